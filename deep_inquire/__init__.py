@@ -1,0 +1,1 @@
+"""Deep Inquire answers a research question with a report that can be audited."""

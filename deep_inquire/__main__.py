@@ -1,0 +1,3 @@
+from deep_inquire.cli.app import main
+
+main()

@@ -1,0 +1,51 @@
+"""The list of commands, and the edge where an error becomes one line and an exit code."""
+
+import importlib.util
+import sys
+
+import typer
+
+from deep_inquire.cli.output import print_note
+from deep_inquire.errors import DeepInquireError, UsageError
+
+app = typer.Typer(
+    help="Answer a research question with a report that can be audited.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.callback()
+def _group() -> None:
+    pass
+
+
+for _name in (
+    "ask",
+    "terminal",
+    "runs",
+    "show",
+    "resume",
+    "read",
+    "find",
+    "facts",
+    "calc",
+    "check",
+    "mcp",
+    "doctor",
+):
+    if importlib.util.find_spec(f"deep_inquire.cli.{_name}"):
+        _module = importlib.import_module(f"deep_inquire.cli.{_name}")
+        app.command(_name, context_settings=getattr(_module, "CONTEXT", None))(
+            getattr(_module, _name)
+        )
+
+
+def main() -> None:
+    try:
+        app(prog_name="deep-inquire")
+    except DeepInquireError as error:
+        print_note(f"Error: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -1,0 +1,50 @@
+"""Every setting, in one flat namespace. Each section is a file beside this one."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from deep_inquire.errors import UsageError
+from deep_inquire.settings.finance import FinanceSettings
+from deep_inquire.settings.model import ModelSettings
+from deep_inquire.settings.reading import ReadingSettings
+from deep_inquire.settings.research import ResearchSettings
+from deep_inquire.settings.search import SearchSettings
+from deep_inquire.settings.sources import gather
+from deep_inquire.settings.writing import WritingSettings
+
+
+class Settings(
+    ModelSettings,
+    SearchSettings,
+    ReadingSettings,
+    FinanceSettings,
+    WritingSettings,
+    ResearchSettings,
+):
+    """Keywords win over the environment, then .env.secret and .env, then config.yaml."""
+
+    home: Path
+
+    def __init__(self, **overrides: Any) -> None:
+        given = gather(type(self).model_fields, overrides)
+        try:
+            super().__init__(**{name: entry.value for name, entry in given.items()})
+        except ValidationError as error:
+            # Not chained: pydantic's own message shows the value, which may be a key.
+            first = error.errors()[0]
+            name, *inner = first["loc"] or ("",)
+            place = given[str(name)].place if name in given else str(name)
+            path = "".join(f", at {part}" for part in inner[:3])
+            cause = first["msg"].removeprefix("Value error, ")
+            raise UsageError(f"Bad setting {place}{path}: {cause}") from None
+
+    def folder(self, name: str = "") -> Path:
+        """A folder in the home folder, made if need be, that only its owner can read."""
+        try:
+            self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (self.home / name).mkdir(mode=0o700, exist_ok=True)
+        except OSError as error:
+            raise UsageError(f"Cannot use {self.home} as the home folder: {error}") from error
+        return self.home / name

@@ -1,0 +1,7 @@
+"""Reading documents into passages."""
+
+from deep_inquire.settings.fields import Section
+
+
+class ReadingSettings(Section):
+    pass

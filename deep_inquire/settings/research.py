@@ -1,0 +1,7 @@
+"""The research loop."""
+
+from deep_inquire.settings.fields import Section
+
+
+class ResearchSettings(Section):
+    pass

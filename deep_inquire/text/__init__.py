@@ -1,0 +1,1 @@
+"""Small tools for plain text that several workers share."""

@@ -1,0 +1,42 @@
+"""What the checks say about a report's sentences and its sources."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Verdict = Literal["supported", "corrected", "unsupported", "unchecked"]
+ClaimKind = Literal["fact", "inference", "advice"]
+Confidence = Literal["high", "medium", "low"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Claim:
+    """One sentence or table row, after checking."""
+
+    text: str
+    verdict: Verdict
+    method: str  # figure, quotation, judge, wording or none
+    evidence: tuple[str, ...] = ()  # keys
+    reason: str = ""
+    kind: ClaimKind = "fact"
+    confidence: Confidence = "low"
+    support: tuple[str, ...] = ()  # the words of the evidence that bear it out
+
+
+@dataclass(frozen=True, kw_only=True)
+class Position:
+    """One side of a conflict."""
+
+    statement: str
+    url: str = ""
+    key: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conflict:
+    """A disagreement between sources, and how it was settled."""
+
+    subject: str
+    positions: tuple[Position, ...]
+    resolution: Literal["date", "tier", "context", "model", "open"] = "open"
+    preferred: int | None = None  # an index into `positions`
+    reason: str = ""

@@ -1,0 +1,129 @@
+"""What search finds and reading keeps."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+from deep_inquire.types.outcome import Problem, Usage
+
+Vertical = Literal["auto", "web", "news", "scholar"]
+PassageOrigin = Literal["web", "snippet", "document", "tool"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SourceFilter:
+    """The user's wishes about where evidence comes from."""
+
+    prefer: tuple[str, ...] = ()
+    allow: tuple[str, ...] = ()
+    block: tuple[str, ...] = ()
+    since: date | None = None
+    until: date | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DocumentRef:
+    """A user's file. Workers know it by its hash, and ask for the bytes if they need them."""
+
+    url: str  # file://…, for citations only
+    name: str
+    sha256: str
+    size: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Query:
+    """One request for evidence: what to look for, where, and how far."""
+
+    run_id: str = ""
+    question: str
+    web_question: str | None = None  # what may leave the machine, if not the question itself
+    vertical: Vertical = "auto"
+    search: bool = True  # ask search engines
+    variants: int = 1
+    already_asked: tuple[str, ...] = ()
+    urls: tuple[str, ...] = ()  # read whether or not a search finds them
+    already_read: tuple[str, ...] = ()
+    filter: SourceFilter = SourceFilter()
+    max_sources: int | None = None  # pages to read; None for the `max_articles` setting
+    link_depth: int = 1  # 1 reads the hit alone
+    pages_per_source: int = 1
+    documents: tuple[DocumentRef, ...] = ()
+    token_budget: int = 4000
+    seconds: float = 60.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hit:
+    """One search result."""
+
+    url: str
+    title: str = ""
+    snippet: str = ""
+    engine: str = ""
+    kind: str = "organic"  # or answer_box, knowledge_graph, news, paper, …
+    position: int = 0
+    publisher: str = ""
+    author: str = ""
+    published: date | None = None
+    engagement: int | None = None  # citations, stars or votes
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchResult:
+    """A query with its hits. No hits and no problems means that there really was nothing."""
+
+    query: Query
+    hits: tuple[Hit, ...] = ()
+    asked: tuple[str, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    usage: Usage = Usage()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    """A page or document, ranked."""
+
+    url: str
+    title: str = ""
+    snippet: str = ""
+    site: str = ""
+    author: str = ""
+    published: date | None = None
+    tier: int = 3
+    relevance: float = 0.0
+    score: float = 0.0
+    score_parts: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Passage:
+    """A piece of a source, small enough to cite.
+
+    A table is written as a Markdown pipe table that repeats its caption, unit and column
+    headings in every passage made from it.
+    """
+
+    text: str
+    url: str
+    title: str = ""
+    key: str = ""  # E1, E2, …: given when the passage joins a run's evidence
+    page: int | None = None  # counts from 1
+    heading: str = ""
+    origin: PassageOrigin = "web"
+    author: str = ""
+    published: date | None = None
+    tier: int = 3
+    score: float = 0.0  # higher is better; comparable within one reply only
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evidence:
+    """The answer to a `Query`, best first."""
+
+    query: Query
+    sources: tuple[Source, ...] = ()
+    passages: tuple[Passage, ...] = ()
+    asked: tuple[str, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    usage: Usage = Usage()

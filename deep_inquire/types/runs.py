@@ -1,0 +1,98 @@
+"""A run: how it was asked for, its log of events, and the report that they add up to."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any, Literal
+
+from deep_inquire.types.claims import Claim, Confidence, Conflict
+from deep_inquire.types.evidence import Passage, Source
+from deep_inquire.types.figures import Figure
+from deep_inquire.types.outcome import Usage
+from deep_inquire.types.writing import Citation, Turn
+
+Depth = Literal["surface", "shallow", "medium", "deep", "exhaustive", "adaptive"]
+NodeType = Literal["plan", "tool_call", "observation", "analysis", "summary"]
+NodeStatus = Literal["pending", "running", "complete", "failed", "cancelled"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The choices for one run. They mirror the flags of `ask`."""
+
+    depth: Depth = "medium"
+    docs: tuple[str, ...] = ()
+    no_web: bool = False
+    urls: tuple[str, ...] = ()
+    prefer_sites: tuple[str, ...] = ()
+    allow_sites: tuple[str, ...] = ()
+    block_sites: tuple[str, ...] = ()
+    since: date | None = None
+    until: date | None = None
+    as_of: date | None = None
+    share_docs: bool = False  # words from the user's documents may go into web queries
+    max_cost: float | None = None
+    max_tokens: int | None = None
+    max_time: float | None = None
+    language: str = ""
+    timezone: str = ""
+    model: str = ""
+    strict: bool = False
+    min_confidence: Confidence | None = None
+    review: bool = False
+    follow: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunRequest:
+    """A question to research."""
+
+    run_id: str
+    question: str
+    options: Options = Options()
+    asked_at: datetime  # in the user's time zone
+    time_context: str = ""
+    conversation: tuple[Turn, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """One entry of a run's log. Clients ignore the kinds and fields that they do not know."""
+
+    run_id: str
+    seq: int
+    time: float  # seconds since the Unix epoch
+    kind: str
+    data: dict[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TreeNode:
+    """One step of the research."""
+
+    node_id: str
+    parent_id: str | None
+    node_type: NodeType
+    title: str
+    status: NodeStatus
+    order: int = 0
+    detail: str = ""  # what it is waiting for, or how it ended
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    """A run as it stands. `status` may also be `running` or `interrupted`."""
+
+    id: str
+    question: str
+    markdown: str
+    status: str
+    reason: str = ""
+    created: datetime | None = None
+    tree: tuple[TreeNode, ...] = ()
+    sources: tuple[Source, ...] = ()
+    evidence: tuple[Passage, ...] = ()
+    figures: tuple[Figure, ...] = ()
+    citations: tuple[Citation, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    conflicts: tuple[Conflict, ...] = ()
+    usage: Usage = Usage()
