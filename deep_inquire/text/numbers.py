@@ -1,0 +1,259 @@
+"""The one number parser: the figures in a text, with their scale, sign, unit and currency."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+from deep_inquire.errors import UsageError
+from deep_inquire.text.numerals import DIGITS, SPELLED, WORDS, read_digits, read_spelled
+from deep_inquire.types.figures import Figure
+
+
+class NotANumber(UsageError, ValueError):
+    """The text is not exactly one number."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Quantity:
+    """One figure as it was written."""
+
+    value: Decimal  # in whole units: 6.1 for "6.1%", and 0.25 "pp" for "25 basis points"
+    precision: Decimal  # what its last digit is worth: 1E+8 for "94.9 billion"
+    unit: str = ""  # "%", "pp", "x", "shares", "days", "GW", …; none for money
+    currency: str = ""
+    scale: int = 0  # the power of ten that was written: 9 for "billion"
+    signed: bool = False  # a sign was written
+    bracketed: bool = False  # alone in brackets: an accountant's minus, or only an aside
+    in_range: bool = False
+    span: tuple[int, int] = (0, 0)
+    text: str = ""
+
+
+def _by_word(table: str) -> dict[str, str]:
+    return {word: name for name, words in WORDS[table].items() for word in words}
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for the longest of `words` that does not stop inside a Latin word."""
+    patterns = (
+        re.escape(word) + ("(?![A-Za-z])" if word[-1].isascii() and word[-1].isalpha() else "")
+        for word in sorted(words, key=len, reverse=True)
+    )
+    return f"(?:{'|'.join(patterns)})"
+
+
+SCALES = {word: int(power) for word, power in _by_word("scales").items()}
+SYMBOLS, CURRENCIES = _by_word("symbols"), _by_word("currencies")
+_HUNDREDTHS, _UNITS = _by_word("hundredths"), _by_word("units")
+_NAMING = frozenset(WORDS["naming"].split())
+_EXACT = Context(prec=200, rounding=ROUND_HALF_UP)
+_PLAIN_WIDTH = str.maketrans("０１２３４５６７８９．＄−‑－", "0123456789.$---")
+
+MONTH = (
+    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
+    r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b"
+)
+_NOT_FIGURES = re.compile(
+    rf"""(?i:\b{MONTH})\.?\ [0-3]?\d(?:\ ?[-–]\ ?[0-3]?\d)?(?!\d|\.\d|,\d{{3}}\b|\ ?%|\ \w+illion)
+      | (?<![\d.,$])\b[0-3]?\d(?:[-–][0-3]?\d)?[\ -](?:of\ )?{MONTH}
+      | \b\d{{4}}-\d\d-\d\d(?:T[\d:.+Z-]+)? | \b\d{{1,4}}/\d\d?/\d{{2,4}}\b
+      | \b\d+(?:\.\d{{1,2}})\.\d+(?:\.\d+)*\b | \b\d\d?:\d\d(?::\d\d)?\b | \b\d+(?:-\d+){{2,}}\b
+      | (?<![\d$])(?:19|20)\d\d[-–/]\d\d(?![\d%]|[.,]\d) | (?<=['’])\d\d\b(?![.,]\d)
+      | \d{{4}}\ ?财?年 | (?<![\d.])\d\d?\ ?[月日号] | 第\ ?\d+ | (?<!\d)[1-4]季度
+      | \b(?:FY|CY|[Ff]iscal(?:\ year)?)\ \d\d\b(?![.,]\d|%)
+      | \[\^?[EF]?\d+(?:[,;\ –-]+[EF]?\d+)*\] | https?://\S+ | \b24/7\b | \b\d{{3}}\([a-z]\)
+      | (?m:^[\ \t>#*]*\d{{1,3}}[.)](?=\ ))""",
+    re.VERBOSE,
+)
+_SYMBOL = any_of(SYMBOLS)
+_QUANTITY = re.compile(
+    rf"""(?<![A-Za-z\d_])
+    (?P<open>\(\ ?)?
+    (?P<sign>(?<![\d%)\-–])[-–+]|(?i:negative|minus)\ |负)?
+    (?:(?P<symbol>{_SYMBOL})[\ \u00a0]{{0,8}})?
+    (?P<inner_open>\(\ ?)?(?(symbol)(?P<inner_sign>-)?)
+    (?P<han_percent>百分之)?
+    (?:(?P<digits>{DIGITS})|(?P<spelled>{SPELLED}))
+    (?(inner_open)\ ?\)|(?(open)(?P<early_close>\ ?\))?))
+    (?:[\ \u00a0-]?多?(?P<scale>(?i:{any_of(SCALES)}))
+      |(?(symbol)\ ?)(?P<letter>(?i:mm|[kmbt]))(?![A-Za-z\d&]))?
+    (?:[\ \u00a0-]?(?:(?P<unit>(?i:{any_of([*_UNITS, *_HUNDREDTHS, *CURRENCIES])}))
+                   |(?P<code>{_SYMBOL})(?!\ *\(?\d)))?
+    (?(open)(?(early_close)|(?P<close>\ ?\))?))""",
+    re.VERBOSE,
+)
+_DECIMAL_COMMA = re.compile(r"\d\.\d{3},\d|(?<![\d,.])\d+,\d\d?(?![\d,])\ ?(?:%|€|M[irl])")
+_RANGE_JOINT = re.compile(r" ?[-–—~～至到] ?| to | bis ")
+
+
+def find_quantities(text: str, *, counts_in_words: bool = False) -> list[Quantity]:
+    """The figures in `text`. Years, dates, list numbers and names such as 10-K are not figures.
+
+    A number in words is one if it has a scale, a currency or a percent sign, and with
+    `counts_in_words` always.
+    """
+    plain = _NOT_FIGURES.sub(lambda found: "_" * len(found[0]), text.translate(_PLAIN_WIDTH))
+    decimal_comma = bool(_DECIMAL_COMMA.search(plain)) and not re.search(r"\d\.\d\d?(?!\d)", plain)
+    found: list[Quantity] = []
+    for match in _QUANTITY.finditer(plain):
+        quantity = _read(match, text, decimal_comma=decimal_comma)
+        measured = quantity.scale or quantity.currency or quantity.unit in ("%", "pp")
+        if match["spelled"] and not (measured or counts_in_words):
+            continue
+        if not _is_name(match):
+            found[-1:] = _joined(found[-1], quantity, text) if found else [quantity]
+    return found
+
+
+def parse_quantity(text: str) -> Quantity | None:
+    """`text` as one number, as in a table cell, where brackets are a minus; else None."""
+    cell = re.sub(r"(?<=\d) (?=\d{3}\b)", "\u00a0", " ".join(text.translate(_PLAIN_WIDTH).split()))
+    cell = re.sub(r"^([-–+]) ", r"\1", cell)
+    match = _QUANTITY.fullmatch(cell)
+    if not match or (match["open"] and not (match["close"] or match["early_close"])):
+        return None
+    quantity = _read(match, cell)
+    if quantity.bracketed:
+        quantity = replace(quantity, value=-abs(quantity.value), signed=True, bracketed=False)
+    return replace(quantity, span=(0, len(text)), text=text.strip())
+
+
+def parse_number(text: str) -> Decimal:
+    """The value of "$(1,234.5)", "1.234,5", "3.2 billion" or "6.1%" (6.1), in whole units."""
+    quantity = parse_quantity(text)
+    if quantity is None:
+        raise NotANumber(f"Not a number: {text[:60]!r}")
+    return quantity.value
+
+
+def _read(match: re.Match[str], text: str, *, decimal_comma: bool = False) -> Quantity:
+    if match["digits"]:
+        number = read_digits(match["digits"], decimal_comma=decimal_comma)
+    else:
+        number = read_spelled(match["spelled"])
+    word = (match["unit"] or "").lower()
+    scale = SCALES.get((match["scale"] or "").lower(), 0)
+    scale = scale or WORDS["letters"].get((match["letter"] or "").lower(), 0)
+    currency = SYMBOLS.get(match["code"] or match["symbol"]) or CURRENCIES.get(word, "")
+    if match["symbol"] in ("$", "¥") and word in CURRENCIES:
+        currency = CURRENCIES[word]
+    unit = "%" if match["han_percent"] else "" if currency else _UNITS.get(word, "")
+    power = scale
+    if name := _HUNDREDTHS.get(word):
+        power -= 2
+        currency, unit = (name, "") if name in WORDS["symbols"] else ("", name)
+
+    start, end = match.span()
+    closed = bool(match["close"] or match["early_close"])
+    # "(1,234)" and "(5.2)%" are an accountant's; "Services ($24 billion)" is an aside.
+    dressed = bool(match["close"] and (scale or unit or currency))
+    accounting = bool(match["inner_open"]) or (closed and not dressed and bool(match["digits"]))
+    if match["open"] and not accounting:
+        start, end = match.end("open"), match.start("close") if match["close"] else end
+    sign = match["sign"] or match["inner_sign"]
+    negative = sign != "+" if sign else accounting
+    value = number.scaleb(power, _EXACT)
+    if power > 0 and value == value.to_integral_value():
+        value = Decimal(f"{value:f}")
+    return Quantity(
+        value=value.copy_negate() if negative and value else value,
+        precision=Decimal(1).scaleb(int(number.as_tuple().exponent) + power),
+        unit=unit,
+        currency=currency,
+        scale=scale,
+        signed=bool(sign) or accounting,
+        bracketed=closed and not sign and (dressed or match.end("early_close") == end),
+        span=(start, end),
+        text=text[start:end],
+    )
+
+
+def _is_name(match: re.Match[str]) -> bool:
+    """Whether the digits name something (2024, 10-K, 5G, iPhone 16) rather than measure it."""
+    digits = match["digits"]
+    if not digits or match["symbol"] or match["scale"] or match["code"]:
+        return False
+    before = match.string[max(0, match.start() - 40) : match.start()]
+    after = match.string[match.end() : match.end() + 3]
+    year = bool(re.fullmatch(r"1[5-9]\d\d|20\d\d", digits))
+    if match["unit"]:
+        return year and match["unit"].lower() in ("year", "quarter", "second", "shares")
+    if match["letter"]:
+        return digits + match["letter"] in WORDS["names"]
+    if re.match(r"[A-Za-z]|-[A-Z]", after) or re.search(r"[A-Za-z]-$|#$", before):
+        return True
+    if year or re.fullmatch(r"\(\d\)", match[0]):
+        return True
+    word = re.search(r"(\S+ )?([A-Za-z&]+)\.? $", before)
+    if not word or match["open"] or match["sign"] or "," in digits:
+        return False
+    if word[2].lower() in _NAMING:
+        return word[2][0].isupper() or word[2] in ("p", "pp", "page", "version")
+    inside_sentence = bool(word[1]) and word[1][-2] not in ".:|*-" and before[-2] != "."
+    capital = word[2][0].isupper() and inside_sentence and not word[2].isupper()
+    return digits.isdigit() and (capital or bool(re.search("[a-z&][A-Z]", word[2])))
+
+
+def _joined(first: Quantity, second: Quantity, text: str) -> list[Quantity]:
+    """Two neighbours: "1亿2000万" is one number, and the ends of "$5–6 billion" share words."""
+    joint = text[first.span[1] : second.span[0]]
+    if not joint and first.text[-1] in "万亿萬億兆" and first.scale > second.scale:
+        span = first.span[0], second.span[1]
+        value = first.value + second.value.copy_sign(first.value)
+        return [replace(second, value=value, span=span, text=text[span[0] : span[1]])]
+    lead = text[max(0, first.span[0] - 8) : first.span[0]].lower()
+    if not (_RANGE_JOINT.fullmatch(joint) or (joint == " and " and lead == "between ")):
+        return [first, second]
+    if first.unit not in ("", second.unit) or (first.currency and second.unit):
+        return [first, second]
+    currency = first.currency or second.currency
+    scaled = first.value.scaleb(second.scale)
+    if not first.scale and abs(scaled) <= 20 * abs(second.value):
+        precision = first.precision.scaleb(second.scale)
+        first = replace(first, value=scaled, precision=precision, scale=second.scale)
+    if second.unit == "%" and not first.unit and abs(first.value) > 20 * abs(second.value):
+        return [first, second]
+    in_range = not lead.endswith(("from ", "by ", "从", "由")) and not (
+        joint == " to " and first.unit == "%" and first.value > second.value
+    )
+    return [
+        replace(first, unit=second.unit, currency=currency, in_range=in_range),
+        replace(second, currency=second.currency or currency, in_range=in_range),
+    ]
+
+
+def format_figure(figure: Figure) -> str:
+    """A figure at the precision that reports show: "$94.93 billion", "6.1%", "$1.64"."""
+    return format_value(figure.value, *figure_units(figure))
+
+
+def figure_units(figure: Figure) -> tuple[str, str]:
+    """A figure's unit and currency, as a `Quantity` would have them."""
+    head = figure.unit.partition("/")[0]
+    if re.fullmatch("[A-Z]{3}", head) and head.lower() not in _UNITS:
+        return "", head
+    unit = _UNITS.get(figure.unit.lower(), figure.unit)
+    return unit, "" if unit else figure.currency
+
+
+def format_value(value: Decimal, unit: str = "", currency: str = "") -> str:
+    size = abs(value)
+    if unit in ("%", "pp", "days"):
+        number = _rounded(size, 1 if size >= 1 or not size else max(2, 1 - size.adjusted()))
+    elif (currency or unit == "shares") and size >= 999_999.5:
+        power = min(12, (size * Decimal("1.000005")).adjusted() // 3 * 3)
+        number = f"{_rounded(size.scaleb(-power), 2)} {WORDS['scales'][str(power)][0]}"
+    elif currency or unit == "x":
+        whole = size >= 1000 and size == size.to_integral_value()
+        small = 0 < size < Decimal("0.1") and size != round(size, 2)
+        number = _rounded(size, 0 if whole else 1 - size.adjusted() if small else 2)
+    else:
+        number = _rounded(size, max(2, 3 - size.adjusted())).rstrip("0").rstrip(".")
+    symbol = {"USD": "$", "EUR": "€", "GBP": "£", "": ""}.get(currency, f"{currency} ")
+    suffix = {"%": "%", "x": "x", "pp": " percentage points", "": ""}.get(unit, f" {unit}")
+    return f"{'-' if value < 0 else ''}{symbol}{number}{suffix}"
+
+
+def _rounded(value: Decimal, places: int) -> str:
+    return f"{value.quantize(Decimal(1).scaleb(-places), context=_EXACT):,f}"
