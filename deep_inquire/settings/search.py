@@ -1,7 +1,53 @@
 """Search engines, the crawler and the ranking of sources."""
 
-from deep_inquire.settings.fields import Section
+from typing import Annotated, Literal
+
+from pydantic import Field, IPvAnyNetwork, NonNegativeInt, PositiveInt, SecretStr
+
+from deep_inquire.settings.fields import AsJson, BaseUrl, CommaSeparated, Env, Section, Words
+
+EngineName = Literal[
+    "serper", "searxng", "brave", "ddgs", "browser", "wikipedia", "arxiv", "openalex",
+    "semantic_scholar", "github", "stack_exchange", "youtube", "x", "feeds",
+]  # fmt: skip
+EngineNames = Annotated[tuple[EngineName, ...], CommaSeparated]
 
 
 class SearchSettings(Section):
-    pass
+    search_engines: EngineNames = ()  # in order of trial; if empty, chosen by the keys that are set
+    disabled_engines: EngineNames = ()
+    search_quotas: Annotated[dict[EngineName, NonNegativeInt], AsJson] = {}  # noqa: RUF012
+    feeds: Words = ()
+
+    serper_api_key: Annotated[SecretStr | None, Env("SERPER_API_KEY")] = None
+    brave_api_key: Annotated[SecretStr | None, Env("BRAVE_API_KEY")] = None
+    openalex_api_key: Annotated[SecretStr | None, Env("OPENALEX_API_KEY")] = None
+    semantic_scholar_api_key: Annotated[SecretStr | None, Env("SEMANTIC_SCHOLAR_API_KEY")] = None
+    github_token: Annotated[SecretStr | None, Env("GITHUB_TOKEN")] = None
+    stack_exchange_api_key: Annotated[SecretStr | None, Env("STACK_EXCHANGE_API_KEY")] = None
+    youtube_api_key: Annotated[SecretStr | None, Env("YOUTUBE_API_KEY")] = None
+    x_bearer_token: Annotated[SecretStr | None, Env("X_BEARER_TOKEN")] = None
+
+    serper_base_url: Annotated[BaseUrl, Env("SERPER_BASE_URL")] = "https://google.serper.dev"
+    searxng_base_url: Annotated[BaseUrl | None, Env("SEARXNG_BASE_URL")] = None
+    brave_base_url: BaseUrl = "https://api.search.brave.com"
+    browser_search_url: BaseUrl = "https://html.duckduckgo.com/html"
+    wikipedia_base_url: BaseUrl = "https://en.wikipedia.org"
+    arxiv_base_url: BaseUrl = "https://export.arxiv.org"
+    openalex_base_url: BaseUrl = "https://api.openalex.org"
+    semantic_scholar_base_url: BaseUrl = "https://api.semanticscholar.org"
+    github_base_url: BaseUrl = "https://api.github.com"
+    stack_exchange_base_url: BaseUrl = "https://api.stackexchange.com"
+    youtube_base_url: BaseUrl = "https://www.googleapis.com"
+    x_base_url: BaseUrl = "https://api.x.com"
+
+    allow_nets: Annotated[tuple[IPvAnyNetwork, ...], CommaSeparated] = ()
+    page_seconds: Annotated[float, Field(gt=0, le=600)] = 10.0
+    max_page_mb: Annotated[float, Field(gt=0, le=1000)] = 25.0
+    fetches_per_host: PositiveInt = 6
+    cache_mb: PositiveInt = 500
+    browser: bool = False
+    browser_path: str = ""
+
+    max_articles: PositiveInt = 20
+    min_source_score: Annotated[float, Field(ge=0, le=1)] = 0.25
