@@ -1,0 +1,118 @@
+"""A brief, prepared for writing."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from deep_inquire.generator.citations import site_of
+from deep_inquire.generator.language import choose_language
+from deep_inquire.generator.markdown import shorten
+from deep_inquire.generator.ranking import Match, Ranker
+from deep_inquire.text.words import terms
+from deep_inquire.types.claims import Confidence
+from deep_inquire.types.evidence import Passage, Source
+from deep_inquire.types.figures import Figure
+from deep_inquire.types.writing import Article, Brief
+from deep_inquire.verify.confidence import LEVELS, confidence_of
+from deep_inquire.verify.gate import Gate
+
+_MOST_ARTICLES = 20
+
+
+@dataclass
+class Theme:
+    """A planned step of the research, with its own evidence and that of its follow-ups."""
+
+    question: str
+    keys: list[str]
+
+
+class Material:
+    """Making one reads all the evidence, so use a thread."""
+
+    def __init__(self, brief: Brief) -> None:
+        self.brief = brief
+        self.say = choose_language(brief.question, brief.language)
+        self.evidence: dict[str, Passage | Figure] = {f.key: f for f in brief.figures}
+        self.evidence |= {passage.key: passage for passage in brief.passages}
+        self.figures_by_id = {figure.id: figure for figure in brief.figures}
+        self.headline_figures = [figure for figure in brief.figures if figure.headline]
+        if not self.headline_figures and not brief.passages:
+            self.headline_figures = list(brief.figures)
+        self.gate = Gate(brief.passages, brief.figures, question=brief.question)
+        self.ranker = Ranker([passage for passage in brief.passages if passage.origin != "tool"])
+
+    @cached_property
+    def matches(self) -> list[Match]:
+        return self.ranker.rank(self.brief.question, self.keys_best_first)
+
+    @cached_property
+    def themes(self) -> list[Theme]:
+        findings = self.brief.findings
+        themes = [Theme(f.question, []) for f in findings if not f.follow_up]
+        for finding in findings if themes else ():
+            words = set(terms(finding.question))
+            nearest = max(
+                themes,
+                key=lambda theme: (
+                    theme.question == finding.question,
+                    len(words.intersection(terms(theme.question))),
+                ),
+            )
+            nearest.keys += [
+                k for k in finding.keys if k in self.evidence and k not in nearest.keys
+            ]
+        return themes
+
+    @cached_property
+    def keys_best_first(self) -> list[str]:
+        """Headline figures, then each theme's passages in turn, then the figures' inputs."""
+        ranked = [
+            (place, key)
+            for theme in self.themes
+            for place, key in enumerate(key for key in theme.keys if key.startswith("E"))
+        ]
+        return list(
+            dict.fromkeys(
+                [
+                    *(figure.key for figure in self.headline_figures),
+                    *(passage.key for passage in self.brief.passages if passage.origin == "tool"),
+                    *(key for _, key in sorted(ranked, key=lambda pair: pair[0])),
+                    *(passage.key for passage in self.brief.passages),
+                    *self.evidence,
+                ]
+            )
+        )
+
+    @cached_property
+    def articles(self) -> tuple[Article, ...]:
+        """The sources that gave evidence."""
+        known = {source.url: source for source in self.brief.sources}
+        found: dict[str, Article] = {}
+        for item in map(self.evidence.__getitem__, self.keys_best_first):
+            if item.url and item.url not in found:
+                found[item.url] = _article(item, known.get(item.url, Source(url=item.url)))
+        return tuple(found.values())[:_MOST_ARTICLES]
+
+    def sites_behind(self, keys: Iterable[str]) -> set[str]:
+        return {site_of(self.evidence[key].url) for key in keys if key in self.evidence} - {""}
+
+    def confidence(self, evidence: Sequence[Passage | Figure]) -> Confidence:
+        return confidence_of([item.key for item in evidence], self.gate.index, exact=True)
+
+    def is_confident(self, passage: Passage) -> bool:
+        least = self.brief.min_confidence
+        return not least or LEVELS.index(self.confidence([passage])) >= LEVELS.index(least)
+
+
+def _article(item: Passage | Figure, source: Source) -> Article:
+    is_passage = isinstance(item, Passage)
+    title = item.title if isinstance(item, Passage) else f"{item.entity} {item.form}".strip()
+    text = item.text if isinstance(item, Passage) else ""
+    return Article(
+        title=source.title or title,
+        url=item.url,
+        snippet=shorten(source.snippet or text, 300),
+        source=source.site or site_of(item.url),
+        relevance=source.relevance if is_passage else 1.0,
+    )

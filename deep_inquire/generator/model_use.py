@@ -1,0 +1,70 @@
+"""One run's use of the model: its deadline, and giving up on it once for all stages."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import aclosing
+
+from deep_inquire.errors import LimitReached, RunError
+from deep_inquire.llm import ContextOverflow, Meter, ModelClient, ModelError, Prompt
+
+_PATIENCE = 20.0  # seconds of nothing but failure, after which no call is tried again
+OUT_OF_TIME = "The time limit left too little for the model to write all of this."
+
+
+class ModelUse:
+    def __init__(self, client: ModelClient, meter: Meter, model: str) -> None:
+        self.client, self.meter, self.model = client, meter, model
+        self.deadline: float | None = None  # on `time.monotonic`, for calls yet to start
+        self.stopped = ""  # the cause; while there is one, calls fail at once
+        self._has_answered = False
+        self._failing_since: float | None = None
+        self._unanswered: set[asyncio.Timeout] = set()
+
+    @property
+    def worth_another_try(self) -> bool:
+        since = self._failing_since
+        return since is None or time.monotonic() - since < _PATIENCE
+
+    @property
+    def is_down(self) -> bool:
+        """It is failing, and either never worked in this run or has failed for too long."""
+        failing = self._failing_since is not None
+        return failing and not (self._has_answered and self.worth_another_try)
+
+    @property
+    def seconds_left(self) -> float | None:
+        return None if self.deadline is None else max(0.0, self.deadline - time.monotonic())
+
+    def stop(self, cause: str) -> None:
+        """Calls that are still queueing or retrying end now. Those under way may finish."""
+        self.stopped = self.stopped or cause
+        for timeout in self._unanswered:
+            if not timeout.expired():
+                timeout.reschedule(0)
+
+    async def stream(self, prompt: Prompt, max_tokens: int, take: Callable[[str], bool]) -> None:
+        """Hands each piece to `take`, until the reply ends or `take` wants no more."""
+        if self.stopped:
+            raise RunError(self.stopped)
+        started, limit = time.monotonic(), asyncio.timeout(self.seconds_left)
+        pieces = self.client.stream(
+            prompt, role="research", meter=self.meter, max_tokens=max_tokens, model=self.model
+        )
+        try:
+            async with limit, aclosing(pieces):
+                self._unanswered.add(limit)
+                async for piece in pieces:
+                    self._unanswered.discard(limit)
+                    self._has_answered, self._failing_since = True, None
+                    if not take(piece):
+                        break
+        except TimeoutError:
+            raise LimitReached(self.stopped or OUT_OF_TIME) from None
+        except ModelError as error:
+            refused = limit in self._unanswered and not isinstance(error, ContextOverflow)
+            if refused and self._failing_since is None:
+                self._failing_since = started
+            raise
+        finally:
+            self._unanswered.discard(limit)

@@ -1,0 +1,36 @@
+"""A stage is a list of parts. The model is asked for some, and code writes the others."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from deep_inquire.generator.prose import Prose
+
+Review = Literal["conflicts", "sampled"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ask:
+    """One request for prose. `keys` are best first, and as many go in as fit `evidence_tokens`."""
+
+    task: str
+    words: int
+    keys: tuple[str, ...]
+    evidence_tokens: int
+    notes: str = ""
+
+    @property
+    def max_tokens(self) -> int:
+        """Room for keys, for languages of long words, and for a model that runs over."""
+        return 3 * self.words + 60
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """With an `ask`, `by_code` is what stands in if the model fails."""
+
+    by_code: Callable[[], Prose]
+    ask: Ask | None = None
+    headings: tuple[str, ...] = ()
+    leads: bool = False  # it must answer the question, whatever the model makes of it
+    after: Review | None = None  # a review by the model that must end before it is filled

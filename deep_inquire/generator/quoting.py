@@ -1,0 +1,164 @@
+"""The best excerpts, quoted exactly and cited."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from deep_inquire.generator import markdown
+from deep_inquire.generator.citations import cite
+from deep_inquire.generator.excerpts import Excerpt
+from deep_inquire.generator.markdown import inert, shorten
+from deep_inquire.generator.material import Material
+from deep_inquire.generator.prose import Prose, joined
+from deep_inquire.generator.ranking import Match
+from deep_inquire.generator.repeats import Gist, Said
+from deep_inquire.text.words import terms
+from deep_inquire.types.claims import Claim
+
+_LONGEST_QUOTE = 900
+_MOST_ROWS = 12
+_NEAR_BEST_ROW = 0.8
+_CANDIDATES = 120
+
+
+@dataclass
+class _Quote:
+    """A sentence with the other sources that state it too, or some rows of one table."""
+
+    matches: list[Match]
+    also: list[Excerpt] = field(default_factory=list)
+
+    @property
+    def first(self) -> Excerpt:
+        return self.matches[0].excerpt
+
+
+def quote_best(
+    material: Material,
+    matches: Sequence[Match],
+    *,
+    most: int,
+    within: float,
+    said: Iterable[str] = (),
+    enough: int | None = None,
+) -> Prose:
+    """At most `most` quotations, each scoring `within` that share of the best, and none `said`.
+
+    After `enough` of them, it takes only those that speak to a new part of the question.
+    """
+    floor = within * matches[0].score if matches else 0.0
+    good = [match for match in matches[:_CANDIDATES] if match.score >= floor]
+    good = [match for match in good if material.is_confident(match.excerpt.passage)]
+    quotes = _choose(good, most, enough or most, Said(said))
+    parts: list[Prose] = []
+    in_list = False
+    for quote in quotes:
+        if quote.first.table:
+            parts.append(_table(material, quote))
+        else:
+            item = _sentence(material, quote)
+            above = parts.pop() if in_list else Prose()
+            parts.append(Prose(f"{above.text}\n{item.text}".strip(), above.claims + item.claims))
+        in_list = not quote.first.table
+    return joined(*parts)
+
+
+def _choose(matches: list[Match], most: int, enough: int, earlier: Said) -> list[_Quote]:
+    """A new mix of the question's words is worth more, so that each part gets its turn."""
+    covered: list[frozenset[str]] = []
+    quotes: list[_Quote] = []
+
+    def is_new(match: Match) -> bool:
+        return not any(match.own <= words for words in covered)
+
+    while matches and len(quotes) < most:
+        best = max(matches, key=lambda match: match.score * (1 if is_new(match) else 0.75))
+        matches.remove(best)
+        wanted = len(quotes) < enough or is_new(best)
+        if not (wanted and earlier.admit(_statement(best.excerpt))):
+            continue
+        quote = _Quote([best])
+        if best.excerpt.table:
+            rows = [match for match in matches if _goes_with(match, best)][: _MOST_ROWS - 1]
+            matches = [match for match in matches if match not in rows]
+            quote.matches += [row for row in rows if earlier.admit(_statement(row.excerpt))]
+        else:
+            quote.also = _echoes(best.excerpt, matches)
+        covered += [match.own | match.borrowed for match in quote.matches]
+        # Rows of a table that is shown already join it, and do not open it a second time.
+        shown = next((q for q in quotes if _same_table(q.first, best.excerpt)), None)
+        if shown is None:
+            quotes.append(quote)
+        elif len(shown.matches) < _MOST_ROWS:
+            shown.matches += quote.matches
+    return quotes
+
+
+def _goes_with(match: Match, row: Match) -> bool:
+    return _same_table(match.excerpt, row.excerpt) and match.score >= _NEAR_BEST_ROW * row.score
+
+
+def _same_table(one: Excerpt, other: Excerpt) -> bool:
+    same_place = (one.passage.url, one.passage.page) == (other.passage.url, other.passage.page)
+    return one.table is not None and one.table == other.table and same_place
+
+
+def _echoes(excerpt: Excerpt, matches: Sequence[Match]) -> list[Excerpt]:
+    """The same sentence in other sources, but for small words and punctuation."""
+    gist, words = Gist.of(excerpt.text), terms(excerpt.text)
+    others = (m.excerpt for m in matches if m.excerpt.passage.url != excerpt.passage.url)
+    return [
+        other for other in others if terms(other.text) == words and Gist.of(other.text) == gist
+    ][:3]
+
+
+def _statement(excerpt: Excerpt) -> str:
+    return excerpt.text if excerpt.table else shorten(excerpt.text, _LONGEST_QUOTE)
+
+
+def _sentence(material: Material, quote: _Quote) -> Prose:
+    say, excerpt = material.say, quote.first
+    words = _statement(excerpt)
+    text = f"{say('quote', text=inert(words))} {cite(excerpt.passage.key)}"
+    if quote.also:
+        text += f" ({say('also', keys=cite(*(other.passage.key for other in quote.also)))})"
+    if quote.matches[0].borrowed and (subject := _subject(material, excerpt)):
+        text = f"**{inert(shorten(subject, 80))}:** {text}"
+    return Prose(markdown.bullets([text]), (_claim(material, words, [excerpt, *quote.also]),))
+
+
+def _subject(material: Material, excerpt: Excerpt) -> str:
+    """What "it" or "the company" stands for, where the reader could not know."""
+    several = len({passage.url for passage in material.brief.passages}) > 1
+    return excerpt.passage.title if several else ""
+
+
+def _table(material: Material, quote: _Quote) -> Prose:
+    order = {passage.key: place for place, passage in enumerate(material.brief.passages)}
+    rows = sorted(
+        (match.excerpt for match in quote.matches),
+        key=lambda row: (order[row.passage.key], row.position),
+    )
+    first = quote.first
+    assert first.table is not None
+    caption = first.table.caption or first.passage.heading or first.passage.title
+    keys = cite(*(row.passage.key for row in rows))
+    cells = [[inert(shorten(cell, _LONGEST_QUOTE)) for cell in row.cells] for row in rows]
+    return Prose(
+        markdown.blocks(
+            f"**{inert(caption) or material.say('source')}** {keys}",
+            markdown.table([inert(cell) for cell in first.table.header], cells),
+        ),
+        tuple(_claim(material, row.text, [row]) for row in rows),
+    )
+
+
+def _claim(material: Material, text: str, excerpts: Sequence[Excerpt]) -> Claim:
+    passages = [excerpt.passage for excerpt in excerpts]
+    return Claim(
+        text=text,
+        verdict="supported",
+        method="quotation",
+        evidence=tuple(dict.fromkeys(passage.key for passage in passages)),
+        confidence=material.confidence(passages),
+        support=(excerpts[0].text,),
+    )
