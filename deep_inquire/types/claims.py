@@ -6,6 +6,7 @@ from typing import Literal
 Verdict = Literal["supported", "corrected", "unsupported", "unchecked"]
 ClaimKind = Literal["fact", "inference", "advice"]
 Confidence = Literal["high", "medium", "low"]
+Resolution = Literal["date", "tier", "context", "model", "open"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +38,6 @@ class Conflict:
 
     subject: str
     positions: tuple[Position, ...]
-    resolution: Literal["date", "tier", "context", "model", "open"] = "open"
+    resolution: Resolution = "open"
     preferred: int | None = None  # an index into `positions`
     reason: str = ""

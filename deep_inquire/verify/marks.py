@@ -1,0 +1,30 @@
+"""A checked segment as the reader sees it."""
+
+from deep_inquire.types.claims import Confidence
+from deep_inquire.verify.confidence import LEVELS
+from deep_inquire.verify.gate import Checked
+
+UNVERIFIED = "[unverified]"
+
+
+def marked(
+    checked: Checked, *, strict: bool = False, min_confidence: Confidence | None = None
+) -> str:
+    """The text with its mark, or only the layout that others need if it is left out."""
+    segment, claim, body = checked.segment, checked.claim, checked.body
+    if claim is None:
+        return checked.text
+    unsupported = claim.verdict == "unsupported"
+    too_weak = LEVELS.index(claim.confidence) < LEVELS.index(min_confidence or "low")
+    # A table cannot lose its heading row.
+    if ((strict and unsupported) or too_weak) and segment.kind != "header":
+        return checked.layout
+    mark = UNVERIFIED if unsupported else "" if claim.kind == "fact" else f"[{claim.kind}]"
+    if not mark:
+        return checked.text
+    if segment.kind in ("row", "header"):
+        body = f"{body.removesuffix('|').rstrip()} {mark} |"
+    else:
+        body = f"{body} {mark}"
+    # Without a space, a bracket that opens the next sentence would make the mark a link.
+    return segment.prefix + body + (segment.suffix or " " * (not segment.ends_paragraph))

@@ -1,0 +1,55 @@
+"""A table row that a model wrote, read as claims about its figures."""
+
+import re
+from dataclasses import replace
+
+from deep_inquire.verify.grids import cell_quantity, split_row
+from deep_inquire.verify.mentions import Mention, read_mentions
+from deep_inquire.verify.periods import When, periods_in
+from deep_inquire.verify.tables import label_terms
+from deep_inquire.verify.units import read_units, readings
+from deep_inquire.verify.vocabulary import names_in, terms_of
+
+
+def row_mentions(row: str, header: str, caption: str) -> list[Mention]:
+    """Each figure of `row`, described by the row's words, its column's heading and the caption."""
+    cells = list(re.finditer(r"(?<=\|)[^|]*", row))
+    headings = split_row(header)
+    headings += [""] * (len(cells) - len(headings))
+    worded = [c[0] for c in cells if not cell_quantity(c[0]) and not read_mentions(c[0])]
+    label = " , ".join(worded[:2])
+    mentions = []
+    for cell, heading in zip(cells, headings, strict=False):
+        whole = cell_quantity(cell[0])
+        if whole and (not re.search(r"\d", cell[0]) or heading.lower() in ("#", "no.", "rank")):
+            continue
+        found = read_mentions(cell[0])
+        if whole:
+            start = cell[0].find(whole.text)
+            found = [Mention(quantity=replace(whole, span=(start, start + len(whole.text))))]
+        for mention in found:
+            start, end = (cell.start() + offset for offset in mention.quantity.span)
+            near = [read_units(label), read_units(heading)]
+            quantity = readings(mention.quantity, f"{label} {heading}", near, read_units(caption))[
+                0
+            ]
+            mention = replace(mention, quantity=replace(quantity, span=(start, end)))
+            mentions.append(_described(mention, label, heading, headings[0], caption))
+    return mentions
+
+
+def _described(mention: Mention, label: str, heading: str, corner: str, caption: str) -> Mention:
+    when = When()
+    for text in (mention.clause, heading, label):
+        when = when.completed_by(next(iter(periods_in(text)), When()))
+    if not when.year and len(captioned := periods_in(caption)) == 1:
+        when = when.completed_by(captioned[0])
+    is_entity = re.search(r"(?i)company|firm|ticker|entity|issuer|公司", corner)
+    return replace(
+        mention,
+        clause=f"{label} , {heading} , {mention.clause}",
+        label=mention.label | label_terms(label) | label_terms(heading),
+        inherited=(terms_of(caption),),
+        owners=names_in(label)[0] if is_entity else names_in(f"{label} , {caption}")[1],
+        periods=(when,) if when != When() else (),
+    )
