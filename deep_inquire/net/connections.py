@@ -31,16 +31,16 @@ ROUTE: ContextVar[Route] = ContextVar("route")
 
 
 class _TimedReader(io.RawIOBase):
-    def __init__(self, sock: socket.socket, stream: io.BufferedReader) -> None:
+    def __init__(self, sock: socket.socket, stream: io.RawIOBase) -> None:
         self._sock = sock
         self._stream = stream
 
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: Any) -> int:
+    def readinto(self, buffer: Any) -> int | None:
         self._sock.settimeout(ROUTE.get().deadline.timeout())
-        return self._stream.readinto1(buffer)
+        return self._stream.readinto(buffer)
 
     def fileno(self) -> int:
         return self._sock.fileno()
@@ -53,7 +53,7 @@ class _TimedReader(io.RawIOBase):
 class _TimedResponse(http.client.HTTPResponse):
     def __init__(self, sock: socket.socket, *args: Any, **kwargs: Any) -> None:
         super().__init__(sock, *args, **kwargs)
-        self.fp = io.BufferedReader(_TimedReader(sock, self.fp))
+        self.fp = io.BufferedReader(_TimedReader(sock, self.fp.detach()))
 
 
 class _Connection(HTTPConnection):

@@ -67,6 +67,7 @@ class Hit:
     author: str = ""
     published: date | None = None
     engagement: int | None = None  # citations, stars or votes
+    readable: bool = True  # False when the snippet is all there is to read, as for a video
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,6 +79,7 @@ class SearchResult:
     asked: tuple[str, ...] = ()
     problems: tuple[Problem, ...] = ()
     usage: Usage = Usage()
+    seconds: float = 0.0  # what the search took of `query.seconds`
 
 
 @dataclass(frozen=True, kw_only=True)

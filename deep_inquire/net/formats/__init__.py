@@ -1,0 +1,1 @@
+"""Formats of outside replies that more than one part reads."""

@@ -1,0 +1,1 @@
+"""The search worker: from a question to queries, and from engines to hits."""
