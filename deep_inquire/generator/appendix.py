@@ -82,10 +82,11 @@ def _unmentioned(material: Material) -> list[str]:
         return []
     known = " ".join(f"{p.title} {p.heading} {p.text}" for p in material.brief.passages)
     words = set(terms(known))
+    run_together = known.lower().replace(" ", "")
     return [
         name
         for name in dict.fromkeys(_NAME_OR_YEAR.findall(material.brief.question))
-        if name not in known and not words.issuperset(terms(name))
+        if name.lower() not in run_together and not words.issuperset(terms(name))
     ]
 
 

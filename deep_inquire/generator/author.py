@@ -8,13 +8,14 @@ from deep_inquire.generator.draft import Draft
 from deep_inquire.generator.drafting import Drafter
 from deep_inquire.generator.journal import Journal
 from deep_inquire.generator.material import Material
-from deep_inquire.generator.model_use import ModelUse
+from deep_inquire.generator.model_use import OUT_OF_TIME, ModelUse
 from deep_inquire.generator.pacing import Pace
 from deep_inquire.generator.parts import Ask, Review
+from deep_inquire.generator.prompting import evidence_text
 from deep_inquire.generator.stages import Stage
 from deep_inquire.llm import Meter, ModelClient
 from deep_inquire.types.claims import Conflict
-from deep_inquire.verify import Judge
+from deep_inquire.verify import Judge, sample_agreement, settle_conflicts
 from deep_inquire.verify.gate import Checked
 
 _SAMPLING_EVIDENCE = 2000  # tokens
@@ -32,7 +33,7 @@ class Author:
         self._material, self._journal, self._judge_seconds = material, journal, judge_seconds
         self._use = ModelUse(client, meter, material.brief.model)
         self._pace = Pace(material, self._use)
-        self._judge = Judge(client)
+        self._judge = Judge(client, today=material.brief.today)
         self._drafts: list[Draft] = []
         self._reviews: dict[Review, asyncio.Task[None]] = {}
 
@@ -102,10 +103,34 @@ class Author:
         return await self._judge.review(paragraph, gate, meter=meter, deadline=self._seconds)
 
     async def _settle(self, conflicts: Sequence[Conflict]) -> None:
-        self._journal.remember("conflicts", True, conflicts)
+        brief = self._material.brief
+        settled = await settle_conflicts(
+            conflicts,
+            self._use.client,
+            question=brief.question,
+            meter=self._use.meter,
+            deadline=self._seconds,
+            today=brief.today,
+        )
+        self._journal.remember("conflicts", True, settled)
 
     async def _sample(self) -> None:
-        pass
+        brief, use = self._material.brief, self._use
+        room = min(_SAMPLING_EVIDENCE, use.client.prompt_room(0) // 2)
+        evidence = evidence_text(self._material, self._material.keys_best_first, room)
+        try:
+            async with asyncio.timeout(use.seconds_left):
+                found = await sample_agreement(
+                    brief.question, evidence, use.client, use.meter, today=brief.today
+                )
+        except (RunError, TimeoutError) as error:
+            self._journal.remember(
+                "sampled", {"phrase": "unsampled", "cause": str(error) or OUT_OF_TIME}
+            )
+            return
+        phrase = "uncertain" if found.uncertain else "steady"
+        counts = {"samples": found.samples, "groups": len(found.groups)}
+        self._journal.remember("sampled", {"phrase": phrase, **counts})
 
     @property
     def _seconds(self) -> float:

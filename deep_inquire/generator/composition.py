@@ -176,5 +176,5 @@ class Composition:
 def _all_conflicts(brief: Brief) -> tuple[Conflict, ...]:
     """Those in the brief, and those that code finds in the evidence."""
     known = {conflict.subject for conflict in brief.conflicts}
-    found = find_conflicts(brief.passages, ())
+    found = find_conflicts(brief.passages, brief.figures)
     return (*brief.conflicts, *(conflict for conflict in found if conflict.subject not in known))

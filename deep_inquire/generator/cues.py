@@ -2,19 +2,29 @@
 
 import re
 import tomllib
-from functools import cache
 from importlib.resources import files
 
-
-@cache
-def _patterns() -> dict[str, re.Pattern[str]]:
-    text = files("deep_inquire.generator").joinpath("cues.toml").read_text("utf-8")
-    return {name: re.compile(value, re.IGNORECASE) for name, value in tomllib.loads(text).items()}
+_DATA = tomllib.loads(files("deep_inquire.generator").joinpath("cues.toml").read_text("utf-8"))
+_WORDINGS: dict[str, str] = _DATA.pop("wordings")
+_PATTERNS: dict[str, re.Pattern[str]] = {
+    name: re.compile(pattern, re.IGNORECASE) for name, pattern in _DATA.items()
+}
 
 
 def cue(name: str, text: str) -> bool:
-    return bool(_patterns()[name].search(text))
+    return bool(_PATTERNS[name].search(text))
 
 
 def cues(name: str, text: str) -> set[str]:
-    return {found[0].lower() for found in _patterns()[name].finditer(text)}
+    return {found[0].lower() for found in _PATTERNS[name].finditer(text)}
+
+
+def without(name: str, text: str) -> str:
+    return _PATTERNS[name].sub(" ", text)
+
+
+def other_wordings(question: str) -> str:
+    found = (
+        words for asked, words in _WORDINGS.items() if re.search(rf"(?i)\b({asked})\b", question)
+    )
+    return "; ".join(found)

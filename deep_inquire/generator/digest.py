@@ -93,5 +93,7 @@ def _findings(material: Material) -> Prose:
 
 
 def _on(material: Material, task: str) -> str:
-    matches = material.ranker.rank(f"{task} {material.brief.question}".replace("?", "."))
+    matches = material.ranker.rank(
+        f"{task} {material.brief.question}".replace("?", "."), material.keys_best_first
+    )
     return (quote_best(material, matches, most=3, within=0.6) or figures_answer(material)).text

@@ -76,6 +76,8 @@ def _cells(line: str) -> tuple[str, ...]:
 def _rows(passage: Passage, lines: list[str], caption: str, start: int) -> Iterator[Excerpt]:
     has_header = len(lines) > 1 and _RULE.fullmatch(lines[1])
     table = Table(caption, _cells(lines[0]) if has_header else ())
+    if cue("contents", " ".join(table.header).strip()):
+        return
     group = ""
     for position, line in enumerate(lines[2:] if has_header else lines, start):
         cells = _cells(line)

@@ -9,14 +9,14 @@ from deep_inquire.generator.excerpts import Excerpt
 from deep_inquire.generator.markdown import inert, shorten
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose, joined
-from deep_inquire.generator.ranking import Match
+from deep_inquire.generator.ranking import Match, names_in
 from deep_inquire.generator.repeats import Gist, Said
 from deep_inquire.text.words import terms
 from deep_inquire.types.claims import Claim
 
 _LONGEST_QUOTE = 900
 _MOST_ROWS = 12
-_NEAR_BEST_ROW = 0.8
+_NEAR_BEST = 0.8
 _CANDIDATES = 120
 
 
@@ -46,7 +46,7 @@ def quote_best(
     After `enough` of them, it takes only those that speak to a new part of the question.
     """
     floor = within * matches[0].score if matches else 0.0
-    good = [match for match in matches[:_CANDIDATES] if match.score >= floor]
+    good = [match for match in matches[:_CANDIDATES] if match.score >= floor or match.named]
     good = [match for match in good if material.is_confident(match.excerpt.passage)]
     quotes = _choose(good, most, enough or most, Said(said))
     parts: list[Prose] = []
@@ -64,37 +64,43 @@ def quote_best(
 
 def _choose(matches: list[Match], most: int, enough: int, earlier: Said) -> list[_Quote]:
     """A new mix of the question's words is worth more, so that each part gets its turn."""
-    covered: list[frozenset[str]] = []
     quotes: list[_Quote] = []
-
-    def is_new(match: Match) -> bool:
-        return not any(match.own <= words for words in covered)
-
+    top = matches[0].score if matches else 0.0
     while matches and len(quotes) < most:
-        best = max(matches, key=lambda match: match.score * (1 if is_new(match) else 0.75))
+        best = max(matches, key=lambda match: match.score * (1 if _is_new(match, quotes) else 0.75))
         matches.remove(best)
-        wanted = len(quotes) < enough or is_new(best)
+        shown = next((q for q in quotes if _same_table(q.first, best.excerpt)), None)
+        is_strong, is_new = best.score >= _NEAR_BEST * top, _is_new(best, quotes)
+        if shown:
+            adds = best.named and not any(best.own < row.own for row in shown.matches)
+        elif best.excerpt.table:
+            adds = is_new and (best.named or is_strong)
+        else:
+            adds = is_new or enough == most or (is_strong and len(quotes) < enough)
+        wanted = not quotes or (best.on_subject and adds)
         if not (wanted and earlier.admit(_statement(best.excerpt))):
             continue
-        quote = _Quote([best])
-        if best.excerpt.table:
+        if shown:
+            shown.matches = [*shown.matches, best][:_MOST_ROWS]
+        elif best.excerpt.table:
             rows = [match for match in matches if _goes_with(match, best)][: _MOST_ROWS - 1]
-            matches = [match for match in matches if match not in rows]
-            quote.matches += [row for row in rows if earlier.admit(_statement(row.excerpt))]
+            quotes.append(_Quote([best, *(r for r in rows if earlier.admit(r.excerpt.text))]))
         else:
-            quote.also = _echoes(best.excerpt, matches)
-        covered += [match.own | match.borrowed for match in quote.matches]
-        # Rows of a table that is shown already join it, and do not open it a second time.
-        shown = next((q for q in quotes if _same_table(q.first, best.excerpt)), None)
-        if shown is None:
-            quotes.append(quote)
-        elif len(shown.matches) < _MOST_ROWS:
-            shown.matches += quote.matches
+            quotes.append(_Quote([best], _echoes(best.excerpt, matches)))
     return quotes
 
 
+def _is_new(match: Match, quotes: Sequence[_Quote]) -> bool:
+    """A row gives a figure and a sentence explains it, so neither stands in for the other."""
+    alike = (quote for quote in quotes if bool(quote.first.table) == bool(match.excerpt.table))
+    return not any(match.own <= m.own | m.borrowed for quote in alike for m in quote.matches)
+
+
 def _goes_with(match: Match, row: Match) -> bool:
-    return _same_table(match.excerpt, row.excerpt) and match.score >= _NEAR_BEST_ROW * row.score
+    """A row as good as the best, and not merely a vaguer one: "Total assets" is not wanted
+    beside "Total current assets"."""
+    near = match.score >= _NEAR_BEST * row.score and not match.own < row.own
+    return near and _same_table(match.excerpt, row.excerpt)
 
 
 def _same_table(one: Excerpt, other: Excerpt) -> bool:
@@ -121,15 +127,16 @@ def _sentence(material: Material, quote: _Quote) -> Prose:
     text = f"{say('quote', text=inert(words))} {cite(excerpt.passage.key)}"
     if quote.also:
         text += f" ({say('also', keys=cite(*(other.passage.key for other in quote.also)))})"
-    if quote.matches[0].borrowed and (subject := _subject(material, excerpt)):
-        text = f"**{inert(shorten(subject, 80))}:** {text}"
+    if _needs_title(material, quote.matches[0]):
+        text = f"**{inert(shorten(excerpt.passage.title, 80))}:** {text}"
     return Prose(markdown.bullets([text]), (_claim(material, words, [excerpt, *quote.also]),))
 
 
-def _subject(material: Material, excerpt: Excerpt) -> str:
-    """What "it" or "the company" stands for, where the reader could not know."""
-    several = len({passage.url for passage in material.brief.passages}) > 1
-    return excerpt.passage.title if several else ""
+def _needs_title(material: Material, match: Match) -> bool:
+    """Whether only its source's title says who "it" or "the company" is."""
+    names = names_in(material.brief.question)
+    supplied = match.borrowed & set(terms(match.excerpt.passage.title)) & names
+    return bool(supplied) and len({passage.url for passage in material.brief.passages}) > 1
 
 
 def _table(material: Material, quote: _Quote) -> Prose:
@@ -140,7 +147,9 @@ def _table(material: Material, quote: _Quote) -> Prose:
     )
     first = quote.first
     assert first.table is not None
-    caption = first.table.caption or first.passage.heading or first.passage.title
+    heading, caption = first.passage.heading, first.table.caption
+    named = ("" if heading in caption else shorten(heading, 100), caption)
+    caption = " · ".join(part for part in named if part) or first.passage.title
     keys = cite(*(row.passage.key for row in rows))
     cells = [[inert(shorten(cell, _LONGEST_QUOTE)) for cell in row.cells] for row in rows]
     return Prose(

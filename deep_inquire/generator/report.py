@@ -14,8 +14,9 @@ from deep_inquire.generator.outline import Outline
 from deep_inquire.generator.parts import Ask, Part
 from deep_inquire.generator.prose import Prose, joined
 from deep_inquire.generator.quoting import quote_best
+from deep_inquire.generator.ranking import asking_part
 
-_WORDS_A_QUOTE = 180  # of the ceiling: more quotations than that stop being the best ones
+_WORDS_A_QUOTE = 300  # of the ceiling: more quotations than that stop being the best ones
 
 
 class ReportParts:
@@ -92,11 +93,11 @@ class ReportParts:
     def _answer(self) -> Prose:
         material = self._material
         exact = self._tool_results() if self._tools_lead else figures_answer(material)
-        if exact and not cue("wants_cause", self._brief.question):
+        if exact and not cue("wants_cause", asking_part(self._brief.question)):
             return exact
         most, enough = (2, 1) if self._brief.short_answer else (5, 2)
         quotes = quote_best(
-            material, material.matches, most=most, enough=enough, within=0.65, said=self._said
+            material, material.matches, most=most, enough=enough, within=0.5, said=self._said
         )
         withheld = self._brief.min_confidence and not (exact or quotes or self._said)
         return joined(exact, quotes, self._say("none_confident") if withheld else "")
@@ -110,8 +111,14 @@ class ReportParts:
     def _supporting(self) -> Prose:
         material = self._material
         most = 2 if self._brief.short_answer else max(2, self._brief.words // _WORDS_A_QUOTE)
-        relevant = [match for match in material.matches if match.own]
-        return quote_best(material, relevant, most=most, within=0.5, said=self._said)
+        floor = 0.45 * material.matches[0].score if material.matches else 0.0
+        has_rows = any(statement.startswith("|") for statement in self._said)
+        relevant = [
+            match
+            for match in material.matches
+            if match.on_subject and match.score >= floor and not (has_rows and match.excerpt.table)
+        ]
+        return quote_best(material, relevant, most=most, within=0, said=self._said)
 
     def _confidence(self) -> Prose:
         notes = self._journal.notes
@@ -122,9 +129,11 @@ class ReportParts:
     def _sampled(self, uncertain: bool) -> str:
         """Doubt is told straight after the answer; steadiness waits for the confidence section."""
         sampled = self._journal.notes.get("sampled")
-        if not sampled or sampled["uncertain"] != uncertain:
+        if not sampled or (sampled["phrase"] == "uncertain") != uncertain:
             return ""
-        return self._say("uncertain" if uncertain else "steady", **sampled)
+        return self._say(
+            sampled["phrase"], **sampled | {"cause": appendix.cause(sampled.get("cause", ""))}
+        )
 
     def _agreement(self) -> Prose:
         return appendix.agreement(self._material, self._journal.claims, self._journal.conflicts)
