@@ -189,7 +189,7 @@ def _is_name(match: re.Match[str]) -> bool:
     if not word or match["open"] or match["sign"] or "," in digits:
         return False
     if word[2].lower() in _NAMING:
-        return word[2][0].isupper() or word[2] in ("p", "pp", "page", "version")
+        return word[2][0].isupper() or word[2] in ("p", "pp", "page", "version", "passage")
     inside_sentence = bool(word[1]) and word[1][-2] not in ".:|*-" and before[-2] != "."
     capital = word[2][0].isupper() and inside_sentence and not word[2].isupper()
     return digits.isdigit() and (capital or bool(re.search("[a-z&][A-Z]", word[2])))

@@ -46,6 +46,7 @@ async def sample_agreement(
     client: ModelClient,
     meter: Meter,
     *,
+    model: str = "",
     today: date | None = None,
 ) -> Agreement:
     """Raises `ModelError` or `LimitReached` if too few answers came to tell."""
@@ -57,7 +58,9 @@ async def sample_agreement(
 
     async def sample() -> str | ModelError | LimitReached:
         try:
-            pieces = client.stream(prompt, role="research", meter=meter, max_tokens=150)
+            pieces = client.stream(
+                prompt, role="research", meter=meter, max_tokens=150, model=model
+            )
             return safe_line("".join([piece async for piece in pieces]))
         except (ModelError, LimitReached) as error:
             return error
@@ -77,7 +80,7 @@ async def sample_agreement(
         task="\n".join(f"Answer {number}: {answer}" for number, answer in distinct.items()),
     )
     reply = await client.ask_json(
-        grouping, MeaningGroups, role="judge", meter=meter, max_tokens=200
+        grouping, MeaningGroups, role="judge", meter=meter, max_tokens=200, model=model
     )
     group_of = {number: place for place, group in enumerate(reply.groups) for number in group}
     sizes: Counter[int] = Counter()

@@ -34,6 +34,7 @@ async def settle_conflicts(
     question: str,
     meter: Meter,
     deadline: float = 30.0,
+    model: str = "",
     today: date | None = None,
 ) -> list[Conflict]:
     """One call for all the open conflicts. If it fails they stay open, and say why."""
@@ -47,7 +48,12 @@ async def settle_conflicts(
     try:
         async with asyncio.timeout(deadline):
             reply = await client.ask_json(
-                prompt, ConflictRulings, role="judge", meter=meter, max_tokens=150 * len(unsettled)
+                prompt,
+                ConflictRulings,
+                role="judge",
+                meter=meter,
+                max_tokens=150 * len(unsettled),
+                model=model,
             )
     except (ModelError, LimitReached, TimeoutError):
         ruled = {

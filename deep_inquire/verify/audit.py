@@ -1,23 +1,32 @@
 """A verdict on somebody else's claim, from the same gate and judge as a report's."""
 
 import asyncio
-from collections.abc import Sequence
+import re
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from deep_inquire.settings import Settings
 from deep_inquire.text.safety import defuse
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.claims import Claim
 from deep_inquire.types.evidence import Passage
 from deep_inquire.verify.gate import Checked, Gate
 from deep_inquire.verify.stream import Segment
+from deep_inquire.verify.vocabulary import names_in, terms_of
 from deep_inquire.verify.wording import estimate
 
 if TYPE_CHECKING:
     from deep_inquire.llm import ModelClient
 
+CALLS_AT_ONCE = 4
 _JUDGE_SECONDS = 120.0
-_FEW_WORDS = 3  # beside matched figures, these many are phrasing and not a second assertion
+_FEW_WORDS = 5  # beside matched figures, these many may be only phrasing
+_NEXT_CLAUSE = re.compile(
+    r";|, (?:and|as|which|with) |\b(?:and (?:its?|the|their)|because|after|while|but|despite"
+    r"|(?:driven|helped|hurt|led) by|(?:due|thanks|owing) to)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,31 @@ class Outcome:
     verdict: str
     method: str
     reason: str
+
+
+@asynccontextmanager
+async def judge_client(settings: Settings) -> AsyncIterator["ModelClient | None"]:
+    if not settings.has_model:
+        yield None
+        return
+    from deep_inquire.llm import ModelClient
+
+    client = ModelClient(settings)
+    try:
+        yield client
+    finally:
+        await client.aclose()
+
+
+async def audit_claims(
+    pairs: Sequence[tuple[str, str]], client: "ModelClient | None"
+) -> AsyncIterator[Outcome]:
+    """The outcome of each claim with its source, in order."""
+    at_once = CALLS_AT_ONCE if client else 1
+    for start in range(0, len(pairs), at_once):
+        batch = pairs[start : start + at_once]
+        for outcome in await asyncio.gather(*(audit_claim(*pair, client) for pair in batch)):
+            yield outcome
 
 
 def gate_for(source: str) -> Gate:
@@ -66,7 +100,16 @@ def _with_judge(checked: Checked, claim: Claim) -> Outcome:
 
 
 def _without_judge(checked: Checked, claim: Claim, gate: Gate, keys: Sequence[str]) -> Outcome:
-    if claim.verdict == "unchecked" or checked.unexplained > _FEW_WORDS:
+    if claim.verdict == "unchecked" or _says_more(checked, claim):
         guess = estimate(claim.text, "\n\n".join(gate.index.text(key) for key in keys))
         return Outcome("supported" if guess.supported else "unsupported", "wording", guess.reason)
     return Outcome(claim.verdict, claim.method, claim.reason)
+
+
+def _says_more(checked: Checked, claim: Claim) -> bool:
+    """Whether a claim asserts something beside its matched figures and quotations."""
+    left = checked.unexplained
+    clauses = _NEXT_CLAUSE.split(claim.text)
+    second = len(clauses) > 1 and any(len(left & terms_of(clause)) > 1 for clause in clauses)
+    names = left & names_in(claim.text, starts_sentence=True)[0]
+    return second or len(left) > _FEW_WORDS or len(names) > 1

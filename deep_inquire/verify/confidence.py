@@ -1,9 +1,8 @@
 """How far a claim can be trusted, by what it rests on."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from deep_inquire.types.claims import Claim, Confidence
+from deep_inquire.types.claims import Confidence
 from deep_inquire.verify.index import EvidenceIndex, site_of
 
 LEVELS: tuple[Confidence, ...] = ("low", "medium", "high")
@@ -30,25 +29,3 @@ def _is_reported(key: str, index: EvidenceIndex) -> bool:
     figure = index.figures[key]
     inputs = [other for other in index.figures.values() if other.id in figure.inputs]
     return bool(figure.confirmed_by) or all(f.origin != "web" for f in (figure, *inputs))
-
-
-def confidence_summary(claims: Sequence[Claim]) -> str:
-    """One paragraph on how the report's claims fared; empty if it makes none."""
-    if not claims:
-        return ""
-    judgements = [c for c in claims if c.kind != "fact" and c.verdict == "unchecked"]
-    verdicts = Counter(claim.verdict for claim in claims)
-    levels = Counter(c.confidence for c in claims if c.verdict in ("supported", "corrected"))
-    counts = [
-        (verdicts["supported"], "supported"),
-        (verdicts["corrected"], "corrected"),
-        (verdicts["unsupported"], "unsupported"),
-        (verdicts["unchecked"] - len(judgements), "unchecked"),
-        (len(judgements), "inference or advice"),
-    ]
-    fared = ", ".join(f"{count} {name}" for count, name in counts if count)
-    summary = f"{len(claims)} claim{'s' * (len(claims) != 1)}: {fared}."
-    if levels:
-        spread = ", ".join(f"{levels[level]} {level}" for level in LEVELS[::-1] if levels[level])
-        summary += f" Confidence in those that the evidence bears out: {spread}."
-    return summary

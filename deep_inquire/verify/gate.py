@@ -34,7 +34,9 @@ class Checked:
     body: str  # safe, with the right keys in it and its figures corrected
     claim: Claim | None = None
     open: bool = False  # code could not settle it, so a judge should read it
-    unexplained: int = 0  # words that its figures and quotations do not account for
+    unexplained: frozenset[str] = (
+        frozenset()
+    )  # words that its figures and quotations do not account for
 
     @property
     def text(self) -> str:
@@ -139,7 +141,7 @@ class Gate:
             body=self.citing(found.body, evidence),
             claim=claim,
             open=bool(found.unexplained) and claim.kind == "fact",
-            unexplained=len(found.unexplained),
+            unexplained=frozenset(found.unexplained),
         )
 
     def _unsettled(

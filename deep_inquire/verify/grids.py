@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from deep_inquire.text.numbers import Quantity, parse_quantity
+from deep_inquire.text.numbers import MONTH, Quantity, parse_quantity
 from deep_inquire.verify.periods import find_periods
 
 Row = list[str]
@@ -12,9 +12,11 @@ _RULE = re.compile(r"(?=.*---)[\s|:+=-]+|\|[\s|:]*-[\s|:-]*")
 _NIL = re.compile(r"[$€£]?\s*(?:[-–—−]+|nil)\s*%?", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"(?<=[\d%)])\s*(?:\(\w\)|\*+|[†‡¹²³])$")
 _SPACED_CELL = re.compile(
-    r"(?:^|\s)((?:[-−(] ?)?(?:[$€£¥] *)?[-−(]?\d[\d,.]*(?: ?%)?(?: ?\))?(?: ?%)?|(?:\$ *)?[-–—]+)$"
+    r"(?:^|\s)((?:[-−(] ?)?(?:[$€£¥] *)?[-−(]?\d(?:[\d,.]*\d)?(?: ?%)?(?: ?\))?(?: ?%)?"
+    r"|(?:\$ *)?[-–—]+ ?%?|(?i:n/?[am]|nil)|\*+)$"
 )
-_COLUMN_WORD = re.compile(r"(?i)(?:[$%] ?)?\b(?:change|notes?|variance)\b(?: ?%)?")
+_COLUMN_WORD = re.compile(r"(?i)(?:[$%] ?)?\b(?:change|notes?|variance|total|thereafter)\b")
+_COMPARED = re.compile(r"(?i) ?[-–/] ?| (?:to|vs\.?|versus) ")
 
 
 @dataclass(frozen=True)
@@ -60,8 +62,11 @@ def find_grids(text: str) -> tuple[list[Grid], str]:
             while start > max(floor, position - 5) and _is_short(lines[start - 1]):
                 start -= 1
         body = [rows[i] or _heading_cells(lines[i]) for i in range(start, end)]
+        if any("|" in line and not line.lstrip().startswith("|") for line in lines[start:end]):
+            # The table has no outer pipes, so one at the edge stands beside an empty cell.
+            body = [split_row(f"|{line}|") for line in lines[start:end]]
         above = [line for line in lines[floor:start] if line.strip()][-3:]
-        grids.append(Grid("\n".join(above), _squared(body, lines[start:end])))
+        grids.append(Grid("\n".join(above), _squared(body)))
         prose.append("")
         position = floor = end
     return grids, "\n".join(prose)
@@ -85,82 +90,95 @@ def _table_end(lines: list[str], rows: list[Row], start: int) -> int | None:
 
 
 def _is_short(line: str) -> bool:
-    return 0 < len(line.strip()) < 100 and not line.rstrip().endswith((".", "。"))
+    """Whether a line can be a heading or a label, rather than prose."""
+    longest = 200 if len(find_periods(line[:200])) > 1 else 100
+    return 0 < len(line.strip()) < longest and not line.rstrip().endswith((".", "。"))
 
 
 def _cells(line: str) -> Row:
     if "|" in line:
         return split_row(line)
-    if "\t" in line.rstrip() or line.endswith("\t"):
+    if "\t" in line:
         return [cell.strip() for cell in line.split("\t")]
     rest = line.strip()
     cells: Row = []
     while found := _SPACED_CELL.search(rest, max(0, len(rest) - 40)):
-        footnote = re.fullmatch(r"\(\d\)", found[1]) and rest[: found.start()][-1:].isalpha()
-        day = re.search(
-            r"(?i)\b(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)\w*\.?$",
-            rest[: found.start()],
-        )
-        if found[1][-1] in ".," or not cell_quantity(found[1]) or (footnote and len(cells) > 1):
-            break
-        if day and re.fullmatch(r"[0-3]?\d", found[1]) and find_periods(day[0]):
+        before = rest[: found.start()].rstrip()
+        is_day = re.fullmatch(r"[0-3]?\d", found[1]) and re.search(rf"{MONTH}\.?$", before)
+        if is_day or (re.search(r"\d", found[1]) and not cell_quantity(found[1])):
             break
         cells.insert(0, found[1])
-        rest = rest[: found.start()].rstrip()
+        rest = before
+    if cells and re.fullmatch(r"\(\d\)", cells[0]) and len(cells) == 1:
+        return []  # a footnote
     sentence_like = re.search(r"\b(?:was|were|is|are|of|to|by|at|and)$|[.。] ", rest[-60:])
-    return [rest, *cells] if cells and (len(cells) > 1 or not sentence_like) else []
+    row = [rest, *cells]
+    return row if _has_figures(row) and (len(cells) > 1 or not sentence_like) else []
 
 
 def _heading_cells(line: str) -> Row:
     """A line among rows of figures, cut into columns if it names some."""
     line = line.strip()
-    spans = [(p.start, p.end) for p in find_periods(line)]
-    if len(spans) > 1 or (spans and spans[0][1] == len(line) and len(line) < 12):
-        spans = sorted(spans + [word.span() for word in _COLUMN_WORD.finditer(line)])
-        return [line[: spans[0][0]], *(line[start:end] for start, end in spans)]
-    cells = re.split(r" {2,}", line)
-    return cells if len(cells) == 1 else ["", *cells]
+    dated = [(named.start, named.end) for named in find_periods(line) if named.when.year]
+    if len(dated) < 2:
+        cells = re.split(r" {2,}", line)
+        return cells if len(cells) == 1 else ["", *cells]
+    spans: list[tuple[int, int]] = []
+    for start, end in sorted(dated + [word.span() for word in _COLUMN_WORD.finditer(line)]):
+        comparing = spans and "change" in line[slice(*spans[-1])].lower() and line[start].isdigit()
+        joins_next = comparing and _COMPARED.match(line, end)
+        if spans and (joins_next or _COMPARED.fullmatch(line, spans[-1][1], start)):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return [line[: spans[0][0]], *(line[start:end] for start, end in spans)]
 
 
-def _squared(rows: list[Row], lines: list[str]) -> list[Row]:
+def _has_figures(row: Row) -> bool:
+    return any(map(cell_quantity, row[1:]))
+
+
+def _squared(rows: list[Row]) -> list[Row]:
     """Rows of one width, with each heading over its figures."""
+    rows = [_signs_joined(row) for row in rows]
     if len({len(row) for row in rows}) == 1:
-        return [_signs_joined(row) for row in rows]
-    rows = (
-        [[row[0], *filter(None, _signs_joined(row)[1:])] for row in rows] if _ragged(rows) else rows
-    )
-    widths = [len(row) for row in rows if any(map(cell_quantity, row[1:]))]
-    width = max(widths, key=lambda w: (widths.count(w), w), default=max(map(len, rows)))
+        return rows
+    if len({len(row) for row in rows if _has_figures(row)}) > 1:
+        # Empty cells are then only padding, and say nothing of a figure's column.
+        rows = [[row[0], *filter(None, row[1:])] for row in rows]
+    body = [row for row in rows if _has_figures(row)] or rows
+    widths = [len(row) for row in body]
+    model = max(body, key=lambda row: (widths.count(len(row)), len(row)))
     squared = []
-    for row, line in zip(rows, lines, strict=True):
-        figures = any(map(cell_quantity, row[1:]))
-        if not figures and len(row) > 1:
-            if len(row) == width - 1 and row[0] and (find_periods(row[0]) or line[:1].isspace()):
-                row = ["", *row]
-            elif len(row) == width + 1 and not row[0]:
-                row = row[1:]
-            elif len(row) > width:
-                row = [" ".join(row[: len(row) - width + 1]), *row[len(row) - width + 1 :]]
-            elif len(row) < width and (width - 1) % (len(row) - 1) == 0 and all(row[1:]):
-                each = (width - 1) // (len(row) - 1)
-                repeated = (
-                    each > 1
-                    and len(squared) + 1 < len(rows)
-                    and len(rows[len(squared) + 1]) >= width - 1
-                    and not any(map(cell_quantity, rows[len(squared) + 1][1:]))
-                )
-                row = [row[0], *(c for c in row[1:] for _ in range(each))] if repeated else row
-        elif len(row) > width:
-            extra = len(row) - width
-            if all(re.fullmatch(r"\(?\d\d?\)?", cell) for cell in row[1 : extra + 1]):
-                row = [row[0], *row[extra + 1 :]]  # the number of a note
-        squared.append([*row, *[""] * (width - len(row))])
+    for row, below in zip(rows, [*rows[1:], model], strict=True):
+        extra = len(row) - len(model)
+        if not _has_figures(row):
+            row = _placed(row, model, has_subheadings=len(below) > len(row) and below not in body)
+        elif extra > 0 and all(re.fullmatch(r"\(?\d\d?\)?", cell) for cell in row[1 : extra + 1]):
+            row = [row[0], *row[extra + 1 :]]  # the number of a note
+        squared.append([*row, *[""] * (len(model) - len(row))])
     return squared
 
 
-def _ragged(rows: list[Row]) -> bool:
-    """Whether empty cells are only padding, so that they say nothing of a figure's column."""
-    return len({len(row) for row in rows if any(map(cell_quantity, row[1:]))}) > 1
+def _placed(heading: Row, model: Row, *, has_subheadings: bool) -> Row:
+    """A heading row whose cells are not as many as those of `model`, a row of figures."""
+    if len(heading) in (1, len(model)):
+        return heading
+    if (
+        len(heading) == len(model) - 1
+        and heading[0]
+        and (len(heading) > 2 or find_periods(heading[0]))
+    ):
+        return ["", *heading]
+    if any(when.when.year for when in find_periods(heading[0])) and len(heading) < len(model):
+        heading = ["", *heading]
+    if len(heading) > len(model):
+        named = [cell for cell in heading if not cell.lower().startswith("note")]
+        return named[1:] if named[:2] == ["", ""] else named
+    each, remainder = divmod(len(model) - 1, len(heading) - 1)
+    alternates = len(model) > 3 and ["%" in cell for cell in model[1:4]] == [False, True, False]
+    if not remainder and all(heading[1:]) and (has_subheadings or alternates):
+        return [heading[0], *(cell for cell in heading[1:] for _ in range(each))]
+    return heading
 
 
 def _signs_joined(row: Row) -> Row:

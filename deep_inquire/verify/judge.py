@@ -36,8 +36,9 @@ class ClaimVerdicts(BaseModel):
 
 
 class Judge:
-    def __init__(self, client: ModelClient, *, today: date | None = None) -> None:
+    def __init__(self, client: ModelClient, *, model: str = "", today: date | None = None) -> None:
         self._client = client
+        self._model = model
         self._today = today
 
     async def review(
@@ -85,7 +86,12 @@ class Judge:
             task=load_prompt(__package__, "judge_task", evidence=evidence, claims=listed),
         )
         reply = await self._client.ask_json(
-            prompt, ClaimVerdicts, role="judge", meter=meter, max_tokens=max_tokens
+            prompt,
+            ClaimVerdicts,
+            role="judge",
+            meter=meter,
+            max_tokens=max_tokens,
+            model=self._model,
         )
         # Of two verdicts on one claim, the harsher stands.
         ordered = sorted(reply.verdicts, key=lambda entry: entry.verdict == "unsupported")

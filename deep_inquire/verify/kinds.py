@@ -11,34 +11,46 @@ _COVER = (
     r"(?:cover|say|state|mention|give|provide|include|contain|show|report|address|specify|discuss"
     r"|explain|disclose|break|answer|indicate|offer|confirm|detail|allow|extend|establish)"
 )
+_ON_THE_EVIDENCE = [
+    rf"(?:the|these|this|our) (?:\w+ ){{0,2}}{_EVIDENCE}(?: \w+){{0,2}} (?:"
+    rf"(?:do|does|did|can)(?: ?not|n['’]t) (?:\w+ly )?{_COVER}|{_COVER}s? (?:nothing|little)\b"
+    rf"|{_COVER}s? no (?:information|data|figures?|details?|breakdown|guidance)|covers? only"
+    r"|(?:is|are) (?:silent|thin|limited|insufficient)|lacks?\b|(?:dis)?agrees? (?:on|about) )",
+    rf"(?:no|none of the|neither) (?:\w+ ){{0,2}}{_EVIDENCE}(?: \w+)? "
+    rf"(?:{_COVER}|(?:was|were|is|are) (?:found|available))",
+    r"there (?:is|was|are) (?:no|not enough|insufficient|little) (?:information|data|evidence) "
+    r"(?:on|about|in the|for)",
+    r".{0,120}(?: not|n['’]t) (?:be )?(?:\w+ed|given|found|available) (?:in|by|from) the "
+    rf"(?:\w+ )?{_EVIDENCE}\W*$",
+    r"it (?:is|remains) (?:unclear|not clear|unknown) (?:whether|how|why|what|if|from)",
+    r"(?:现有|这些|所给|目前)?的?(?:资料|来源|证据|文档)中?(?:均|都|并)?(?:未|没有|不足)",
+]
+_ON_THE_TASK = [
+    r"(?:i|we) (?:found no|(?:could|did) not find|need to|will (?:now )?(?:look|compare|check))",
+    r"(?:the|this|your) (?:user|question|query|request)(?:['’]s \w+)? "
+    r"(?:is (?:about|asking|to|whether)|asks|wants|seeks|concerns|calls for|needs|requires)",
+    r"(?:this|the (?:next|following)) (?:report|section|table|analysis) "
+    r"(?:compares|covers|examines|looks|lists|summari[sz]es|describes)",
+    r"to answer (?:this|the question), (?:i|we) ",
+    r"(?:用户|该问题|这个问题|问题)(?:想|希望|询问|要求|关注)",
+]
 _ABOUT_THE_RESEARCH = re.compile(
-    rf"""^(?:(?:however|also|unfortunately|note\ that),?\ )?(?:
-        (?:the|these|this|our)\ (?:\w+\ ){{0,2}}{_EVIDENCE}(?:\ \w+){{0,2}}\ (?:
-            (?:do|does|did)(?:\ not|n['’]t)\ (?:\w+ly\ )?{_COVER} | (?:is|are)\ (?:silent|thin|limited|insufficient)
-          | {_COVER}s?\ (?:no|nothing|little|only)\b | lacks?\b | (?:dis)?agrees?\ (?:on|about)\ (?:this|how|what|whether))
-      | (?:no|none\ of\ the|neither)\ (?:\w+\ ){{0,2}}{_EVIDENCE}(?:\ \w+)?\ (?:{_COVER}|was\ found|were\ found|is\ available)
-      | there\ (?:is|was|are)\ (?:no|not\ enough|insufficient|little)\ (?:information|data|evidence)\ (?:on|about|in\ the|for)
-      | .{{0,120}}\ (?:not|n['’]t)\ (?:be\ )?(?:\w+ed|given|found|available)\ (?:in|by|from)\ the\ (?:\w+\ )?{_EVIDENCE}\W*$
-      | (?:i|we)\ (?:found\ no|(?:could|did)\ not\ find|need\ to|will\ (?:now\ )?(?:look|compare|search|check|examine))
-      | (?:the|this|your)\ (?:user|question|query|request)(?:['’]s\ \w+)?\ (?:is\ (?:about|asking|to|whether)|asks|wants|seeks|concerns|calls\ for|needs|requires)
-      | (?:this|the\ (?:next|following))\ (?:report|section|table|analysis)\ (?:compares|covers|examines|looks|lists|summari[sz]es|describes)
-      | to\ answer\ (?:this|the\ question) | it\ (?:is|remains)\ (?:unclear|not\ clear|unknown)\ (?:whether|how|why|what|if|from))
-    | ^(?:现有|这些|所给|目前)?的?(?:资料|来源|证据|文档)中?(?:均|都|并)?(?:未|没有|不足)
-    | ^(?:用户|该问题|这个问题|问题)(?:想|希望|询问|要求|关注)""",
-    re.IGNORECASE | re.VERBOSE,
+    rf"(?:(?:however|also|unfortunately),? )?(?:{'|'.join(_ON_THE_EVIDENCE + _ON_THE_TASK)})",
+    re.IGNORECASE,
 )
 _SECOND_ASSERTION = re.compile(r"(?i);|\b(?:but|although|though|because|yet|even as)\b|但")
 _ADVICE = re.compile(
     r"""\b(?:should|ought\ to|(?:we|i)\ (?:recommend|suggest|advise)|may\ (?:want|wish)\ to
           |it\ (?:is|would\ be)\ (?:worth|advisable|wise|prudent|recommended)|next\ step)\b
-      | ^(?:consider|monitor|watch|check|review|verify|compare|track|consult|confirm|look\ (?:at|for)
-          |read|ask|avoid|obtain|investigate|keep|treat|wait)\ (?!was\b|is\b|of\b)
+      | ^(?:consider|monitor|watch|check|review|verify|compare|track|consult|confirm
+          |look\ (?:at|for)|read|ask|avoid|obtain|investigate|keep|treat|wait)\ (?!was\b|is\b|of\b)
       | 建议|应当|应该""",
     re.IGNORECASE | re.VERBOSE,
 )
 _INFERENCE = re.compile(
-    r"""(?i:\b(?:suggests?|suggesting|impl(?:y|ies|ying)|(?:un)?likely|probably|perhaps|possibly|might
-              |(?:appears?|seems?)\ to|this\ (?:indicates|means|points\ to)|taken\ together|on\ balance)\b
+    r"""(?i:\b(?:suggests?|suggesting|impl(?:y|ies|ying)|(?:un)?likely|probably|perhaps|possibly
+              |might|(?:appears?|seems?)\ to
+              |this\ (?:indicates|means|points\ to)|taken\ together|on\ balance)\b
            |^(?:therefore|thus|hence)\b)
       | \b(?:may|could)\b(?!\ not\ be\ reached) | 可能|或许|意味着|由此可见""",
     re.VERBOSE,

@@ -18,7 +18,6 @@ from deep_inquire.verify.values import (
 )
 from deep_inquire.verify.vocabulary import HAN, METRICS, PROFITS, QUALIFIERS, Terms
 
-_NEGATION = re.compile(r"(?i)\b(?:not|never|failed to|short of)\b|n['’]t\b|没有|并非|未达")
 _MOST_CANDIDATES = 40  # "5%" can stand in hundreds of places
 
 
@@ -67,9 +66,9 @@ def _missing(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Ob
 def _names(claimed: Mention, fact: Fact) -> bool:
     """Whether the claim says enough to be given evidence that it did not cite."""
     shared = claimed.words & fact.said.label - fact.said.owners
-    return bool(shared) and (
-        bool(shared & METRICS) or 2 * len(shared) >= min(len(claimed.label), len(fact.core))
-    )
+    if _same_metric(claimed.label & METRICS, fact.said.label & METRICS):
+        return True
+    return bool(shared) and 2 * len(shared) >= min(len(claimed.label), len(fact.core))
 
 
 def objection_to(claimed: Mention, fact: Fact, index: EvidenceIndex) -> Objection | None:
@@ -124,7 +123,7 @@ def _direction(claimed: Mention, fact: Fact) -> Objection | None:
         return Objection("has the opposite sign or direction in the evidence", certain)
     if not same_trend(claimed, fact):
         return Objection("moved the other way in the evidence")
-    if bool(_NEGATION.search(claimed.clause)) != bool(_NEGATION.search(fact.said.clause)):
+    if claimed.denied != fact.said.denied:
         return Objection("is denied on one side and stated on the other", certain=False)
     if {claimed.bound, fact.said.bound} == {"over", "under"}:
         return Objection("is bounded the other way in the evidence")
@@ -216,7 +215,8 @@ def _rivals(claimed: Mention, fact: Fact, neighbours: Iterable[Fact]) -> Iterabl
             comparable = (mine.unit, mine.currency) == (theirs.unit, theirs.currency)
         elif rival.kind == "cell" and rival.core != fact.core:
             comparable = True
-        if comparable and not _period(claimed, rival) and not same_size(claimed, rival):
+        agrees = same_size(claimed, rival) and same_sign(claimed, rival)
+        if comparable and not agrees and not _period(claimed, rival):
             yield rival
 
 

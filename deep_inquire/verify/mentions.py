@@ -27,6 +27,7 @@ class Mention:
     trend: int = 0  # 1 or -1 if it is a level that was risen or fallen to
     base: bool = False  # what another figure is compared with
     bound: Bound = ""
+    denied: bool = False  # "did not reach"
     counts: bool = False  # a noun follows: "164 employees"
 
     @property
@@ -42,7 +43,8 @@ _LIST_JOINT = re.compile(r"\s*(?:,|,? ?and|、|和)\s*")
 _UP = re.compile(pattern_of("rose", "rise"), re.IGNORECASE)
 _MOVE = re.compile(pattern_of("rose", "rise", "fell", "fall"), re.IGNORECASE)
 _MOVE_AFTER = re.compile(
-    rf"\)? ?(?:(?:year.o\w+.year|annual|yoy) )?(?:{pattern_of('rise', 'fall')}|higher|lower|rise|fall)"
+    rf"\)? ?(?:(?:year.o\w+.year|annual|yoy) )?"
+    rf"(?:{pattern_of('rise', 'fall')}|higher|lower|rise|fall)"
 )
 _BOUNDS: dict[Bound, re.Pattern[str]] = {
     bound: re.compile(rf"{pattern_of(bound)} ?$", re.IGNORECASE)
@@ -55,6 +57,9 @@ _FROM = re.compile(
 _BASE_PERIOD = re.compile(
     r"(?i)(?:\b(?:from|than(?: in)?|versus|vs\.?|with|to|over|since|against|on)|[较比])"
     r"(?: the)?(?: same)?(?: fiscal)?(?: year)? ?$"
+)
+_DENIAL = re.compile(
+    r"(?i)(?:\b(?:not(?! only)|never|failed to|short of)|n['’]t)(?: +\w+){0,2} *$|(?:没有|并非|未).{0,2}$"
 )
 _STATIVE = re.compile(r"\b(?:was|were|is|are|at|totall?ed|reached)\b|[,:]")
 _NOUN = re.compile(r" (?!and\b|in\b|for\b|at\b|as\b)([a-z]+)")
@@ -128,6 +133,7 @@ def _read_clause(
         trend=trend,
         base=base,
         bound=bound,
+        denied=bool(_DENIAL.search(before[-50:])),
         counts=bool(noun and terms_of(noun[1])),
     )
     mentions = [replace(shared, quantity=quantity) for quantity in group]
@@ -156,6 +162,8 @@ def _movement(before: str, after: str, *, base: bool) -> tuple[int, int]:
         return 0, 0
     direction = 1 if _UP.fullmatch(moves[-1][0]) else -1
     rest = before[moves[-1].end() :]
+    if before[: moves[-1].start()].endswith("-"):
+        return 0, 0  # "start-up costs"
     if base or _TO.search(rest) or moves[-1][0][-1] == "至":
         return 0, direction
     if rest.split()[-1:] == ["by"] or rest.split() in (["was"], ["of"]):

@@ -50,7 +50,8 @@ _PIECE = re.compile(
     rf"""(?<![A-Za-z\d])(?:
       (?P<iso>{_YEAR})-(?P<iso_month>0\d|1[0-2])-(?P<iso_day>\d\d)
     | \d\d?[/.]\d\d?[/.](?P<slashed>{_YEAR})
-    | (?:(?P<day_first>[0-3]?\d)(?:st|nd|rd|th)?[\ -])?(?P<month>{MONTH}|(?i:(?!may){MONTH})(?=\ \d))\.?
+    | (?:(?P<day_first>[0-3]?\d)(?:st|nd|rd|th)?[\ -])?
+      (?P<month>{MONTH}|(?i:(?!may){MONTH})(?=\ \d))\.?
       (?:\ (?P<day>[0-3]?\d)(?:st|nd|rd|th)?(?!\d|\.\d))?
     | (?:F?(?P<letter>[QH])(?P<part>[1-4])|(?P<part_first>[1-4])(?P<letter_last>[QH]))
       (?:\ ?['’]?(?:FY)?(?P<part_year>{_YEAR})|(?:\ ?FY|\ ?['’])?(?P<part_short>\d\d))?(?![a-z\d])

@@ -10,7 +10,7 @@ from deep_inquire.text.sentences import split_sentences
 from deep_inquire.verify.periods import periods_in
 from deep_inquire.verify.vocabulary import names_in, pattern_of, terms_of
 
-_ENOUGH = 0.6
+_ENOUGH = 0.66
 _SENTENCES = 3  # a claim draws on a few sentences, while a long page has every word somewhere
 _MOVES = [re.compile(pattern_of(way), re.IGNORECASE) for way in ("rose", "fell")]
 _DENIAL = re.compile(r"(?i)\b(?:not(?! only)|never|no)\b|n['’]t\b")
@@ -20,14 +20,13 @@ _DENIAL = re.compile(r"(?i)\b(?:not(?! only)|never|no)\b|n['’]t\b")
 class Estimate:
     supported: bool
     reason: str
-    score: float = 0.0
 
 
 def estimate(claim: str, source: str) -> Estimate:
-    words, everything = terms_of(claim), terms_of(source)
+    words = terms_of(claim)
     if not words:
         return Estimate(False, "It has no words to compare.")
-    absent = names_in(claim, starts_sentence=True)[0] - everything
+    absent = names_in(claim, starts_sentence=True)[0] - terms_of(source)
     absent |= {
         str(when.year)
         for when in periods_in(claim)
@@ -43,12 +42,11 @@ def estimate(claim: str, source: str) -> Estimate:
     left = words
     for _ in range(_SENTENCES):
         left = min((left - terms for terms in sentences.values()), key=len)
-    nearby, anywhere = 1 - len(left) / len(words), len(words & everything) / len(words)
-    score = (nearby + anywhere) / 2
+    score = 1 - len(left) / len(words)
     if absent:
         listed = [word for word in re.findall(r"\w+", claim) if terms_of(word) & absent]
         return Estimate(False, f"The source does not mention {', '.join(listed[:4] or absent)}.")
-    return Estimate(score >= _ENOUGH, f"The source has {score:.0%} of its wording.", score)
+    return Estimate(score >= _ENOUGH, f"The source has {score:.0%} of its wording.")
 
 
 def _opposes(claim: str, sentence: str) -> bool:
