@@ -1,0 +1,192 @@
+"""The index on disk: the passages and postings of each document, under the hash of its bytes."""
+
+import json
+import struct
+import threading
+import time
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from deep_inquire.processor.documents.database import connect, explained
+from deep_inquire.processor.extract.document import parse_date
+from deep_inquire.processor.extract.formats import title_from_url
+from deep_inquire.processor.passages.corpus import Place, Volume, index_passages
+from deep_inquire.text.safety import defuse
+from deep_inquire.types.evidence import DocumentRef, Passage
+
+_SCHEMA = """
+CREATE TABLE IF NOT EXISTS documents (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, used_on INTEGER,
+    size INTEGER, title TEXT, author TEXT, published TEXT, problem TEXT
+);
+CREATE TABLE IF NOT EXISTS passages (
+    document INTEGER REFERENCES documents ON DELETE CASCADE, number INTEGER,
+    page INTEGER, heading TEXT, text TEXT, PRIMARY KEY (document, number)
+);
+CREATE TABLE IF NOT EXISTS postings (
+    document INTEGER REFERENCES documents ON DELETE CASCADE, term TEXT, entries BLOB,
+    PRIMARY KEY (document, term)
+) WITHOUT ROWID;
+PRAGMA foreign_keys=ON;
+"""
+_POSTING = struct.Struct("<Ie")
+_DAY = 86_400
+# The code and word lists that decide what is stored.
+_MAKERS = (
+    "processor/extract/**/*.py",
+    "processor/passages/split.py",
+    "processor/passages/corpus.py",
+    "processor/passages/statements.py",
+    "processor/documents/shelf.py",
+    "text/decoding.py",
+    "text/safety.py",
+    "text/sentences.py",
+    "text/stop_words.txt",
+    "text/words.py",
+)
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    size: int
+    title: str
+    author: str
+    published: str
+    problem: str  # why the document could not be read, if it could not
+
+
+@cache
+def index_version() -> str:
+    """A checksum of the code that fills the index, so that nobody has to remember to raise it."""
+    package = Path(__file__).parents[2]
+    files = (file for pattern in _MAKERS for file in sorted(package.glob(pattern)))
+    return f"{zlib.crc32(b''.join(file.read_bytes() for file in files)):08x}"
+
+
+class Shelf:
+    """One connection to the index. Its methods block, and can be called from any thread."""
+
+    def __init__(self, folder: Path, keep_days: int) -> None:
+        self._path = folder / f"documents-{index_version()}.sqlite3"
+        self._lock = threading.RLock()
+        self._today = int(time.time() // _DAY)
+        self._keep_days = keep_days
+        with explained(self._path):
+            self._database = connect(self._path, _SCHEMA)
+
+    def close(self) -> None:
+        with self._lock:
+            self._database.close()
+
+    def entries(self, keys: Iterable[str]) -> dict[str, Entry]:
+        """Those of the documents that are indexed. They count as used today."""
+        chosen = "key IN (SELECT value FROM json_each(:keys))"
+        values = {"keys": json.dumps(list(keys)), "today": self._today}
+        with self._transaction():
+            rows = self._database.execute(
+                "SELECT key, used_on, id, size, title, author, published, problem "
+                f"FROM documents WHERE {chosen}",
+                values,
+            ).fetchall()
+            if any(row[1] != self._today for row in rows):
+                self._database.execute(
+                    f"UPDATE documents SET used_on=:today WHERE {chosen}", values
+                )
+        return {row[0]: Entry(*row[2:]) for row in rows}
+
+    def add(self, key: str, passages: Sequence[Passage], problem: str = "") -> None:
+        """Stores a document whole, unless another process has just done so."""
+        postings = [
+            (term, b"".join(_POSTING.pack(*entry) for entry in entries))
+            for term, entries in sorted(index_passages(passages).items())
+        ]
+        first = passages[0] if passages else Passage(text="", url="")
+        details = (len(passages), first.title, first.author, str(first.published or ""), problem)
+        with self._transaction():
+            added = self._database.execute(
+                "INSERT OR IGNORE INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+                (key, self._today, *details),
+            )
+            if added.rowcount:
+                document = added.lastrowid
+                self._database.executemany(
+                    "INSERT INTO passages VALUES (?, ?, ?, ?, ?)",
+                    ((document, n, p.page, p.heading, p.text) for n, p in enumerate(passages)),
+                )
+                self._database.executemany(
+                    "INSERT INTO postings VALUES (?, ?, ?)", ((document, *row) for row in postings)
+                )
+
+    def forget_unused(self) -> None:
+        """Drops documents that nobody has asked about lately, and other versions' idle indexes."""
+        oldest = self._today - self._keep_days
+        with self._transaction():
+            if self._database.execute(
+                "SELECT 1 FROM documents WHERE used_on < ?", (oldest,)
+            ).fetchone():
+                self._database.execute("DELETE FROM documents WHERE used_on < ?", (oldest,))
+        for file in self._path.parent.glob("documents-*.sqlite3*"):
+            with suppress(FileNotFoundError):  # another process was quicker
+                if index_version() not in file.name and file.stat().st_mtime < time.time() - _DAY:
+                    file.unlink()
+
+    def postings(self, documents: str, term: str) -> dict[Place, float]:
+        """`documents` is a JSON list of ids, whose positions become the places' sources."""
+        with self._transaction():
+            rows = self._database.execute(
+                "SELECT chosen.key, entries FROM json_each(?) AS chosen "
+                "CROSS JOIN postings ON document = chosen.value AND term = ?",
+                (documents, term),
+            ).fetchall()
+        return {
+            (source, number): strength
+            for source, entries in rows
+            for number, strength in _POSTING.iter_unpack(entries)
+        }
+
+    def passage(self, document: int, number: int) -> tuple[int | None, str, str]:
+        with self._transaction():
+            query = "SELECT page, heading, text FROM passages WHERE document = ? AND number = ?"
+            page, heading, text = self._database.execute(query, (document, number)).fetchone()
+        return page, heading, text
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with self._lock, explained(self._path), self._database:
+            yield
+
+
+class ShelfCorpus:
+    """Some documents of the index, under the names that this user has for them."""
+
+    def __init__(self, shelf: Shelf, documents: Sequence[tuple[DocumentRef, Entry]]) -> None:
+        self._shelf = shelf
+        self._documents = documents
+        self._ids = json.dumps([entry.id for _, entry in documents])
+        self.volumes: Sequence[Volume] = [
+            Volume(entry.title or defuse(title_from_url(ref.url)), entry.size, ref.name)
+            for ref, entry in documents
+        ]
+
+    def postings(self, term: str) -> dict[Place, float]:
+        return self._shelf.postings(self._ids, term)
+
+    def passage(self, place: Place) -> Passage:
+        source, number = place
+        ref, entry = self._documents[source]
+        page, heading, text = self._shelf.passage(entry.id, number)
+        return Passage(
+            text=text,
+            url=ref.url,
+            title=self.volumes[source].title,
+            page=page,
+            heading=heading,
+            origin="document",
+            author=entry.author,
+            published=parse_date(entry.published),
+        )

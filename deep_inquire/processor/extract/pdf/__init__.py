@@ -1,0 +1,51 @@
+"""PDF: lines with their places on the page, put back together as prose and tables."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from deep_inquire.processor.extract.document import (
+    Block,
+    Document,
+    Link,
+    Unreadable,
+    one_line,
+    parse_date,
+)
+from deep_inquire.processor.extract.pdf.cover import find_title
+from deep_inquire.processor.extract.pdf.furniture import without_furniture
+from deep_inquire.processor.extract.pdf.lines import Line, read_lines
+from deep_inquire.processor.extract.pdf.prose import ProseReader, mend_page_breaks
+from deep_inquire.processor.extract.pdf.tables import find_tables
+
+
+def read_pdf(data: bytes) -> Document:
+    pages, details = read_lines(data)
+    if not any(pages):
+        raise Unreadable("it has no text: it may be scanned, and would need OCR")
+    prose = ProseReader(pages)
+    blocks = mend_page_breaks(
+        [
+            _page_blocks(lines, number, prose)
+            for number, lines in enumerate(without_furniture(pages), 1)
+        ]
+    )
+    text = "\n".join(line.text for lines in pages for line in lines)
+    addresses = dict.fromkeys(re.findall(r"https?://[^\s<>\"“”]+[\w/]", text))
+    filed = re.search(r"filed on (\S+)", details.get("Subject", ""))
+    return Document(
+        title=find_title(pages, one_line(details.get("Title"))),
+        author=one_line(details.get("Author")),
+        date=parse_date(filed[1] if filed else details.get("CreationDate")),
+        blocks=tuple(blocks),
+        links=tuple(map(Link, addresses)),
+    )
+
+
+def _page_blocks(lines: Sequence[Line], page: int, prose: ProseReader) -> list[Block]:
+    blocks: list[Block] = []
+    position = 0
+    for start, end, table in find_tables(lines):
+        blocks += [*prose.read(lines[position:start]), table]
+        position = end
+    return [replace(block, page=page) for block in (*blocks, *prose.read(lines[position:]))]

@@ -1,0 +1,104 @@
+"""Lines back into paragraphs and headings."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from statistics import median
+
+from deep_inquire.processor.extract.document import Block, Heading, Paragraph, join_lines
+from deep_inquire.processor.extract.pdf.lines import Line
+from deep_inquire.text.sentences import split_sentences
+
+_BULLET = re.compile(r"[•●▪◦■·\ue000-\uf8ff]\s*|[-–] ")
+_SENTENCE_END = re.compile(r"[.!?:。！？][\"”’)]*$")
+_BROKEN_WORD = re.compile(r"(\w*)‐ ?(\w*)")
+
+
+class ProseReader:
+    """Knows a document's usual type size, line spacing and words."""
+
+    def __init__(self, pages: Sequence[list[Line]]) -> None:
+        heights: Counter[int] = Counter()
+        self._words: set[str] = set()
+        for lines in pages:
+            for line in lines:
+                heights[round(line.height)] += len(line.text)
+                self._words.update(line.text.lower().replace(",", " ").replace(".", " ").split())
+        self._body_height = heights.most_common(1)[0][0]
+        steps = [
+            (below.y - above.y) / above.height
+            for lines in pages
+            for above, below in pairwise(lines)
+            if below.y > above.y and below.text[0].islower()
+        ]
+        self._spacing = median(steps) if steps else 1.2
+
+    def read(self, lines: Sequence[Line]) -> Iterator[Block]:
+        groups: list[list[Line]] = []
+        for index, line in enumerate(lines):
+            margin = max(near.right for near in lines[max(index - 3, 0) : index + 2])
+            if groups and self._continues(groups[-1][-1], line, margin):
+                groups[-1].append(line)
+            else:
+                groups.append([line])
+        for group in groups:
+            text = _BROKEN_WORD.sub(self._mend_word, join_lines(line.text for line in group))
+            if bullet := _BULLET.match(text):
+                yield Paragraph(f"- {text[bullet.end() :]}")
+            elif self._is_heading(group[0], text):
+                yield Heading(text, 1 if re.match(r"(?i)(?:item|note|part) \w{1,3}\b", text) else 2)
+            elif text:
+                yield Paragraph(text)
+
+    def _continues(self, above: Line, line: Line, margin: float) -> bool:
+        if _BULLET.match(line.text):
+            return False
+        is_open = not _SENTENCE_END.search(above.text)
+        if is_open and line.text[0].islower():
+            return True
+        step = (line.y - above.y) / above.height
+        same_style = above.bold == line.bold and abs(above.height / line.height - 1) < 0.15
+        is_full = above.right - above.left > 0.8 * (margin - above.left) and len(above.text) > 25
+        return same_style and 0 < step < 1.3 * self._spacing and is_full and len(line.cells) < 3
+
+    def _is_heading(self, first: Line, text: str) -> bool:
+        stands_out = first.bold or first.height > 1.2 * self._body_height or text.isupper()
+        is_sentence = text.endswith((".", ",", ";", "。")) and len(text.split()) > 6
+        return (
+            stands_out
+            and len(text) < 120
+            and not is_sentence
+            and bool(re.search(r"[^\W\d]{2}", text))
+        )
+
+    def _mend_word(self, match: re.Match[str]) -> str:
+        """Drops a line's last hyphen, unless the word is likely to have one of its own."""
+        start, end = match.groups()
+        joined, hyphenated = start + end, f"{start}-{end}"
+        if joined.lower() in self._words:
+            return joined
+        is_compound = hyphenated.lower() in self._words or not end.islower()
+        return (
+            hyphenated
+            if is_compound or (len(start) > 3 and start.lower() in self._words)
+            else joined
+        )
+
+
+def mend_page_breaks(pages: list[list[Block]]) -> Iterator[Block]:
+    """A sentence that runs over a page goes whole to the page where it starts."""
+    for page, following in pairwise([*pages, []]):
+        last, first = page[-1] if page else None, following[0] if following else None
+        if isinstance(last, Paragraph) and isinstance(first, Paragraph) and _runs_on(last, first):
+            ending, *rest = split_sentences(first.text) or [first.text]
+            page[-1] = replace(last, text=join_lines((last.text, ending)))
+            following[:1] = [replace(first, text=join_lines(rest))] if rest else []
+        yield from page
+
+
+def _runs_on(last: Paragraph, first: Paragraph) -> bool:
+    if _SENTENCE_END.search(last.text) or first.text.startswith("- "):
+        return False
+    return first.text[0].islower() or len(last.text) > 100

@@ -1,0 +1,67 @@
+"""What ranking needs from a body of passages, whether in memory or on disk."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from deep_inquire.processor.passages.statements import statement_term
+from deep_inquire.text.words import terms
+from deep_inquire.types.evidence import Passage
+
+Place = tuple[int, int]
+"""A source's position in the corpus, and a passage's position in the source."""
+
+Postings = dict[str, list[tuple[int, float]]]
+"""For each term of one source: the passages that hold it, and how strongly."""
+
+# BM25's constants. Passages are cut to like sizes, so their usual length can be one too.
+_SATURATION, _LENGTH_EFFECT, _USUAL_LENGTH = 1.2, 0.6, 80
+
+
+@dataclass(frozen=True)
+class Volume:
+    """One page or file."""
+
+    title: str
+    size: int  # in passages
+    file_name: str = ""
+    quality: float = 1.0
+
+
+class Corpus(Protocol):
+    volumes: Sequence[Volume]
+
+    def postings(self, term: str) -> dict[Place, float]: ...
+
+    def passage(self, place: Place) -> Passage: ...
+
+
+def index_passages(passages: Iterable[Passage]) -> Postings:
+    postings: Postings = defaultdict(list)
+    for number, passage in enumerate(passages):
+        words = terms(passage.text)
+        length = sum(not word[0].isdigit() for word in words)
+        damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length / _USUAL_LENGTH)
+        for term, count in Counter(words + terms(passage.heading)).items():
+            postings[term].append((number, count * (_SATURATION + 1) / (count + damping)))
+        if statement := statement_term(passage):
+            postings[statement[0]].append((number, statement[1]))
+    return postings
+
+
+class MemoryCorpus:
+    def __init__(self, sources: Sequence[tuple[Volume, Sequence[Passage]]]) -> None:
+        self.volumes: Sequence[Volume] = [volume for volume, _ in sources]
+        self._passages = [passages for _, passages in sources]
+        self._postings = [index_passages(passages) for passages in self._passages]
+
+    def postings(self, term: str) -> dict[Place, float]:
+        return {
+            (source, number): strength
+            for source, postings in enumerate(self._postings)
+            for number, strength in postings.get(term, ())
+        }
+
+    def passage(self, place: Place) -> Passage:
+        return self._passages[place[0]][place[1]]

@@ -1,0 +1,135 @@
+"""How well the words of each passage match a question."""
+
+import heapq
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+from deep_inquire.processor.passages.corpus import Corpus, Place
+from deep_inquire.processor.passages.question import Question
+from deep_inquire.processor.passages.statements import STATEMENTS, term_for
+from deep_inquire.processor.passages.subjects import match_filings
+from deep_inquire.text.wordings import Topic
+from deep_inquire.text.words import terms
+from deep_inquire.types.evidence import Passage
+
+_SHORTLIST = 150
+_OTHER_WORDING = 0.35
+_PAIR = 0.25
+_TITLE = 0.5
+_OPENING_PASSAGES = 3
+_BACK_MATTER = re.compile(
+    r"(?:^|› )(?:[\d. ]*(?:references|bibliography|works cited|signatures?|(?:table of )?contents)"
+    r"|[^›]*(?:exhibits? index|index to|forward-looking)[^›]*)$",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A passage with its terms."""
+
+    passage: Passage
+    words: frozenset[str]
+    pairs: frozenset[tuple[str, str]]
+
+    def says(self, phrase: str) -> bool:
+        words = terms(phrase)
+        return self.words.issuperset(words) and self.pairs.issuperset(pairwise(words))
+
+    def mentions(self, topic: Topic) -> bool:
+        return any(map(self.says, topic.printed))
+
+
+class Matcher:
+    """One question against one corpus. It reads each term and passage once."""
+
+    def __init__(self, question: Question, corpus: Corpus) -> None:
+        self.question = question
+        self.corpus = corpus
+        self._size = sum(volume.size for volume in corpus.volumes)
+        self._postings: dict[str, dict[Place, float]] = {}
+        self._readings: dict[Place, Reading] = {}
+        self.titles = [
+            frozenset(terms(f"{volume.title} {volume.file_name.rpartition('.')[0]}"))
+            for volume in corpus.volumes
+        ]
+        self._titled: dict[str, list[int]] = defaultdict(list)
+        for source, title in enumerate(self.titles):
+            for term in title:
+                self._titled[term].append(source)
+        with_statements = {
+            source
+            for statement in STATEMENTS
+            for (source, _), sureness in self.postings(term_for(statement)).items()
+            if sureness > 0.5
+        }
+        self.filings = match_filings(question, corpus.volumes, with_statements)
+
+    def postings(self, term: str) -> dict[Place, float]:
+        """The passages with a term. A title's terms count in the passages that open its source."""
+        if term not in self._postings:
+            found = self._postings[term] = self.corpus.postings(term)
+            for source in self._titled.get(term, ()):
+                for number in range(min(self.corpus.volumes[source].size, _OPENING_PASSAGES)):
+                    found[source, number] = found.get((source, number), 0.5) + _TITLE
+        return self._postings[term]
+
+    def rarity(self, term: str) -> float:
+        count = len(self.postings(term))
+        return math.log(1 + (self._size - count + 0.5) / (count + 0.5))
+
+    def read(self, place: Place) -> Reading:
+        if place not in self._readings:
+            passage = self.corpus.passage(place)
+            words = terms(f"{passage.heading}\n{passage.text}")
+            self._readings[place] = Reading(passage, frozenset(words), frozenset(pairwise(words)))
+        return self._readings[place]
+
+    def company_terms(self, source: int) -> frozenset[str]:
+        return self.filings[source].named_by if source in self.filings else frozenset()
+
+    def prior(self, source: int) -> float:
+        fit = self.filings[source].fit if source in self.filings else 1
+        return fit * self.corpus.volumes[source].quality
+
+    def bm25(self, weights: Mapping[str, float]) -> dict[Place, float]:
+        scores: dict[Place, float] = defaultdict(float)
+        for term, weight in weights.items():
+            worth = weight * self.rarity(term)
+            # A filing is about its company throughout, so the name tells no passage from another.
+            own = {source for source, filing in self.filings.items() if term in filing.named_by}
+            for place, strength in self.postings(term).items():
+                scores[place] += worth * (0.1 if place[0] in own else strength)
+        return scores
+
+    def shortlist(self) -> dict[Place, float]:
+        """The best matches, scored from 0 to 1."""
+        printed = (phrase for topic in self.question.parts for phrase in topic.printed)
+        weights = {term: _OTHER_WORDING for phrase in printed for term in terms(phrase)}
+        for term, weight in self.question.weights.items():
+            weights[term] = max(weight, weights.get(term, 0))
+        rough = self.bm25(weights)
+        best = heapq.nlargest(_SHORTLIST, rough, key=lambda p: rough[p] * self.prior(p[0]))
+        scores = {place: self._refined(place, rough[place]) for place in best}
+        top = max(scores.values(), default=0)
+        return {place: score / top for place, score in scores.items() if score}
+
+    def _refined(self, place: Place, score: float) -> float:
+        """Adds what needs the text itself: phrases, and where in its source a passage stands."""
+        reading, weights = self.read(place), self.question.weights
+        company = self.company_terms(place[0])
+        for pair in self.question.pairs & reading.pairs:
+            score += _PAIR * sum(weights[t] * self.rarity(t) for t in pair if t not in company)
+        for topic in self.question.topics.values():
+            said = filter(reading.says, topic.printed)
+            score += _PAIR * max((self._worth(terms(phrase)) for phrase in said), default=0)
+        if _BACK_MATTER.search(reading.passage.heading):
+            score /= 2
+        return score * self.prior(place[0])
+
+    def _worth(self, words: Iterable[str]) -> float:
+        return sum(map(self.rarity, words))

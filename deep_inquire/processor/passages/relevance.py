@@ -1,0 +1,46 @@
+"""Whether the sources speak to a question at all. Some passage always matches a word or two."""
+
+from deep_inquire.processor.passages.corpus import Place
+from deep_inquire.processor.passages.matching import Matcher
+from deep_inquire.processor.passages.question import vocabulary
+from deep_inquire.text.words import is_cjk
+
+_ENOUGH = 0.4  # of the question's weight, in one passage
+_MOST_WEIGHT = 3.0  # a long question is met by this many of its words' worth
+
+
+def speaks_to_question(matcher: Matcher, place: Place) -> bool:
+    question, reading = matcher.question, matcher.read(place)
+    company = matcher.company_terms(place[0])
+    covered = {*reading.words, *matcher.titles[place[0]], *company}
+    for name, topic in question.topics.items():
+        if any(map(reading.mentions, topic.with_parts())):
+            covered.update(name)
+    if question.names and not question.names & covered and not _is_about_a_name(matcher, place[0]):
+        return False
+    weights = {
+        term: weight * _importance(matcher, term)
+        for term, weight in question.weights.items()
+        if weight == 1 and term not in company
+    }
+    met = sum(weight for term, weight in weights.items() if term in covered)
+    return met >= min(_ENOUGH * sum(weights.values()), _MOST_WEIGHT)
+
+
+def _importance(matcher: Matcher, term: str) -> float:
+    if term.isdigit() or term in vocabulary("not_names") | vocabulary("aspects"):
+        return 0.3
+    if not matcher.postings(term):
+        return 0.4 if is_cjk(term) else 1.0  # half of all pairs of characters straddle two words
+    return min(max(matcher.rarity(term) / matcher.rarity(""), 0.6) * 1.2, 1.0)
+
+
+def _is_about_a_name(matcher: Matcher, source: int) -> bool:
+    """Whether a source opens with one of the question's names, or keeps returning to it."""
+    for name in matcher.question.names:
+        numbers = [number for other, number in matcher.postings(name) if other == source]
+        if numbers and (
+            min(numbers) < 3 or len(numbers) > matcher.corpus.volumes[source].size / 20
+        ):
+            return True
+    return False

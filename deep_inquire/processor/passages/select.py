@@ -1,0 +1,113 @@
+"""The passages that best answer a question, within a budget of tokens."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from deep_inquire.processor.passages.corpus import Corpus, MemoryCorpus, Place, Volume
+from deep_inquire.processor.passages.hops import with_hops
+from deep_inquire.processor.passages.matching import Matcher, Reading
+from deep_inquire.processor.passages.overview import overview_scores
+from deep_inquire.processor.passages.question import parse_question, vocabulary
+from deep_inquire.processor.passages.relevance import speaks_to_question
+from deep_inquire.processor.passages.routing import statement_scores
+from deep_inquire.text.tokens import count_tokens
+from deep_inquire.types.evidence import Passage
+
+_LEAST_SHARE = 0.2  # of the best score
+_SAME_SOURCE, _SAME_SOURCE_FLOOR, _SAME_PAGE = 0.9, 0.7, 0.85
+_COPY = 0.9  # the share of word pairs that makes a passage a copy of another
+
+
+def select_passages(
+    question: str,
+    passages: Iterable[Passage],
+    *,
+    token_budget: int,
+    source_scores: Mapping[str, float] | None = None,
+) -> list[Passage]:
+    """Best first, from varied sources; none if the passages do not speak to the question.
+
+    `source_scores` gives each URL's standing from 0 to 1, which can halve its passages' scores.
+    """
+    by_url = defaultdict(list)
+    for passage in passages:
+        by_url[passage.url].append(passage)
+    standing = source_scores or {}
+    sources = [
+        (Volume(group[0].title, len(group), quality=(1 + standing.get(url, 1)) / 2), group)
+        for url, group in by_url.items()
+    ]
+    return select_from(question, MemoryCorpus(sources), token_budget)
+
+
+def select_from(question: str, corpus: Corpus, token_budget: int) -> list[Passage]:
+    matcher = Matcher(parse_question(question), corpus)
+    return _pick(matcher, _scores(matcher), token_budget)
+
+
+def _scores(matcher: Matcher) -> dict[Place, float]:
+    scores = matcher.shortlist()
+    if whole := _asked_about_as_a_whole(matcher):
+        names_an_aspect = matcher.question.weights.keys() & vocabulary("aspects")
+        matches = {p: s for p, s in scores.items() if names_an_aspect and p[0] in whole}
+        overview = overview_scores(matcher, sorted(whole))
+        weight = 0.4 if matches else 1
+        return {place: weight * score for place, score in overview.items()} | matches
+    for place, score in statement_scores(matcher).items():
+        scores[place] = score + 0.1 * scores.get(place, 0)
+    answering = {place[0] for place in scores if speaks_to_question(matcher, place)}
+    if not answering:
+        return {}
+    # A filing that does not answer has another company's figures, or nothing, to offer.
+    kept = {p: s for p, s in scores.items() if p[0] in answering or p[0] not in matcher.filings}
+    return with_hops(matcher, kept)
+
+
+def _asked_about_as_a_whole(matcher: Matcher) -> set[int]:
+    """All sources for "Summarise these", or the filings named in "Summarise Acme's 2024 10-K"."""
+    question = matcher.question
+    if question.is_broad:
+        return set(range(len(matcher.titles)))
+    rest = question.weights.keys() - vocabulary("aspects") - vocabulary("not_names")
+    if not rest and question.weights:
+        return set(matcher.filings)
+    return {
+        source
+        for source, filing in matcher.filings.items()
+        if filing.named_by and rest <= filing.named_by | matcher.titles[source]
+        if not any(topic.statement or topic.made_from for topic in question.parts)
+    }
+
+
+def _pick(matcher: Matcher, scores: dict[Place, float], token_budget: int) -> list[Passage]:
+    least = _LEAST_SHARE * max(scores.values(), default=0)
+    waiting = {place: scores[place] for place in sorted(scores) if scores[place] >= least}
+    from_source: Counter[int] = Counter()
+    from_page: Counter[tuple[int, int | None]] = Counter()
+    picked: list[Reading] = []
+
+    def worth(place: Place) -> float:
+        page = matcher.read(place).passage.page
+        variety = max(_SAME_SOURCE ** from_source[place[0]], _SAME_SOURCE_FLOOR)
+        return waiting[place] * variety * (_SAME_PAGE ** from_page[place[0], page] if page else 1)
+
+    while waiting:
+        place = max(waiting, key=worth)
+        reading, score = matcher.read(place), worth(place)
+        del waiting[place]
+        tokens = count_tokens(reading.passage.text)
+        if tokens <= token_budget and not any(_is_copy(reading, other) for other in picked):
+            token_budget -= tokens
+            from_source[place[0]] += 1
+            from_page[place[0], reading.passage.page] += 1
+            picked.append(replace(reading, passage=replace(reading.passage, score=round(score, 4))))
+    return [reading.passage for reading in picked]
+
+
+def _is_copy(reading: Reading, other: Reading) -> bool:
+    """A passage with another figure is never a copy: the two may be in conflict."""
+    if any(word[0].isdigit() for word in reading.words - other.words):
+        return False
+    shared = len(reading.pairs & other.pairs)
+    return reading.passage.text == other.passage.text or shared > _COPY * len(reading.pairs)
