@@ -1,0 +1,174 @@
+"""From a search's hits and the user's documents to the evidence for one query."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
+
+from deep_inquire.net import Deadline, HttpClient
+from deep_inquire.net.threads import Threads
+from deep_inquire.processor.documents import DocumentIndex, LoadDocument
+from deep_inquire.processor.passages import select_passages, split_passages
+from deep_inquire.processor.ranking.ranker import Candidate, Ranker
+from deep_inquire.processor.ranking.urls import clean_url, host_of, page_key
+from deep_inquire.processor.web.crawl import Crawl
+from deep_inquire.processor.web.reader import PageReader
+from deep_inquire.settings import Settings
+from deep_inquire.text.safety import defuse
+from deep_inquire.text.tokens import count_tokens
+from deep_inquire.types.evidence import Evidence, Passage, Query, SearchResult, Source
+from deep_inquire.types.outcome import Problem, Usage
+
+_SHARE_FOR_READING = 0.9  # of the time left; the rest is for choosing passages
+
+
+class Gatherer:
+    """Long-lived, and serves many queries at once."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._http = HttpClient(settings)
+        self._reader = PageReader(settings, self._http)
+        self._index = DocumentIndex(settings)
+        self._ranking = Threads(2)
+
+    async def gather(self, found: SearchResult, load: LoadDocument) -> Evidence:
+        query = found.query
+        deadline = Deadline(max(0.0, query.seconds - found.seconds) * _SHARE_FOR_READING)
+        web, own = await asyncio.gather(
+            self._from_the_web(found, deadline), self._from_documents(query, load, deadline)
+        )
+        passages = _interleave(own.passages, web.passages, query.token_budget)
+        return Evidence(
+            query=query,
+            sources=(*_document_sources(passages), *web.sources),
+            passages=passages,
+            asked=found.asked,
+            problems=(*found.problems, *own.problems, *web.problems),
+            usage=found.usage + web.usage,
+        )
+
+    def close(self) -> None:
+        self._http.close()
+
+    async def _from_documents(
+        self, query: Query, load: LoadDocument, deadline: Deadline
+    ) -> Evidence:
+        if not query.documents:
+            return Evidence(query=query)
+        try:
+            async with asyncio.timeout(deadline.left):
+                passages, problems = await self._index.search(
+                    query.question, query.documents, load, token_budget=query.token_budget
+                )
+        except TimeoutError:
+            message = f"Your documents could not all be read within {query.seconds:.0f} s"
+            passages, problems = [], [Problem(message=message, fault=True)]
+        return Evidence(query=query, passages=tuple(passages), problems=tuple(problems))
+
+    async def _from_the_web(self, found: SearchResult, deadline: Deadline) -> Evidence:
+        query = found.query
+        if not found.hits and not query.urls:
+            return Evidence(query=query)
+        least = self._settings.min_source_score
+        ranker = Ranker(self._reader.sites, query.question, query.filter, least)
+        crawl = Crawl(self._reader, ranker, query, deadline)
+        await crawl.run(await self._ranking.run(self._choose, found, ranker))
+        sources, passages = await self._ranking.run(_best_passages, query, ranker, crawl.kept)
+        # With no page read, an empty result would wrongly say that the sources hold nothing.
+        read_none = not any(candidate.document for candidate in crawl.kept)
+        could_not = any(candidate.given or candidate.hits for candidate in crawl.kept)
+        fault = read_none and could_not and (not passages or not deadline.left)
+        return Evidence(
+            query=query,
+            sources=sources,
+            passages=passages,
+            problems=tuple(Problem(message=message, fault=fault) for message in crawl.skipped),
+            usage=Usage(pages=crawl.downloads),
+        )
+
+    def _choose(self, found: SearchResult, ranker: Ranker) -> list[Candidate]:
+        """The user's URLs, the best new hits, and the hits that cost nothing, being read."""
+        query = found.query
+        candidates = {page_key(one.url): one for one in ranker.candidates(found.hits)}
+        for url in query.urls:
+            url = clean_url(url) if host_of(url) else url
+            candidates.setdefault(page_key(url), Candidate(url)).given = True
+        read_before = {page_key(url) for url in query.already_read}
+        room = self._settings.max_articles if query.max_sources is None else query.max_sources
+        chosen = []
+        for _, candidate in ranker.rank(candidates.values()):
+            if candidate.given or page_key(candidate.url) in read_before:
+                chosen.append(candidate)
+            elif room > 0:
+                chosen.append(candidate)
+                room -= 1
+        return chosen
+
+
+def _best_passages(
+    query: Query, ranker: Ranker, candidates: Sequence[Candidate]
+) -> tuple[tuple[Source, ...], tuple[Passage, ...]]:
+    ranked = ranker.rank(one for one in candidates if one.document or one.snippets)
+    passages = select_passages(
+        query.question,
+        [passage for pair in ranked for passage in _passages_of(*pair)],
+        token_budget=query.token_budget,
+        source_scores={source.url: source.score for source, _ in ranked},
+    )
+    return tuple(source for source, _ in ranked), tuple(passages)
+
+
+def _passages_of(source: Source, candidate: Candidate) -> list[Passage]:
+    passages, snippets = [], candidate.snippets
+    if candidate.document:
+        passages = split_passages(candidate.document, "web")
+        # These say something of their own; any other snippet only repeats the page.
+        own_words = ("answer_box", "knowledge_graph", "paper")
+        snippets = list({h.snippet: 0 for h in candidate.hits if h.kind in own_words and h.snippet})
+    passages += [Passage(text=defuse(text), url=source.url, origin="snippet") for text in snippets]
+    return [
+        replace(
+            passage,
+            url=source.url,
+            title=source.title,
+            author=source.author,
+            published=source.published,
+            tier=source.tier,
+        )
+        for passage in passages
+    ]
+
+
+def _interleave(
+    own: Sequence[Passage], web: Sequence[Passage], token_budget: int
+) -> tuple[Passage, ...]:
+    """The two lists by turns, since their scores cannot be compared, as far as the budget goes."""
+    if not own or not web:
+        return (*own, *web)
+    chosen: list[Passage] = []
+    for passage in (one for pair in zip_longest(own, web) for one in pair if one):
+        if (size := count_tokens(passage.text)) <= token_budget or not chosen:
+            chosen.append(replace(passage, score=10 / (10 + len(chosen))))
+            token_budget -= size
+    return tuple(chosen)
+
+
+def _document_sources(passages: Sequence[Passage]) -> list[Source]:
+    sources: dict[str, Source] = {}
+    for passage in passages:
+        if passage.origin == "document" and passage.url not in sources:
+            relevance = round(passage.score / (passages[0].score or 1), 3)
+            sources[passage.url] = Source(
+                url=passage.url,
+                title=passage.title,
+                snippet=" ".join(passage.text.split())[:300],
+                site="your documents",
+                author=passage.author,
+                published=passage.published,
+                tier=passage.tier,
+                relevance=relevance,
+                score=relevance,
+                score_parts={"relevance": relevance},
+            )
+    return list(sources.values())

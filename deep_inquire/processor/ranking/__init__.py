@@ -1,0 +1,1 @@
+"""Which sources deserve reading and trust, and which are the same source."""

@@ -1,0 +1,66 @@
+"""When two URLs are one page, and when a URL belongs to a site."""
+
+import re
+from collections.abc import Iterable
+from urllib.parse import unquote, urlsplit, urlunsplit
+
+_TRACKING = re.compile(
+    r"(?:(?:utm|mc|pk|mtm|guce|hsa)_\w+|(?:fb|g|d|ms|y|tw|tt)cl(?:id|kid)|[gw]braid|gad_source"
+    r"|srsltid|igshid|_ga|_gl|_hsenc|_hsmi|mkt_tok|guccounter|ncid|ocid|cmpid|smid|ref_src|\.tsrc"
+    r")(?:=.*)?",
+    re.IGNORECASE,
+)
+_AMP_PARAMETER = re.compile(r"amp(?:=(?:1|true|))?|outputType=amp|usqp=.*|amp_\w+=.*", re.I)
+_AMP_CACHE = re.compile(r"https://(?:[\w-]+\.cdn\.ampproject\.org/[cv]|www\.google\.com/amp)/(s/)?")
+_AMP_PATH = re.compile(r"^/amp(?=/.)|(?<=.)[/.]amp/?$|\.amp(?=\.html?$)")
+_MIRROR_PREFIX = re.compile(r"^(?:www|m|amp)\.(?=.+\.)")
+
+
+def host_of(url: str) -> str:
+    """The host of a web URL; empty for anything else."""
+    try:
+        parts = urlsplit(url)
+    except ValueError:
+        return ""
+    # Clients disagree on where a host with a backslash ends.
+    is_web = parts.scheme in ("http", "https") and "\\" not in parts.netloc
+    return (parts.hostname or "").rstrip(".") if is_web else ""
+
+
+def site_of(url: str) -> str:
+    return _MIRROR_PREFIX.sub("", host_of(url))
+
+
+def clean_url(url: str) -> str:
+    """A web URL without its fragment, its tracking parameters, or an AMP cache in front."""
+    if cached := _AMP_CACHE.match(url):
+        inner = f"http{'s' if cached[1] else ''}://{url[cached.end() :]}"
+        url = inner if host_of(inner) else url
+    parts = urlsplit(url)
+    query = "&".join(pair for pair in parts.query.split("&") if not _TRACKING.fullmatch(pair))
+    return urlunsplit(parts._replace(query=query, fragment=""))
+
+
+def page_key(url: str) -> str:
+    """The same for every address of one page: http or https, www, mobile or AMP."""
+    if not host_of(url):
+        return url
+    parts = urlsplit(url := clean_url(url))
+    port = re.search(r":(?!(?:80|443)$)\d+$", parts.netloc)
+    path = _AMP_PATH.sub("", unquote(parts.path)).rstrip("/")
+    pairs = sorted(p for p in parts.query.split("&") if p and not _AMP_PARAMETER.fullmatch(p))
+    return f"{site_of(url)}{port[0] if port else ''}{path}?{'&'.join(pairs)}"
+
+
+def is_under(url: str, site: str) -> bool:
+    """Whether `url` is on `site`, a domain with an optional path. Only whole labels match."""
+    domain, _, prefix = site.lower().split("://")[-1].lstrip("*.").partition("/")
+    domain = re.sub(r"^www\.|:\d+$", "", domain)
+    if not domain or not f".{host_of(url)}".endswith(f".{domain}"):
+        return False
+    path = unquote(urlsplit(url).path).lower()
+    return not prefix or f"{path}/".startswith(f"/{prefix.rstrip('/')}/")
+
+
+def is_under_any(url: str, sites: Iterable[str]) -> bool:
+    return any(is_under(url, site) for site in sites)

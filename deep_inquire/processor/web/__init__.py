@@ -1,0 +1,1 @@
+"""The crawler: fetching pages politely, and following their links."""
