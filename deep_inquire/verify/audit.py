@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from deep_inquire.settings import Settings
+from deep_inquire.text.numbers import find_quantities
 from deep_inquire.text.safety import defuse
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.claims import Claim
@@ -110,6 +111,6 @@ def _says_more(checked: Checked, claim: Claim) -> bool:
     """Whether a claim asserts something beside its matched figures and quotations."""
     left = checked.unexplained
     clauses = _NEXT_CLAUSE.split(claim.text)
-    second = len(clauses) > 1 and any(len(left & terms_of(clause)) > 1 for clause in clauses)
+    second = any(len(left & terms_of(c)) > 1 and not find_quantities(c) for c in clauses)
     names = left & names_in(claim.text, starts_sentence=True)[0]
     return second or len(left) > _FEW_WORDS or len(names) > 1

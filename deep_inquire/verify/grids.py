@@ -15,7 +15,9 @@ _SPACED_CELL = re.compile(
     r"(?:^|\s)((?:[-−(] ?)?(?:[$€£¥] *)?[-−(]?\d(?:[\d,.]*\d)?(?: ?%)?(?: ?\))?(?: ?%)?"
     r"|(?:\$ *)?[-–—]+ ?%?|(?i:n/?[am]|nil)|\*+)$"
 )
-_COLUMN_WORD = re.compile(r"(?i)(?:[$%] ?)?\b(?:change|notes?|variance|total|thereafter)\b")
+_COLUMN_WORD = re.compile(
+    r"(?i)(?:[$%] ?)?\b(?:change|increase|notes?|variance|total|thereafter)\b"
+)
 _COMPARED = re.compile(r"(?i) ?[-–/] ?| (?:to|vs\.?|versus) ")
 
 
@@ -145,6 +147,11 @@ def _squared(rows: list[Row]) -> list[Row]:
     if len({len(row) for row in rows if _has_figures(row)}) > 1:
         # Empty cells are then only padding, and say nothing of a figure's column.
         rows = [[row[0], *filter(None, row[1:])] for row in rows]
+    lengths = {len(row) for row in rows if len(row) > 1}
+    rows = [
+        [row[0], *row[2:]] if len(row) - 1 in lengths and re.fullmatch(r"\(\d\)", row[1]) else row
+        for row in rows
+    ]  # a footnote after the label
     body = [row for row in rows if _has_figures(row)] or rows
     widths = [len(row) for row in body]
     model = max(body, key=lambda row: (widths.count(len(row)), len(row)))
@@ -163,14 +170,10 @@ def _placed(heading: Row, model: Row, *, has_subheadings: bool) -> Row:
     """A heading row whose cells are not as many as those of `model`, a row of figures."""
     if len(heading) in (1, len(model)):
         return heading
-    if (
-        len(heading) == len(model) - 1
-        and heading[0]
-        and (len(heading) > 2 or find_periods(heading[0]))
-    ):
-        return ["", *heading]
-    if any(when.when.year for when in find_periods(heading[0])) and len(heading) < len(model):
-        heading = ["", *heading]
+    dated = [any(named.when.year for named in find_periods(cell)) for cell in heading]
+    one_short = len(heading) == len(model) - 1 > 2 and heading[0] and not any(dated)
+    if len(heading) < len(model) and (dated[0] or one_short):
+        heading = ["", *heading]  # there was no cell over the labels
     if len(heading) > len(model):
         named = [cell for cell in heading if not cell.lower().startswith("note")]
         return named[1:] if named[:2] == ["", ""] else named

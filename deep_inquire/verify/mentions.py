@@ -59,8 +59,10 @@ _BASE_PERIOD = re.compile(
     r"(?: the)?(?: same)?(?: fiscal)?(?: year)? ?$"
 )
 _DENIAL = re.compile(
-    r"(?i)(?:\b(?:not(?! only)|never|failed to|short of)|n['’]t)(?: +\w+){0,2} *$|(?:没有|并非|未).{0,2}$"
+    r"(?i)(?:\b(?:not(?! only)|never|failed to|short of)|n['’]t)(?: +\w+){0,2} *$"
+    r"|(?:没有|并非|未).{0,2}$"
 )
+_PACE = terms_of("sharply slightly modestly another further yoy qoq")
 _STATIVE = re.compile(r"\b(?:was|were|is|are|at|totall?ed|reached)\b|[,:]")
 _NOUN = re.compile(r" (?!and\b|in\b|for\b|at\b|as\b)([a-z]+)")
 
@@ -168,7 +170,7 @@ def _movement(before: str, after: str, *, base: bool) -> tuple[int, int]:
         return 0, direction
     if rest.split()[-1:] == ["by"] or rest.split() in (["was"], ["of"]):
         return direction, 0
-    return (0 if _STATIVE.search(rest) or len(rest.split()) > 2 else direction), 0
+    return (0 if _STATIVE.search(rest) or terms_of(rest) - METRICS - _PACE else direction), 0
 
 
 def _respectively(mentions: list[Mention], before: str, after: str) -> list[Mention]:

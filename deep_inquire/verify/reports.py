@@ -14,7 +14,8 @@ _LABELLED = re.compile(r"\[([^\[\]]+)\](?:\[([^\[\]]*)\])?")
 _DEFINITION = re.compile(rf"(?m)^ {{0,3}}\[\^?([^\[\]]+)\]:.*?({_URL}).*$")
 _LISTED = re.compile(rf"(?m)^\W*(\d+)[.)\]].*?({_URL})")
 _SOURCES = re.compile(
-    r"(?ims)^(?:#+ *|\*\*)(?:sources|references|bibliography|citations|参考文献|参考资料|资料来源|来源)"
+    r"(?ims)^(?:#+ *|\*\*)(?:sources|references|bibliography|citations"
+    r"|参考文献|参考资料|资料来源|来源)"
     r"[*: ]*$(.*?)(?=^#|\Z)"
 )
 _NOT_PROSE = re.compile(r"(?ms)^(```|~~~).*?^\1|^\$\$.*?\$\$")

@@ -10,6 +10,8 @@ from deep_inquire.verify.periods import When, periods_in, without_periods
 from deep_inquire.verify.units import Units, read_units, readings, without_units
 from deep_inquire.verify.vocabulary import Terms, terms_of
 
+_COMPARISON = re.compile(r"(?i)change|variance|increase|%")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Cell:
@@ -100,6 +102,9 @@ def _columns(headings: list[Row], width: int, body: list[Row]) -> list[str]:
     for row, places in zip(headings, filled, strict=True):
         for place in used if places else []:
             if owner := _heading_over(place, places, used, row, spans=len(places) < widest):
+                dated = any(periods_in(other[place]) for other in headings if other[place:])
+                if owner != place and dated and _COMPARISON.search(row[owner]):
+                    continue
                 columns[place].append(re.sub(r"\b2 0 (\d) (\d)\b", r"20\1\2", row[owner]))
     return [" ".join(parts) for parts in columns]
 

@@ -70,7 +70,7 @@ def readings(cell: Quantity, label: str, near: list[Units], table: Units) -> tup
     for units in near:
         if units.scale and not (_PER_ITEM.search(label) and units is not near[0]):
             return (scaled(cell, units.scale),)
-        if units.percent and not is_money:
+        if units.percent and not is_money and units in near[:2] and abs(cell.value) < 1000:
             return (percent, cell)
     scale = next((units.scale for units in (*near, table) if units.scale), 0)
     usual = scaled(cell, scale)
@@ -81,6 +81,8 @@ def readings(cell: Quantity, label: str, near: list[Units], table: Units) -> tup
         return (usual, count)
     if _PER_ITEM.search(label):
         return (cell,) if abs(cell.value) < 1000 and cell.precision < 1 else (usual, cell)
-    if not is_money and (table.percent or (_RATIO.search(label) and abs(cell.value) <= 100)):
+    if not is_money and (
+        any(u.percent for u in (*near, table)) or (_RATIO.search(label) and abs(cell.value) <= 100)
+    ):
         return (usual, percent, replace(cell, currency=""))
     return (usual,)

@@ -12,7 +12,7 @@ from tests.verify.evidence import checked, claim, shown
         "Revenue rose to $94.9 billion in fiscal 2024 from $89.5 billion a year earlier [E1].",
         "Revenue increased from $89,498 million in 2023 to $94,930 million in 2024 [E1].",
         "Net income was $14.7 billion and $23.0 billion in 2024 and 2023, respectively [E1].",
-        "In 2024 Services revenue was $25.0 billion, while Products brought in $70.0 billion [E1].",
+        "In 2024 Services revenue was $25.0 billion, while Products made $70.0 billion [E1].",
         "Products and Services sales were $70.0 billion and $25.0 billion in 2024 [E1].",
         "Cost of sales for Products was $44.6 billion in 2024 [E1].",
         "Revenue was more than $90 billion in 2024 [E1].",
