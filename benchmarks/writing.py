@@ -12,8 +12,8 @@ from contextlib import aclosing
 from deep_inquire.generator.writer import Writer
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.text.tokens import count_tokens
-from tests.generator.briefs import Run, model_settings, web_research, write
-from tests.rig import FAST, INVENTED_FIGURE, INVENTED_KEY, INVENTED_PATH, Fault, Rig
+from tests.generator.briefs import Run, model_settings, reworded, web_research, write
+from tests.rig import FAST, INVENTED_FIGURE, INVENTED_KEY, INVENTED_PATH, Fault, Profile, Rig
 
 RUNS = 3
 INVENTIONS = (INVENTED_FIGURE, "secret inquiry", INVENTED_PATH)
@@ -59,12 +59,18 @@ async def inventions() -> dict[str, float]:
 
 
 async def main() -> None:
-    with Rig() as rig:
-        async with aclosing(Writer(model_settings(rig))) as writer:
-            runs = [await timed(writer, rig) for _ in range(RUNS)]
-    figures = {name: statistics.median(run[name] for run in runs) for name in runs[0]}
-    for name, value in (figures | await inventions()).items():
-        print(f"{name:36} {round(value, 2):>10,}")
+    for model, responder in (("copies", None), ("rewords", reworded)):
+        with Rig(responder, profile=Profile()) as rig:
+            async with aclosing(Writer(model_settings(rig))) as writer:
+                runs = [await timed(writer, rig) for _ in range(RUNS)]
+        show(model, {name: statistics.median(run[name] for run in runs) for name in runs[0]})
+    show("invents", await inventions())
+
+
+def show(model: str, figures: dict[str, float]) -> None:
+    print(f"A model that {model}:")
+    for name, value in figures.items():
+        print(f"  {name:36} {round(value, 2):>10,}")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from deep_inquire.generator.parts import Ask, Review
 from deep_inquire.generator.prompting import evidence_text
 from deep_inquire.generator.stages import Stage
 from deep_inquire.llm import Meter, ModelClient
+from deep_inquire.settings import Settings
 from deep_inquire.types.claims import Conflict
 from deep_inquire.verify import Judge, sample_agreement, settle_conflicts
 from deep_inquire.verify.gate import Checked
@@ -28,12 +29,13 @@ class Author:
         journal: Journal,
         client: ModelClient,
         meter: Meter,
-        judge_seconds: float,
+        settings: Settings,
     ) -> None:
-        self._material, self._journal, self._judge_seconds = material, journal, judge_seconds
-        self._use = ModelUse(client, meter, material.brief.model)
+        self._material, self._journal = material, journal
+        self._judge_seconds = settings.judge_seconds
+        self._use = ModelUse(client, meter, material.brief.model, settings.llm_prices)
         self._pace = Pace(material, self._use)
-        self._judge = Judge(client, today=material.brief.today)
+        self._judge = Judge(client, model=material.brief.model, today=material.brief.today)
         self._drafts: list[Draft] = []
         self._reviews: dict[Review, asyncio.Task[None]] = {}
 
@@ -110,6 +112,7 @@ class Author:
             question=brief.question,
             meter=self._use.meter,
             deadline=self._seconds,
+            model=brief.model,
             today=brief.today,
         )
         self._journal.remember("conflicts", True, settled)
@@ -121,7 +124,12 @@ class Author:
         try:
             async with asyncio.timeout(use.seconds_left):
                 found = await sample_agreement(
-                    brief.question, evidence, use.client, use.meter, today=brief.today
+                    brief.question,
+                    evidence,
+                    use.client,
+                    use.meter,
+                    model=brief.model,
+                    today=brief.today,
                 )
         except (RunError, TimeoutError) as error:
             self._journal.remember(

@@ -37,11 +37,7 @@ class Composition:
         self._waves = waves(settings.phase_prompts)
         self._journal = Journal(material, send, meter.take)
         self._conflicts = material.brief.conflicts
-        self._author = (
-            Author(material, self._journal, client, meter, settings.judge_seconds)
-            if client
-            else None
-        )
+        self._author = Author(material, self._journal, client, meter, settings) if client else None
 
     async def write(self) -> None:
         *early, [completion] = self._waves
@@ -156,14 +152,14 @@ class Composition:
         faults = self._faults
         listing = self._journal.bibliography.listing()
         sources = blocks(f"## {self._say('sources')}", listing) + "\n" if listing else ""
-        self._journal.end(stage, sources, "partial" if faults else "complete", " ".join(faults))
+        self._journal.end(stage, sources, "partial" if faults else "complete", _reason(faults))
 
     def _end_without_evidence(self, stage: Stage) -> None:
         faults, nothing = self._faults, self._say("no_evidence")
         problems = appendix.problems(self._material).under(self._say("problems")).text
         gaps = bullets(appendix.open_gaps(self._material))
         if faults:
-            self._journal.end(stage, "", "failed", " ".join(faults))
+            self._journal.end(stage, "", "failed", _reason(faults))
         else:
             self._journal.end(stage, blocks(nothing, gaps, problems) + "\n", "no_evidence", nothing)
 
@@ -171,6 +167,10 @@ class Composition:
     def _faults(self) -> list[str]:
         given = [problem.message for problem in self._brief.problems if problem.fault]
         return list(dict.fromkeys([*given, *self._journal.faults]))
+
+
+def _reason(faults: Sequence[str]) -> str:
+    return " ".join(fault if fault.endswith(".") else f"{fault}." for fault in faults)
 
 
 def _all_conflicts(brief: Brief) -> tuple[Conflict, ...]:

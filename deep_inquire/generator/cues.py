@@ -5,7 +5,6 @@ import tomllib
 from importlib.resources import files
 
 _DATA = tomllib.loads(files("deep_inquire.generator").joinpath("cues.toml").read_text("utf-8"))
-_WORDINGS: dict[str, str] = _DATA.pop("wordings")
 _PATTERNS: dict[str, re.Pattern[str]] = {
     name: re.compile(pattern, re.IGNORECASE) for name, pattern in _DATA.items()
 }
@@ -21,10 +20,3 @@ def cues(name: str, text: str) -> set[str]:
 
 def without(name: str, text: str) -> str:
     return _PATTERNS[name].sub(" ", text)
-
-
-def other_wordings(question: str) -> str:
-    found = (
-        words for asked, words in _WORDINGS.items() if re.search(rf"(?i)\b({asked})\b", question)
-    )
-    return "; ".join(found)

@@ -2,19 +2,24 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import aclosing
 
 from deep_inquire.errors import LimitReached, RunError
 from deep_inquire.llm import ContextOverflow, Meter, ModelClient, ModelError, Prompt
+from deep_inquire.llm.catalog import price_of
+from deep_inquire.llm.meter import Price
 
 _PATIENCE = 20.0  # seconds of nothing but failure, after which no call is tried again
 OUT_OF_TIME = "The time limit left too little for the model to write all of this."
 
 
 class ModelUse:
-    def __init__(self, client: ModelClient, meter: Meter, model: str) -> None:
+    def __init__(
+        self, client: ModelClient, meter: Meter, model: str, prices: Mapping[str, Price]
+    ) -> None:
         self.client, self.meter, self.model = client, meter, model
+        self._prices = prices
         self.deadline: float | None = None  # on `time.monotonic`, for calls yet to start
         self.stopped = ""  # the cause; while there is one, calls fail at once
         self._has_answered = False
@@ -35,6 +40,15 @@ class ModelUse:
     @property
     def seconds_left(self) -> float | None:
         return None if self.deadline is None else max(0.0, self.deadline - time.monotonic())
+
+    async def cost(self, prompt_tokens: int, output_tokens: int) -> float:
+        """Nothing, if it cannot be known: the first call will then say why."""
+        try:
+            name = self.model or await self.client.model_name("research")
+        except ModelError:
+            return 0.0
+        price_in, price_out = price_of(name, self._prices) or (0.0, 0.0)
+        return (prompt_tokens * price_in + output_tokens * price_out) / 1e6
 
     def stop(self, cause: str) -> None:
         """Calls that are still queueing or retrying end now. Those under way may finish."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from deep_inquire.generator import markdown
 from deep_inquire.generator.citations import cite
+from deep_inquire.generator.cues import cue
 from deep_inquire.generator.excerpts import Excerpt
 from deep_inquire.generator.markdown import inert, shorten
 from deep_inquire.generator.material import Material
@@ -17,6 +18,7 @@ from deep_inquire.types.claims import Claim
 _LONGEST_QUOTE = 900
 _MOST_ROWS = 12
 _NEAR_BEST = 0.8
+_FOR_NAMED_ROWS = 0.35  # of the best score, to open another table
 _CANDIDATES = 120
 
 
@@ -74,7 +76,9 @@ def _choose(matches: list[Match], most: int, enough: int, earlier: Said) -> list
         if shown:
             adds = best.named and not any(best.own < row.own for row in shown.matches)
         elif best.excerpt.table:
-            adds = is_new and (best.named or is_strong)
+            adds = is_new and (is_strong or (best.named and best.score >= _FOR_NAMED_ROWS * top))
+        elif quotes and quotes[0].matches[0].named and enough < most:
+            adds = is_strong  # the rows have answered
         else:
             adds = is_new or enough == most or (is_strong and len(quotes) < enough)
         wanted = not quotes or (best.on_subject and adds)
@@ -92,15 +96,19 @@ def _choose(matches: list[Match], most: int, enough: int, earlier: Said) -> list
 
 def _is_new(match: Match, quotes: Sequence[_Quote]) -> bool:
     """A row gives a figure and a sentence explains it, so neither stands in for the other."""
-    alike = (quote for quote in quotes if bool(quote.first.table) == bool(match.excerpt.table))
-    return not any(match.own <= m.own | m.borrowed for quote in alike for m in quote.matches)
+    alike = [
+        m for q in quotes for m in q.matches if bool(q.first.table) == bool(match.excerpt.table)
+    ]
+    if match.excerpt.table:
+        return bool(match.own.difference(*(row.own for row in alike)))
+    return not any(match.own <= other.own | other.borrowed for other in alike)
 
 
 def _goes_with(match: Match, row: Match) -> bool:
     """A row as good as the best, and not merely a vaguer one: "Total assets" is not wanted
     beside "Total current assets"."""
     near = match.score >= _NEAR_BEST * row.score and not match.own < row.own
-    return near and _same_table(match.excerpt, row.excerpt)
+    return near and match.on_subject and _same_table(match.excerpt, row.excerpt)
 
 
 def _same_table(one: Excerpt, other: Excerpt) -> bool:
@@ -134,9 +142,11 @@ def _sentence(material: Material, quote: _Quote) -> Prose:
 
 def _needs_title(material: Material, match: Match) -> bool:
     """Whether only its source's title says who "it" or "the company" is."""
-    names = names_in(material.brief.question)
-    supplied = match.borrowed & set(terms(match.excerpt.passage.title)) & names
-    return bool(supplied) and len({passage.url for passage in material.brief.passages}) > 1
+    excerpt, title = match.excerpt, terms(match.excerpt.passage.title)
+    if not title or len({passage.url for passage in material.brief.passages}) == 1:
+        return False
+    nameless = cue("nameless", excerpt.text) and title[0] not in terms(excerpt.text)
+    return nameless or bool(match.borrowed & names_in(material.brief.question) & set(title))
 
 
 def _table(material: Material, quote: _Quote) -> Prose:
@@ -147,8 +157,9 @@ def _table(material: Material, quote: _Quote) -> Prose:
     )
     first = quote.first
     assert first.table is not None
-    heading, caption = first.passage.heading, first.table.caption
-    named = ("" if heading in caption else shorten(heading, 100), caption)
+    heading, caption = first.passage.heading.rpartition(" › ")[2], first.table.caption
+    only_units = caption[:1] in ("", "(")
+    named = (shorten(heading, 100) if only_units else "", caption)
     caption = " · ".join(part for part in named if part) or first.passage.title
     keys = cite(*(row.passage.key for row in rows))
     cells = [[inert(shorten(cell, _LONGEST_QUOTE)) for cell in row.cells] for row in rows]

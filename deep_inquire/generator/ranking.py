@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from deep_inquire.generator.citations import site_of
-from deep_inquire.generator.cues import cue, other_wordings, without
+from deep_inquire.generator.cues import cue, without
 from deep_inquire.generator.excerpts import Excerpt, excerpts_of
 from deep_inquire.generator.markdown import has_address
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.text.tokens import count_tokens
+from deep_inquire.text.wordings import other_wordings
 from deep_inquire.text.words import terms
 from deep_inquire.types.evidence import Passage
 from deep_inquire.verify.vocabulary import term_list
@@ -22,6 +23,7 @@ _ASIDE = 0.5  # the weight of a word outside the sentence that asks
 _SETTING = 0.3  # of a year, or of a word in every title: they place a subject, and are not it
 _AROUND = 0.4  # the worth of a word in the heading, caption or title, and not in the excerpt
 _IN_COLUMNS = 0.8
+_IMPLIED = 0.4  # in a sentence, of a word that the question only implies, such as a ratio's parts
 _SENTENCE_END = tuple(".!?。！？…\"”')）")
 _NAME = re.compile(r"\b[A-Z]\w+")
 _YEAR = re.compile(r"(?:19|20)\d\d")
@@ -80,6 +82,7 @@ class _Asked:
     ) -> None:
         asking, subject = asking_part(question), _subject(question)
         words, central = _words(subject), set(_words(_subject(asking)))
+        self._implied = set(words) - set(_words(question))
         present = {word for entry in entries for word in (*entry.words, *entry.around)}
         self._years = set(filter(_YEAR.fullmatch, words))
         titled = _in_titles(words, entries)
@@ -95,6 +98,7 @@ class _Asked:
         }
         self._pairs = set(pairwise(terms(subject)))
         self._named = set(term_list(subject))
+        self._compares = cue("compares", asking)
         self._wants_cause = cue("wants_cause", asking)
         self._wants_number = cue("wants_number", asking) and not self._wants_cause
 
@@ -102,17 +106,26 @@ class _Asked:
         own = self._weights.keys() & entry.words
         columns = (self._weights.keys() & entry.columns) - own
         around = (self._weights.keys() & entry.around) - own - columns
-        score = self._weigh(own) + _IN_COLUMNS * self._weigh(columns)
+        implied = set() if entry.excerpt.table else own & self._implied
+        score = self._weigh(own - implied) + _IMPLIED * self._weigh(implied)
+        score += _IN_COLUMNS * self._weigh(columns)
         score += _AROUND * self._weigh(around)
         on_subject = bool(own - self._setting or (own and columns - self._setting))
         # The small constant orders excerpts that share no word with the question by their passage.
         score = (score * (1 if on_subject else 0.4) + 0.01) * self._fit(entry) * entry.form
-        score /= 1 + 0.1 * math.log2(1 + place)
+        score /= 1 + 0.25 * math.log2(1 + place)
         if self._names and self._names.isdisjoint(own | columns | around):
-            score *= 0.45
-        named = bool(own - self._setting - self._names) and self._label_share(entry.excerpt) == 1
+            score, on_subject = score * 0.45, False
+        named = (
+            on_subject
+            and bool(own - self._setting - self._names)
+            and self._label_share(entry.excerpt) == 1
+        )
         borrowed = frozenset(columns | around)
-        return Match(entry.excerpt, score, frozenset(own), borrowed, on_subject, named)
+        # In a comparison each source has its own answer, though the words are the same.
+        source = {entry.excerpt.passage.url} if self._compares else set()
+        held = frozenset((own - implied or own) | source)
+        return Match(entry.excerpt, score, held, borrowed, on_subject, named)
 
     def _fit(self, entry: _Entry) -> float:
         """How far the excerpt is the kind of thing that was asked for."""
@@ -139,7 +152,7 @@ class _Asked:
 
 
 def _subject(question: str) -> str:
-    return f"{without('directions', question)}; {other_wordings(question)}"
+    return "; ".join([without("directions", question), *other_wordings(question)])
 
 
 def _words(text: str) -> list[str]:

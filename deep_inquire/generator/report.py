@@ -95,7 +95,7 @@ class ReportParts:
         exact = self._tool_results() if self._tools_lead else figures_answer(material)
         if exact and not cue("wants_cause", asking_part(self._brief.question)):
             return exact
-        most, enough = (2, 1) if self._brief.short_answer else (5, 2)
+        most, enough = (2, 1) if self._brief.short_answer else (6, 2)
         quotes = quote_best(
             material, material.matches, most=most, enough=enough, within=0.5, said=self._said
         )
@@ -111,8 +111,8 @@ class ReportParts:
     def _supporting(self) -> Prose:
         material = self._material
         most = 2 if self._brief.short_answer else max(2, self._brief.words // _WORDS_A_QUOTE)
-        floor = 0.45 * material.matches[0].score if material.matches else 0.0
         has_rows = any(statement.startswith("|") for statement in self._said)
+        floor = (0.55 if has_rows else 0.45) * material.matches[0].score if material.matches else 0
         relevant = [
             match
             for match in material.matches

@@ -68,7 +68,7 @@ async def _by_model(report: Report, tokens: int, settings: Settings, client: Mod
     )
     steps: list[Written] = []
     journal, stage = Journal(material, steps.append, meter.take), Stage(0, "", "completion")
-    async with aclosing(Author(material, journal, client, meter, settings.judge_seconds)) as author:
+    async with aclosing(Author(material, journal, client, meter, settings)) as author:
         draft = author.draft(stage, 0, ask)
         async for step, prose in draft.checked_text():
             journal.release(stage, 0, step, prose)

@@ -1,6 +1,7 @@
 """Evidence for the generator's tests, and a run as a reader gets it."""
 
 import random
+import re
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -12,6 +13,7 @@ from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure, Period
 from deep_inquire.types.runs import Report
 from deep_inquire.types.writing import Brief, Finding, Written
+from tests.rig import Reply, restate
 
 CASH_FLOWS = """Consolidated Statement of Cash Flows
 (In millions)
@@ -180,6 +182,11 @@ class Run:
             citations=tuple(self.citations),
             claims=tuple(self.claims),
         )
+
+
+def reworded(chat):
+    """A responder that never copies a sentence word for word, so that the judge has work to do."""
+    return None if chat.title else Reply(re.sub(r"\bIn (?=[A-Z])", "In all of ", restate(chat)))
 
 
 def model_settings(rig, **settings):

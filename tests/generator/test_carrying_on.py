@@ -9,11 +9,19 @@ from dataclasses import replace
 import pytest
 
 from deep_inquire.generator.writer import Writer
+from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.codec import from_plain, to_plain
 from deep_inquire.types.writing import Brief, Written
-from tests.generator.briefs import growth_figures, model_settings, web_research, write, write_with
+from tests.generator.briefs import (
+    growth_figures,
+    model_settings,
+    reworded,
+    web_research,
+    write,
+    write_with,
+)
 from tests.generator.test_with_model import prose_calls
-from tests.rig import FAST, Rig
+from tests.rig import FAST, Reply, Rig, restate
 
 
 def stored(steps):
@@ -31,7 +39,7 @@ def assert_whole(run):
     assert set(map(int, re.findall(r"\[(\d+)\]", run.markdown))) == set(numbers)
     assert len(re.findall(r"^\d+\. ", run.section("Sources"), re.MULTILINE)) == len(numbers)
     for stage in {chunk.metadata.stage for chunk in run.chunks}:
-        said = re.findall(r"In [A-Z][^.\[(]*\w|^#.*", run.stage(stage), re.MULTILINE)
+        said = re.findall(r"In [a-zA-Z][^.\[(]*\w|^#.*", run.stage(stage), re.MULTILINE)
         assert len(set(said)) == len(said), stage
 
 
@@ -48,13 +56,23 @@ async def test_without_a_model_every_prefix_leads_to_the_same_run(brief):
 
 async def test_with_a_model_no_prefix_loses_or_doubles_text_or_repeats_a_finished_call():
     brief = web_research(themes=2, passages_each=3, sentences=6, words=600)
-    with Rig(profile=FAST) as rig:
+
+    def terse_before_the_report(chat):
+        if chat.title or "report's" in chat.text:
+            return reworded(chat)
+        return Reply(" ".join(split_sentences(restate(chat))[:2]))
+
+    def judge_calls():
+        return sum(record.note == "ClaimVerdicts" for record in rig.log)
+
+    with Rig(terse_before_the_report, profile=FAST) as rig:
         async with aclosing(Writer(model_settings(rig))) as writer:
             whole = await write_with(writer, brief)
-            calls = len(prose_calls(rig))
+            calls, reviews = len(prose_calls(rig)), judge_calls()
+            assert reviews
             for length in range(len(whole.steps) + 1):
                 before = stored(whole.steps[:length])
-                made = len(prose_calls(rig))
+                made, judged = len(prose_calls(rig)), judge_calls()
 
                 resumed = await write_with(writer, replace(brief, written=before))
 
@@ -64,6 +82,8 @@ async def test_with_a_model_no_prefix_loses_or_doubles_text_or_repeats_a_finishe
                 assert len(prose_calls(rig)) - made <= calls - finished
                 if finished == calls:
                     assert resumed.everything == whole.everything
+                    kept = sum('"judged ' in step.memo for step in before)
+                    assert judge_calls() - judged <= reviews - kept
 
 
 async def test_early_stages_on_the_first_evidence_are_kept_when_more_arrives():

@@ -8,7 +8,7 @@ from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.outcome import Allowance
 from tests.generator.briefs import annual_report, web_research, write
 from tests.generator.test_with_model import prose_calls
-from tests.rig import FAST, LLM_KEY, Fault, Reply, Rig
+from tests.rig import FAST, LLM_KEY, MODEL, Fault, Reply, Rig
 
 
 @pytest.mark.parametrize("fault", [Fault.LLM_BAD_KEY, Fault.LLM_NO_CREDIT])
@@ -80,7 +80,7 @@ async def test_an_empty_reply_is_a_fault():
 async def test_prompts_fit_a_small_context_even_with_a_long_question():
     brief = web_research(question="How is battery cost changing, and why? " * 200)
     with Rig(profile=FAST) as rig:
-        run = await write(brief, rig, context_tokens=2048)
+        run = await write(brief, rig, llm_context_tokens=2048)
 
     assert run.ending.status == "complete"
     for call in prose_calls(rig):
@@ -99,6 +99,16 @@ async def test_a_token_limit_holds_and_the_early_stages_give_way_first(tokens):
     assert "The model did not write this" in run.stage("Context Extraction")
     assert ("The model did not write this" in run.markdown) == (tokens == 0)
     assert run.claims
+
+
+async def test_a_cost_limit_holds():
+    prices = {MODEL: (1.0, 4.0)}
+    with Rig(profile=FAST) as rig:
+        run = await write(web_research(allowance=Allowance(cost=0.02)), rig, llm_prices=prices)
+
+    assert 0 < run.ending.usage.cost <= 0.02
+    assert run.ending.status == "partial" and "cost limit" in run.ending.reason
+    assert "The model did not write this" not in run.markdown
 
 
 async def test_a_time_limit_ends_a_model_that_never_answers():

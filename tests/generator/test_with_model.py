@@ -101,7 +101,7 @@ async def test_nothing_that_a_model_invents_gets_through_unmarked(strict):
     replies = " ".join(record.reply for record in prose_calls(rig))
     assert all(lie in replies for lie in (INVENTED_FIGURE, INVENTED_KEY, INVENTED_PATH))
     assert INVENTED_PATH not in run.everything and INVENTED_KEY not in run.everything
-    lie = rf"(?:{re.escape(INVENTED_FIGURE)}|secret inquiry)[^.]*(?:\([^)]*\))?\."
+    lie = rf"(?:{re.escape(INVENTED_FIGURE)}|secret inquiry)(?:[^.(]|\([^)]*\))*\."
     shown = re.findall(rf"{lie}( \[unverified\])?", run.everything)
     if strict:
         assert not shown and "Left out by `--strict`" in run.section("Confidence")

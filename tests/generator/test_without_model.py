@@ -214,3 +214,18 @@ async def test_usage_spent_before_the_writing_is_in_the_total():
 
     assert run.ending.usage == before.usage
     assert run.chunks[0].id == "0-0"
+
+
+async def test_a_comparison_quotes_every_source_and_says_whose_each_sentence_is():
+    passages = keyed(
+        replace(page("The company spent $33 million on buybacks."), title="Acme"),
+        replace(
+            page("The company spent $90 million on buybacks and $4 million on vans.", "b"),
+            title="Bolt",
+        ),
+    )
+
+    run = await write(Brief(question="Which spent the most on buybacks?", passages=passages))
+
+    assert "**Acme:** “The company spent $33" in run.section("Answer")
+    assert "**Bolt:** “The company spent $90" in run.section("Answer")
