@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -97,7 +98,7 @@ def _inline_text(tokens: Sequence[Token]) -> str:
 
 
 def _links(tokens: Sequence[Token]) -> Iterator[Link]:
-    for token, following in zip(tokens, tokens[1:], strict=False):
+    for token, following in pairwise(tokens):
         if token.type == "link_open" and re.match("https?://", url := str(token.attrs["href"])):
             yield Link(url, one_line(following.content))
 

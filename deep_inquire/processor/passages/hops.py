@@ -17,14 +17,12 @@ _NAMED_IN_QUESTION = 0.25
 
 
 def with_hops(matcher: Matcher, scores: Mapping[Place, float]) -> dict[Place, float]:
-    asked = matcher.question.weights.keys()
-    result = {
-        place: score
-        + _NAMED_IN_QUESTION
-        * (bool(subject) and subject <= asked and bool(subject & matcher.question.names))
-        for place, score in scores.items()
-        for subject in [_subject(matcher, place)]
-    }
+    asked, names = matcher.question.weights.keys(), matcher.question.names
+    result = dict(scores)
+    for place in scores:
+        subject = _subject(matcher, place)
+        if place[0] not in matcher.filings and subject <= asked and subject & names:
+            result[place] += _NAMED_IN_QUESTION
     followed: set[Place] = set()
     for _ in range(_STARTS):
         start = max(result.keys() - followed, key=lambda p: (result[p], p), default=None)

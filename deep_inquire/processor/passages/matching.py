@@ -21,6 +21,7 @@ _OTHER_WORDING = 0.35
 _PAIR = 0.25
 _TITLE = 0.5
 _OPENING_PASSAGES = 3
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _BACK_MATTER = re.compile(
     r"(?:^|› )(?:[\d. ]*(?:references|bibliography|works cited|signatures?|(?:table of )?contents)"
     r"|[^›]*(?:exhibits? index|index to|forward-looking)[^›]*)$",
@@ -112,6 +113,8 @@ class Matcher:
         weights = {term: _OTHER_WORDING for phrase in printed for term in terms(phrase)}
         for term, weight in self.question.weights.items():
             weights[term] = max(weight, weights.get(term, 0))
+        if self.filings:  # a filing's own years are on every page
+            weights |= {term: weights[term] / 2 for term in weights if _YEAR.fullmatch(term)}
         rough = self.bm25(weights)
         best = heapq.nlargest(_SHORTLIST, rough, key=lambda p: rough[p] * self.prior(p[0]))
         scores = {place: self._refined(place, rough[place]) for place in best}

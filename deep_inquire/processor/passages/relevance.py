@@ -6,7 +6,7 @@ from deep_inquire.processor.passages.question import vocabulary
 from deep_inquire.text.words import is_cjk
 
 _ENOUGH = 0.4  # of the question's weight, in one passage
-_MOST_WEIGHT = 3.0  # a long question is met by this many of its words' worth
+_MOST_WEIGHT = 2.5  # a long question is met by this many of its words' worth
 
 
 def speaks_to_question(matcher: Matcher, place: Place) -> bool:
@@ -18,6 +18,13 @@ def speaks_to_question(matcher: Matcher, place: Place) -> bool:
             covered.update(name)
     if question.names and not question.names & covered and not _is_about_a_name(matcher, place[0]):
         return False
+    if place[0] not in matcher.filings and question.names & matcher.titles[place[0]]:
+        # A source about one of the names may be the first step, with the rest in another.
+        covered.update(
+            term
+            for term in question.weights
+            if any(source != place[0] for source, _ in matcher.postings(term))
+        )
     weights = {
         term: weight * _importance(matcher, term)
         for term, weight in question.weights.items()

@@ -1,5 +1,6 @@
 """The passages that best answer a question, within a budget of tokens."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -70,7 +71,8 @@ def _asked_about_as_a_whole(matcher: Matcher) -> set[int]:
     if question.is_broad:
         return set(range(len(matcher.titles)))
     rest = question.weights.keys() - vocabulary("aspects") - vocabulary("not_names")
-    if not rest and question.weights:
+    rest = {term for term in rest if not re.fullmatch(r"\d\d?(?:st|nd|rd|th)?", term)}
+    if not rest and question.weights.keys() & vocabulary("not_names"):
         return set(matcher.filings)
     return {
         source

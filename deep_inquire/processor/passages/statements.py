@@ -2,6 +2,7 @@
 
 import re
 
+from deep_inquire.processor.passages.split import HEADING_SEPARATOR
 from deep_inquire.types.evidence import Passage
 
 _TITLES = {
@@ -13,9 +14,12 @@ _TITLES = {
 STATEMENTS = tuple(_TITLES)
 _AFTER_TITLE = r"(?:and(?:other)?comprehensive\w{0,12}|loss|unaudited|continued|\d)*"
 _ROWS = {
-    "income": r"revenue|sales|cost of|gross|operating (?:income|profit)|before .*tax|net (?:inc|earn|loss)|diluted",
-    "balance": r"total (?:current )?(?:assets|liabilities)|cash and|receivable|payable|goodwill|retained|equity",
-    "cash_flow": r"(?:operating|investing|financing) activities|depreciation|proceeds|purchases|end of",
+    "income": r"revenue|sales|cost of|gross|operating (?:income|profit)"
+    r"|before .*tax|net (?:inc|earn|loss)|diluted",
+    "balance": r"total (?:current )?(?:assets|liabilities)|cash and|receivable"
+    r"|payable|goodwill|retained|equity",
+    "cash_flow": r"(?:operating|investing|financing) activities"
+    r"|depreciation|proceeds|purchases|end of",
 }
 _NOT_THE_WHOLE_COMPANY = re.compile(
     r"parent|guarantor|consolidating|obligor|selected|\bnote \d", re.I
@@ -32,7 +36,11 @@ def statement_term(passage: Passage) -> tuple[str, float] | None:
     caption, is_table, table = f"\n{passage.text}".partition("\n|")
     if not is_table:
         return None
-    lines = [*passage.heading.split(" › ")[-3:], *caption.split("\n"), table.split("|")[0]]
+    lines = [
+        *passage.heading.split(HEADING_SEPARATOR)[-3:],
+        *caption.split("\n"),
+        table.split("|")[0],
+    ]
     # Letters alone are compared, since PDFs often have spaces inside a title's words.
     titles = [re.sub(r"\(.*?\)|\W", "", line.lower()) for line in lines if len(line) < 120]
     labels = "\n".join(row.split("|")[1] for row in table.lower().split("\n")[1:] if "|" in row)

@@ -38,7 +38,7 @@ def page_details(tree: HtmlElement, url: str) -> Document:
     found = extract_metadata(copy.deepcopy(tree), date_config=dates)
     base = next((_absolute(url, href) for href in tree.xpath("//base/@href")), "") or url
     canonical = tree.xpath("//link[@rel='canonical']/@href")
-    robots = " ".join(meta.get("robots", []) + meta.get("deep-inquire", [])).lower()
+    robots = " ".join(meta.get("robots", []) + meta.get("deepinquire", [])).lower()
     cited_date = meta.get("citation_publication_date") or meta.get("citation_date") or [""]
     return Document(
         title=one_line(meta.get("citation_title", [found.title])[0] or tree.findtext(".//title")),

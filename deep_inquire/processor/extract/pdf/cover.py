@@ -12,6 +12,7 @@ _REGISTRANT = re.compile(r"([^\n]+)\n?\(Exact name of (?:the )?registrant", re.I
 _AFTER_FILE_NUMBER = re.compile(
     r"file (?:number|no)[^\n]*\n(?:[^\n]*\d[^\n]{0,3}\n)?([^\n]+)", re.I
 )
+_OVER_STATEMENTS = re.compile(r"(.{3,60}) and subsidiaries$", re.IGNORECASE)
 _FORM = re.compile(r"^FORM (\d{1,2}-[A-Z](?:/A)?)\b", re.IGNORECASE | re.MULTILINE)
 _PERIOD = re.compile(rf"(?:year|period) ended:? {_DATE}|Date of report.{{0,60}}?{_DATE}", re.I)
 _NOT_A_TITLE = re.compile(r"\.\w{3,4}$|^Microsoft |^untitled|\d{2}-\d{2}|^\S*$", re.IGNORECASE)
@@ -19,7 +20,7 @@ _NOT_A_TITLE = re.compile(r"\.\w{3,4}$|^Microsoft |^untitled|\d{2}-\d{2}|^\S*$",
 
 def find_title(pages: Sequence[list[Line]], stated: str) -> str:
     for lines in pages[:3]:
-        if title := _filing_title("\n".join(line.text for line in lines)):
+        if title := _filing_title("\n".join(line.text for line in lines), pages):
             return title
     if not _NOT_A_TITLE.search(stated):
         return stated
@@ -35,12 +36,16 @@ def find_title(pages: Sequence[list[Line]], stated: str) -> str:
     return title if len(title) < 200 and not title.endswith(".") else ""
 
 
-def _filing_title(cover: str) -> str:
+def _filing_title(cover: str, pages: Sequence[list[Line]]) -> str:
     """Company, form and period, from the cover that the SEC prescribes."""
     form = _FORM.search(cover)
-    company = _REGISTRANT.search(cover) or _AFTER_FILE_NUMBER.search(cover)
-    if not form or not company:
+    stated = _REGISTRANT.search(cover) or _AFTER_FILE_NUMBER.search(cover)
+    if not form or not stated:
         return ""
-    title = f"{company[1].strip(' _')} Form {form[1].upper()}"
+    company = stated[1].strip(" _")
+    if re.search(r"\d{4}", company):  # the cover has a logo in the name's place
+        names = (_OVER_STATEMENTS.match(line.text) for lines in pages for line in lines[:4])
+        company = next((name[1] for name in names if name), "")
+    title = f"{company} Form {form[1].upper()}".strip()
     period = _PERIOD.search(" ".join(cover.split()))
     return f"{title}, {(period[1] or period[2]).title()}" if period else title

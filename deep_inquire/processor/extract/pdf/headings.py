@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from deep_inquire.processor.extract.document import UNIT, Row
 from deep_inquire.processor.extract.pdf.lines import Cell, Line
@@ -65,13 +66,20 @@ def _spans(cell: Cell, columns: Sequence[Cell]) -> bool:
     return is_central and (not own or bool(_PERIOD.search(cell.text)))
 
 
+def _heads_group(cell: Cell, group: Sequence[Cell]) -> bool:
+    left, right = group[0].left, group[-1].right
+    is_central = abs(cell.middle - (left + right) / 2) < (right - left) / 4
+    return is_central or cell.left < group[0].right or bool(_PERIOD.search(cell.text))
+
+
 def _spread(cells: Sequence[Cell], columns: Sequence[Cell], below: Sequence[str]) -> list[str]:
     if len(cells) == len(columns):
         return [cell.text for cell in cells]
     # Headings that repeat, as in 2024 2023 2024 2023, show the groups that the cells stand over.
     starts = [index for index, heading in enumerate(below) if heading and heading == below[0]]
-    if len(starts) == len(cells) > 1:
-        return [cells[sum(start <= i for start in starts) - 1].text for i in range(len(columns))]
+    groups = [columns[start:end] for start, end in pairwise([*starts, len(columns)])]
+    if len(groups) == len(cells) > 1 and all(map(_heads_group, cells, groups)):
+        return [cell.text for cell, group in zip(cells, groups, strict=True) for _ in group]
     texts = [""] * len(columns)
     for cell in cells:
         covered = [i for i, column in enumerate(columns) if _overlap(cell, column) > 0]

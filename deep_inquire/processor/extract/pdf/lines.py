@@ -24,7 +24,8 @@ _LINE = re.compile(
 _WORD = re.compile(r"\S+")
 _CURRENCY = frozenset(("$", "€", "£", "¥", "US$"))
 _CLOSER = re.compile(r"[)%]+|\([a-z]\)(?:\([a-z]\))*|\*+|pts?|bps")
-_NUMBER = re.compile(r"[-−(]?\$?\(?\d[\d,.]*\)?%?\)?(?<!,)|[—–]")
+_NUMBER = re.compile(r"[-−(]?\$?\(?\d[\d,.]*\)?%?\)?(?<!,)|[—–]%?")
+_MARK = re.compile(r"\(?\d\d?\)?")
 
 
 @dataclass(slots=True)
@@ -131,8 +132,18 @@ class _PageReader:
         return is_level and self._place(index)[0] > previous.right - 1
 
     def _add(self, line: Line, word: re.Match[str]) -> None:
-        text = word[0]
-        left, right = self._place(word.start())[0], self._place(word.end() - 1)[1]
+        left, _, top, bottom = self._place(word.start())
+        # Small digits are footnote marks, and would pass for a column or a figure's last digit.
+        height = line.height if line.cells and _MARK.fullmatch(word[0]) else bottom - top
+        for end in range(word.end(), word.start(), -1):
+            _, right, top, bottom = self._place(end - 1)
+            if bottom - top > 0.75 * height or self._text[end - 1] not in "0123456789()":
+                break
+            if not line.cells[1:] and bottom > line.y - 0.1 * height:
+                break  # a subscript, as in CO2
+        else:
+            return
+        text = self._text[word.start() : end]
         last = line.cells[-1] if line.cells else None
         if last is None:
             line.cells.append(Cell(text, left, right))
@@ -140,7 +151,8 @@ class _PageReader:
         gap = (left - last.right) / line.height
         if last.text in _CURRENCY:
             line.cells[-1] = Cell(last.text + text, left, right)
-        elif gap > 0.35 and _CLOSER.fullmatch(text) and gap < 2 and _NUMBER.fullmatch(last.text):
+        elif _CLOSER.fullmatch(text) and gap < 2 and _NUMBER.fullmatch(last.text):
+            last.right = last.right if line.cells[1:] else right
             last.text += text if text[0] in ")%" else f" {text}"
         elif gap > 0.8 or (_NUMBER.fullmatch(last.text) and _starts_figure(text, gap, line)):
             line.cells.append(Cell(text, left, right))

@@ -10,6 +10,7 @@ from deep_inquire.processor.extract.pdf.lines import Cell, Line
 
 _NIL = re.compile(r"[$€£]?[—–-]+ ?%?|N/?[MA]", re.IGNORECASE)
 _FOOTNOTE_MARK = re.compile(r" ?\((?:[a-z]|\d)\)$|\*+$")
+_TITLE = re.compile(r"statements? of|balance sheets?$|subsidiaries", re.IGNORECASE)
 _MOST_LABEL_LINES = 5  # between two rows of figures
 _MOST_HEADING_LINES = 40  # each cell of a tall heading can be several lines
 
@@ -114,15 +115,14 @@ def _heading_start(lines: Sequence[Line], floor: int, first: int, columns: Seque
         if top - line.y > 3.5 * line.height or line.y > lines[first].y:
             break
         if _over_columns(line, columns):
-            last = line.cells[-1]
-            room = (columns[0].left - left) / 2
-            is_prose = len(line.cells) == 1 and last.left < columns[0].left - min(
-                room, 8 * line.height
-            )
-            if is_prose:
+            reach = min((columns[0].left - left) / 2, 8 * line.height)
+            is_wide = line.left < columns[0].left - reach
+            if len(line.cells) == 1 and (is_wide or _TITLE.search(line.text)):
                 break
             start = index
-        elif (start < first and line.y < top - 0.5 * line.height) or (labels := labels + 1) > _MOST_LABEL_LINES:
+        elif (start < first and line.y < top - 0.5 * line.height) or (
+            labels := labels + 1
+        ) > _MOST_LABEL_LINES:
             break
         elif start < first:
             start = index
@@ -132,7 +132,6 @@ def _heading_start(lines: Sequence[Line], floor: int, first: int, columns: Seque
 
 def _rows(body: Sequence[Line], columns: Sequence[Cell]) -> tuple[Row, ...]:
     rows: list[list[str]] = []
-    previous = None
     for line in body:
         row = [""] * (len(columns) + 1)
         for cell in line.cells:
@@ -142,10 +141,9 @@ def _rows(body: Sequence[Line], columns: Sequence[Cell]) -> tuple[Row, ...]:
             place = 0 if is_label else 1 + nearest_column(cell, columns)
             row[place] = f"{row[place]} {cell.text}".strip()
         row[0] = re.sub(r"(?: ?\.){3,}", "", row[0]).replace("‐", "-")
-        if previous and not any(rows[-1][1:]) and _wraps(rows[-1][0], row[0]):
+        if rows and not any(rows[-1][1:]) and _wraps(rows[-1][0], row[0]):
             row[0] = f"{rows.pop()[0]} {row[0]}".strip()
         rows.append(row)
-        previous = line
     return tuple(map(tuple, rows))
 
 

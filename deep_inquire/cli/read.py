@@ -1,0 +1,49 @@
+import re
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from deep_inquire.cli.output import JsonFlag, print_json, print_result
+from deep_inquire.errors import RunError, UsageError
+
+if TYPE_CHECKING:
+    from deep_inquire.processor.extract import Document
+
+
+def read(
+    source: Annotated[str, typer.Argument(metavar="FILE_OR_URL", help="What to read.")],
+    json: JsonFlag = False,
+) -> None:
+    """Print the main text of a file or web page, with its tables."""
+    try:
+        document = _read_page(source) if re.match(r"\w[\w+]+://", source) else _read_file(source)
+    except RunError as error:
+        raise RunError(f"Cannot read {source}: {error}") from error
+    if json:
+        details = {"title": document.title, "url": document.url, "author": document.author}
+        date = document.date.isoformat() if document.date else None
+        print_json({**details, "date": date, "text": document.text})
+    else:
+        print_result(document.text)
+
+
+def _read_file(path: str) -> "Document":
+    from deep_inquire.processor.documents.scan import read_file
+    from deep_inquire.processor.extract import Unreadable, extract
+
+    data, url = read_file(path)
+    document = extract(data, url=url)
+    if not document.blocks:
+        raise Unreadable("it has no text until its scripts are run")
+    return document
+
+
+def _read_page(url: str) -> "Document":
+    if not url.lower().startswith(("http://", "https://")):
+        raise UsageError("Only http and https URLs can be read; give a local file by its path")
+    import asyncio
+
+    from deep_inquire.processor.web.reader import PageReader
+    from deep_inquire.settings import Settings
+
+    return asyncio.run(PageReader(Settings()).read(url)).document
