@@ -1,12 +1,14 @@
 """From a search's hits and the user's documents to the evidence for one query."""
 
 import asyncio
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from importlib import import_module
 from itertools import zip_longest
 
 from deep_inquire.net import Deadline, HttpClient
-from deep_inquire.net.threads import Threads
+from deep_inquire.net.threads import Threads, start_thread
 from deep_inquire.processor.documents import DocumentIndex, LoadDocument
 from deep_inquire.processor.passages import select_passages, split_passages
 from deep_inquire.processor.ranking.ranker import Candidate, Ranker
@@ -19,6 +21,7 @@ from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.evidence import Evidence, Passage, Query, SearchResult, Source
 from deep_inquire.types.outcome import Problem, Usage
 
+_PAGE_EXTRACTOR = "deep_inquire.processor.extract.html"
 _SHARE_FOR_READING = 0.9  # of the time left; the rest is for choosing passages
 
 
@@ -48,6 +51,11 @@ class Gatherer:
             usage=found.usage + web.usage,
         )
 
+    def warm_up(self) -> None:
+        """Starts loading the slow page extractor, so that it overlaps a wait on the network."""
+        if _PAGE_EXTRACTOR not in sys.modules:
+            start_thread(import_module, _PAGE_EXTRACTOR)
+
     def close(self) -> None:
         self._http.close()
 
@@ -70,6 +78,7 @@ class Gatherer:
         query = found.query
         if not found.hits and not query.urls:
             return Evidence(query=query)
+        self.warm_up()
         least = self._settings.min_source_score
         ranker = Ranker(self._reader.sites, query.question, query.filter, least)
         crawl = Crawl(self._reader, ranker, query, deadline)
@@ -77,8 +86,7 @@ class Gatherer:
         sources, passages = await self._ranking.run(_best_passages, query, ranker, crawl.kept)
         # With no page read, an empty result would wrongly say that the sources hold nothing.
         read_none = not any(candidate.document for candidate in crawl.kept)
-        could_not = any(candidate.given or candidate.hits for candidate in crawl.kept)
-        fault = read_none and could_not and (not passages or not deadline.left)
+        fault = read_none and (not deadline.left or (bool(query.urls) and not passages))
         return Evidence(
             query=query,
             sources=sources,

@@ -1,7 +1,7 @@
 """Hits to scored sources: filtered, one for each page, best first."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from deep_inquire.processor.extract import Document
 from deep_inquire.processor.ranking import scoring

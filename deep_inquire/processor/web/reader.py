@@ -55,14 +55,15 @@ class PageReader:
         return page
 
     async def _extract(self, response: Response) -> Page:
-        read = partial(self._extractors.run, extract, url=response.url)
-        document = await read(response.body, content_type=response.headers.get("content-type", ""))
+        read = partial(extract, url=response.url)
+        kind = response.headers.get("content-type", "")
+        document = await self._extractors.run(read, response.body, content_type=kind)
         if document.needs_javascript and not document.noindex:
             if self._browser is None:
                 raise Unreadable("it needs JavaScript; DEEP_INQUIRE_BROWSER=true renders it")
             html = await self._browser.render(response, self._seconds, self._is_safe)
-            document = await read(
-                html.encode(errors="replace"), content_type="text/html; charset=utf-8"
+            document = await self._extractors.run(
+                read, html.encode(errors="replace"), content_type="text/html; charset=utf-8"
             )
             if not document.blocks:
                 raise Unreadable("it has no text, even in the browser")
