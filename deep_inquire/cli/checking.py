@@ -108,25 +108,17 @@ async def _pages(
     urls: Sequence[str], settings: Settings, unread: dict[str, str]
 ) -> dict[str, list[Passage]]:
     """The passages of each page. Those that cannot be read are added to `unread`."""
-    from deep_inquire.net import HttpClient
-    from deep_inquire.processor.extract import extract
     from deep_inquire.processor.passages import split_passages
+    from deep_inquire.processor.web.reader import PageReader
 
-    http = HttpClient(settings)
+    reader = PageReader(settings)
     pages: dict[str, list[Passage]] = {}
     slots = asyncio.Semaphore(_PAGES_AT_ONCE)
-
-    def fetch(url: str) -> list[Passage]:
-        response = http.request("GET", url, deadline=20)
-        if response.status != 200:
-            raise RunError(f"HTTP {response.status}")
-        kind = response.headers.get("content-type", "")
-        return split_passages(extract(response.body, url=url, content_type=kind), "web")
 
     async def read(url: str) -> None:
         async with slots:
             try:
-                pages[url] = await asyncio.to_thread(fetch, url)
+                pages[url] = split_passages((await reader.read(url)).document, "web")
             except RunError as error:
                 unread[url] = str(error)
 

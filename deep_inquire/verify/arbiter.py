@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 from typing import Literal
 
 from pydantic import BaseModel
@@ -81,7 +82,7 @@ def _ruled(conflict: Conflict, ruling: ConflictRuling) -> Conflict:
     """The reason is printed, so one that brings a figure of its own voids the ruling."""
     reason = safe_line(ruling.reason)[:300]
     stated = {q.value for side in conflict.positions for q in find_quantities(side.statement)}
-    stated |= set(range(1, len(conflict.positions) + 1))
+    stated |= set(map(Decimal, range(1, len(conflict.positions) + 1)))
     if not reason or any(quantity.value not in stated for quantity in find_quantities(reason)):
         return conflict
     if ruling.outcome == "both":

@@ -85,13 +85,13 @@ async def audit(
     cited = "".join(f"[{key}]" for key in keys)
     checked = [gate.check(replace(s, body=f"{s.body} {cited}".strip())) for s in segments]
     if client is None:
-        return [c.claim and _without_judge(c, c.claim, gate, keys) for c in checked]
+        return [_without_judge(c, c.claim, gate, keys) if c.claim else None for c in checked]
 
     from deep_inquire.llm import Meter
     from deep_inquire.verify.judge import Judge
 
     judged = await Judge(client).review(checked, gate, meter=Meter(), deadline=_JUDGE_SECONDS)
-    return [c.claim and _with_judge(c, c.claim) for c in judged]
+    return [_with_judge(c, c.claim) if c.claim else None for c in judged]
 
 
 def _with_judge(checked: Checked, claim: Claim) -> Outcome:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
+from itertools import zip_longest
 from typing import Literal
 
 from deep_inquire.text.numbers import Quantity, figure_units, find_quantities, format_figure
@@ -22,6 +23,7 @@ from deep_inquire.verify.vocabulary import METRICS, Terms, names_in, pattern_of,
 CHANGE_WORD = re.compile(pattern_of("change", "rise", "fall"), re.IGNORECASE)
 _FALL = re.compile(pattern_of("fall"), re.IGNORECASE)
 _RISE = re.compile(pattern_of("rise"), re.IGNORECASE)
+_REFERS_BACK = re.compile(r"(?:Its?|That|This|They|Their|The (?i:company|firm|group))\b")
 _UNIT_LINE = re.compile(r"(?i)[^.\n(]{0,40}\bin (?:thousands|millions|billions)\b[^.\n)]{0,120}")
 
 
@@ -145,15 +147,22 @@ def _cell_fact(cell: Cell, key: str, caption: str, years: frozenset[int]) -> Fac
 
 def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> Iterator[Fact]:
     previous = ""
-    last: Mention | None = None
+    label = owners = frozenset[str]()
+    quarter = When()  # the one that "quarterly" refers to
     for sentence in split_sentences(re.sub(r"\n(?=[A-Z])(?<![a-z,]\n)", "\n\n", prose)):
         for piece in _in_pieces(sentence):
             mentions = read_mentions(piece, counts_in_words=True)
             context = about | terms_of(piece) | terms_of(previous) if mentions else about
-            for mention in mentions:
-                if last and re.match(r"(?:It|Its|That|This|They|Their)\b", piece):
-                    owners = mention.owners or last.owners
-                    mention = replace(mention, label=mention.label or last.label, owners=owners)
+            refers_back = bool(_REFERS_BACK.match(piece))
+            for mention, following in zip_longest(mentions, mentions[1:]):
+                if refers_back:
+                    mention = replace(
+                        mention, label=mention.label or label, owners=mention.owners or owners
+                    )
+                if mention.periods == (When(months=3),):
+                    mention = replace(mention, periods=(quarter.completed_by(When(months=3)),))
+                compared = following and following.base and following.label == mention.label
+                alike = compared and following.quantity.unit == mention.quantity.unit
                 yield Fact(
                     key=key,
                     kind="prose",
@@ -163,8 +172,13 @@ def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> I
                     context=context,
                     years=_years(piece) or years,
                     words=piece,
+                    earlier=(following.quantity.value,) if alike else (),
                 )
-            previous, last = piece, mentions[0] if mentions else None
+            if "uarter" in piece or "Q" in piece:
+                quarter = next((when for when in periods_in(piece) if when.part), quarter)
+            if not refers_back:
+                owners = names_in(piece[:60], starts_sentence=True)[1]
+            previous, label = piece, mentions[0].label if mentions else frozenset()
 
 
 def _in_pieces(sentence: str) -> list[str]:

@@ -100,7 +100,8 @@ def _claimed_periods(claimed: Mention, fact: Fact) -> list[When]:
 def _period(claimed: Mention, fact: Fact) -> Objection | None:
     mine, theirs = _claimed_periods(claimed, fact), fact.said.periods
     if not mine:
-        return None
+        past = theirs and all(when.earlier for when in theirs) and not claimed.base
+        return Objection("is an earlier period's in the evidence", certain=False) if past else None
     if theirs and not any(can_be_same(one, other) for one in mine for other in theirs):
         return Objection(f"is for {theirs[-1]} in the evidence, not {mine[-1]}")
     years = {when.year for when in mine if not when.earlier} - {0}
@@ -238,14 +239,9 @@ def _fits_better(claimed: Mention, rival: Fact, fact: Fact) -> bool:
             outweighs = len(only_rival) > len(for_fact - rival.context)
             return (rival_unsaid < 1 <= unsaid) or (outweighs and rival_unsaid <= unsaid)
         if for_fact:
-            return (
-                fact.kind == "cell"
-                and rival_unsaid < 1 <= unsaid
-                and bool(rival.core)
-                and (not for_fact & fact.core or rival.core < fact.core)
-                and rival.core != fact.core
-                and not for_fact - rival.context
-            )
+            # Its own words are only the caption's, while the rival is named in full.
+            named = fact.kind == "cell" and rival.core and rival_unsaid < 1 <= unsaid
+            return bool(named) and rival.core != fact.core and for_fact <= rival.context
         if for_rival:
             return bool(only_rival or unsaid)
     if fact.kind == "prose":

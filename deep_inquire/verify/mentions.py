@@ -63,6 +63,7 @@ _DENIAL = re.compile(
     r"|(?:没有|并非|未).{0,2}$"
 )
 _PACE = terms_of("sharply slightly modestly another further yoy qoq")
+_PREDICATE_BRACKET = re.compile(r"\b(?:was|were|is|are|of|at|to) \($")  # a minus, not an aside
 _STATIVE = re.compile(r"\b(?:was|were|is|are|at|totall?ed|reached)\b|[,:]")
 _NOUN = re.compile(r" (?!and\b|in\b|for\b|at\b|as\b)([a-z]+)")
 
@@ -117,6 +118,8 @@ def _read_clause(
         if found := pattern.search(before[-20:]):
             bound, before = kind, before[: -len(found[0])]
             break
+    if group[0].bracketed and group[0].value > 0 and _PREDICATE_BRACKET.search(before[-20:]):
+        group = [replace(group[0], value=-group[0].value, bracketed=False), *group[1:]]
     base = bool(_FROM.search(before[-30:]))
     change, trend = _movement(before, after, base=base)
     own = [p for p in named if not _BASE_PERIOD.search(text[max(0, p.start - 30) : p.start])]

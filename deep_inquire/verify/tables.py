@@ -131,7 +131,7 @@ def _heading_over(place: int, places: list[int], used: list[int], row: Row, *, s
 
 def _table_units(texts: list[str], columns: list[str], cells: set[str], last: Units) -> Units:
     stated = [read_units(text) for text in texts]
-    scales = {read_units(column).scale for column in columns} - {0}
+    scales = {read_units(column).scale for column in columns if not label_terms(column)} - {0}
     chosen = next((units for units in stated if units.scale), last)
     # A unit centred over the columns is in one of them, and holds for all.
     scale = chosen.scale or (scales.pop() if len(scales) == 1 else 0)

@@ -63,7 +63,7 @@ def readings(cell: Quantity, label: str, near: list[Units], table: Units) -> tup
     if cell.unit or cell.scale:
         return (cell,)
     currency = next((units.currency for units in (*near, table) if units.currency), "")
-    if not cell.currency or ("$" in cell.text and cell.text.lstrip("(-").startswith("$")):
+    if not cell.currency or cell.text.lstrip("(-").startswith("$"):
         cell = replace(cell, currency=currency or cell.currency)
     percent = replace(cell, unit="%", currency="")
     is_money = bool(_CURRENCY.search(cell.text))

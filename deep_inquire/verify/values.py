@@ -11,7 +11,7 @@ from deep_inquire.verify.vocabulary import pattern_of
 _LOSS, _GAIN, _PAID, OUTGOING = (
     re.compile(pattern_of(name), re.IGNORECASE) for name in ("loss", "gain", "paid", "outgoing")
 )
-_SHARED_SYMBOLS = {"$": {"USD", "AUD", "CAD", "HKD", "SGD", "NZD", "TWD"}, "¥": {"JPY", "CNY"}}
+_DOLLARS = ("AUD", "CAD", "HKD", "SGD", "NZD", "TWD")
 _RELATIVE = ("%", "pp", "x")
 
 
@@ -61,14 +61,11 @@ def same_kind(claimed: Mention, given: Quantity, fact: Fact) -> bool:
     return not (quantity.unit and given.unit)
 
 
-def _share_a_symbol(one: Quantity, other: Quantity) -> bool:
-    """A bare $ may be any dollar."""
-    return any(
-        {one.currency, other.currency} <= currencies
-        and any(re.match(rf"[-(]*\{symbol}", q.text) and q.currency in ("USD", "JPY") for q in pair)
-        for symbol, currencies in _SHARED_SYMBOLS.items()
-        for pair in [(one,) if symbol == "$" else (one, other)]
-    )
+def _share_a_symbol(claimed: Quantity, given: Quantity) -> bool:
+    """A claim's bare $ may be any dollar, and anyone's ¥ the yen or the yuan."""
+    if claimed.text.lstrip("-−(").startswith("$") and claimed.currency == "USD":
+        return given.currency in _DOLLARS
+    return {claimed.currency, given.currency} == {"JPY", "CNY"} and "¥" in claimed.text + given.text
 
 
 def same_sign(claimed: Mention, fact: Fact) -> bool:
@@ -88,14 +85,11 @@ def same_sign(claimed: Mention, fact: Fact) -> bool:
     if claimed.change and fact.said.change:
         return claimed.change == fact.said.change
     if _says_loss(claimed.clause):
-        return bool(_LOSS.search(fact.said.clause) or "loss" in fact.context) or not (
-            _GAIN.search(fact.said.clause)
-        )
-    return not (
-        _says_loss(fact.said.clause)
-        and _GAIN.search(claimed.clause)
-        and not _LOSS.search(claimed.clause)
-    )
+        if _LOSS.search(fact.said.clause) or "loss" in fact.context:
+            return True
+        return not _GAIN.search(fact.said.clause) and "loss of" not in claimed.clause
+    says_gain = _GAIN.search(claimed.clause) and not _LOSS.search(claimed.clause)
+    return not (says_gain and _says_loss(fact.said.clause))
 
 
 def is_negative(fact: Fact) -> bool:

@@ -51,7 +51,9 @@ _HAN_EMPTY = re.compile(
 )
 _CAPITALISED = r"(?:[A-Z][\w&]*|[a-z]+[A-Z]\w*)"
 _NAME = re.compile(rf"(?<![\w'’])(?!{MONTH}){_CAPITALISED}(?: {_CAPITALISED}){{0,4}}")
-_OWNS = re.compile(rf"\.?(?:['’]s?(?!\w)| {any_of(listed('acts'))})")
+_ASIDE = r"(?:,[^,]{1,25},| today| also| \w+ly)?"
+_OF_METRIC = re.compile(rf"(?i)(?<![a-z])({any_of(_CONCEPT_OF)}) (?:of|at) $")
+_OWNS = re.compile(rf"\.?(?:['’]s?(?!\w)|{_ASIDE} {any_of(listed('acts'))})")
 _STEMMER, _STEMMER_LOCK = Stemmer.Stemmer("english"), threading.Lock()
 
 
@@ -92,7 +94,8 @@ def names_in(text: str, *, starts_sentence: bool = False) -> tuple[Terms, Terms]
         name = {word for word in words - METRICS - QUALIFIERS if len(word) > 1} - _NOT_NAMES
         rest = text[found.end() : found.end() + 40]
         following = _TOKEN.match(rest.lower().lstrip())
-        owns = bool(_OWNS.match(rest))
+        after_metric = _OF_METRIC.search(text[max(0, found.start() - 30) : found.start()])
+        owns = bool(_OWNS.match(rest) or after_metric)
         heads_metric = bool(following and _CONCEPT_OF.get(following[0]) in METRICS)
         if starts_sentence and not re.search(r"\w", text[: found.start()]):
             # Any word has a capital here.

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.rig import Rig
+from tests.rig import FAST, Rig
+from tests.rig.content import article
 from tests.verify.evidence import NEWS, STATEMENT
 
 
@@ -65,7 +66,7 @@ def test_a_bad_line_is_named(cli, content, message):
 def test_a_report_is_checked_against_documents(cli):
     Path("results.md").write_text(f"# Results\n\n{NEWS}\n\n{STATEMENT}\n")
     Path("report.md").write_text(
-        "# Notes\n\nContoso's revenue was $65.6 billion in 2024 [1]. It had 300,000 employees [1].\n\n"
+        "# Notes\n\nContoso's revenue was $65.6 billion in 2024 [1]. It had 300 staff [1].\n\n"
         "| $ millions | 2024 |\n|---|---|\n| Net income | 14,736 |\n\n"
         "## Sources\n\n1. [Results](file:///elsewhere/results.md), p. 1 · document\n"
     )
@@ -77,8 +78,7 @@ def test_a_report_is_checked_against_its_links_through_the_guard(cli, monkeypatc
     with Rig() as rig:
         url = rig.page_url(3)
         monkeypatch.setenv("DEEP_INQUIRE_ALLOW_NETS", "127.0.0.0/8")
-        text = json.loads(cli("read", url, "--json").stdout)["text"]
-        sentence = max(text.splitlines(), key=len).split(". ")[1]
+        sentence = article(3, FAST.page_words)[1].split(". ")[1]
         Path("report.md").write_text(
             f"{sentence} ([source]({url})).\n\nProfit was $987.6 billion.[^a]\n\n[^a]: {url}\n"
         )

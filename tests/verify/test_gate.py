@@ -27,7 +27,7 @@ from tests.verify.evidence import checked, claim, shown
         "Revenue was RMB 123.4 billion in 2024 [E3].",
         "TSPN revenue was $102.5 billion in the quarter ended September 27, 2025 [F1].",
         "Tailspin's fourth-quarter revenue fell 7.9% year over year [F3].",
-        "In Q4 FY2025 Tailspin's revenue was $102.47 billion and Wingtip's $77.67 billion [F1][F4].",
+        "In Q4 FY2025 Tailspin's revenue was $102.5 billion and Wingtip's $77.7 billion [F1][F4].",
     ],
 )
 def test_a_true_figure_passes_in_any_wording(sentence):
@@ -65,6 +65,9 @@ def test_a_true_figure_passes_in_any_wording(sentence):
         "Contoso's revenue rose 16 percentage points in 2024 [E2].",
         "Contoso's revenue fell to $65.6 billion in 2024 [E2].",
         "Fabrikam's net income rose 7% in 2024 [E2].",
+        "Revenue at Initech was $65.6 billion in 2024 [E2].",
+        "Contoso's revenue was $56.5 billion in Q1 2024 [E2].",
+        "Net income was ($14,736 million) in 2024 [E1].",
         "Contoso had 228,000 customers [E2].",
         "2024年营收为1,234万元[E3]。",
         "2024年营收为1,302亿元[E3]。",
