@@ -19,6 +19,9 @@ class Period:
     end: date
     start: date | None = None
     label: str = ""  # "Q4 FY2025"
+    fiscal_year: int | None = None
+    fiscal_quarter: int | None = None
+    calendar: str = ""  # "2024 Q4" or "2024": what it mostly covers, to line companies up by
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +51,7 @@ class Figure:
     filed: date | None = None
     formula: str = ""  # with the numbers in: "391,035 − 296,105"
     latex: str = ""
+    expression: str = ""  # the formula over `inputs`, which it calls x0, x1, …
     inputs: tuple[str, ...] = ()
     confirmed_by: tuple[str, ...] = ()  # independent sources that agree
     note: str = ""  # "restated from 10,999 million"

@@ -1,0 +1,1 @@
+"""Exact figures from filings and markets, and arithmetic by code."""

@@ -1,0 +1,1 @@
+"""SEC EDGAR: company facts, filings and the list of tickers."""

@@ -1,0 +1,120 @@
+"""The SEC's endpoints."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+from deep_inquire.finance.companies import Company
+from deep_inquire.finance.metrics import Metric
+from deep_inquire.finance.providers.base import (
+    HOUR,
+    Filing,
+    Line,
+    NoData,
+    Provider,
+    Reported,
+    Unavailable,
+)
+from deep_inquire.finance.providers.sec.facts import CompanyFacts
+from deep_inquire.finance.providers.sec.lines import PROVIDER, Lines
+from deep_inquire.finance.providers.wire import fetch
+from deep_inquire.net import HttpClient, RateLimit, Response
+from deep_inquire.settings import Settings
+
+# The SEC allows ten requests in any second, and the crawler may take two of them.
+_RATE = RateLimit(per_second=3.5, burst=5)
+_FORMS = re.compile(r"(?:10-[KQ]T?|8-K|20-F|40-F|6-K|DEF 14A)(?:/A)?")
+_EXHIBIT = re.compile(r'href="(?:/ix\?doc=)?([^"]+)"(?:(?!</tr>).)*?>\s*EX-99', re.I | re.S)
+_NO_CONTACT = (
+    "the SEC requires a name and an email address with every request. "
+    'Set SEC_USER_AGENT, as in SEC_USER_AGENT="Jane Doe jane@example.com"'
+)
+
+
+class Edgar(Provider):
+    label = PROVIDER
+
+    def __init__(self, settings: Settings, http: HttpClient) -> None:
+        self._http = http
+        self._contact = settings.sec_user_agent
+        self._www = settings.sec_base_url or "https://www.sec.gov"
+        self._data = settings.sec_base_url or "https://data.sec.gov"
+        self._lines: dict[tuple[Company, date | None], Lines] = {}
+
+    def companies(self) -> list[Company]:
+        listed = self._get(f"{self._www}/files/company_tickers.json", 168 * HOUR, 5).json()
+        return [
+            Company(row["ticker"], row["title"], int(row["cik_str"])) for row in listed.values()
+        ]
+
+    def line(
+        self, company: Company, metric: Metric, frequency: Reported, as_of: date | None
+    ) -> Line:
+        if (company, as_of) not in self._lines:
+            url = f"{self._data}/api/xbrl/companyfacts/CIK{_cik(company):010}.json"
+            reply = self._get(url, 48 * HOUR, 20)
+            facts = CompanyFacts(reply.json(parse_float=Decimal), as_of)
+            sent = reply.headers.get("date")  # a cached reply was read then, not now
+            read_at = parsedate_to_datetime(sent) if sent else datetime.now(UTC)
+            self._lines[company, as_of] = Lines(company, facts, self._archive(company), read_at)
+        return self._lines[company, as_of].line(metric, frequency)
+
+    def filings(self, company: Company, start: date | None, end: date) -> list[Filing]:
+        folder = f"{self._data}/submissions"
+        index = self._get(f"{folder}/CIK{_cik(company):010}.json", 6 * HOUR).json()["filings"]
+        filings = [f for f in self._rows(company, index["recent"]) if f.filed <= end]
+        for page in index.get("files", ()):
+            needed = page["filingTo"] >= start.isoformat() if start else not filings
+            if needed and page["filingFrom"] <= end.isoformat():
+                older = self._get(f"{folder}/{page['name']}", 168 * HOUR).json()
+                filings += self._rows(company, older)
+        wanted = (f for f in filings if (start or date.min) <= f.filed <= end)
+        return sorted(wanted, key=lambda filing: filing.filed, reverse=True)
+
+    def exhibit_url(self, filing: Filing) -> str:
+        folder = filing.url.rpartition("/")[0]
+        digits = folder.rpartition("/")[2]
+        index = f"{folder}/{digits[:10]}-{digits[10:12]}-{digits[12:]}-index.htm"
+        page = self._get(index, 720 * HOUR).body.decode(errors="replace")
+        if not (link := _EXHIBIT.search(page)):
+            raise NoData
+        return f"{folder}/{link[1].rpartition('/')[2]}"
+
+    def _rows(self, company: Company, columns: dict[str, list[Any]]) -> Iterator[Filing]:
+        for index, form in enumerate(columns["form"]):
+            if _FORMS.fullmatch(form):
+                row = {name: values[index] for name, values in columns.items()}
+                folder = row["accessionNumber"].replace("-", "")
+                yield Filing(
+                    form=form,
+                    filed=date.fromisoformat(row["filingDate"]),
+                    period_end=date.fromisoformat(row["reportDate"]) if row["reportDate"] else None,
+                    url=f"{self._archive(company)}/{folder}/{row['primaryDocument']}",
+                    is_earnings_release=form == "8-K" and "2.02" in row.get("items", ""),
+                )
+
+    def _archive(self, company: Company) -> str:
+        return f"{self._www}/Archives/edgar/data/{company.cik}"
+
+    def _get(self, url: str, cache_for: float, deadline: float = 10) -> Response:
+        if not self._contact:
+            raise Unavailable(_NO_CONTACT)
+        return fetch(
+            self._http,
+            url,
+            headers={"User-Agent": self._contact},
+            cache_for=cache_for,
+            cache_if=lambda reply: not url.endswith(".json") or reply.body.rstrip().endswith(b"}"),
+            deadline=deadline,
+            rate=_RATE,
+            refusal=_NO_CONTACT,
+        )
+
+
+def _cik(company: Company) -> int:
+    if company.cik is None:
+        raise NoData
+    return company.cik

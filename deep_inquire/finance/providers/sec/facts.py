@@ -1,0 +1,196 @@
+"""A company's XBRL facts, as filed: every version of every period."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from deep_inquire.finance.metrics import Metric
+from deep_inquire.finance.periods import (
+    FiscalCalendar,
+    FiscalYear,
+    Span,
+    closing_year,
+    days_in,
+    is_year,
+)
+
+# Proxy statements and 8-Ks repeat figures, at times in the wrong scale.
+_ANNUAL_FORMS = {"10-K", "10-KT", "20-F", "40-F"}
+_PERIODIC_FORMS = _ANNUAL_FORMS | {"10-Q", "10-QT", "6-K"}
+_TAXONOMIES = ("us-gaap", "ifrs-full", "dei")
+
+Dates = tuple[date | None, date]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fact:
+    """What one filing says of one period. `terms` are the tagged values that add up to it."""
+
+    start: date | None
+    end: date
+    terms: tuple[tuple[str, Decimal], ...]
+    unit: str
+    accession: str
+    form: str
+    filed: date
+
+    @property
+    def value(self) -> Decimal:
+        return sum((value for _, value in self.terms), Decimal(0))
+
+    @property
+    def tag(self) -> str:
+        return " + ".join(tag for tag, _ in self.terms)
+
+
+@dataclass(frozen=True)
+class Report:
+    """A periodic filing, and the day to which it reports."""
+
+    end: date
+    form: str
+    fiscal_year: int | None
+    years: tuple[Span, ...]  # oldest first
+
+    @property
+    def is_annual(self) -> bool:
+        return self.form in _ANNUAL_FORMS
+
+
+class CompanyFacts:
+    """The SEC's companyfacts reply, as it stood on `as_of`."""
+
+    def __init__(self, reply: dict[str, Any], as_of: date | None) -> None:
+        self._facts: dict[str, Any] = reply["facts"]
+        self._cutoff = (as_of or date.max).isoformat()
+
+    def _counts(self, row: dict[str, Any]) -> bool:
+        periodic = row["form"].removesuffix("/A") in _PERIODIC_FORMS
+        return periodic and row["end"] <= row["filed"] <= self._cutoff
+
+    def tagged(self, tag: str) -> Iterator[Fact]:
+        for taxonomy in _TAXONOMIES:
+            units = self._facts.get(taxonomy, {}).get(tag, {}).get("units", {})
+            for unit, rows in units.items():
+                for row in filter(self._counts, rows):
+                    yield Fact(
+                        start=date.fromisoformat(row["start"]) if "start" in row else None,
+                        end=date.fromisoformat(row["end"]),
+                        terms=((f"{taxonomy}:{tag}", Decimal(str(row["val"]))),),
+                        unit=unit,
+                        accession=row["accn"],
+                        form=row["form"],
+                        filed=date.fromisoformat(row["filed"]),
+                    )
+
+    def versions(self, metric: Metric) -> dict[Dates, list[Fact]]:
+        """Each period's facts, one a filing, in the order in which they were filed."""
+        recipes = [
+            [fact for fact in self._follow(recipe) if _fits(fact, metric)] for recipe in metric.tags
+        ]
+        units = _reporting_units([fact for facts in recipes for fact in facts])
+        best: dict[tuple[str, Dates], tuple[int, Fact]] = {}
+        for rank, facts in enumerate(recipes):
+            for fact in (fact for fact in facts if fact.unit == units[fact.accession]):
+                key = (fact.accession, (fact.start, fact.end))
+                if key not in best or (metric.total and 0 <= best[key][1].value * 4 < fact.value):
+                    best[key] = (rank, fact)
+        main_rank: dict[str, int] = {}
+        for rank, fact in best.values():
+            main_rank[fact.accession] = min(rank, main_rank.get(fact.accession, rank))
+        # A lesser tag beside a filing's main one is a note's, and must not pass for a restatement.
+        main: dict[Dates, list[Fact]] = defaultdict(list)
+        lesser: dict[Dates, list[Fact]] = defaultdict(list)
+        for rank, fact in sorted(best.values(), key=lambda e: (e[1].filed, e[1].accession)):
+            group = main if rank == main_rank[fact.accession] else lesser
+            group[fact.start, fact.end].append(fact)
+        return lesser | main
+
+    def _follow(self, recipe: str) -> Iterator[Fact]:
+        terms = [(self._first_of(t.rstrip("?")), t.endswith("?")) for t in recipe.split(" + ")]
+        for key, first in terms[0][0].items():
+            if len(terms) == 1:
+                yield first
+            elif all(optional or key in facts for facts, optional in terms):
+                found = tuple(facts[key].terms[0] for facts, _ in terms if key in facts)
+                yield Fact(**vars(first) | {"terms": found})
+
+    def _first_of(self, tags: str) -> dict[tuple[object, ...], Fact]:
+        return {
+            (fact.accession, fact.start, fact.end, fact.unit): fact
+            for tag in reversed(tags.split("|"))
+            for fact in self.tagged(tag)
+        }
+
+    @cached_property
+    def reports(self) -> dict[str, Report]:
+        """By accession. A filing's own periods are those for which it has many facts."""
+        spans: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+        sample = {}
+        for taxonomy in _TAXONOMIES[:2]:
+            for concept in self._facts.get(taxonomy, {}).values():
+                for row in (row for rows in concept["units"].values() for row in rows):
+                    if "start" in row and self._counts(row):
+                        spans[row["accn"]][row["start"], row["end"]] += 1
+                        sample[row["accn"]] = row
+        reports = {}
+        for accession, counts in spans.items():
+            enough = max(counts.values()) / 4
+            main = [
+                (date.fromisoformat(start), date.fromisoformat(end))
+                for (start, end), count in counts.items()
+                if count >= enough
+            ]
+            reports[accession] = Report(
+                end=max(end for _, end in main),
+                form=sample[accession]["form"].removesuffix("/A"),
+                fiscal_year=sample[accession].get("fy"),
+                years=tuple(sorted(span for span in main if is_year(*span))),
+            )
+        return reports
+
+    @cached_property
+    def calendar(self) -> FiscalCalendar:
+        reports = sorted(self.reports.values(), key=lambda report: report.end)
+        annual = [report for report in reports if report.is_annual and report.years]
+        own = [report.years[-1] for report in annual if not report.form.endswith("T")]
+        spans: list[Span] = []
+        # A year recast to a new calendar overlaps the years that were reported, and gives way.
+        for start, end in own + [span for report in annual for span in report.years]:
+            if all(days_in(max(start, s), min(end, e)) < 20 for s, e in spans):
+                spans.append((start, end))
+        years = [FiscalYear(start, end, _year_name(end, annual)) for start, end in spans]
+        return FiscalCalendar(years, (r.end for r in reports if r.form.endswith("T")))
+
+
+def _year_name(end: date, annual: list[Report]) -> int:
+    """Some companies name a year for when it began. Single filings err, so recent ones vote."""
+    offsets = [
+        report.fiscal_year - closing_year(report.end)
+        for report in annual
+        if report.fiscal_year and not 20 < (report.end - end).days % 365.25 < 345
+    ]
+    recent = offsets[-5:]
+    return closing_year(end) - (recent.count(-1) > len(recent) / 2)
+
+
+def _fits(fact: Fact, metric: Metric) -> bool:
+    currency = fact.unit[:3]
+    right_unit = fact.unit == metric.unit_in(currency) and (metric.unit or currency.isupper())
+    return bool(right_unit) and (fact.start is None) == (metric.kind == "balance")
+
+
+def _reporting_units(facts: list[Fact]) -> dict[str, str]:
+    """Each filing's own currency: a translation for convenience covers fewer periods."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for fact in facts:
+        counts[fact.accession][fact.unit] += 1
+    overall = Counter(fact.unit for fact in facts)
+    return {
+        accession: max(units, key=lambda unit: (units[unit], overall[unit]))
+        for accession, units in counts.items()
+    }

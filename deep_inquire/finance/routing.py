@@ -1,0 +1,125 @@
+"""What kind of question this is, by rules alone and with no network."""
+
+import re
+from typing import Literal
+
+from deep_inquire.finance.companies import KNOWN, NAMES, Directory, name_key
+from deep_inquire.finance.mentions import Mention, find_mentions
+from deep_inquire.finance.metrics import MetricMention, find_metrics
+
+Operation = Literal[
+    "growth", "yoy", "qoq", "cagr", "change", "sum", "average", "difference", "share", "ratio",
+    "compare",
+]  # fmt: skip
+
+_OPERATIONS: dict[Operation, str] = {
+    "cagr": r"cagr|compound(?:ed)? (?:annual|growth)|annuali[sz]ed growth|复合",
+    "yoy": r"yoy|y/y|year[ -]o(?:ver|n)[ -]year|(?:a|the) year (?:ago|earlier|before)|同比",
+    "qoq": r"qoq|q/q|quarter[ -]o(?:ver|n)[ -]quarter|sequential(?:ly)?|环比",
+    "growth": r"grow(?:th|n|s|ing)?|grew|(?:percent(?:age)?|%) (?:change|increase|decrease)|增长",
+    "change": r"chang(?:ed?|es)|(?:in|de)creased?|declined?|rise|rose|fall|fell|drop(?:ped)?",
+    "sum": r"sum|combined|cumulative|in total|altogether|together|add(?:ed)? up",
+    "average": r"(?<!moving )(?<!weighted )average|the mean",
+    "difference": r"difference|gap between|how much (?:more|less|higher|lower|larger|bigger)",
+    "share": r"(?:percent(?:age)?|share|proportion|fraction|%) of",
+    "ratio": r"ratio (?:of|between)|divided by|how many times",
+    "compare": r"compar\w+|versus|vs|rank\w*|(?:high|low|larg|bigg|small|fast)e(?:r|st)|比较",
+}
+_PATTERNS = {
+    name: re.compile(rf"(?<![a-z])(?:{words})(?![a-z])", re.IGNORECASE)
+    for name, words in _OPERATIONS.items()
+}
+_MARKET = re.compile(r"(?i)\b(?:stocks?|shares?|ticker|etf|nyse|nasdaq|ytd|year.to.date)\b")
+_BUSINESS = re.compile(r"(?i)\b(?:fiscal|fy ?\d+|quarter\w*|q[1-4]|company|inc|corp)\b")
+_QUANTITY = re.compile(r"(?i)\bhow (?:much|many)\b|\bwhat percent|多少")
+_CALCULATE = re.compile(r"(?i)\b(?:calculate|compute|work out)\b")
+_SUM = re.compile(r"[\d)%]\s*(?:[+*×÷^]|\s[-−/]\s)\s*[-($€£]*\d|\d% of \W?\d")
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_OFF_TOPIC = frozenset(NAMES["off_topic"].split())
+
+
+def operations_in(question: str) -> frozenset[Operation]:
+    return frozenset(name for name, pattern in _PATTERNS.items() if pattern.search(question))
+
+
+def metrics_in(question: str, mentions: list[Mention]) -> list[MetricMention]:
+    """The metrics that are asked for. "Price" and "close" count only where shares are meant."""
+    found = find_metrics(question)
+    clear = [mention for mention in found if mention.strength != "weak"]
+    symbol = any(
+        m.certain and (m.text.isupper() or not KNOWN.get(name_key(m.text), "A").isalpha())
+        for m in mentions
+    )
+    dated_close = any(m.metric.name in ("close", "moving_average") for m in found) and any(
+        mention.certain for mention in mentions
+    )
+    return found if _MARKET.search(question) or ((symbol or dated_close) and not clear) else clear
+
+
+def is_about_companies(question: str) -> bool:
+    """Whether a provider is worth asking: there is a metric, and something that may have one."""
+    mentions = find_mentions(question, Directory())
+    metrics = metrics_in(question, mentions)
+    if not (mentions and metrics):
+        return False
+    if any(name_key(mention.text) in KNOWN for mention in mentions):
+        return True
+    if _OFF_TOPIC & set(re.findall(r"[a-z]+", question.lower())) - _capitalised(question, mentions):
+        return False
+    business = bool(_BUSINESS.search(question) or _MARKET.search(question))
+    clear = any(mention.strength == "words" for mention in metrics)
+    if any(mention.text != mention.text.lower() for mention in mentions):
+        return clear or business or _is_subject(question, mentions, metrics)
+    opens = mentions[0].start == 0 or business or bool(_YEAR.search(question))
+    return clear and opens and _is_subject(question, mentions, metrics)
+
+
+def _capitalised(question: str, mentions: list[Mention]) -> set[str]:
+    """Words that open a name, as in Federal Realty or National Grid."""
+    return {m.text.split()[0].lower() for m in mentions if m.text.istitle() and " " in m.text}
+
+
+def _is_subject(question: str, mentions: list[Mention], metrics: list[MetricMention]) -> bool:
+    """Whether a name stands as the owner of a metric: "X's debt", "debt of X", "does X have"."""
+    gaps = (
+        question[name.end : metric.start] if name.end <= metric.start else None
+        for name in mentions
+        for metric in metrics
+    )
+    if any(gap is not None and re.fullmatch(r"(?:['’]s?)? (?:\w+ )?", gap) for gap in gaps):
+        return True
+    leads = (question[m.end : name.start] for name in mentions for m in metrics)
+    return any(re.fullmatch(r" (?:\w+ )?(?:of|for|at|does|did|has) ", lead) for lead in leads)
+
+
+def names_a_company(question: str) -> bool:
+    return any(mention.certain for mention in find_mentions(question, Directory()))
+
+
+def needs_arithmetic(question: str) -> bool:
+    """Whether the answer must be computed from figures, rather than read."""
+    if _SUM.search(question) or _CALCULATE.search(question):
+        return True
+    metrics = [m for m in find_metrics(question) if m.strength != "weak"]
+    if any(m.strength == "words" and m.metric.kind == "ratio" for m in metrics):
+        return True
+    operations = operations_in(question)
+    if operations & {"cagr", "yoy", "qoq"} or re.search(r"(?i)percent(age)? (change|of)", question):
+        return True
+    if metrics:
+        return bool(operations)
+    spans_years = len(_YEAR.findall(question)) > 1 and re.match(r"(?i)\W*(what|by how)", question)
+    return bool(operations - {"compare"} and (spans_years or _QUANTITY.search(question)))
+
+
+def asks_for_a_number(question: str) -> bool:
+    return bool(_QUANTITY.search(question)) or is_numerical(question)
+
+
+def is_numerical(question: str) -> bool:
+    """Whether the finance tools should see the question before the web does."""
+    return (
+        is_about_companies(question)
+        or needs_arithmetic(question)
+        or (bool(_QUANTITY.search(question)) and names_a_company(question))
+    )
