@@ -34,7 +34,7 @@ def price_of(model: str, own_prices: Mapping[str, Price]) -> Price | None:
 
 def pick_model(listed: Sequence[Mapping[str, Any]], today: date) -> str:
     known = table("models")
-    ends = {
+    ends: dict[str, date] = {
         entry["id"]: end
         for entry in listed
         if (end := _shutdown(entry)) > today

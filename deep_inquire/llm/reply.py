@@ -64,7 +64,7 @@ class Reply:
         usage = _field(chunk, "usage", dict)
         self.prompt_tokens = _field(usage, "prompt_tokens", int) or self.prompt_tokens
         self.completion_tokens = _field(usage, "completion_tokens", int) or self.completion_tokens
-        choice = next(iter(_field(chunk, "choices", list)), {})
+        choice: object = next(iter(_field(chunk, "choices", list)), {})
         self.finish = _field(choice, "finish_reason", str) or self.finish
         delta = _field(choice, "delta", dict) or _field(choice, "message", dict)
         reasoning = _field(delta, "reasoning_content", str) or _field(delta, "reasoning", str)
