@@ -32,7 +32,7 @@ def decode_text(data: bytes, declared: str = "") -> str:
     sample = text[:_SAMPLE]
     if len(re.findall(r"[\x00-\x06\x0e-\x19]", sample)) > 2 + len(sample) // 50:
         raise ValueError("it is not text")
-    return re.sub(r"\r+\n?", "\n", text.replace("\r\n", "\n")).replace("\ufeff", "")
+    return re.sub(r"\r\r\n|\r\n?", "\n", text).replace("\ufeff", "").replace("\x00", "")
 
 
 def _decode(data: bytes, declared: str) -> str:

@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from deep_inquire.errors import RunError, StoreError
 from deep_inquire.processor.documents.scan import check_unchanged, skipped
-from deep_inquire.processor.documents.shelf import Shelf, ShelfCorpus
+from deep_inquire.processor.documents.shelf import Entry, Shelf, ShelfCorpus
 from deep_inquire.processor.extract import Unreadable
 from deep_inquire.processor.extract.formats import FORMAT_BY_SUFFIX, read_content
 from deep_inquire.processor.passages.select import select_from
@@ -55,7 +55,7 @@ class DocumentIndex:
             if key not in known and (problem := await self._index(shelf, key, ref, load)):
                 problems.append(problem)
         entries = await asyncio.to_thread(shelf.entries, keys)
-        readable = {}
+        readable: dict[str, tuple[DocumentRef, Entry]] = {}
         for key, ref in zip(keys, refs, strict=True):
             if key in entries and entries[key].problem:
                 problems.append(skipped(ref.name, entries[key].problem))

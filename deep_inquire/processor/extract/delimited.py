@@ -17,6 +17,7 @@ _POINT_DECIMAL = re.compile(r"(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?")
 
 
 def read_delimited(text: str) -> Document:
+    text = re.sub(r"(?m)^```\w*$\n?", "", text)  # pasted from a chat
     if hint := re.match(r'"?sep=(.)"?\n', text):  # Excel's own way to name the delimiter
         text, delimiter = text[hint.end() :], hint[1]
     else:

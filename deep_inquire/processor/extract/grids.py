@@ -151,7 +151,8 @@ def _count_header_rows(rows: Sequence[Row]) -> int:
     while depth < min(4, len(rows) - 1):
         columns = list(zip(*rows[:depth], strict=True))[1:]
         is_heading = any(rows[depth][1:]) and not any(map(is_figure, rows[depth]))
-        if not is_heading or len(set(columns)) == len(columns):
+        is_units = not rows[depth][0] and all(len(cell) < 16 for cell in rows[depth])
+        if not is_heading or (len(set(columns)) == len(columns) and not is_units):
             break
         depth += 1
     return depth if any(is_figure(cell) for row in rows[depth:] for cell in row) else 1

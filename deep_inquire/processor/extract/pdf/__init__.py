@@ -15,7 +15,7 @@ from deep_inquire.processor.extract.document import (
 from deep_inquire.processor.extract.pdf.cover import find_title
 from deep_inquire.processor.extract.pdf.furniture import without_furniture
 from deep_inquire.processor.extract.pdf.lines import Line, read_lines
-from deep_inquire.processor.extract.pdf.prose import ProseReader, mend_page_breaks
+from deep_inquire.processor.extract.pdf.prose import ProseReader
 from deep_inquire.processor.extract.pdf.tables import find_tables
 
 
@@ -24,7 +24,7 @@ def read_pdf(data: bytes) -> Document:
     if not any(pages):
         raise Unreadable("it has no text: it may be scanned, and would need OCR")
     prose = ProseReader(pages)
-    blocks = mend_page_breaks(
+    blocks = prose.mend_page_breaks(
         [
             _page_blocks(lines, number, prose)
             for number, lines in enumerate(without_furniture(pages), 1)

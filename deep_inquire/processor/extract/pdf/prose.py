@@ -52,6 +52,21 @@ class ProseReader:
             elif text:
                 yield Paragraph(text)
 
+    def mend_page_breaks(self, pages: list[list[Block]]) -> Iterator[Block]:
+        """A sentence that runs over a page goes whole to the page where it starts."""
+        for page, following in pairwise([*pages, []]):
+            last, first = page[-1] if page else None, following[0] if following else None
+            if (
+                isinstance(last, Paragraph)
+                and isinstance(first, Paragraph)
+                and _runs_on(last, first)
+            ):
+                ending, *rest = split_sentences(first.text) or [first.text]
+                joined = join_lines((re.sub(r"(?<=\w)-$", "‐", last.text), ending))
+                page[-1] = replace(last, text=_BROKEN_WORD.sub(self._mend_word, joined))
+                following[:1] = [replace(first, text=join_lines(rest))] if rest else []
+            yield from page
+
     def _continues(self, above: Line, line: Line, margin: float) -> bool:
         if _BULLET.match(line.text):
             return False
@@ -85,17 +100,6 @@ class ProseReader:
             if is_compound or (len(start) > 3 and start.lower() in self._words)
             else joined
         )
-
-
-def mend_page_breaks(pages: list[list[Block]]) -> Iterator[Block]:
-    """A sentence that runs over a page goes whole to the page where it starts."""
-    for page, following in pairwise([*pages, []]):
-        last, first = page[-1] if page else None, following[0] if following else None
-        if isinstance(last, Paragraph) and isinstance(first, Paragraph) and _runs_on(last, first):
-            ending, *rest = split_sentences(first.text) or [first.text]
-            page[-1] = replace(last, text=join_lines((last.text, ending)))
-            following[:1] = [replace(first, text=join_lines(rest))] if rest else []
-        yield from page
 
 
 def _runs_on(last: Paragraph, first: Paragraph) -> bool:

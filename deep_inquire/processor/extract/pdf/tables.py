@@ -57,7 +57,8 @@ def _has_figures(line: Line) -> bool:
 
 def _bodies(lines: Sequence[Line]) -> Iterator[tuple[int, int]]:
     """Runs of rows with figures, and the labels between them."""
-    first = last = None
+    first: int | None = None
+    last = 0
     edge = 0.0
     for index, line in enumerate(lines):
         if _has_figures(line):
