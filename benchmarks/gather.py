@@ -14,7 +14,7 @@ from deep_inquire.processor.gather import Gatherer
 from deep_inquire.search.searcher import Searcher
 from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import DocumentRef, Query
-from tests.rig import QUESTION, Fault, Rig
+from tests.rig import QUESTION, Fault, Profile, Rig
 
 CASES = {
     "no fault": (),
@@ -30,7 +30,7 @@ async def load(ref: DocumentRef) -> bytes:
 
 
 async def measure(faults: tuple[Fault, ...]) -> tuple[float, ...]:
-    with Rig(faults=faults) as rig, tempfile.TemporaryDirectory() as home:
+    with Rig(faults=faults, profile=Profile()) as rig, tempfile.TemporaryDirectory() as home:
         os.environ.update(rig.env())
         settings = Settings(home=home)
         searcher, gatherer = Searcher(settings), Gatherer(settings)

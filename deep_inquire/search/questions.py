@@ -17,7 +17,10 @@ _TIME = re.compile(
     rf"|(?:(?:Q[1-4]|H[12]|FY|fiscal|May|{_MONTH})\s*)*(?:19|20)\d\d|Q[1-4]|FY\d\d|{_MONTH})\b",
     re.IGNORECASE,
 )
-_TOKEN = re.compile(r'["“]([^"“”]{2,80})["”]|\w(?:[\w&+#-]|[.\'’](?=\w))*|[,;.?!]')
+_TOKEN = re.compile(
+    r"""["“]([^"“”]{2,80})["”]|(?:[A-Z][a-z]+ of (?=[A-Z]))?\w(?:[\w&+#-]|[.'’](?=\w))*|[,;.?!]"""
+)
+_COMMON_NOUN_FIRST = re.compile(r"^[A-Z][a-z]+(?=(?: [a-z]+)+ (?:of|for|at) [A-Z])")
 _BEFORE_A_PLACE = ("in", "across", "within", "throughout", "near")
 
 
@@ -71,7 +74,8 @@ def read_question(text: str) -> Question:
     concepts: list[str] = []
     places: list[str] = []
     previous, name_list = "", None  # the list whose last name the next capital would continue
-    for match in _TOKEN.finditer(_TIME.sub(",", text)):
+    timeless = _TIME.sub(",", _COMMON_NOUN_FIRST.sub(lambda first: first[0].lower(), text))
+    for match in _TOKEN.finditer(timeless):
         word = re.sub("['’]s$", "", match[0])
         is_acronym = word.isupper() and len(word) > 1
         is_content = word.lower() not in filler and (is_acronym or bool(terms(word)))

@@ -21,7 +21,10 @@ def article(n, head="", more="", **headers):
 def hits(site, *paths):
     return tuple(
         Hit(
-            url=site.url + path, title=path, snippet=f"Chile copper: {n} up, {n}0 down.", position=n
+            url=site.url + path,
+            title=path,
+            snippet=f"Chile copper mine output grew {n}.{n}% to {n}00 tonnes in {n}0 days.",
+            position=n,
         )
         for n, path in enumerate(paths, 1)
     )

@@ -133,3 +133,14 @@ async def test_with_every_engine_off_the_user_is_told(search):
 def test_a_new_question_always_gets_a_query(text):
     queries = make_queries(read_question(text), 3, [QUESTION], SourceFilter())
     assert queries and len(set(queries)) == len(queries) and max(map(len, queries)) < 300
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Revenue growth of Tesla vs BYD", ("Tesla", "BYD")),
+        ("Compare Bank of America's margin with Wells Fargo", ("Bank of America", "Wells Fargo")),
+    ],
+)
+def test_each_side_of_a_comparison_is_found(text, names):
+    assert read_question(text).entities == names
