@@ -3,6 +3,8 @@
 Every message is written for display: it names the cause, and never holds a key.
 """
 
+import logging
+
 
 class DeepInquireError(Exception):
     """The base of every error that we raise on purpose."""
@@ -26,3 +28,13 @@ class StoreError(RunError):
 
 class LimitReached(RunError):
     """The next step would pass a limit on tokens, cost or time."""
+
+
+def cause_of(error: BaseException) -> str:
+    """What to tell the user of an error caught at an edge. A bug's traceback goes to the log."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    if isinstance(error, DeepInquireError):
+        return str(error)
+    logging.getLogger("deep_inquire").error("Internal error", exc_info=error)
+    return f"Internal error ({type(error).__name__}: {error}). The log has the details."

@@ -1,36 +1,27 @@
+import json
 import os
 import runpy
 import subprocess
 import sys
-from pathlib import Path
 
 import hypothesis
 import pytest
 
-GUARD = Path(__file__).parent / "guard"
+from tests.environment import GUARD, isolate
+from tests.rig import Reply, Rig
+
 runpy.run_path(str(GUARD / "sitecustomize.py"))
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
 
 DATA = os.environ.get("DEEP_INQUIRE_DATA")
-USER_ENVIRONMENT = dict(os.environ)
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """An empty home and working folder, and none of the user's keys or settings."""
-    for name in list(os.environ):
-        ours = name.startswith(("DEEP_INQUIRE_", "LLM_", "OPENAI_", "SERPER_", "SEC_"))
-        if ours or name.upper().endswith(("_API_KEY", "_TOKEN", "_PROXY")):
-            monkeypatch.delenv(name)
-    monkeypatch.setenv("DEEP_INQUIRE_HOME", str(tmp_path / "home"))
-    monkeypatch.setenv("PYTHONPATH", str(GUARD))
-    # Clients written in Rust or C go round the guard, but they obey a proxy that is not there.
-    monkeypatch.setenv("HTTPS_PROXY", "http://127.0.0.1:9")
-    (tmp_path / "work").mkdir()
-    monkeypatch.chdir(tmp_path / "work")
-    return tmp_path / "home"
+    return isolate(monkeypatch, tmp_path)
 
 
 @pytest.fixture(scope="session")
@@ -53,3 +44,22 @@ def cli():
         )
 
     return run
+
+
+@pytest.fixture
+def rig(monkeypatch):
+    """The rig, with the product pointed at it. `rig.says` scripts its answers by schema title."""
+
+    def responder(chat):
+        if (said := rig.says.get(chat.title)) is None:
+            return None
+        said = said(chat) if callable(said) else said
+        if isinstance(said, Reply):
+            return said
+        return Reply(said if isinstance(said, str) else json.dumps(said))
+
+    with Rig(responder) as rig:
+        rig.says = {}
+        for name, value in rig.env().items():
+            monkeypatch.setenv(name, value)
+        yield rig

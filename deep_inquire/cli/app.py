@@ -45,7 +45,12 @@ for _name in (
 
 def main() -> None:
     try:
-        app(prog_name="deep-inquire")
+        sys.exit(app(prog_name="deep-inquire", standalone_mode=False))
     except DeepInquireError as error:
         print_note(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
+    except typer.TyperException as error:
+        print_note(f"Error: {error.format_message()}" if sys.argv[1:] else error.format_message())
+        sys.exit(error.exit_code)
+    except typer.Abort:
+        sys.exit(130)

@@ -9,6 +9,9 @@ import typer
 from deep_inquire.text.safety import strip_controls
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
+RunArgument = Annotated[
+    str, typer.Argument(metavar="RUN", help="A run's id, the start of one, or `last`.")
+]
 
 
 def print_json(value: object) -> None:

@@ -15,7 +15,8 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 
 def to_plain(value: object) -> Any:
     """`value` as dicts, lists and scalars. Decimals and dates become strings, losing nothing."""
-    return _adapter(type(value)).dump_python(value, mode="json")
+    kind: Any = type(value)
+    return _adapter(kind).dump_python(value, mode="json")
 
 
 def from_plain(kind: type[T], plain: object) -> T:

@@ -8,6 +8,7 @@ from deep_inquire.types.claims import Claim, Confidence, Conflict
 from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.outcome import Usage
+from deep_inquire.types.plans import Plan
 from deep_inquire.types.writing import Citation, Turn
 
 Depth = Literal["surface", "shallow", "medium", "deep", "exhaustive", "adaptive"]
@@ -52,6 +53,32 @@ class RunRequest:
     asked_at: datetime  # in the user's time zone
     time_context: str = ""
     conversation: tuple[Turn, ...] = ()
+    plan: Plan | None = None  # one made beforehand
+
+
+@dataclass(frozen=True, kw_only=True)
+class Command:
+    """A user's word to a run under way."""
+
+    run_id: str
+    action: Literal["cancel", "approve", "stop", "deepen"]
+    node_id: str = ""  # the branch to stop or deepen
+    sub_questions: tuple[str, ...] = ()  # approve: the edited plan; none keeps it as proposed
+    clarification: str = ""  # approve: the answers to what was ambiguous
+
+
+class EventKind:
+    """The kinds of event, with what their `data` holds."""
+
+    CHUNK = "CHUNK"  # the chunk
+    PROGRESS = "PROGRESS"  # message, and warning (true or false)
+    TREE_NODE_ADDED = "TREE_NODE_ADDED"  # the node
+    TREE_NODE_UPDATED = "TREE_NODE_UPDATED"  # the whole node again
+    ATTEMPT_STARTED = "ATTEMPT_STARTED"  # question and depth
+    PLAN_PROPOSED = "PLAN_PROPOSED"  # the plan; the run waits for approval
+    PLAN_APPROVED = "PLAN_APPROVED"  # the plan as it will be run
+    REPORT_DATA = "REPORT_DATA"  # any of sources, evidence, figures, citations, claims, conflicts
+    USAGE = "USAGE"  # the run's total so far
 
 
 @dataclass(frozen=True, kw_only=True)

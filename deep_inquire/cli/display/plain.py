@@ -1,0 +1,102 @@
+"""A run as plain lines, for pipes and logs."""
+
+import sys
+from typing import Any
+
+from deep_inquire.cli.output import print_json, print_note
+from deep_inquire.store.views import RunView
+from deep_inquire.text.safety import strip_controls
+from deep_inquire.types.codec import from_plain
+from deep_inquire.types.outcome import Usage
+from deep_inquire.types.runs import Event, EventKind, TreeNode
+
+
+class Display:
+    def __init__(self) -> None:
+        self.view = RunView()
+        self.has_text = False
+        self.pieces = 0  # of the report
+        self._stage = ""
+        self._line_is_open = False
+        self._said: set[str] = set()
+
+    def starting(self, message: str) -> None:
+        self.note(f"{message}…")
+
+    def show(self, event: Event) -> None:
+        self.view.add(event)
+        match event.kind:
+            case EventKind.CHUNK:
+                self.has_text = True
+                self.pieces += event.data["type"] == "completion"
+                self.chunk(event.data)
+            case EventKind.PROGRESS if event.data["message"] not in self._said:
+                self._said.add(event.data["message"])
+                self.note(event.data["message"], warning=event.data["warning"])
+            case EventKind.TREE_NODE_ADDED:
+                self.node(self.view.tree[event.data["node_id"]])
+
+    def end(self, chunk: dict[str, Any], *, stored: bool) -> None:
+        self.chunk(chunk)
+        self.close_report()
+        metadata = chunk["metadata"]
+        status = metadata["status"]
+        if status != "complete":
+            self.note(
+                f"{status.replace('_', ' ').capitalize()}: {metadata['reason']}", warning=True
+            )
+        if not self.pieces and not chunk["content"]:
+            for article in chunk["articles"]:
+                self.note(f"  Found: {article['title']} {article['url']}")
+        if stored:
+            spent = describe_usage(from_plain(Usage, metadata["usage"]))
+            self.note(f"Run {metadata['run_id']} · {spent}")
+            if not chunk["content"] and status in ("cancelled", "partial"):
+                self.note(f"To carry on: deep-inquire resume {metadata['run_id']}")
+
+    def pause(self) -> None:
+        """Frees the screen, for a prompt or for good."""
+
+    def note(self, message: str, *, warning: bool = False) -> None:
+        self._close_line()
+        print_note(f"! {message}" if warning else message)
+
+    def node(self, node: TreeNode) -> None:
+        if node.node_id != "plan" and node.node_type != "summary":
+            self.note(f"{node.node_id}: {node.title}")
+
+    def chunk(self, chunk: dict[str, Any]) -> None:
+        text = strip_controls(chunk["content"])
+        if chunk["type"] == "completion":
+            self._close_line()
+            print(text, end="", flush=True)
+            return
+        if self._stage != (stage := chunk["metadata"]["stage"]):
+            self._stage = stage
+            self.note(f"\n── {stage} ──")
+        print(text, end="", file=sys.stderr, flush=True)
+        self._line_is_open = not text.endswith("\n") if text else self._line_is_open
+
+    def close_report(self) -> None:
+        self._close_line()
+
+    def _close_line(self) -> None:
+        if self._line_is_open:
+            self._line_is_open = False
+            print_note("")
+
+
+class JsonDisplay(Display):
+    def node(self, node: TreeNode) -> None:
+        pass
+
+    def chunk(self, chunk: dict[str, Any]) -> None:
+        print_json(chunk)
+
+
+def describe_usage(usage: Usage) -> str:
+    parts = [f"searches {usage.searches}", f"pages {usage.pages}", f"model calls {usage.calls}"]
+    if usage.calls:
+        cost = "unknown" if usage.cost is None else f"${usage.cost:.4f}"
+        parts += [f"tokens {usage.tokens:,}", f"cost {cost}"]
+    return " · ".join(parts)

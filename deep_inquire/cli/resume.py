@@ -1,0 +1,20 @@
+"""`deep-inquire resume`."""
+
+from dataclasses import replace
+
+from deep_inquire.cli.output import JsonFlag, RunArgument
+from deep_inquire.cli.run_options import InProcessFlag
+
+
+def resume(run: RunArgument, in_process: InProcessFlag = False, json: JsonFlag = False) -> None:
+    """Finish a run that was interrupted or cancelled, repeating no finished work."""
+    from deep_inquire.cli.running import run_once
+    from deep_inquire.settings import Settings
+    from deep_inquire.store.runs import Store
+
+    settings = Settings()
+    with Store(settings) as store:
+        request = store.request(store.find(run))
+        if "approval" in store.journal(request.run_id):
+            request = replace(request, options=replace(request.options, review=False))
+    run_once(request, settings, in_process=in_process, json=json)

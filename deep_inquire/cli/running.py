@@ -1,0 +1,131 @@
+"""Seeing one run through: from starting its engine to the exit code."""
+
+import asyncio
+import logging
+import os
+import signal
+import sys
+import time
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import aclosing, asynccontextmanager
+from typing import Any, NoReturn, cast
+
+from deep_inquire.cli.display import Display, new_display
+from deep_inquire.cli.prompts import review_plan
+from deep_inquire.errors import RunError
+from deep_inquire.flow.private import PrivateDataflow, dataflow_path
+from deep_inquire.planner.client import Client
+from deep_inquire.planner.log import end_chunk
+from deep_inquire.settings import Settings
+from deep_inquire.types.codec import from_plain
+from deep_inquire.types.outcome import EXIT_CODES, Status
+from deep_inquire.types.plans import Plan
+from deep_inquire.types.runs import Command, EventKind, RunRequest
+
+_CANCEL_SECONDS = 5.0
+_STOPPED = "You stopped the run."
+
+
+def run_once(request: RunRequest, settings: Settings, *, in_process: bool, json: bool) -> NoReturn:
+    async def main() -> int:
+        display = new_display(json=json)
+        status: Status
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        try:
+            async with _engine(settings, display, in_process=in_process) as client:
+                return EXIT_CODES[await attend(client, request, display)]
+        except KeyboardInterrupt:
+            status, reason = "cancelled", _STOPPED
+        except RunError as error:
+            status, reason = "failed", str(error)
+        display.end(end_chunk(request.run_id, status, reason).to_dict(), stored=False)
+        return EXIT_CODES[status]
+
+    exit_after(main())
+
+
+def exit_after(work: Coroutine[Any, Any, int]) -> NoReturn:
+    """Exits at once, since a thread may still be waiting on a page that nobody wants now."""
+    code = asyncio.new_event_loop().run_until_complete(work)
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)
+
+
+async def attend(client: Client, request: RunRequest, display: Display) -> Status:
+    """Shows a run up to its one end chunk. Ctrl-C cancels it."""
+    loop = asyncio.get_running_loop()
+    interrupted = asyncio.Event()
+    before = signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(interrupted.set))
+    showing = asyncio.create_task(_show(client, request, display))
+    cancelling = asyncio.create_task(_cancel_when(interrupted, client, request.run_id, showing))
+    status: Status
+    try:
+        ending = await showing
+    except (RunError, asyncio.CancelledError) as error:
+        status = "partial" if display.has_text else "failed"
+        status, reason = ("cancelled", _STOPPED) if interrupted.is_set() else (status, str(error))
+        usage, piece = display.view.usage, display.pieces
+        ending = end_chunk(request.run_id, status, reason, usage, piece).to_dict()
+    finally:
+        cancelling.cancel()
+        display.pause()
+        signal.signal(signal.SIGINT, before)
+    display.end(ending, stored=client.stores_runs and bool(display.view.tree))
+    return cast(Status, ending["metadata"]["status"])
+
+
+async def _show(client: Client, request: RunRequest, display: Display) -> dict[str, Any]:
+    """Returns the end chunk unshown. Those of earlier attempts are passed over."""
+    ending = None
+    reviewed = False
+    async with aclosing(client.events(request)) as events:
+        async for event in events:
+            if event.kind == EventKind.CHUNK and event.data.get("end"):
+                ending = event.data
+                continue
+            if event.kind == EventKind.ATTEMPT_STARTED:
+                ending = None
+            display.show(event)
+            if event.kind == EventKind.PLAN_PROPOSED and request.options.review and not reviewed:
+                display.pause()
+                client.command(review_plan(request.run_id, from_plain(Plan, event.data)))
+                reviewed = True
+    if ending is None:
+        raise RunError("The run's events stopped before its end.")
+    return ending
+
+
+async def _cancel_when(
+    interrupted: asyncio.Event, client: Client, run_id: str, showing: asyncio.Task[Any]
+) -> None:
+    await interrupted.wait()
+    interrupted.clear()
+    deadline = time.monotonic() + _CANCEL_SECONDS
+    # Said again and again, because the run may not have begun yet. A second Ctrl-C ends the wait.
+    while time.monotonic() < deadline and not interrupted.is_set():
+        client.command(Command(run_id=run_id, action="cancel"))
+        await asyncio.sleep(0.2)
+    interrupted.set()
+    showing.cancel()
+
+
+@asynccontextmanager
+async def _engine(
+    settings: Settings, display: Display, *, in_process: bool
+) -> AsyncIterator[Client]:
+    if in_process:
+        from deep_inquire.planner.service import local_planner
+
+        log = logging.FileHandler(settings.folder("logs") / "errors.log", "a", "utf-8", delay=True)
+        logging.basicConfig(handlers=[log], level=logging.ERROR, format="%(asctime)s %(message)s")
+        async with local_planner(settings) as planner:
+            yield planner
+        return
+    folders = settings.folder("dataflows"), settings.folder("logs")
+    with PrivateDataflow(dataflow_path("dataflow.yml"), *folders) as dataflow:
+        display.starting("Starting the dataflow")
+        from deep_inquire.flow.nodes.terminal import connect
+
+        async with connect(settings, dataflow.wait_until_ready()) as client:
+            yield client

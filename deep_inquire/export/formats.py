@@ -1,0 +1,56 @@
+"""The table of formats. A format's code is imported when it is first used."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+
+from deep_inquire.errors import UsageError
+from deep_inquire.export.references import STYLES, bibtex, restyled
+from deep_inquire.types.codec import to_plain
+from deep_inquire.types.runs import Report
+
+
+@dataclass(frozen=True)
+class Format:
+    suffix: str
+    media_type: str
+    write: Callable[[Report], bytes]
+
+
+def _late(module: str, name: str) -> Callable[[Report], bytes]:
+    def write(report: Report) -> bytes:
+        try:
+            writer = getattr(import_module(f"deep_inquire.export.{module}"), name)
+        except ModuleNotFoundError as error:
+            raise UsageError(
+                f'This format needs {error.name}. In the checkout, run: pip install ".[export]"'
+            ) from error
+        return bytes(writer(report))
+
+    return write
+
+
+def _text(make: Callable[[Report], str]) -> Callable[[Report], bytes]:
+    return lambda report: make(report).encode("utf-8", "replace")
+
+
+_OFFICE = "application/vnd.openxmlformats-officedocument"
+FORMATS = {
+    "md": Format(".md", "text/markdown; charset=utf-8", _text(lambda report: report.markdown)),
+    "json": Format(".json", "application/json", _text(lambda r: json.dumps(to_plain(r)) + "\n")),
+    "html": Format(".html", "text/html; charset=utf-8", _late("html", "html_page")),
+    "pdf": Format(".pdf", "application/pdf", _late("pdf", "pdf")),
+    "docx": Format(".docx", f"{_OFFICE}.wordprocessingml.document", _late("word", "word")),
+    "csv": Format(".csv", "text/csv; charset=utf-8", _late("sheets", "figures_csv")),
+    "xlsx": Format(".xlsx", f"{_OFFICE}.spreadsheetml.sheet", _late("sheets", "workbook")),
+    "bibtex": Format(".bib", "application/x-bibtex; charset=utf-8", _text(bibtex)),
+}
+
+
+def export(report: Report, format: str, cite: str = "simple") -> bytes:
+    if format not in FORMATS:
+        raise UsageError(f"Unknown format {format!r}. The formats are {', '.join(FORMATS)}.")
+    if cite not in ("simple", *STYLES):
+        raise UsageError(f"Unknown style {cite!r}. The styles are simple, {', '.join(STYLES)}.")
+    return FORMATS[format].write(restyled(report, cite))

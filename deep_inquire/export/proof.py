@@ -1,0 +1,137 @@
+"""What a citation opens: the claim's verdict, and the passages or figures that it rests on."""
+
+import re
+from collections.abc import Sequence
+from html import escape
+
+from deep_inquire.export.blocks import is_safe_link
+from deep_inquire.export.formulas import mathml
+from deep_inquire.generator.citations import site_of
+from deep_inquire.generator.figures import statement
+from deep_inquire.text.words import terms
+from deep_inquire.types.claims import Claim
+from deep_inquire.types.evidence import Passage
+from deep_inquire.types.figures import Figure
+from deep_inquire.types.runs import Report
+
+_METHODS = {
+    "figure": "its figures match the evidence",
+    "quotation": "an exact quotation",
+    "judge": "by the model as judge",
+}
+_RULE_ROW = re.compile(r"\|[\s:|-]+")
+
+
+class Proofs:
+    def __init__(self, report: Report) -> None:
+        self._claims = [(claim, set(terms(claim.text))) for claim in report.claims]
+        self._keys = {citation.number: citation.keys for citation in report.citations}
+        self._passages = {passage.key: passage for passage in report.evidence}
+        self._figures = {figure.key: figure for figure in report.figures}
+        self._figures_by_id = {figure.id: figure for figure in report.figures}
+
+    def claim_before(self, text: str, number: int | None) -> Claim | None:
+        """The claim that `text` ends with: one that cites `number`, or else an unsupported one."""
+        said = set(terms(text))
+        fits = [
+            (len(said & own) / len(said | own), claim)
+            for claim, own in self._claims
+            if said & own
+            and (
+                claim.verdict == "unsupported"
+                if number is None
+                else set(claim.evidence) & set(self._keys[number])
+            )
+        ]
+        return max(fits, key=lambda fit: fit[0])[1] if fits else None
+
+    def html(self, claim: Claim | None, number: int | None) -> str:
+        keys = () if number is None else self._keys[number]
+        if claim:
+            keys = tuple(key for key in claim.evidence if key in keys or number is None)
+        support = claim.support if claim else ()
+        shown = [_passage(self._passages[key], support) for key in keys if key in self._passages]
+        shown += [self._figure(self._figures[key]) for key in keys if key in self._figures]
+        return (_verdict(claim) if claim else "") + "".join(shown)
+
+    def _figure(self, figure: Figure, within: tuple[str, ...] = ()) -> str:
+        period = figure.period
+        facts = {
+            "Exact value": f"{figure.value:,f} {figure.unit}",
+            "Period": period and " to ".join(str(day) for day in (period.start, period.end) if day),
+            "Origin": "structured data" if figure.origin == "structured" else figure.origin,
+            "XBRL tag": figure.tag,
+            "Filed": figure.filed and f"{figure.filed} {figure.accession}",
+            "Confirmed by": ", ".join(figure.confirmed_by),
+            "Note": figure.note,
+        }
+        rows = "".join(f"<dt>{k}</dt><dd>{escape(str(v))}</dd>" for k, v in facts.items() if v)
+        inputs = "".join(
+            self._figure(self._figures_by_id[name], (*within, figure.id))
+            for name in figure.inputs
+            if name in self._figures_by_id and name not in within
+        )
+        formula = mathml(figure.latex) if figure.latex else escape(figure.formula)
+        source = f"Form {figure.form}" if figure.form else site_of(figure.url)
+        more = f"<h5>Inputs</h5>{inputs}" if inputs else f"<p>{link(source, figure.url)}</p>"
+        return (
+            f'<section class="figure"><h4>{escape(statement(figure))}</h4>'
+            f"{formula}<dl>{rows}</dl>{more}</section>"
+        )
+
+
+def link(text: str, url: str) -> str:
+    if not is_safe_link(url):
+        return escape(text)
+    return f'<a href="{escape(url)}" target="_blank" rel="noopener noreferrer">{escape(text)}</a>'
+
+
+def _verdict(claim: Claim) -> str:
+    how = claim.reason or _METHODS.get(claim.method, "")
+    return (
+        f'<p class="verdict {escape(claim.verdict)}"><b>{escape(claim.verdict.capitalize())}</b>'
+        f"{f': {escape(how)}' if how else ''} · {escape(claim.confidence)} confidence</p>"
+    )
+
+
+def _passage(passage: Passage, support: Sequence[str]) -> str:
+    facts = (
+        site_of(passage.url),
+        passage.page and f"p. {passage.page}",
+        passage.heading,
+        passage.published,
+    )
+    where = " · ".join(escape(str(fact)) for fact in facts if fact)
+    parts = []
+    for chunk in re.split(r"((?:^\|.*\n?)+)", passage.text, flags=re.MULTILINE):
+        if chunk.startswith("|"):
+            parts.append(_table(chunk, support))
+        elif chunk.strip():
+            parts.append(f"<p>{_highlighted(chunk.strip(), support)}</p>")
+    return (
+        f'<section class="passage"><h4>{link(passage.title or passage.url, passage.url)}</h4>'
+        f'<p class="where">{where}</p>{"".join(parts)}</section>'
+    )
+
+
+def _table(text: str, support: Sequence[str]) -> str:
+    rows: list[str] = []
+    for row in text.splitlines():
+        if not _RULE_ROW.fullmatch(row):
+            tag = "td" if rows else "th"
+            cells = [cell.strip() for cell in re.split(r"(?<!\\)\|", row.strip().strip("|"))]
+            quoted = any(" ".join(row.split()) == " ".join(words.split()) for words in support)
+            marked = (_highlighted(cell, cells if quoted else support) for cell in cells)
+            rows.append("<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in marked) + "</tr>")
+    return f'<div class="wide"><table>{"".join(rows)}</table></div>'
+
+
+def _highlighted(text: str, support: Sequence[str]) -> str:
+    phrases = sorted((words.split() for words in support if words.strip()), key=len, reverse=True)
+    if not phrases:
+        return escape(text)
+    any_phrase = "|".join(r"\s+".join(map(re.escape, words)) for words in phrases)
+    pieces = re.split(rf"(?<![\d,.])({any_phrase})(?!\d)", text)
+    return "".join(
+        f"<mark>{escape(p)}</mark>" if n % 2 else escape(p) for n, p in enumerate(pieces)
+    )

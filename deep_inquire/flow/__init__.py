@@ -1,0 +1,1 @@
+"""MOFA and dora. Nothing else imports them."""

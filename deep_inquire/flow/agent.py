@@ -1,0 +1,79 @@
+"""The `MofaAgent` that every node is."""
+
+import asyncio
+import contextlib
+import logging
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from dora import Node
+
+from deep_inquire.flow.messages import Message, encode
+
+# Importing mofa loads ./.env, which would outrank .env.secret and fails on a file not in UTF-8.
+with contextlib.chdir(Path(__file__).parent):
+    from mofa.agent_build.base.base_agent import MofaAgent
+
+logger = logging.getLogger(__name__)
+
+Handler = Callable[[pa.Array], None]
+
+
+class FlowAgent(MofaAgent):  # type: ignore[misc]
+    """An agent with an asyncio event loop that drops no input and ends when dora says so.
+
+    MOFA's own loop throws away every input but the one that it waits for, swallows errors, and
+    spins after a stop.
+    """
+
+    def __init__(self, name: str, *, dynamic: bool = False, daemon_port: int | None = None) -> None:
+        super().__init__(agent_name=name, event={"metadata": {}})
+        pa.array([""])  # its first call is slow, and must not hold up the first request
+        port = {"daemon_port": daemon_port} if daemon_port else {}
+        self.node: Any = Node(name, **port) if dynamic else Node()
+        config = self.node.node_config()
+        self.outputs = frozenset(config["outputs"])
+        self._sources: dict[str, str] = {
+            port: (wiring["source"] if isinstance(wiring, dict) else wiring).partition("/")[0]
+            for port, wiring in config["inputs"].items()
+        }
+        self._handlers: dict[str, Handler] = {}
+        self._on_death: dict[str, list[Callable[[bool], None]]] = defaultdict(list)
+
+    def __attrs_post_init__(self) -> None:
+        """MOFA's would make `logs/` in the working folder, and connect before we are ready."""
+
+    def on(self, port: str, handler: Handler) -> None:
+        """An input takes one source, so further sources arrive as `<port>_<anything>`."""
+        for name in self._sources:
+            if name == port or name.startswith(f"{port}_"):
+                self._handlers[name] = handler
+
+    def on_death(self, port: str, handler: Callable[[bool], None]) -> None:
+        """Tells when the node behind an input has died, and whether that is for good."""
+        self._on_death[self._sources.get(port, "")].append(handler)
+
+    def send(self, port: str, message: Message) -> None:
+        if port in self.outputs:
+            self.node.send_output(port, encode(message))
+
+    def send_envelope(self, port: str, result: Any, *, last: bool) -> None:
+        if port in self.outputs:
+            self.send_output(port, result, is_end_status=last)
+
+    async def listen(self) -> None:
+        """Until the stream itself ends, because a stop overtakes the data queued before it."""
+        while (event := await self.node.recv_async()) is not None:
+            match event["type"]:
+                case "INPUT" if handler := self._handlers.get(event["id"]):
+                    try:
+                        handler(event["value"])
+                    except Exception:  # the node's edge: one bad message must not end it
+                        logger.exception("Could not handle a message on %s", event["id"])
+                case "NODE_RESTARTED" | "NODE_FAILED":
+                    for tell in self._on_death[event["id"]]:
+                        tell(event["type"] == "NODE_FAILED")
+            await asyncio.sleep(0)

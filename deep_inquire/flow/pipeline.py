@@ -1,0 +1,109 @@
+"""The terminal's side of deep-search.yml. With no planner, it owns the deadline."""
+
+import asyncio
+import itertools
+import time
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
+from dataclasses import fields
+from typing import Any
+
+from deep_inquire.errors import RunError, UsageError, cause_of
+from deep_inquire.flow.agent import FlowAgent
+from deep_inquire.flow.channel import Channel
+from deep_inquire.flow.documents import DocumentSupplier
+from deep_inquire.planner.budget import Budget
+from deep_inquire.planner.depths import ceilings
+from deep_inquire.planner.log import end_chunk
+from deep_inquire.planner.requests import source_filter
+from deep_inquire.processor.documents import scan_documents
+from deep_inquire.settings import Settings
+from deep_inquire.types.evidence import Query
+from deep_inquire.types.outcome import Status
+from deep_inquire.types.runs import Command, Event, EventKind, Options, RunRequest
+from deep_inquire.types.writing import Written
+
+_OPTIONS = {"docs", "no_web", "urls", "since", "until", "max_time"}
+_OPTIONS |= {"prefer_sites", "allow_sites", "block_sites"}
+
+
+class PipelineClient:
+    stores_runs = False
+
+    def __init__(self, agent: FlowAgent, settings: Settings) -> None:
+        self._settings = settings
+        self._documents = DocumentSupplier(agent)
+        self._chunks = Channel(agent, "queries", "chunks", Written, "A node of the pipeline")
+        self._runs: dict[str, asyncio.Task[None]] = {}
+
+    async def events(self, request: RunRequest, since: int = 0) -> AsyncGenerator[Event, None]:
+        for option in fields(Options):
+            if (
+                option.name not in _OPTIONS
+                and getattr(request.options, option.name) != option.default
+            ):
+                flag = option.name.replace("_", "-")
+                raise UsageError(f"--{flag} needs the planner: start dataflow.yml to use it.")
+        queue: asyncio.Queue[Event] = asyncio.Queue()
+        numbers = itertools.count()
+
+        def emit(kind: str, data: dict[str, Any]) -> None:
+            run_id, seq = request.run_id, next(numbers)
+            queue.put_nowait(Event(run_id=run_id, seq=seq, time=time.time(), kind=kind, data=data))
+
+        task = self._runs[request.run_id] = asyncio.create_task(self._run(request, emit))
+        try:
+            while not (event := await queue.get()).data.get("end"):
+                yield event
+            yield event
+        finally:
+            task.cancel()
+            del self._runs[request.run_id]
+
+    def command(self, command: Command) -> None:
+        if command.action == "cancel" and (task := self._runs.get(command.run_id)):
+            task.cancel()
+
+    async def _run(self, request: RunRequest, emit: Callable[[str, dict[str, Any]], None]) -> None:
+        budget = Budget(request.options, ceilings("medium", self._settings).seconds)
+        shown = 0
+        status: Status
+        try:
+            emit(EventKind.PROGRESS, {"message": "Searching and reading", "warning": False})
+            query = await self._query(request, budget, emit)
+            with self._documents.offering(query.documents):
+                async with (
+                    asyncio.timeout(budget.seconds_left),
+                    aclosing(self._chunks.stream(request.run_id, query)) as steps,
+                ):
+                    async for written in steps:
+                        if chunk := written.chunk:
+                            shown += 1
+                            emit(EventKind.CHUNK, chunk.to_dict())
+                            if chunk.end:
+                                return
+            raise RunError("The generator stopped before the end of the report.")
+        except asyncio.CancelledError:
+            status, reason = "cancelled", "You stopped the run."
+        except Exception as error:  # noqa: BLE001 (the request's edge)
+            status = "partial" if shown else "failed"
+            limit = f"The time limit of {budget.seconds:g} s was reached."
+            reason = limit if isinstance(error, TimeoutError) else cause_of(error)
+        emit(EventKind.CHUNK, end_chunk(request.run_id, status, reason, piece=shown).to_dict())
+
+    async def _query(
+        self, request: RunRequest, budget: Budget, emit: Callable[[str, dict[str, Any]], None]
+    ) -> Query:
+        options = request.options
+        documents, skipped = await asyncio.to_thread(scan_documents, options.docs, self._settings)
+        for problem in skipped:
+            emit(EventKind.PROGRESS, {"message": problem.message, "warning": True})
+        return Query(
+            run_id=request.run_id,
+            question=request.question,
+            search=not options.no_web,
+            urls=options.urls,
+            filter=source_filter(options),
+            documents=tuple(documents),
+            seconds=budget.research_seconds_left,
+        )

@@ -1,0 +1,31 @@
+"""The start and the end of a node's process."""
+
+import asyncio
+import logging
+import os
+import sys
+from collections.abc import Awaitable, Callable
+
+from deep_inquire.errors import DeepInquireError
+from deep_inquire.flow.agent import FlowAgent
+from deep_inquire.flow.private import WORKING_FOLDER
+from deep_inquire.settings import Settings
+
+
+def run_node(name: str, serve: Callable[[FlowAgent, Settings], Awaitable[None]]) -> None:
+    """Runs `serve`, which sets up the ports and then listens, until the dataflow stops."""
+
+    async def main() -> None:
+        os.chdir(os.environ.get(WORKING_FOLDER, "."))
+        settings = Settings()
+        agent = FlowAgent(name)
+        # dora turns logging on for every library, and theirs may show a URL that holds a key.
+        logging.getLogger().setLevel(logging.WARNING)
+        await serve(agent, settings)
+        logging.shutdown()
+        os._exit(0)  # threads still inside a request would hold the node past dora's patience
+
+    try:
+        asyncio.run(main())
+    except DeepInquireError as error:
+        sys.exit(f"Error: {error}")

@@ -1,0 +1,159 @@
+"""Turns the question into a plan, handing over each step as soon as it is written."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from contextlib import aclosing
+from dataclasses import replace
+from typing import Any, Literal
+
+import json_repair
+from pydantic import BaseModel, ValidationError
+
+from deep_inquire.errors import LimitReached
+from deep_inquire.llm import BadReply, ModelError
+from deep_inquire.planner.run import Run
+from deep_inquire.planner.splitting import routed, split_by_rules, standalone
+from deep_inquire.planner.wording import repeats
+from deep_inquire.store.runs import Entry
+from deep_inquire.text.safety import defuse
+from deep_inquire.types.codec import from_plain, to_plain
+from deep_inquire.types.plans import Plan, StepKind, SubQuestion
+
+PLAN = "plan"
+LONGEST_STEP = 400  # characters
+
+OnStep = Callable[[SubQuestion], None]
+
+
+class PlannedStep(BaseModel):
+    question: str
+    kind: StepKind = "qualitative"
+    tool: Literal["search", "scholar", "finance"] = "search"
+    depends_on: list[int] = []
+
+
+class ResearchPlan(BaseModel):
+    simple: bool = False
+    steps: list[PlannedStep]
+    ambiguities: list[str] = []
+
+
+async def analyze(run: Run, on_step: OnStep = lambda step: None) -> Plan:
+    """The plan. `on_step` hears of each step but the last while the model is still writing."""
+    question = run.request.question
+    run.log.add_node(PLAN, None, "plan", question, detail="planning")
+    if done := run.log.journal.get(PLAN):
+        return from_plain(Plan, done.output)
+    if run.request.plan:
+        plan = run.request.plan
+    elif run.adviser.available:
+        plan = await _ask_model(run, on_step)
+    else:
+        plan = split_by_rules(_in_context(run), run.settings.max_sub_questions)
+    run.log.record(Entry(PLAN, {"question": question}, to_plain(plan)), run.adviser.spent())
+    return plan
+
+
+def tidy(text: str) -> str:
+    """A model's question, as one short and harmless line."""
+    return " ".join(defuse(text).split())[:LONGEST_STEP]
+
+
+async def _ask_model(run: Run, on_step: OnStep) -> Plan:
+    most = run.settings.max_sub_questions
+    prompt = run.adviser.prompt("plan", most=most, conversation=_conversation(run))
+    text = ""
+    announced: list[SubQuestion] = []
+    try:
+        async with (
+            asyncio.timeout(run.budget.research_seconds_left / 2),
+            aclosing(run.adviser.stream(prompt, ResearchPlan)) as pieces,
+        ):
+            async for piece in pieces:
+                text += piece
+                if "{" in piece and (draft := _loose_object(text)).get("simple") is not True:
+                    # A step is whole once the one after it has begun.
+                    finished = _steps(_loose_object(text[: text.rindex("{")]), most)
+                    for step in finished[len(announced) :]:
+                        announced.append(step)
+                        on_step(step)
+        draft = _loose_object(text)
+        if not (steps := _steps(draft, most)):
+            raise BadReply("Its reply was not a plan in JSON.")
+    except (ModelError, LimitReached, TimeoutError) as error:
+        cause = run.adviser.give_up(error)
+        if announced:
+            run.log.progress(f"The plan was cut short, so it ends here. {cause}", warning=True)
+            return Plan(question=run.request.question, sub_questions=tuple(announced))
+        run.log.progress(
+            f"The model gave no plan: falling back to one search. {cause}", warning=True
+        )
+        only = routed(1, _in_context(run))
+        return Plan(question=run.request.question, sub_questions=(only,), fallback=cause)
+    ambiguities = draft.get("ambiguities")
+    return Plan(
+        question=run.request.question,
+        sub_questions=(*announced, *steps[len(announced) :]),
+        simple=draft.get("simple") is True and len(steps) == 1,
+        ambiguities=tuple(tidy(a) for a in ambiguities[:2] if isinstance(a, str) and a.strip())
+        if isinstance(ambiguities, list)
+        else (),
+    )
+
+
+def _loose_object(text: str) -> dict[str, Any]:
+    value = json_repair.loads(text)
+    return value if isinstance(value, dict) else {}
+
+
+def _steps(draft: dict[str, Any], most: int) -> list[SubQuestion]:
+    """The usable steps, renumbered, each depending only on steps before it."""
+    written = draft.get("steps")
+    steps: list[SubQuestion] = []
+    numbers: dict[int, int] = {}
+    for position, item in enumerate(written if isinstance(written, list) else [], 1):
+        try:
+            planned = PlannedStep.model_validate(item)
+        except ValidationError:
+            continue
+        question = re.sub(
+            r"#(\d+)", lambda m: f"#{numbers.get(int(m[1]), m[1])}", tidy(planned.question)
+        )
+        if len(steps) == most or not re.search(r"\w", question):
+            continue
+        if planned.kind != "analytical" and repeats(question, (s.question for s in steps)):
+            continue
+        step = _checked(routed(len(steps) + 1, question), planned, numbers)
+        numbers[position] = step.number
+        steps.append(step)
+    return steps
+
+
+def _checked(by_rules: SubQuestion, planned: PlannedStep, numbers: dict[int, int]) -> SubQuestion:
+    needs = {*by_rules.depends_on, *(numbers[n] for n in planned.depends_on if n in numbers)}
+    if planned.kind == "analytical" and numbers:
+        inputs = tuple(sorted(needs or numbers.values()))
+        return replace(by_rules, kind="analytical", tool="finance", depends_on=inputs)
+    step = replace(by_rules, depends_on=tuple(sorted(needs)))
+    # Either the rules or the model can send a step to finance, since it falls back to the web.
+    if planned.kind == "numerical" or planned.tool == "finance":
+        return replace(step, kind="numerical", tool="finance")
+    return step if step.tool == "finance" else replace(step, tool=planned.tool)
+
+
+def _in_context(run: Run) -> str:
+    """The question, made to stand alone from the user's earlier ones."""
+    asked = [turn.content for turn in run.request.conversation if turn.role == "user"]
+    whole = ""
+    for question in (*asked, run.request.question):
+        whole = standalone(question, whole) if whole else question
+    return whole
+
+
+def _conversation(run: Run) -> str:
+    # Earlier answers may quote the user's documents, and the plan's words become web queries.
+    turns = [t for t in run.request.conversation if t.role == "user" or not run.guards_documents]
+    newest_first = (f"{t.role}: {' '.join(t.content.split())[:1200]}" for t in reversed(turns))
+    lines = run.adviser.fit(newest_first, 1200).splitlines()
+    return "\n".join(["The conversation so far:", *reversed(lines), ""]) if lines else ""

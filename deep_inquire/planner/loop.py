@@ -1,0 +1,56 @@
+"""The research loop."""
+
+import asyncio
+from collections.abc import Sequence
+
+from deep_inquire.planner.analyzer import analyze
+from deep_inquire.planner.executor import Executor
+from deep_inquire.planner.gaps import find_gaps
+from deep_inquire.planner.inputs import carry_over_evidence, list_documents
+from deep_inquire.planner.run import Run
+from deep_inquire.planner.steering import Steering
+from deep_inquire.planner.synthesis import compare_sources, write_early_stages, write_report
+from deep_inquire.types.outcome import Problem
+from deep_inquire.types.plans import Plan, SubQuestion
+
+
+async def research(run: Run, executor: Executor, steering: Steering) -> None:
+    """Takes a run to its end chunk. Work that the journal holds is read back, not done again."""
+    await list_documents(run)
+    if run.options.review:
+        plan = await steering.review(await analyze(run))
+    else:
+        plan = await analyze(run, executor.start_early)
+    run.log.set_node("plan", "running")
+    await carry_over_evidence(run, plan)
+
+    async with asyncio.timeout(run.budget.seconds_left), asyncio.TaskGroup() as meanwhile:
+        steps: Sequence[SubQuestion] = plan.sub_questions
+        while steps:
+            began = run.budget.elapsed
+            await executor.run_round(steps)
+            await compare_sources(run)
+            gaps = await find_gaps(
+                run,
+                may_go_on=_may_go_on(run, plan, round_seconds=run.budget.elapsed - began),
+                deepen=steering.take_branches_to_deepen(),
+            )
+            run.open_gaps += gaps.open
+            steps = gaps.follow_ups
+            if steps and run.rounds == 1:
+                meanwhile.create_task(write_early_stages(run))
+
+    async with asyncio.timeout(run.budget.seconds_left):
+        await write_report(run, simple=plan.simple)
+
+
+def _may_go_on(run: Run, plan: Plan, round_seconds: float) -> bool:
+    if plan.simple or plan.fallback or run.rounds >= run.limits.rounds:
+        return False
+    if "report" in run.log.view.tree or any(problem.fault for problem in run.problems):
+        return False
+    if run.budget.research_seconds_left < round_seconds:
+        limit = f"{run.budget.seconds:g} s"
+        run.note(Problem(message=f"No further round of research fitted in the limit of {limit}."))
+        return False
+    return True

@@ -1,0 +1,107 @@
+"""Checks a question and its options, and makes the request for a run. Light to import."""
+
+import math
+import re
+import secrets
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from deep_inquire.errors import UsageError
+from deep_inquire.settings import Settings
+from deep_inquire.store.runs import Store
+from deep_inquire.text.questions import checked_question
+from deep_inquire.types.evidence import SourceFilter
+from deep_inquire.types.runs import Options, RunRequest
+from deep_inquire.types.writing import Turn
+
+_TURNS_KEPT = 10
+
+
+def new_run_id() -> str:
+    return secrets.token_hex(6)
+
+
+def new_request(question: str, options: Options, settings: Settings) -> RunRequest:
+    """Raises `UsageError` for anything that the user has to mend."""
+    question = checked_question(question)
+    options = checked_options(options)
+    conversation: tuple[Turn, ...] = ()
+    if options.follow:
+        options, conversation = _following(options, settings)
+    return RunRequest(
+        run_id=new_run_id(),
+        question=question,
+        options=options,
+        asked_at=datetime.now().astimezone(_zone(options.timezone)),
+        conversation=conversation,
+    )
+
+
+def checked_options(options: Options) -> Options:
+    """With absolute paths, since a node's working folder is not the user's."""
+    for name in ("max_cost", "max_tokens", "max_time"):
+        value = getattr(options, name)
+        if value is not None and not 0 < value < math.inf:
+            raise UsageError(f"--{name.replace('_', '-')} must be a number above 0, not {value}.")
+    if options.since and options.until and options.since > options.until:
+        raise UsageError(f"--since {options.since} is after --until {options.until}.")
+    if options.urls and options.no_web:
+        raise UsageError("--url needs the web, which --no-web turns off.")
+    for url in options.urls:
+        _check_url(url)
+    _zone(options.timezone)
+    return replace(options, docs=tuple(map(_existing, options.docs)))
+
+
+def source_filter(options: Options) -> SourceFilter:
+    return SourceFilter(
+        prefer=options.prefer_sites,
+        allow=options.allow_sites,
+        block=options.block_sites,
+        since=options.since,
+        until=min(filter(None, (options.until, options.as_of)), default=None),
+    )
+
+
+def _check_url(url: str) -> None:
+    try:
+        parts = urlsplit(url)
+    except ValueError as error:
+        raise UsageError(f"--url {url} is not a URL: {error}.") from None
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise UsageError(
+            f"--url {url} must start with http:// or https://. For a file, use --docs."
+        )
+
+
+def _existing(name: str) -> str:
+    try:
+        path = Path(name).expanduser().absolute()
+        if name and path.exists():
+            return str(path)
+    except (OSError, RuntimeError) as error:
+        raise UsageError(f"Cannot read {name}: {error}.") from None
+    raise UsageError(f"There is no file or folder {name!r}.")
+
+
+def _zone(name: str) -> ZoneInfo | None:
+    try:
+        return ZoneInfo(name) if name else None
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise UsageError(f"Unknown time zone {name!r}. Use one such as Asia/Tokyo.") from None
+
+
+def _following(options: Options, settings: Settings) -> tuple[Options, tuple[Turn, ...]]:
+    with Store(settings) as store:
+        run_id = store.find(options.follow)
+        before, report = store.request(run_id), store.report(run_id)
+    # The old citation numbers would point at the wrong sources in a new report.
+    without_sources = report.markdown.rpartition("\n## ")[0] or report.markdown
+    body = re.sub(r" ?\[\d+\]", "", without_sources)
+    turns = (Turn(role="user", content=before.question), Turn(role="assistant", content=body))
+    # The earlier documents stay in scope, which also keeps their text out of web queries.
+    docs = tuple(dict.fromkeys((*options.docs, *map(_existing, before.options.docs))))
+    return replace(options, follow=run_id, docs=docs), (*before.conversation, *turns)[-_TURNS_KEPT:]

@@ -1,0 +1,78 @@
+"""What one attempt at a run works with, and what it has found so far."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+from deep_inquire.llm import ModelClient
+from deep_inquire.planner.adviser import Adviser
+from deep_inquire.planner.budget import Budget
+from deep_inquire.planner.depths import ceilings
+from deep_inquire.planner.log import RunLog
+from deep_inquire.planner.pool import EvidencePool
+from deep_inquire.planner.workers import Workers
+from deep_inquire.settings import Settings
+from deep_inquire.store.runs import Entry
+from deep_inquire.types.codec import from_plain, to_plain
+from deep_inquire.types.evidence import DocumentRef, Evidence
+from deep_inquire.types.figures import FigureReply
+from deep_inquire.types.outcome import Problem
+from deep_inquire.types.plans import StepResult
+from deep_inquire.types.runs import Report, RunRequest
+
+Reply = TypeVar("Reply", Evidence, FigureReply)
+
+
+class Run:
+    def __init__(
+        self,
+        request: RunRequest,
+        settings: Settings,
+        workers: Workers,
+        log: RunLog,
+        client: ModelClient | None,
+        earlier: Report | None = None,
+    ) -> None:
+        self.request = request
+        self.options = request.options
+        self.settings = settings
+        self.workers = workers
+        self.log = log
+        self.earlier = earlier  # the run that this one follows
+        self.limits = ceilings(self.options.depth, settings)
+        self.budget = Budget(self.options, self.limits.seconds)
+        self.pool = EvidencePool(log, log.view.report(request))
+        self.adviser = Adviser(request, log, client, self.budget)
+        self.documents: tuple[DocumentRef, ...] = ()
+        self.results: dict[int, StepResult] = {}
+        self.problems: list[Problem] = []
+        self.open_gaps: list[str] = []
+        self.asked: list[str] = []
+        self.rounds = 0
+
+    @property
+    def guards_documents(self) -> bool:
+        """Whether queries can reach the web while the user's documents must not."""
+        return not (self.options.no_web or self.options.share_docs) and bool(self.options.docs)
+
+    def note(self, *problems: Problem) -> None:
+        for problem in problems:
+            if problem not in self.problems:
+                self.problems.append(problem)
+                self.log.progress(problem.message, warning=True)
+
+    async def call_once(
+        self,
+        node_id: str,
+        call: dict[str, Any],
+        kind: type[Reply],
+        work: Callable[[], Awaitable[Reply]],
+    ) -> Reply:
+        """A worker's reply, from the journal if an earlier attempt got it without a fault."""
+        done = self.log.journal.get(node_id)
+        if done and all(done.input[name] == call[name] for name in ("tool", "question")):
+            reply = from_plain(kind, done.output)
+            if not any(problem.fault for problem in reply.problems):
+                return reply
+        reply = await work()
+        self.log.record(Entry(node_id, call, to_plain(reply)), reply.usage)
+        return reply

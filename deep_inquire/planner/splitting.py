@@ -1,0 +1,118 @@
+"""A plan made by rules, for when there is no model."""
+
+import re
+
+from deep_inquire.finance.routing import is_numerical
+from deep_inquire.planner.wording import names
+from deep_inquire.text.words import terms
+from deep_inquire.types.plans import Plan, SubQuestion
+
+_ASKS = r"(?:why|what|how|who|when|where|which|explain|describe|compare|summari[sz]e)\b"
+_CLAUSE_BREAK = re.compile(rf"(?<=\?)\s+|(?<=？)|;\s+(?={_ASKS})|,?\s+and\s+(?={_ASKS})", re.I)
+_COMPARISON = re.compile(r"\b(?:compar\w+|contrast|versus|vs\.?|differ(?:s|ences?)?)(?!\w)", re.I)
+_ONE_FACT = re.compile(
+    r"^(?:who|when|where|how (?:many|much|old|long|large|big)|what(?:'s| is| was| year| date)|"
+    r"in (?:what|which) year)\b|多少|是谁|哪一?年",
+    re.I,
+)
+_WIDE = re.compile(
+    r"\b(?:why|how (?:did|does|do|has|have|is|are)|explain|analy[sz]\w+|trends?|outlook|impact|"
+    r"effects?|risks?|strateg\w+|history|overview|state of|driv\w+|reasons?|role|future|"
+    r"happening|known|each|summar\w+|(?:last|past) (?:\w+ )?(?:quarters|years))\b|为什么|比较|分析",
+    re.I,
+)
+_LINK = re.compile(r"\b(?:of|that|which|who|whose|where|when|by)\b|[’']s\b(?! and)", re.I)
+_SCHOLARLY = re.compile(r"\b(?:papers?|studies|literature|peer.reviewed|meta-analys\w+)\b", re.I)
+_REFERS_BACK = re.compile(
+    r"^(?:and|but|so|(?:what|how) about)\b|\b(?:it|its|they|their|them|he|she|his|her|those)\b|"
+    r"\b(?:that|this)\W*$",
+    re.I,
+)
+_ELLIPSIS = re.compile(r"^(?:and|(?:and )?(?:what|how) about)\b", re.I)
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_LONGEST_SIMPLE = 14  # words
+
+
+def split_by_rules(question: str, most: int) -> Plan:
+    first, *rest = [c.strip() for c in _CLAUSE_BREAK.split(question) if c.strip()]
+    clauses = [first, *(standalone(clause, first) for clause in rest)]
+    if len(clauses) > most:
+        clauses[most - 1 :] = [" ".join(clauses[most - 1 :])]
+    if len(clauses) == 1 and not is_numerical(question) and (sides := _sides(question, most)):
+        return Plan(question=question, sub_questions=sides)
+    steps = tuple(routed(number, clause) for number, clause in enumerate(clauses, 1))
+    return Plan(question=question, sub_questions=steps, simple=not rest and _is_simple(question))
+
+
+def routed(number: int, question: str) -> SubQuestion:
+    """A step, with the kind and the first tool that its words call for."""
+    hops = tuple(n for n in map(int, re.findall(r"#(\d+)", question)) if 0 < n < number)
+    if is_numerical(question):
+        return SubQuestion(
+            number=number, question=question, kind="numerical", tool="finance", depends_on=hops
+        )
+    scholarly = _SCHOLARLY.search(question)
+    return SubQuestion(
+        number=number, question=question, tool="scholar" if scholarly else "search", depends_on=hops
+    )
+
+
+def standalone(question: str, before: str) -> str:
+    """A question such as "and in 2023?" or "why did it fall?", made whole from the one before."""
+    if _ELLIPSIS.match(question):
+        new_names, old_names = names(question), names(before)
+        new_year = _YEAR.search(question)
+        swapped = before
+        if new_names and old_names:
+            swapped = swapped.replace(old_names[0], " and ".join(new_names))
+        if new_year:
+            swapped = _YEAR.sub(new_year[0], swapped)
+        if swapped != before and set(terms(question)) <= set(terms(swapped)):
+            return swapped
+    if not terms(question):
+        return f"{question.rstrip('?？ ')}: {before}"
+    if _REFERS_BACK.search(question) and not names(question):
+        subject = names(before) + ([] if _YEAR.search(question) else _YEAR.findall(before))
+        return f"{question} ({', '.join(subject) or before})"
+    return question
+
+
+def is_chain(question: str) -> bool:
+    """Whether it reaches its subject through another thing, as in "the wife of its founder"."""
+    links = _LINK.findall(question.partition(" ")[2])
+    relative = any(link.lower() in ("that", "who", "whose", "where", "which") for link in links)
+    return not is_numerical(question) and (relative or len(links) > 1)
+
+
+def _is_simple(question: str) -> bool:
+    return (
+        bool(_ONE_FACT.search(question) or is_numerical(question))
+        and not (_WIDE.search(question) or _COMPARISON.search(question))
+        and len(question.split()) <= _LONGEST_SIMPLE
+        and not is_chain(question)
+    )
+
+
+def _sides(question: str, most: int) -> tuple[SubQuestion, ...]:
+    """For "Compare A and B on X": a step for each side, and one that weighs them."""
+    name = "|".join(map(re.escape, sorted(names(question), key=len, reverse=True)))
+    if not name or not _COMPARISON.search(question):
+        return ()
+    side = rf"(?:{name})(?:[’']s)?"
+    listed = re.search(rf"{side}(?:(?:,? (?:and|with|to|versus|vs\.?)|,) {side})+", question)
+    if not listed or not 2 <= len(sides := re.findall(name, listed[0])) < most:
+        return ()
+    rest = _COMPARISON.sub("", question[: listed.start()] + question[listed.end() :])
+    aspect = re.sub(
+        r"^(?:\W|\b(?:how|do|does|what|is|are|the|between|on|in)\b)+", "", rest, flags=re.I
+    )
+    aspect = " ".join(aspect.split()).rstrip("?. ")
+    steps = [routed(n, f"{each} {aspect}".strip()) for n, each in enumerate(sides, 1)]
+    weigh = SubQuestion(
+        number=len(steps) + 1,
+        question=question,
+        kind="analytical",
+        tool="finance",
+        depends_on=tuple(step.number for step in steps),
+    )
+    return (*steps, weigh)

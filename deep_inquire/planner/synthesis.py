@@ -1,0 +1,115 @@
+"""Hands the evidence to the generator, and logs what it writes."""
+
+import asyncio
+from contextlib import aclosing
+from dataclasses import replace
+
+from deep_inquire.errors import RunError
+from deep_inquire.finance.crosscheck import cross_validate
+from deep_inquire.planner.depths import ceilings, level_in_round
+from deep_inquire.planner.run import Run
+from deep_inquire.store.runs import Entry
+from deep_inquire.types.codec import to_plain
+from deep_inquire.types.plans import StepResult
+from deep_inquire.types.writing import Brief, Finding
+from deep_inquire.verify.conflicts import find_conflicts
+
+REPORT = "report"
+EARLY_STAGES = 2  # Context Extraction and Intent Analysis need only the first round's evidence
+
+
+async def compare_sources(run: Run) -> None:
+    """Records which figures have a second source, and where sources disagree."""
+    pool = run.pool
+    figures, disputed = await asyncio.to_thread(
+        cross_validate, pool.figures, pool.passages, run.settings.conflict_tolerance
+    )
+    pool.add_figures(figures, revise=True)
+    pool.add_conflicts(disputed)
+    pool.add_conflicts(await asyncio.to_thread(find_conflicts, pool.passages, ()))
+
+
+async def write_early_stages(run: Run) -> None:
+    """Starts on the thinking while later rounds search. `write_report` carries on from it."""
+    brief = _brief(run, simple=False, rounds=run.rounds + 1, stop_after=EARLY_STAGES)
+    if not (brief.think_with_model and run.adviser.available and run.pool):
+        return
+    if run.budget.limits_spend or run.log.written:
+        return
+    async with aclosing(run.workers.write(brief)) as steps:
+        async for written in steps:
+            run.log.add_written(written)
+
+
+async def write_report(run: Run, *, simple: bool) -> None:
+    log = run.log
+    log.set_node("plan", "complete")
+    log.add_node(REPORT, "plan", "summary", "Write the report")
+    brief = _brief(run, simple=simple, rounds=run.rounds)
+    shown = to_plain(replace(brief, written=())) | {"rounds": run.rounds}
+    log.record(Entry(REPORT, shown, None), run.adviser.spent())
+    async with aclosing(run.workers.write(brief)) as steps:
+        async for written in steps:
+            if (chunk := written.chunk) and chunk.end:
+                ending = chunk.metadata
+                markdown = log.view.report(run.request).markdown + chunk.content
+                log.record(Entry(REPORT, shown, {"markdown": markdown, "status": ending.status}))
+                failed = ending.status == "failed"
+                log.set_node(REPORT, "failed" if failed else "complete", ending.reason or "")
+            log.add_written(written)
+    if not log.is_final:
+        raise RunError("The generator stopped before the end of the report.")
+
+
+def _brief(run: Run, *, simple: bool, rounds: int, stop_after: int | None = None) -> Brief:
+    request, options, pool = run.request, run.options, run.pool
+    level = level_in_round(options.depth, max(1, rounds))
+    results = [result for _, result in sorted(run.results.items())]
+    gaps = [*run.open_gaps, *(gap for result in results for gap in _unanswered(run, result))]
+    return Brief(
+        run_id=request.run_id,
+        question=request.question,
+        today=request.asked_at.date(),
+        time_context=request.time_context,
+        sources=pool.sources,
+        passages=pool.passages,
+        figures=pool.figures,
+        findings=tuple(map(_finding, results)),
+        conflicts=pool.conflicts,
+        notes=tuple(dict.fromkeys(note for result in results for note in result.notes)),
+        gaps=tuple(dict.fromkeys(gaps)),
+        problems=tuple(run.problems),
+        conversation=request.conversation,
+        model=options.model,
+        words=ceilings(level, run.settings).words,
+        short_answer=simple,
+        think_with_model=not simple and level not in ("surface", "shallow"),
+        sample_answers=level in ("deep", "exhaustive"),
+        language=options.language,
+        strict=options.strict,
+        min_confidence=options.min_confidence,
+        allowance=run.budget.for_writing(run.log.view.usage),
+        stop_after=stop_after,
+        written=tuple(run.log.written),
+    )
+
+
+def _finding(result: StepResult) -> Finding:
+    return Finding(
+        question=result.question,
+        tool=", ".join(result.tools),
+        asked=result.asked,
+        keys=(*(f.key for f in result.figures), *(p.key for p in result.passages)),
+        follow_up=result.sub_question.parent is not None,
+    )
+
+
+def _unanswered(run: Run, result: StepResult) -> list[str]:
+    """A planned step is a gap if neither it nor a follow-up of it found anything."""
+    number = result.sub_question.number
+    family = [
+        r for r in run.results.values() if number in (r.sub_question.number, r.sub_question.parent)
+    ]
+    if result.sub_question.parent is None and not any(r.passages or r.figures for r in family):
+        return [*result.missing] or [result.question]
+    return [*result.missing]

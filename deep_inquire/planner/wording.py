@@ -1,0 +1,53 @@
+"""What rules can tell from the words of a question or a passage."""
+
+import re
+from collections.abc import Iterable
+
+from deep_inquire.text.words import terms
+from deep_inquire.types.evidence import Passage
+
+_WORD = r"[A-ZÀ-ÖØ-Þ][\w&’'-]*(?:\.[A-Z]\b\.?)*"
+_NAME = re.compile(rf"\b{_WORD}(?: (?:(?:of|the|de|la|du|van|von|der|&) )*{_WORD})*")
+_OPENERS = re.compile(
+    r"^(?:(?:what|who|whom|whose|when|where|why|how|which|is|are|was|were|did|does|do|has|have|"
+    r"can|should|compare|contrast|explain|describe|summari[sz]e|list|give|tell|show|and|but|the|"
+    r"an?|in|on|at|by|for|from|as|after|before|during|it|its|he|she|his|her|they|their|this|"
+    r"that|these|there|however|although|of|Q[1-4]|FY\d*)\b ?)+",
+    re.IGNORECASE,
+)
+NEAR_DUPLICATE = 0.85
+
+
+def names(text: str) -> list[str]:
+    """Runs of capitalised words, less the ordinary words that only open a sentence."""
+    found = (re.sub(r"[’']s?$", "", _OPENERS.sub("", m[0])) for m in _NAME.finditer(text))
+    return list(dict.fromkeys(name for name in found if len(name) > 1))
+
+
+def passage_terms(passage: Passage) -> set[str]:
+    return set(terms(f"{passage.title} {passage.heading} {passage.text}"))
+
+
+def coverage(question: str, passages: Iterable[Passage]) -> float:
+    """The share of the question's terms that the passages hold between them."""
+    wanted = set(terms(question))
+    held = set[str]().union(*map(passage_terms, passages))
+    return len(wanted & held) / len(wanted) if wanted else float(bool(held))
+
+
+def words_not_in(question: str, held: set[str]) -> list[str]:
+    """The question's own words, as they were typed, that carry a term which `held` lacks."""
+    words = (word.strip('?!.,;:"“”()') for word in question.split())
+    return [word for word in words if set(terms(word)) - held]
+
+
+def repeats(question: str, earlier: Iterable[str]) -> bool:
+    own = _signature(question)
+    return any(
+        len(own & other) >= NEAR_DUPLICATE * len(own | other) for other in map(_signature, earlier)
+    )
+
+
+def _signature(question: str) -> set[str]:
+    # Bare digits and references count too: "Q1" or "#1" is all that tells some questions apart.
+    return {*terms(question), *re.findall(r"#?\d+", question)}

@@ -1,0 +1,75 @@
+"""What a log of events adds up to. The store, the planner and every client fold it the same way."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from deep_inquire.types.codec import from_plain
+from deep_inquire.types.outcome import Usage
+from deep_inquire.types.runs import Event, EventKind, Report, RunRequest, TreeNode
+
+# A later item with the same value in this field replaces the earlier one.
+_IDENTITY = {
+    "sources": "url",
+    "evidence": "key",
+    "figures": "key",
+    "citations": "number",
+    "conflicts": "subject",
+    "claims": None,
+}
+
+
+class RunView:
+    def __init__(self, events: Iterable[Event] = ()) -> None:
+        self.tree: dict[str, TreeNode] = {}
+        self.usage = Usage()
+        self.ending: dict[str, Any] | None = None  # the metadata of this attempt's end chunk
+        self._markdown: list[str] = []
+        self._data: dict[str, dict[object, Any]] = {name: {} for name in _IDENTITY}
+        for event in events:
+            self.add(event)
+
+    def add(self, event: Event) -> None:
+        data = event.data
+        match event.kind:
+            case EventKind.CHUNK:
+                if data["type"] == "completion":
+                    self._markdown.append(data["content"])
+                if data.get("end"):
+                    self.ending = data["metadata"]
+                    self.usage = from_plain(Usage, data["metadata"]["usage"])
+            case EventKind.ATTEMPT_STARTED:
+                self.ending = None
+            case EventKind.TREE_NODE_ADDED | EventKind.TREE_NODE_UPDATED:
+                self.tree[data["node_id"]] = from_plain(TreeNode, data)
+            case EventKind.USAGE:
+                self.usage = from_plain(Usage, data)
+            case EventKind.REPORT_DATA:
+                for name, identity in _IDENTITY.items():
+                    known = self._data[name]
+                    for item in data.get(name, ()):
+                        known[item[identity] if identity else len(known)] = item
+
+    def children(self, parent_id: str | None) -> list[TreeNode]:
+        nodes = (node for node in self.tree.values() if node.parent_id == parent_id)
+        return sorted(nodes, key=lambda node: node.order)
+
+    def walk(self, parent_id: str | None = None) -> list[TreeNode]:
+        """The tree in reading order, which does not depend on which branch finished first."""
+        return [n for child in self.children(parent_id) for n in (child, *self.walk(child.node_id))]
+
+    def report(self, request: RunRequest, unfinished: str = "running") -> Report:
+        ending = self.ending or {"status": unfinished}
+        return from_plain(
+            Report,
+            {
+                "id": request.run_id,
+                "question": request.question,
+                "created": request.asked_at,
+                "markdown": "".join(self._markdown),
+                "status": ending["status"],
+                "reason": ending.get("reason", ""),
+                "tree": self.walk(),
+                "usage": self.usage,
+                **{name: list(items.values()) for name, items in self._data.items()},
+            },
+        )

@@ -1,0 +1,57 @@
+import os
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+import yaml
+
+from deep_inquire.flow.private import PrivateDataflow, dataflow_path
+from tests.environment import isolate
+from tests.processes import start
+from tests.rig import FAST, Rig
+
+TEST_NODES = Path(__file__).parent / "nodes"
+
+
+@dataclass
+class Flow:
+    rig: Rig
+    home: Path
+    environment: dict
+
+    def terminal(self, *questions, flags=()):
+        process = start("terminal", "--json", *flags, env=self.environment)
+        process.stdin.write("".join(f"{question}\n" for question in questions))
+        process.stdin.flush()
+        return process
+
+    def reset(self):
+        self.rig.faults.clear()
+        self.rig.log.clear()
+        self.rig.profile = FAST
+        return self
+
+
+def wiring(name):
+    """A shipped dataflow's nodes by id, for a test to change."""
+    return {node["id"]: node for node in yaml.safe_load(dataflow_path(name).read_text())["nodes"]}
+
+
+def lossless(source):
+    return {"source": source, "queue_size": 100000, "queue_policy": "backpressure"}
+
+
+@contextmanager
+def started(nodes, folder):
+    """Real dora running these nodes against the rig."""
+    with pytest.MonkeyPatch.context() as monkeypatch, Rig() as rig:
+        home = isolate(monkeypatch, folder)
+        for name, value in rig.env().items():
+            monkeypatch.setenv(name, value)
+        (dataflow := folder / "flow.yml").write_text(yaml.safe_dump({"nodes": [*nodes.values()]}))
+        environment = dict(os.environ)
+        with PrivateDataflow(dataflow, folder, folder) as private:
+            monkeypatch.undo()
+            port = private.wait_until_ready()
+            yield Flow(rig, home, environment | {"DORA_DAEMON_LOCAL_LISTEN_PORT": str(port)})

@@ -1,0 +1,57 @@
+"""The documented way: `dora up`, `dora start dataflow.yml`, and terminals that come and go."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from deep_inquire.flow.keeper import dora_environment, free_ports
+from tests.chunks import ending, parse
+from tests.environment import EXAMPLES, ROOT
+from tests.processes import wait_for, with_home
+
+
+@pytest.fixture
+def dora(rig, home, tmp_path, monkeypatch):
+    for name, port in zip(("COORDINATOR", "DAEMON_LOCAL_LISTEN"), free_ports(2), strict=True):
+        monkeypatch.setenv(f"DORA_{name}_PORT", str(port))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    folder = shutil.copytree(ROOT / "dataflows", tmp_path / "dataflows")
+
+    def run(*arguments):
+        with (tmp_path / "dora.txt").open("a") as log:
+            command = ["dora", *arguments]
+            subprocess.run(
+                command, cwd=folder, env=dora_environment(), stdout=log, stderr=log, check=True
+            )
+
+    yield run
+    for process in with_home(home):
+        process.kill()
+
+
+def test_a_terminal_asks_question_after_question_and_can_leave_and_come_back(dora, cli, home):
+    dora("up")
+    dora("start", "dataflow.yml", "--detach")
+    flags = ("terminal", "--json", "--docs", EXAMPLES, "--no-web", "--depth", "surface")
+
+    first = cli(
+        *flags, input="How did Apple's net income change?\n" + "x" * 9000 + "\nAnd Nvidia?\n"
+    )
+    second = cli(*flags, input="What did Walmart spend on property and equipment?\n")
+
+    runs = {}
+    for chunk in parse(first.stdout + second.stdout):
+        runs.setdefault(chunk["metadata"]["run_id"], []).append(chunk)
+    assert [ending(chunks)["status"] for chunks in runs.values()] == ["complete"] * 3
+    assert "8,000" in first.stderr and "23,783" in second.stdout
+    assert [run["id"] for run in parse(cli("runs", "--json").stdout)] == [*reversed(runs)]
+    dora("stop", "--all")
+    dora("down")
+    wait_for(lambda: not with_home(home))
+
+
+def test_a_terminal_with_no_dataflow_says_how_to_start_one(dora, cli):
+    done = cli("terminal", input="Why?\n")
+    assert done.returncode == 1
+    assert "dora start dataflow.yml" in done.stderr and "Traceback" not in done.stderr

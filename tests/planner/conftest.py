@@ -1,0 +1,23 @@
+import pytest
+
+
+@pytest.fixture
+def no_model(rig, monkeypatch):
+    for name in ("LLM_API_KEY", "LLM_BASE_URL", "LLM_MODEL_NAME"):
+        monkeypatch.delenv(name)
+    return rig
+
+
+@pytest.fixture
+def library(tmp_path):
+    """Notes that take two hops to answer who heads the maker of the Kestrel."""
+    notes = {
+        "Kestrel": "The Kestrel drone is manufactured by Halvorsen Aerotech. It flies for an hour.",
+        "Halvorsen Aerotech": "Halvorsen Aerotech is led by its chief executive, Ingrid Solberg.",
+        "Osprey": "The Osprey kayak is sold by Fjord Leisure, and seats two paddlers.",
+        "Fjord Leisure": "Fjord Leisure opened its first shop in Bergen in 1998.",
+    }
+    (folder := tmp_path / "library").mkdir()
+    for title, text in notes.items():
+        (folder / f"{title}.md").write_text(f"# {title}\n\n{text}\n")
+    return folder

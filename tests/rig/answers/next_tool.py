@@ -1,0 +1,2 @@
+def answer(chat):
+    return {"tool": "none", "input": "", "target": ""}
