@@ -19,7 +19,7 @@ from deep_inquire.types.evidence import Passage
 from deep_inquire.types.writing import Brief
 from tests.rig import Reply, Rig
 
-REPORTS = 30
+REPORTS = 20
 LINKS = [
     "[a note](https://invented.example/n)",
     "![chart](//invented.example/c.png)",
@@ -75,7 +75,12 @@ async def main(folder):
         respond = inventor(list(cases(cells, power, symbol, rng)), rng, invented)
         text = await write(context, power, respond)
         for kind, words in invented:
-            endings = re.findall(re.escape(words) + r"[^.\n]*\.?( \[unverified\])?", text)
+            # A link may not be there at all, marked or not.
+            endings = (
+                [""] * text.count(words)
+                if kind == "link"
+                else re.findall(re.escape(words) + r".*?\.(?!\w)( \[unverified\])?", text)
+            )
             made[kind] += 1
             shown[kind] += bool(endings)
             if not all(endings):

@@ -8,6 +8,7 @@ from deep_inquire.verify.facts import CHANGE_WORD, Fact
 from deep_inquire.verify.index import EvidenceIndex
 from deep_inquire.verify.mentions import Mention
 from deep_inquire.verify.periods import When, can_be_same
+from deep_inquire.verify.rivals import fits_better, year_terms
 from deep_inquire.verify.values import (
     OUTGOING,
     as_printed,
@@ -83,13 +84,12 @@ def objection_to(claimed: Mention, fact: Fact, index: EvidenceIndex) -> Objectio
         )
         if objection
     ]
-    if found:
-        return max(found, key=lambda objection: objection.certain)
-    for rival in _rivals(claimed, fact, index.neighbours(fact)):
-        if _fits_better(claimed, rival, fact):
+    if not any(objection.certain for objection in found):
+        rivals = _rivals(claimed, fact, index.neighbours(fact))
+        if rival := next((r for r in rivals if fits_better(claimed, r, fact)), None):
             reason = f"belongs to “{fact.words[:90]}”, but the claim describes “{rival.words[:90]}”"
-            return Objection(reason, certain=fact.kind != "prose")
-    return None
+            found.append(Objection(reason, certain=fact.kind != "prose"))
+    return max(found, key=lambda objection: objection.certain, default=None)
 
 
 def _claimed_periods(claimed: Mention, fact: Fact) -> list[When]:
@@ -206,7 +206,7 @@ def _same_metric(one: Terms, other: Terms) -> bool:
 
 def _rivals(claimed: Mention, fact: Fact, neighbours: Iterable[Fact]) -> Iterable[Fact]:
     """The other figures that the claim could be speaking of."""
-    words = claimed.words | _year_terms(claimed)
+    words = claimed.words | year_terms(claimed)
     for rival in neighbours:
         if not words & rival.said.words or rival.kind != fact.kind or rival is fact:
             continue
@@ -219,43 +219,6 @@ def _rivals(claimed: Mention, fact: Fact, neighbours: Iterable[Fact]) -> Iterabl
         agrees = same_size(claimed, rival) and same_sign(claimed, rival)
         if comparable and not agrees and not _period(claimed, rival):
             yield rival
-
-
-def _year_terms(claimed: Mention) -> Terms:
-    return frozenset(str(when.year) for when in claimed.periods)
-
-
-def _fits_better(claimed: Mention, rival: Fact, fact: Fact) -> bool:
-    """Whether the claim's words pick out `rival` rather than `fact`."""
-    everything = claimed.words | _year_terms(claimed)
-    unsaid, rival_unsaid = _unsaid(fact, everything), _unsaid(rival, everything)
-    for words in (claimed.label | _year_terms(claimed), *claimed.inherited):
-        for_fact = words & fact.said.label - rival.said.label
-        for_rival = words & rival.said.label - fact.said.label
-        only_rival = for_rival - fact.context
-        if for_fact and for_rival:
-            if fact.kind == "prose":
-                return len(only_rival) > 2 * len(for_fact)
-            outweighs = len(only_rival) > len(for_fact - rival.context)
-            return (rival_unsaid < 1 <= unsaid) or (outweighs and rival_unsaid <= unsaid)
-        if for_fact:
-            # Its own words are only the caption's, while the rival is named in full.
-            named = fact.kind == "cell" and rival.core and rival_unsaid < 1 <= unsaid
-            return bool(named) and rival.core != fact.core and for_fact <= rival.context
-        if for_rival:
-            return bool(only_rival or unsaid)
-    if fact.kind == "prose":
-        return False
-    if fact.kind == "cell" and fact.said.inherited != rival.said.inherited:
-        section, rival_section = (everything & f.said.inherited[0] for f in (fact, rival))
-        if fact.core == rival.core:
-            return section < rival_section
-    return rival_unsaid < min(1, unsaid) and bool(rival.core & everything)
-
-
-def _unsaid(fact: Fact, words: Terms) -> float:
-    """How much of a fact's name the claim leaves out. "Total" often goes without saying."""
-    return sum(0.5 if word == "total" else 1 for word in fact.core - words)
 
 
 def find_correction(claimed: Mention, cited: Iterable[Fact], index: EvidenceIndex) -> Fact | None:

@@ -10,7 +10,7 @@ from deep_inquire.text.sentences import split_sentences
 from deep_inquire.verify.periods import periods_in
 from deep_inquire.verify.vocabulary import names_in, pattern_of, terms_of
 
-_ENOUGH = 0.66
+_ENOUGH = 0.65
 _SENTENCES = 3  # a claim draws on a few sentences, while a long page has every word somewhere
 _MOVES = [re.compile(pattern_of(way), re.IGNORECASE) for way in ("rose", "fell")]
 _DENIAL = re.compile(r"(?i)\b(?:not(?! only)|never|no)\b|n['’]t\b")
