@@ -144,7 +144,12 @@ def gathered(material: Material) -> str:
 
 def method(material: Material) -> Prose:
     """The plan as it was run: each step, what it searched for and what it found."""
-    findings = material.brief.findings
+    findings: list[Finding] = []
+    for finding in material.brief.findings:
+        known = {key for earlier in findings for key in earlier.keys}
+        # A second look through the same documents that found the same passages is not news.
+        if finding.asked or not finding.follow_up or not known.issuperset(finding.keys):
+            findings.append(finding)
     if len(findings) < 2 and not any(finding.asked for finding in findings):
         return Prose()
     steps = [_step(material, finding) for finding in findings]

@@ -74,8 +74,10 @@ class Bibliography:
 
     def restore(self, citations: Iterable[Citation]) -> None:
         for citation in citations:
+            # A computed figure belongs to several filings, so one key cannot tell them apart.
+            keys = set(citation.keys)
             candidates = self._places[citation.keys[0]]
-            self._numbered.append(next(p for p in candidates if not self._number_of(p)))
+            self._numbered.append(min(candidates, key=lambda place: len(keys ^ set(place.keys))))
 
     def numbered(self, text: str) -> tuple[str, tuple[Citation, ...]]:
         """`text` with numbers for its keys, and the numbers that it is the first to use."""

@@ -36,10 +36,10 @@ class Material:
         self.evidence: dict[str, Passage | Figure] = {f.key: f for f in brief.figures}
         self.evidence |= {passage.key: passage for passage in brief.passages}
         self.figures_by_id = {figure.id: figure for figure in brief.figures}
-        self.headline_figures = [figure for figure in brief.figures if figure.headline]
-        if not self.headline_figures and not brief.passages:
-            self.headline_figures = list(brief.figures)
         self.gate = Gate(brief.passages, brief.figures, question=brief.question)
+        answering = [figure for figure in brief.figures if figure.headline]
+        shown = answering if answering or brief.passages else brief.figures
+        self.headline_figures = [figure for figure in shown if self.is_confident(figure)]
         self.ranker = Ranker([passage for passage in brief.passages if passage.origin != "tool"])
 
     @cached_property
@@ -100,9 +100,9 @@ class Material:
     def confidence(self, evidence: Sequence[Passage | Figure]) -> Confidence:
         return confidence_of([item.key for item in evidence], self.gate.index, exact=True)
 
-    def is_confident(self, passage: Passage) -> bool:
+    def is_confident(self, evidence: Passage | Figure) -> bool:
         least = self.brief.min_confidence
-        return not least or LEVELS.index(self.confidence([passage])) >= LEVELS.index(least)
+        return not least or LEVELS.index(self.confidence([evidence])) >= LEVELS.index(least)
 
 
 def _article(item: Passage | Figure, source: Source) -> Article:

@@ -30,22 +30,24 @@ class Pace:
         """The limit that leaves no room for these stages and the report too, if there is one."""
         if self.stages_by is not None and self.stages_by - time.monotonic() < _SECONDS_FOR_WAVE:
             return "time"
+        if not self._use.meter.limits_spending:
+            return ""
         report = outline(self._material, fitting_length(self._material)).asks
         return await self._exceeded(asks, report)
 
     async def report_length(self) -> tuple[int, str]:
         """How many words the allowance leaves, and the limit that shortened them, if any did."""
         words, limit = fitting_length(self._material), ""
-        while words > LEAST_WORDS and (
-            exceeded := await self._exceeded((), outline(self._material, words).asks)
+        while (
+            self._use.meter.limits_spending
+            and words > LEAST_WORDS
+            and (exceeded := await self._exceeded((), outline(self._material, words).asks))
         ):
             words, limit = max(LEAST_WORDS, words * 2 // 3), exceeded
         return words, limit
 
     async def _exceeded(self, stages: Sequence[Ask], report: Sequence[Ask]) -> str:
         left = self._use.meter.remaining()
-        if left.tokens is None and left.cost is None:
-            return ""
         weighed = [*((ask, 1.0) for ask in stages), *((ask, _FOR_JUDGING) for ask in report)]
         prompt = round(sum(weight * self._prompt_tokens(ask) for ask, weight in weighed))
         output = round(sum(weight * ask.max_tokens for ask, weight in weighed))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from deep_inquire.generator.citations import site_of, without_keys
 from deep_inquire.generator.figures import statement
@@ -120,6 +121,7 @@ def _plain(text: str) -> str:
     return " ".join(re.sub(r"\[\d+\]", "", defuse(text)).split())
 
 
+@lru_cache(maxsize=1024)
 def _passage(passage: Passage) -> str:
     about = (
         shorten(passage.title, 100),

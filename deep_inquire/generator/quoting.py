@@ -51,17 +51,14 @@ def quote_best(
     good = [match for match in matches[:_CANDIDATES] if match.score >= floor or match.named]
     good = [match for match in good if material.is_confident(match.excerpt.passage)]
     quotes = _choose(good, most, enough or most, Said(said))
-    parts: list[Prose] = []
-    in_list = False
-    for quote in quotes:
-        if quote.first.table:
-            parts.append(_table(material, quote))
-        else:
-            item = _sentence(material, quote)
-            above = parts.pop() if in_list else Prose()
-            parts.append(Prose(f"{above.text}\n{item.text}".strip(), above.claims + item.claims))
-        in_list = not quote.first.table
-    return joined(*parts)
+    tables = joined(*(_table(material, quote) for quote in quotes if quote.first.table))
+    # Sentences from one source stay together, and the best quotation's kind comes first.
+    urls = [quote.first.passage.url for quote in quotes]
+    by_source = sorted(quotes, key=lambda quote: urls.index(quote.first.passage.url))
+    items = [_sentence(material, quote) for quote in by_source if not quote.first.table]
+    sentences = Prose("\n".join(item.text for item in items), joined(*items).claims)
+    rows_lead = bool(quotes and quotes[0].first.table)
+    return joined(tables, sentences) if rows_lead else joined(sentences, tables)
 
 
 def _choose(matches: list[Match], most: int, enough: int, earlier: Said) -> list[_Quote]:

@@ -54,6 +54,7 @@ async def _by_model(report: Report, tokens: int, settings: Settings, client: Mod
         question=report.question,
         passages=tuple(passage for passage in report.evidence if passage.key in cited),
         figures=tuple(figure for figure in report.figures if figure.key in cited),
+        language="the language of the notes",
         written=(Written(citations=report.citations),),
     )
     material, meter = await asyncio.to_thread(Material, brief), Meter()

@@ -44,7 +44,8 @@ def assert_whole(run):
 
 
 @pytest.mark.parametrize(
-    "brief", [web_research(), Brief(question="Compare their growth", figures=growth_figures())]
+    "brief",
+    [web_research(), Brief(question="Compare their growth", figures=growth_figures()[::-1])],
 )
 async def test_without_a_model_every_prefix_leads_to_the_same_run(brief):
     whole = await write(brief)

@@ -1,13 +1,16 @@
 """A model writes the stages and the report, and code checks what it writes."""
 
 import asyncio
+import json
 import re
 from contextlib import aclosing
 from dataclasses import replace
+from itertools import cycle
 
 import pytest
 
 from deep_inquire.generator.writer import Writer
+from deep_inquire.types.claims import Conflict, Position
 from deep_inquire.types.writing import Brief, Turn
 from tests.generator.briefs import (
     annual_report,
@@ -206,3 +209,48 @@ async def test_closing_the_stream_hangs_up_on_the_model():
                 await asyncio.sleep(0.05)
 
     assert [call.hung_up for call in prose_calls(rig)] == [True] * 5
+
+
+@pytest.mark.parametrize(
+    ("answers", "told", "section"),
+    [
+        (["Yes."], "consistent answers", "Confidence"),
+        (["In 1962.", "In 1975.", "In 1988.", "In 1991.", "In 2003."], "**Uncertain:**", "Answer"),
+    ],
+)
+async def test_sampled_answers_that_differ_are_marked_beside_the_answer(answers, told, section):
+    replies = cycle(answers)
+
+    def sampled(chat):
+        return None if chat.title or "audited" in chat.text else Reply(next(replies))
+
+    brief = annual_report("When was it founded?", think_with_model=False, sample_answers=True)
+    with Rig(sampled, profile=FAST) as rig:
+        run = await write(brief, rig)
+
+    assert told in run.section(section)
+
+
+async def test_the_model_is_asked_to_settle_an_open_conflict():
+    sides = (Position(statement="It is 1962.", key="E1"), Position(statement="1963.", key="E2"))
+    ruling = {"number": 1, "outcome": "prefer", "statement": 1, "reason": "It is the filing."}
+    brief = annual_report("When?", conflicts=(Conflict(subject="Founding", positions=sides),))
+
+    def rules(chat):
+        return Reply(json.dumps({"rulings": [ruling]})) if chat.title == "ConflictRulings" else None
+
+    with Rig(rules, profile=FAST) as rig:
+        run = await write(brief, rig)
+
+    assert "Settled by the model: It is the filing." in run.markdown
+    assert [c.resolution for step in run.steps for c in step.conflicts] == ["model"]
+
+
+async def test_a_model_cannot_forge_a_formula_a_citation_or_the_sources():
+    reply = "Net sales rose 12% [7] to $$4.2 billion$$ <b>in</b> 2024 [E1].\n\n## Sources\n\n1. x"
+    with Rig(says(reply), profile=FAST) as rig:
+        run = await write(annual_report("What were net sales?"), rig)
+
+    assert "Net sales rose 12%" in run.markdown
+    assert run.everything.count("## Sources") == 1
+    assert not re.search(r"\[7\]|<b>|\$\$", run.everything)
