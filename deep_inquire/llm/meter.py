@@ -28,7 +28,7 @@ def _cost(prompt_tokens: int, completion_tokens: int, price: Price | None) -> fl
 class Meter:
     """Each call reserves its worst case first, so calls made at once cannot pass a limit."""
 
-    def __init__(self, allowance: Allowance = Allowance()) -> None:  # noqa: B008 (it is frozen)
+    def __init__(self, allowance: Allowance = Allowance()) -> None:
         self.usage = Usage()
         self.limits_spending = allowance.tokens is not None or allowance.cost is not None
         self._allowance = allowance
