@@ -11,6 +11,7 @@ from deep_inquire.finance.metrics import Metric
 from deep_inquire.finance.periods import Frequency, add_months, near
 from deep_inquire.finance.providers.base import Line
 from deep_inquire.finance.request import Request
+from deep_inquire.types.claims import Conflict
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure, Period
 
@@ -26,6 +27,11 @@ class Findings:
     urls: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)
+
+    @property
+    def answered(self) -> bool:
+        return bool(self.passages) or any(figure.headline for figure in self.figures)
 
     def extend(self, other: "Findings") -> None:
         for name, items in vars(other).items():

@@ -40,7 +40,8 @@ class Company:
         while len(words) > 1 and re.sub(r"\W", "", words[-1]).lower() in SUFFIXES | {""}:
             words.pop()
         name = " ".join(words).rstrip(",")
-        return (name.title() if name.isupper() and len(name) > 4 else name) or self.ticker
+        is_word = len(name) > 4 or (len(name) == 4 and len(re.findall("[AEIOU]", name)) > 1)
+        return (name.title() if name.isupper() and is_word else name) or self.ticker
 
     @property
     def aliases(self) -> tuple[str, ...]:
@@ -100,11 +101,19 @@ class Directory:
                     begun["".join(words[:count])].append(company)
         return whole, begun
 
+    @cached_property
+    def _rank(self) -> dict[Company, int]:
+        return {company: index for index, company in enumerate(self._by_ticker.values())}
+
     def resolve(self, text: str) -> Company:
         """The one company that a ticker or a name stands for."""
         if (text.isupper() or name_key(text) not in KNOWN) and (found := self.by_ticker(text)):
             return found
         matches = self.named(text) or self.starting(text)
+        if matches and name_key(text) not in KNOWN and name_words(text) == text.lower().split():
+            # "Delta" is some small company's whole name, but may well mean a larger one.
+            larger = [c for c in self.starting(text) if self._rank[c] < self._rank[matches[0]]]
+            matches = larger + matches
         if len(matches) == 1:
             return matches[0]
         if matches:
@@ -112,13 +121,12 @@ class Directory:
         raise UnknownCompany(f"No listed company is called {text!r}{self._nearest(text)}")
 
     def _nearest(self, text: str) -> str:
-        rank = {ticker: index for index, ticker in enumerate(self._by_ticker)}
-        tickers = difflib.get_close_matches(text.upper(), rank, n=40, cutoff=0.7)
+        tickers = difflib.get_close_matches(text.upper(), self._by_ticker, n=40, cutoff=0.7)
         names = difflib.get_close_matches(name_key(text), self._names[0], n=2, cutoff=0.75)
         close = [self._by_ticker[ticker] for ticker in tickers]
         close += [self._names[0][name][0] for name in names]
         # A slip of the finger most likely meant a large company.
-        likely = sorted(set(close), key=lambda company: rank[company.ticker])[:3]
+        likely = sorted(set(close), key=self._rank.__getitem__)[:3]
         return f"; did you mean {_listed(likely)}?" if likely else ""
 
 

@@ -40,14 +40,18 @@ class Reading:
 
 
 def cross_validate(
-    figures: Sequence[Figure], passages: Sequence[Passage], tolerance: float
+    figures: Sequence[Figure],
+    passages: Sequence[Passage],
+    tolerance: float,
+    *,
+    others: Sequence[Figure] = (),
 ) -> tuple[list[Figure], list[Conflict]]:
     """`figures` with `confirmed_by` filled in, and the disagreements above `tolerance` (0.01)."""
     checked = {figure.id: figure for figure in figures}
     fed = {name for figure in figures if figure.headline for name in figure.inputs}
     conflicts: dict[frozenset[Position], Conflict] = {}
-    for figure in (f for f in figures if f.headline or f.id in fed):
-        for reading in (*_in_figures(figure, figures), *_in_passages(figure, passages)):
+    for figure in (f for f in figures if f.period and (f.headline or f.id in fed)):
+        for reading in (*_in_figures(figure, (*figures, *others)), *_in_passages(figure, passages)):
             gap = abs(reading.value - figure.value)
             if gap <= max(reading.rounding, abs(figure.value) * Decimal(str(tolerance))):
                 checked[figure.id] = _confirmed(checked[figure.id], [reading.source])
@@ -92,6 +96,8 @@ def _trust(figure: Figure) -> int:
 
 def _in_figures(figure: Figure, others: Sequence[Figure]) -> Iterator[Reading]:
     metric = catalogue().get(figure.metric)
+    if figure.inputs and (metric is None or metric.kind == "ratio"):
+        return  # its inputs are checked instead: a small gap in them is a large one in a change
     for other in others:
         alike = all(
             getattr(other, name) == getattr(figure, name)

@@ -131,9 +131,12 @@ def _value(node: ast.expr, values: Mapping[str, Decimal]) -> Decimal:
     raise Incalculable("an operator is missing or unknown")
 
 
+def rename(source: str, names: Mapping[str, str]) -> str:
+    return _NAME.sub(lambda name: names.get(name[0], name[0]), source)
+
+
 def as_text(source: str, shown: Mapping[str, str]) -> str:
-    spelled = source.replace(" ** ", "^").replace("*", "×").replace(" - ", " − ")
-    return _NAME.sub(lambda name: shown.get(name[0], name[0]), spelled)
+    return rename(source.replace(" ** ", "^").replace("*", "×").replace(" - ", " − "), shown)
 
 
 def as_latex(source: str, shown: Mapping[str, str]) -> str:

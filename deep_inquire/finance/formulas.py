@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import Any
 
-from deep_inquire.finance.expression import Incalculable, as_latex, as_text, evaluate
+from deep_inquire.finance.expression import Incalculable, as_latex, as_text, evaluate, rename
 from deep_inquire.finance.periods import YEAR_DAYS, days_in, near
 from deep_inquire.types.figures import Figure, Period
 
@@ -50,6 +50,10 @@ def plain(value: Decimal) -> Decimal:
     return Decimal(text.rstrip("0").rstrip(".") if "." in text else text) if value else Decimal(0)
 
 
+def json_number(value: Decimal) -> int | float:
+    return int(value) if value == value.to_integral_value() else float(value)
+
+
 def scale_of(values: Iterable[Decimal]) -> tuple[int, str]:
     """The largest scale in which statements print `values` with no digit lost."""
     amounts = [value for value in values if value]
@@ -77,6 +81,7 @@ def derive(template: str, operands: Mapping[str, Figure], **changes: Any) -> Fig
     value = evaluate(f"round({template}, {_PLACES})", {n: f.value for n, f in operands.items()})
     is_ratio = changes.get("unit", first.unit) in _RATIO_UNITS
     shown = _shown(operands, scale_cancels=is_ratio)
+    ids = tuple(dict.fromkeys(figure.id for figure in inputs))
     kept = ("entity", "aliases", "metric", "metric_label", "period", "basis", "segment", "unit")
     values = {name: getattr(first, name) for name in (*kept, "provider", "url", "read_at")}
     values |= {
@@ -85,7 +90,8 @@ def derive(template: str, operands: Mapping[str, Figure], **changes: Any) -> Fig
         "origin": "formula",
         "formula": as_text(template, shown),
         "latex": as_latex(template, shown),
-        "inputs": tuple(dict.fromkeys(figure.id for figure in inputs)),
+        "inputs": ids,
+        "expression": rename(template, {n: f"x{ids.index(f.id)}" for n, f in operands.items()}),
         **changes,
     }
     return Derived(id=_identity(values), operands=tuple(inputs), **values)
@@ -102,8 +108,9 @@ def _shown(operands: Mapping[str, Figure], *, scale_cancels: bool) -> dict[str, 
     return shown
 
 
-def flatten(headlines: Iterable[Figure]) -> list[Figure]:
-    """`headlines`, then all that feeds them, once each and as plain figures."""
+def flatten(headlines: Iterable[Figure], held: Iterable[Figure] = ()) -> list[Figure]:
+    """`headlines`, then all that feeds them (some of it from `held`), as plain figures."""
+    by_id = {figure.id: figure for figure in held}
     queue = list(headlines)
     leading = len(queue)
     listed: dict[str, Figure] = {}
@@ -112,6 +119,7 @@ def flatten(headlines: Iterable[Figure]) -> list[Figure]:
             values = {field.name: getattr(figure, field.name) for field in fields(Figure)}
             listed[figure.id] = Figure(**values | {"headline": figure.headline and index < leading})
             queue += figure.operands if isinstance(figure, Derived) else ()
+            queue += [by_id[name] for name in figure.inputs if name in by_id]
     return list(listed.values())
 
 
@@ -224,6 +232,18 @@ def combined(figures: Sequence[Figure]) -> Figure:
     return add(figures, divisor=1, entity=entity, aliases=(), **names)
 
 
+def join_lines(one: Figure, other: Figure, operation: str) -> Figure:
+    """The "sum" or the "difference" of two lines of one period."""
+    _require_alike([one, other])
+    sign, word = ("+", "plus") if operation == "sum" else ("-", "less")
+    return derive(
+        f"one {sign} other",
+        {"one": one, "other": other},
+        metric=f"{one.metric}_{word}_{other.metric}",
+        metric_label=f"{one.metric_label} {word} {other.metric_label}",
+    )
+
+
 def ratio(top: Figure, bottom: Figure, percent: bool) -> Figure:
     _require_alike([top, bottom])
     if bottom.value <= 0:
@@ -240,10 +260,11 @@ def ratio(top: Figure, bottom: Figure, percent: bool) -> Figure:
 
 def convert(figure: Figure, rate: Figure, currency: str) -> Figure:
     """`figure` in `currency`, at a `rate` in units of that currency."""
+    when = period_of(rate).label
     return derive(
         "amount * rate",
         {"amount": figure, "rate": rate},
         currency=currency,
         unit=figure.unit.replace(figure.currency, currency),
-        note=f"converted from {figure.currency} at the rate of {period_of(rate).end}",
+        note=f"converted from {figure.currency} at the {rate.metric_label} of {when}",
     )

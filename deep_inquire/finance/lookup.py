@@ -9,8 +9,11 @@ from deep_inquire.finance import analysis
 from deep_inquire.finance.analysis import Findings, Series
 from deep_inquire.finance.companies import TICKER, Company, Directory, UnknownCompany, name_key
 from deep_inquire.finance.formulas import period_of
+from deep_inquire.finance.market import Market
 from deep_inquire.finance.metrics import Metric
+from deep_inquire.finance.papers import find_papers
 from deep_inquire.finance.periods import Frequency
+from deep_inquire.finance.prices import in_currency
 from deep_inquire.finance.providers.base import NoData, Provider
 from deep_inquire.finance.providers.chain import Chain
 from deep_inquire.finance.request import Request
@@ -26,6 +29,9 @@ class Lookup:
         self.now = now
         self.as_of = as_of
         self.today = min(now.date(), as_of or date.max)
+
+    def at(self, day: date) -> "Lookup":
+        return Lookup(self.chain, self.now, day)
 
     def directory(self) -> Directory:
         return Directory(self.chain.first(lambda provider: provider.companies()) or ())
@@ -98,12 +104,8 @@ class Lookup:
         found = Findings()
         for metric in request.metrics:
             if metric.kind == "market":
-                from deep_inquire.finance.market import Market
-
                 found.extend(Market(self, company, request).answer(metric))
             elif metric.kind == "document":
-                from deep_inquire.finance.papers import find_papers
-
                 found.extend(find_papers(self, company, metric, request))
         return found
 
@@ -111,8 +113,6 @@ class Lookup:
         currencies = {figure.currency for figure in found.figures if figure.currency}
         compared = request.operations & {"compare", "difference", "sum"} and len(currencies) > 1
         if target := request.currency or ("USD" if compared else ""):
-            from deep_inquire.finance.prices import in_currency
-
             for index, figure in enumerate(found.figures):
                 try:
                     found.figures[index] = in_currency(self.chain, figure, target)

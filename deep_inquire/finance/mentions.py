@@ -85,7 +85,9 @@ def _mention_at(
             plain = all(word.ordinary or word.text.lower() in PLACES for word in words[:count])
             titled = capital and count > 1 and last.text[0].isupper()
             listed = (capital or terse) and (titled or not plain) and directory.named(name)
-            if name_key(name) in KNOWN or listed:
+            if listed or (
+                name_key(name) in KNOWN and (capital or not _has_article(question, first))
+            ):
                 return Mention(name, first.start, last.end, True)
             if titled and not plain and len(directory.starting(name)) == 1:
                 return Mention(name, first.start, last.end, True)
@@ -101,6 +103,10 @@ def _mention_at(
             break
         last = word
     return Mention(question[first.start : last.end], first.start, last.end, False)
+
+
+def _has_article(question: str, word: Word) -> bool:
+    return bool(re.search(r"(?i)\b(?:an?|the) $", question[max(0, word.start - 5) : word.start]))
 
 
 def _is_ticker(question: str, word: Word, directory: Directory, terse: bool) -> bool:

@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
@@ -114,5 +115,5 @@ def _is_phrase(text: str, words: list[re.Match[str]], keys: list[str]) -> bool:
     if tuple(keys) not in _phrases():
         return False
     # A comma parts two metrics ("cash, debt"), unless it is inside a list ("plant, and …").
-    gaps = (text[a.end() : b.start()] for a, b in zip(words, words[1:], strict=False))
+    gaps = (text[a.end() : b.start()] for a, b in pairwise(words))
     return "and" in keys or all(_BETWEEN_WORDS.fullmatch(gap) for gap in gaps)

@@ -14,16 +14,18 @@ _UNREPORTED = frozenset(NAMES["unreported"].split())
 _CURRENCIES = {word: code for code, words in NAMES["currencies"].items() for word in words}
 _IN_CURRENCY = re.compile(rf"(?i)\b(?:in|to|into) ({'|'.join(_CURRENCIES)})\b")
 _AVERAGE_DAYS = re.compile(r"(?i)\b(\d{1,3})[ -]?days?\b")
+_FORM = re.compile(r"(?i)\b(?:10-[kq]|8-k|20-f)\b")
 _NARROWING = re.compile(r"(?:['’]s?)? (?:growth )?(?:from|in|by|for|per|of) (?:the |its )?")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
     metrics: tuple[Metric, ...]
-    when: When = When()
+    when: When
     operations: frozenset[Operation] = frozenset()
     currency: str = ""  # to convert to
     average_days: tuple[int, ...] = ()  # the lengths of moving averages
+    forms: tuple[str, ...] = ()  # of filings: "10-K"
     qualifier: str = ""  # narrows the metric to what statements do not give: "iPhone", "adjusted"
 
 
@@ -32,6 +34,8 @@ def read_request(question: str, companies: list[Mention], today: date) -> Reques
     for mention in companies:  # a name may hold a metric's word: Realty Income
         text = text[: mention.start] + "§" * (mention.end - mention.start) + text[mention.end :]
     metrics = metrics_in(text, companies)
+    # "Revenue, from the latest 10-K" asks for a figure, and only says where it is.
+    metrics = [m for m in metrics if m.metric.name != "filings"] or metrics
     currency = _IN_CURRENCY.search(text)
     averaged = any(mention.metric.name == "moving_average" for mention in metrics)
     timing = re.sub(r"(?i)52.week|\b(?:10.[kq]|8.k|20.f)\b", "", text)
@@ -46,6 +50,7 @@ def read_request(question: str, companies: list[Mention], today: date) -> Reques
         operations=operations_in(wording),
         currency=_CURRENCIES[currency[1].lower()] if currency else "",
         average_days=tuple(int(days) for days in _AVERAGE_DAYS.findall(text) if int(days)),
+        forms=tuple(form.upper() for form in _FORM.findall(text)),
         qualifier=_qualifier(text, metrics),
     )
 

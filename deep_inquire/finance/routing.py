@@ -23,7 +23,8 @@ _OPERATIONS: dict[Operation, str] = {
     "difference": r"difference|gap between|how much (?:more|less|higher|lower|larger|bigger)",
     "share": r"(?:percent(?:age)?|share|proportion|fraction|%) of",
     "ratio": r"ratio (?:of|between)|divided by|how many times",
-    "compare": r"compar\w+|versus|vs|rank\w*|(?:high|low|larg|bigg|small|fast)e(?:r|st)|比较",
+    "compare": r"compar\w+|versus|vs|ha(?:s|ve|d) (?:more|less)|rank\w*|比较"
+    r"|(?:high|low|larg|bigg|small|fast)e(?:r|st)",
 }
 _PATTERNS = {
     name: re.compile(rf"(?<![a-z])(?:{words})(?![a-z])", re.IGNORECASE)
@@ -62,14 +63,16 @@ def is_about_companies(question: str) -> bool:
     metrics = metrics_in(question, mentions)
     if not (mentions and metrics):
         return False
-    if any(name_key(mention.text) in KNOWN for mention in mentions):
+    known = [mention for mention in mentions if name_key(mention.text) in KNOWN]
+    if len(known) == len(mentions) or any(not mention.text.islower() for mention in known):
         return True
     if _OFF_TOPIC & set(re.findall(r"[a-z]+", question.lower())) - _capitalised(question, mentions):
         return False
     business = bool(_BUSINESS.search(question) or _MARKET.search(question))
     clear = any(mention.strength == "words" for mention in metrics)
     if any(mention.text != mention.text.lower() for mention in mentions):
-        return clear or business or _is_subject(question, mentions, metrics)
+        rivals = len(mentions) > 1 and "compare" in operations_in(question)
+        return clear or business or rivals or _is_subject(question, mentions, metrics)
     opens = mentions[0].start == 0 or business or bool(_YEAR.search(question))
     return clear and opens and _is_subject(question, mentions, metrics)
 
@@ -112,8 +115,13 @@ def needs_arithmetic(question: str) -> bool:
     return bool(operations - {"compare"} and (spans_years or _QUANTITY.search(question)))
 
 
+def states_numbers(question: str) -> bool:
+    """Whether the question brings figures of its own to compute with."""
+    return len(re.findall(r"(?<![\w.,-])\d[\d.,]*", _YEAR.sub("", question))) > 1
+
+
 def asks_for_a_number(question: str) -> bool:
-    return bool(_QUANTITY.search(question)) or is_numerical(question)
+    return bool(_QUANTITY.search(question) or operations_in(question) - {"compare"})
 
 
 def is_numerical(question: str) -> bool:

@@ -1,37 +1,121 @@
 """The finance worker: a numerical question in, figures out."""
 
+import asyncio
+from functools import cached_property
+from typing import TYPE_CHECKING
+from zoneinfo import ZoneInfo
+
+from deep_inquire.errors import DeepInquireError
+from deep_inquire.finance import routing
 from deep_inquire.finance.analysis import Findings
+from deep_inquire.finance.evidence import calculate_question, compute_on_evidence
 from deep_inquire.finance.formulas import flatten
+from deep_inquire.finance.inquiry import inquire
 from deep_inquire.finance.lookup import Lookup
-from deep_inquire.finance.mentions import find_mentions
 from deep_inquire.finance.providers.chain import Chain
-from deep_inquire.finance.request import read_request
-from deep_inquire.finance.routing import is_about_companies
+from deep_inquire.finance.sandbox import code_passage, run_python
 from deep_inquire.net import HttpClient
 from deep_inquire.net.threads import in_thread
 from deep_inquire.settings import Settings
 from deep_inquire.types.figures import FigureQuery, FigureReply
+from deep_inquire.types.outcome import Usage
+
+if TYPE_CHECKING:
+    from deep_inquire.finance.assistant import Assistant
+    from deep_inquire.llm import ModelClient
+
+_LONGEST_SECONDS = 60.0
 
 
 class FinanceTools:
+    """Long-lived, and serves many queries at once."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._http = HttpClient(settings)
 
     async def answer(self, query: FigureQuery) -> FigureReply:
-        found = Findings()
+        """Expected failures come back as problems that are no fault: the web can stand in."""
         chain = Chain.configured(self._settings, self._http)
-        if query.providers and is_about_companies(query.question):
-            lookup = Lookup(chain, query.now, query.as_of)
-            directory = await in_thread(lookup.directory)
-            mentions = [m for m in find_mentions(query.question, directory) if m.certain]
-            companies = list(dict.fromkeys(lookup.company(m.text, directory) for m in mentions))
-            found = await lookup.answer(
-                companies, read_request(query.question, mentions, lookup.today)
-            )
+        assistant = await in_thread(self._assistant, query) if self._settings.has_model else None
+        found = Findings()
+        seconds = min(query.allowance.seconds or _LONGEST_SECONDS, _LONGEST_SECONDS)
+        try:
+            async with asyncio.timeout(seconds):
+                await self._route(query, found, chain, assistant)
+        except TimeoutError:
+            chain.report(f"The finance tools gave up after {seconds:.3g} s")
+        except DeepInquireError as error:
+            chain.report(str(error))
         return FigureReply(
-            figures=tuple(flatten(found.figures)),
-            notes=tuple(found.notes),
-            missing=tuple(found.missing),
+            figures=tuple(flatten(found.figures, query.figures)),
+            passages=tuple(found.passages),
+            urls=tuple(dict.fromkeys(found.urls)),
+            notes=tuple(dict.fromkeys(found.notes)),
+            missing=tuple(dict.fromkeys(found.missing)),
+            conflicts=tuple(found.conflicts),
             problems=chain.problems,
+            usage=assistant.meter.usage if assistant else Usage(),
         )
+
+    async def _route(
+        self, query: FigureQuery, found: Findings, chain: Chain, assistant: "Assistant | None"
+    ) -> None:
+        """Tries each way of answering in turn, rules first, and adds what it gets to `found`."""
+        if query.code:
+            found.passages.append(code_passage(query.code, await run_python(query.code)))
+            return
+        question = query.question
+        now = query.now.astimezone(ZoneInfo(query.timezone)) if query.timezone else query.now
+        lookup = Lookup(chain, now, query.as_of)
+        arithmetic = routing.needs_arithmetic(question)
+        held = bool(query.figures or query.passages)
+        tolerance = self._settings.conflict_tolerance
+        may_ask = query.providers and bool(self._settings.finance)
+
+        if arithmetic:
+            found.extend(calculate_question(question))
+        if may_ask and not found.figures:
+            if routing.is_about_companies(question):
+                found.extend(await inquire(question, lookup, tolerance))
+            elif (
+                assistant
+                and routing.names_a_company(question)
+                and routing.asks_for_a_number(question)
+            ):
+                restated = await assistant.restate()
+                found.extend(await inquire(restated, lookup, tolerance) if restated else Findings())
+        if held and not found.answered:
+            evidence = query.figures, query.passages
+            found.extend(await in_thread(compute_on_evidence, question, *evidence, lookup.today))
+        computed = any(figure.headline and figure.formula for figure in found.figures)
+        stated = held or routing.states_numbers(question)
+        if assistant and arithmetic and stated and not (computed or found.notes):
+            found.extend(await assistant.program())
+        servers = self._settings.mcp_servers
+        if query.providers and servers and (found.missing or not found.answered):
+            if assistant is None:
+                chain.report("The MCP servers were not asked: choosing their tools needs a model")
+                return
+            from deep_inquire.finance.outside import consult
+
+            passages, problems = await consult(servers, assistant)
+            found.passages += passages
+            for problem in problems:
+                chain.report(problem.message)
+
+    def _assistant(self, query: FigureQuery) -> "Assistant":
+        from deep_inquire.finance.assistant import Assistant
+
+        return Assistant(self._client, query)
+
+    @cached_property
+    def _client(self) -> "ModelClient":
+        from deep_inquire.llm import ModelClient
+
+        return ModelClient(self._settings)
+
+    async def aclose(self) -> None:
+        self._http.close()
+        if "_client" in vars(self):
+            await self._client.aclose()

@@ -24,7 +24,8 @@ _POINT = re.compile(
       (?P<iso>{_YEAR}-\d\d-\d\d)
     | (?:(?P<day_first>\d\d?)(?:st|nd|rd|th)?\ )?(?P<month>{_MONTH})
         (?:\ (?P<day>\d\d?)(?:st|nd|rd|th)?)?,?\ (?P<month_year>{_YEAR})
-    | (?:q(?P<q>[1-4])|(?P<q_first>[1-4])q|(?P<ordinal>first|second|third|fourth)[\ -](?:fiscal\ )?quarter)
+    | (?:q(?P<q>[1-4])|(?P<q_first>[1-4])q
+        |(?P<ordinal>first|second|third|fourth)[\ -](?:fiscal\ )?quarter)
         (?:[\ ,-]*(?:of\ |in\ )?{_FISCAL.replace(" ", "[ ]")}?'?(?P<q_year>{_YEAR}|\d\d(?!\d)))?
     | (?:[fc]y\ ?)?(?P<year>{_YEAR})(?:[\ -]?q(?P<year_q>[1-4]))?
     | (?:[fc]y\ ?'?|fiscal\ )(?P<short_year>\d\d)

@@ -40,7 +40,6 @@ class Quote:
     price: Decimal
     currency: str
     day: date  # at the exchange
-    volume: Decimal | None = None
     market_cap: Decimal | None = None
     provider: str
     url: str

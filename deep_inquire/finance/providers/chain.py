@@ -1,6 +1,6 @@
 """The configured providers, tried in order."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pkgutil import resolve_name
 from typing import TypeVar
 
@@ -46,14 +46,16 @@ class Chain:
     def problems(self) -> tuple[Problem, ...]:
         return tuple(Problem(message=message) for message in list(self._messages))
 
+    @property
+    def working(self) -> Iterator[Provider]:
+        return (provider for provider in self.providers if provider.label not in self._unavailable)
+
     def report(self, message: str) -> None:
         self._messages[message] = None
 
     def first(self, ask: Callable[[Provider], T]) -> T | None:
         """The first answer that a provider gives, or None if none does."""
-        for provider in self.providers:
-            if provider.label in self._unavailable:
-                continue
+        for provider in self.working:
             try:
                 return ask(provider)
             except NoData:

@@ -4,6 +4,7 @@ from typing import Any
 
 from deep_inquire.finance.providers.base import NoData, ProviderError, Unavailable
 from deep_inquire.net import HttpClient, HttpError, Response
+from deep_inquire.text.safety import strip_controls
 
 
 def fetch(http: HttpClient, url: str, *, refusal: str, **options: Any) -> Response:
@@ -24,3 +25,8 @@ def fetch(http: HttpClient, url: str, *, refusal: str, **options: Any) -> Respon
         case 402:
             raise ProviderError("this data is outside the plan of the key (HTTP 402)")
     raise ProviderError(f"it answered HTTP {reply.status}")
+
+
+def without_key(message: object, key: str) -> str:
+    """A provider's own words, which may quote the key."""
+    return f"it answered “{strip_controls(str(message)).replace(key, '…')[:300]}”"

@@ -1,0 +1,71 @@
+"""deep-inquire facts"""
+
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from deep_inquire.cli.output import JsonFlag, print_json, print_note, print_result
+from deep_inquire.errors import UsageError
+
+if TYPE_CHECKING:
+    from deep_inquire.types.figures import Figure
+
+
+def facts(
+    ticker: Annotated[str, typer.Argument(help="A ticker or a company's name.")],
+    metric: Annotated[str, typer.Argument(help="Such as revenue, eps, net_margin or price.")],
+    quarterly: Annotated[bool, typer.Option("--quarterly", help="Quarters, not years.")] = False,
+    ttm: Annotated[bool, typer.Option("--ttm", help="Trailing twelve months.")] = False,
+    last: Annotated[int | None, typer.Option(min=1, max=1000, help="The last N periods.")] = None,
+    as_of: Annotated[
+        datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Use only what was filed by then.")
+    ] = None,
+    json: JsonFlag = False,
+) -> None:
+    """Show a company's reported series, oldest first, with the source of each figure."""
+    import asyncio
+
+    from deep_inquire.finance.facts import figure_row, find_facts
+    from deep_inquire.settings import Settings
+
+    if quarterly and ttm:
+        raise UsageError("Give either --quarterly or --ttm")
+    result = asyncio.run(
+        find_facts(
+            Settings(),
+            ticker,
+            metric,
+            frequency="ttm" if ttm else "quarterly" if quarterly else "annual",
+            last=last,
+            as_of=as_of.date() if as_of else None,
+        )
+    )
+    found = result.found
+    papers = [*((p.url, p.text) for p in found.passages), *((url, "") for url in found.urls)]
+    if json:
+        for figure in found.figures:
+            print_json(figure_row(figure))
+        for url, text in papers:
+            print_json({"source": url, "text": text})
+    else:
+        print_result("\n".join([*_table(found.figures), *(text or url for url, text in papers)]))
+    for warning in result.warnings:
+        print_note(warning)
+
+
+def _table(figures: "list[Figure]") -> list[str]:
+    from deep_inquire.finance.formulas import period_of, plain, scale_of
+
+    lines, heading = [], ""
+    size, scale = scale_of(figure.value for figure in figures)
+    values = [f"{plain(figure.value / size):,f}" for figure in figures]
+    labels = [period_of(figure).label for figure in figures]
+    for figure, label, value in zip(figures, labels, values, strict=True):
+        if heading != (title := f"{figure.entity}: {figure.metric_label} ({figure.unit}{scale})"):
+            lines.append(heading := title)
+        label, value = label.ljust(max(map(len, labels))), value.rjust(max(map(len, values)))
+        lines.append(f"{label}  {period_of(figure).end}  {value}  {figure.url}")
+        if remarks := "; ".join(filter(None, (figure.formula, figure.note))):
+            lines.append(f"    {'= ' * bool(figure.formula)}{remarks}")
+    return lines

@@ -1,0 +1,147 @@
+"""Arithmetic on what a run already holds: earlier figures, and tables in pages and documents."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from functools import partial
+
+from deep_inquire.finance import analysis, formulas
+from deep_inquire.finance.analysis import Findings, Series
+from deep_inquire.finance.calc import calculate
+from deep_inquire.finance.companies import Directory
+from deep_inquire.finance.expression import Incalculable
+from deep_inquire.finance.formulas import new_figure, period_of
+from deep_inquire.finance.mentions import ORDINARY, Mention, find_mentions
+from deep_inquire.finance.metrics import Metric
+from deep_inquire.finance.periods import is_quarter, is_year
+from deep_inquire.finance.providers.base import Line, Reported
+from deep_inquire.finance.request import Request, read_request
+from deep_inquire.finance.statements import series
+from deep_inquire.finance.tables import metric_of_row, read_tables
+from deep_inquire.text.words import terms
+from deep_inquire.types.evidence import Passage
+from deep_inquire.types.figures import Figure
+
+_ASKING = re.compile(
+    r"(?i)^\s*(?:what(?:'s| is)|how much is|calculate|compute|work out)?\W*?(?=[-(\[$€£\w])"
+)
+_FILLER = frozenset(terms(" ".join(ORDINARY)))
+
+
+def calculate_question(question: str) -> Findings:
+    """The answer, if the question is nothing but a sum: "What is 15% of $240?"."""
+    expression = _ASKING.sub("", question, count=1).rstrip("?. ")
+    try:
+        result = calculate(expression)
+    except Incalculable:
+        return Findings()
+    currency = "" if re.search("[/÷]", expression) else result.currency
+    figure = new_figure(
+        value=result.value,
+        unit=currency,
+        currency=currency,
+        entity="Calculation",
+        metric="result",
+        basis="",
+        origin="formula",
+        formula=expression,
+    )
+    return Findings(figures=[figure])
+
+
+def compute_on_evidence(
+    question: str, figures: Sequence[Figure], passages: Sequence[Passage], today: date
+) -> Findings:
+    cells = [cell for passage in passages for cell in read_tables(passage)]
+    held = [replace(f, headline=True) for f in (*figures, *cells) if f.period]
+    mentions = [m for m in find_mentions(question, Directory()) if _is_named(m, held)]
+    request = read_request(question, mentions, today)
+    rows = _rows_named(question, cells)
+    if rows and not any(metric.formula for metric in request.metrics):
+        request = replace(request, metrics=rows)
+    elif request.qualifier:
+        return Findings()
+    owners = _owners(held, mentions)
+    groups = [list(_series(owners, metric, request)) for metric in request.metrics]
+    if not groups or not all(groups):
+        return Findings()
+    found = analysis.analyse_all(groups, request)
+    if len(groups) == 2 and len(request.when.points) < 2:
+        _between_rows(found, groups[0][0], groups[1][0], request)
+    found.extend(analysis.compare(found.figures, request))
+    return found
+
+
+def _is_named(mention: Mention, figures: Sequence[Figure]) -> bool:
+    return mention.certain or any(_owns(mention, figure) for figure in figures)
+
+
+def _owns(mention: Mention, figure: Figure) -> bool:
+    names = re.sub(r"[\W_]", "", " ".join((figure.entity, *figure.aliases))).lower()
+    return re.sub(r"\W", "", mention.text).lower() in names
+
+
+def _owners(held: Sequence[Figure], mentions: Sequence[Mention]) -> list[list[Figure]]:
+    """The figures of each company or document, keeping to those that the question names."""
+    owners: dict[str, list[Figure]] = {}
+    for figure in held:
+        owners.setdefault(figure.entity, []).append(figure)
+    named = [own for own in owners.values() if any(_owns(m, own[0]) for m in mentions)]
+    return named or list(owners.values())
+
+
+def _rows_named(question: str, cells: Sequence[Figure]) -> tuple[Metric, ...]:
+    """The rows whose whole label is in the question, in its order. The fullest label wins."""
+    asked = terms(question)
+    labels = {cell.metric_label: frozenset(terms(cell.metric_label)) for cell in cells}
+    named = {label: words for label, words in labels.items() if words and words <= set(asked)}
+    fullest = [
+        label
+        for label, words in named.items()
+        if words - _FILLER and not any(words < other for other in named.values())
+    ]
+    fullest.sort(key=lambda label: min(map(asked.index, named[label] - _FILLER)))
+    metrics = {metric.name: metric for metric in map(metric_of_row, fullest)}
+    return tuple(metrics.values()) if len(metrics) <= 2 else ()
+
+
+def _series(owners: list[list[Figure]], metric: Metric, request: Request) -> Iterator[Series]:
+    from_table = False
+    for figures in owners:
+        frequency = request.when.frequency or "annual"
+        line = series(partial(_line, figures), metric, frequency)
+        if not line.figures and not request.when.frequency:
+            frequency = "quarterly"
+            line = series(partial(_line, figures), metric, frequency)
+        whole = Series(figures[0].entity, metric, frequency, line)
+        chosen = analysis.choose(whole, request, by_calendar=False)
+        # Documents are not companies to compare: the best one that has every period answers.
+        is_table = not figures[0].provider
+        if chosen.figures and not (is_table and (from_table or chosen.absent)):
+            from_table |= is_table
+            yield chosen
+
+
+def _line(figures: Sequence[Figure], metric: Metric, frequency: Reported) -> Line:
+    by_label: dict[str, Figure] = {}
+    for figure in figures:
+        if figure.metric == metric.name and _is_of(figure, frequency):
+            by_label.setdefault(period_of(figure).label, figure)  # the best passage comes first
+    ordered = sorted(by_label.values(), key=lambda figure: period_of(figure).end)
+    return Line(tuple(ordered), tuple(map(period_of, ordered)))
+
+
+def _is_of(figure: Figure, frequency: Reported) -> bool:
+    period = period_of(figure)
+    if period.start is None:
+        return period.label.startswith("FY") == (frequency == "annual")
+    fits = is_year if frequency == "annual" else is_quarter
+    return fits(period.start, period.end) and not period.label.startswith("TTM")
+
+
+def _between_rows(found: Findings, one: Series, other: Series, request: Request) -> None:
+    for figure in one.figures:
+        if second := other.at(period_of(figure).end):
+            for operation in request.operations & {"difference", "sum"}:
+                found.compute(f"The {operation}", formulas.join_lines, figure, second, operation)

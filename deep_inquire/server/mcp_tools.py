@@ -1,0 +1,68 @@
+"""The MCP server. Serve it with `run()` on stdio, or mount `streamable_http_app()`."""
+
+from datetime import date, datetime
+from typing import Annotated, Any
+
+from mcp.server.fastmcp import FastMCP
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from deep_inquire.finance.calc import calculate
+from deep_inquire.finance.facts import figure_row, find_facts
+from deep_inquire.finance.formulas import json_number
+from deep_inquire.finance.metrics import catalogue
+from deep_inquire.finance.periods import Frequency
+from deep_inquire.finance.sandbox import run_python
+from deep_inquire.finance.tools import FinanceTools
+from deep_inquire.settings import Settings
+from deep_inquire.types.codec import to_plain
+from deep_inquire.types.figures import FigureQuery
+
+_READ_ONLY = ToolAnnotations(readOnlyHint=True)
+
+
+def build_server(settings: Settings, **options: Any) -> FastMCP:
+    """A server with the finance tools, to which more can be added. `options` are FastMCP's."""
+    server = FastMCP("deep-inquire", **{"log_level": "WARNING", **options})
+    _add_finance_tools(server, settings)
+    return server
+
+
+def _add_finance_tools(server: FastMCP, settings: Settings) -> None:
+    # Without outside servers, so that one which names this server cannot make a loop.
+    tools = FinanceTools(settings.model_copy(update={"mcp_servers": {}}))
+
+    @server.tool(annotations=_READ_ONLY)
+    async def facts(
+        ticker: Annotated[str, Field(description="A ticker or a company's name")],
+        metric: Annotated[str, Field(description=f"One of: {', '.join(catalogue())}")],
+        frequency: Frequency = "annual",
+        last: Annotated[int | None, Field(ge=1, le=1000)] = None,
+        as_of: Annotated[date | None, Field(description="Use only what was filed by then")] = None,
+    ) -> dict[str, Any]:
+        """A company's reported series, market figure or documents, with sources. Oldest first."""
+        result = await find_facts(
+            settings, ticker, metric, frequency=frequency, last=last, as_of=as_of
+        )
+        return {
+            "figures": [figure_row(figure) for figure in result.found.figures],
+            "passages": [{"url": p.url, "text": p.text} for p in result.found.passages],
+            "urls": result.found.urls,
+            "warnings": result.warnings,
+        }
+
+    @server.tool(annotations=_READ_ONLY)
+    async def figures(question: str, as_of: date | None = None) -> dict[str, Any]:
+        """Exact figures and formulas for a question about up to ten companies, in plain words."""
+        query = FigureQuery(question=question, now=datetime.now().astimezone(), as_of=as_of)
+        return dict(to_plain(await tools.answer(query)))
+
+    @server.tool(annotations=_READ_ONLY)
+    def calc(expression: str) -> dict[str, Any]:
+        """Exact arithmetic on numbers as people type them: $1.2bn, 15%, 1,234, (56) for -56."""
+        return {"expression": expression, "value": json_number(calculate(expression).value)}
+
+    @server.tool(annotations=_READ_ONLY)
+    async def python(code: str) -> str:
+        """Runs Python for a second at most, with no files or network. Gives its last value."""
+        return (await run_python(code)).text
