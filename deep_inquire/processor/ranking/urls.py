@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from urllib.parse import unquote, urlsplit, urlunsplit
 
 _TRACKING = re.compile(
@@ -16,6 +17,7 @@ _AMP_PATH = re.compile(r"^/amp(?=/.)|(?<=.)[/.]amp/?$|\.amp(?=\.html?$)")
 _MIRROR_PREFIX = re.compile(r"^(?:www|m|amp)\.(?=.+\.)")
 
 
+@lru_cache(maxsize=2000)
 def host_of(url: str) -> str:
     """The host of a web URL; empty for anything else."""
     try:
@@ -54,8 +56,7 @@ def page_key(url: str) -> str:
 
 def is_under(url: str, site: str) -> bool:
     """Whether `url` is on `site`, a domain with an optional path. Only whole labels match."""
-    domain, _, prefix = site.lower().split("://")[-1].lstrip("*.").partition("/")
-    domain = re.sub(r"^www\.|:\d+$", "", domain)
+    domain, prefix = _domain_and_path(site)
     if not domain or not f".{host_of(url)}".endswith(f".{domain}"):
         return False
     path = unquote(urlsplit(url).path).lower()
@@ -64,3 +65,9 @@ def is_under(url: str, site: str) -> bool:
 
 def is_under_any(url: str, sites: Iterable[str]) -> bool:
     return any(is_under(url, site) for site in sites)
+
+
+@lru_cache(maxsize=2000)
+def _domain_and_path(site: str) -> tuple[str, str]:
+    domain, _, path = site.lower().split("://")[-1].lstrip("*.").partition("/")
+    return re.sub(r"^www\.|:\d+$", "", domain), path
