@@ -1,6 +1,7 @@
 """Which reader a file gets: by its first bytes, then its media type, then its name."""
 
 import re
+import warnings
 import zlib
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -9,6 +10,9 @@ from urllib.parse import unquote, urlsplit
 from deep_inquire.processor.extract import limits
 from deep_inquire.processor.extract.document import Document, Unreadable, one_line
 from deep_inquire.text.decoding import decode_text
+
+# Importing trafilatura warns about a feature of its downloader, which is not used.
+warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
 FORMAT_BY_SUFFIX = {
     **dict.fromkeys((".md", ".markdown", ".mdx"), "markdown"),

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Protocol
 
 from deep_inquire.processor.passages.statements import statement_term
@@ -40,14 +41,20 @@ class Corpus(Protocol):
 def index_passages(passages: Iterable[Passage]) -> Postings:
     postings: Postings = defaultdict(list)
     for number, passage in enumerate(passages):
-        words = terms(passage.text)
-        length = sum(not word[0].isdigit() for word in words)
-        damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length / _USUAL_LENGTH)
-        for term, count in Counter(words + terms(passage.heading)).items():
-            postings[term].append((number, count * (_SATURATION + 1) / (count + damping)))
+        for term, strength in _strengths(passage.text, passage.heading).items():
+            postings[term].append((number, strength))
         if statement := statement_term(passage):
             postings[statement[0]].append((number, statement[1]))
     return postings
+
+
+@lru_cache(maxsize=2000)  # the branches of a run ask about the same pages
+def _strengths(text: str, heading: str) -> dict[str, float]:
+    words = terms(text)
+    length = sum(not word[0].isdigit() for word in words)
+    damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length / _USUAL_LENGTH)
+    counts = Counter(words + terms(heading))
+    return {term: count * (_SATURATION + 1) / (count + damping) for term, count in counts.items()}
 
 
 class MemoryCorpus:

@@ -5,6 +5,7 @@ from deep_inquire.processor.passages.matching import Matcher
 from deep_inquire.processor.passages.question import vocabulary
 from deep_inquire.text.words import is_cjk
 
+_SLIGHT = 0.3  # the weight of a date, or of a word that any question could have
 _ENOUGH = 0.4  # of the question's weight, in one passage
 _MOST_WEIGHT = 2.5  # a long question is met by this many of its words' worth
 
@@ -30,13 +31,25 @@ def speaks_to_question(matcher: Matcher, place: Place) -> bool:
         for term, weight in question.weights.items()
         if weight == 1 and term not in company
     }
+    if place[0] in matcher.filings and not company and _is_about_something_else(matcher, covered):
+        return False
     met = sum(weight for term, weight in weights.items() if term in covered)
     return met >= min(_ENOUGH * sum(weights.values()), _MOST_WEIGHT)
 
 
+def _is_about_something_else(matcher: Matcher, covered: set[str]) -> bool:
+    """A filing is long enough to mention most places, and has a figure for every metric."""
+    question = matcher.question
+    words = {term for term in question.weights if _importance(matcher, term) > _SLIGHT}
+    if question.text.islower():  # no capitals to tell a name by, but it would be an unknown word
+        return any(not matcher.postings(term) for term in words - covered)
+    others = words - question.names
+    return bool(question.names and others and not others & covered)
+
+
 def _importance(matcher: Matcher, term: str) -> float:
     if term.isdigit() or term in vocabulary("not_names") | vocabulary("aspects"):
-        return 0.3
+        return _SLIGHT
     if not matcher.postings(term):
         return 0.4 if is_cjk(term) else 1.0  # half of all pairs of characters straddle two words
     return min(max(matcher.rarity(term) / matcher.rarity(""), 0.6) * 1.2, 1.0)

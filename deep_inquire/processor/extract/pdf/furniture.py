@@ -9,6 +9,7 @@ from deep_inquire.processor.extract.pdf.lines import Line
 
 _PAGE_NUMBER = re.compile(r"(?:page )?[-– ]*(?:[A-Z]-)?\d{1,4}[-– ]*(?:(?:of|/) ?\d+)?", re.I)
 _EDGE_LINES = 3
+_MOST_DRIFT = 20
 
 
 def without_furniture(pages: Sequence[list[Line]]) -> list[list[Line]]:
@@ -29,8 +30,9 @@ def without_furniture(pages: Sequence[list[Line]]) -> list[list[Line]]:
                 if not (recurs or (line is edge[0] and _PAGE_NUMBER.fullmatch(line.text))):
                     break
                 furniture.add(id(line))
-        kept.append([line for line in lines if id(line) not in furniture] or lines)
-    return kept
+        kept.append([line for line in lines if id(line) not in furniture])
+    # Where most pages would be left blank, what recurs is the text itself.
+    return kept if 2 * sum(map(bool, kept)) > sum(map(bool, pages)) else list(pages)
 
 
 def _edges(lines: list[Line]) -> tuple[list[Line], list[Line]]:
@@ -45,5 +47,9 @@ def _keys(line: Line, page: int) -> Iterator[str]:
     if heads_a_table or (len(text) > 60 and text.endswith(".")):
         return
     yield text
+    # Printed page numbers drift where pages were inserted.
+    outer = re.search(r"^\d{1,3}(?= .{12})|(?<=.{12} )\d{1,3}$", text)
+    if outer and 0 <= page - int(outer[0]) < _MOST_DRIFT:
+        yield text[: outer.start()] + text[outer.end() :]
     for number in re.finditer(r"\b\d{1,4}\b", text):
         yield f"{text[: number.start()]}<{int(number[0]) - page}>{text[number.end() :]}"

@@ -20,7 +20,7 @@ def column_headings(lines: Sequence[Line], columns: Sequence[Cell]) -> tuple[Row
         corner[:0] = [cell.text for cell in level if cell not in cells]
         is_distinct = all(headings) and len(set(headings)) == len(headings) > 1
         if len(cells) == 1 and (
-            UNIT.search(cells[0].text) or (is_distinct and _spans(cells[0], columns))
+            UNIT.search(cells[0].text) or (is_distinct and _spans(cells[0], columns, headings))
         ):
             spanning.insert(0, cells[0].text)
         elif cells:
@@ -58,12 +58,13 @@ def _levels(lines: Sequence[Line]) -> list[list[Cell]]:
     return [sorted(level, key=lambda cell: cell.left) for level in levels]
 
 
-def _spans(cell: Cell, columns: Sequence[Cell]) -> bool:
+def _spans(cell: Cell, columns: Sequence[Cell], below: Sequence[str]) -> bool:
     """Whether a cell stands over the middle of all the columns, and is not just one's own."""
     left, right = columns[0].left, columns[-1].right
     is_central = abs(cell.middle - (left + right) / 2) < (right - left) / 6
     own = sum(_overlap(cell, column) > 0 for column in columns) == 1
-    return is_central and (not own or bool(_PERIOD.search(cell.text)))
+    is_period = bool(_PERIOD.search(cell.text))
+    return (is_central and (not own or is_period)) or (is_period and all(map(str.isdigit, below)))
 
 
 def _heads_group(cell: Cell, group: Sequence[Cell]) -> bool:

@@ -118,8 +118,13 @@ class _PageReader:
             # A raised mark or a change of font can make pdfium break a line in two.
             if lines and self._continues(lines[-1], line, words[0].start()):
                 line = lines.pop()
-            for word in words:
-                self._add(line, word)
+            if not line.cells and _is_plain_prose(match[0]):
+                # Most lines are, and asking where each word stands takes most of the time.
+                left, right = self._place(words[0].start())[0], self._place(words[-1].end() - 1)[1]
+                line.cells.append(Cell(" ".join(match[0].split()), left, right))
+            else:
+                for word in words:
+                    self._add(line, word)
             for cell in line.cells:
                 cell.text = printable(re.sub("[\x02\ufffe]", "‐", cell.text))
             line.cells = [cell for cell in line.cells if cell.text.strip(". ")]
@@ -181,6 +186,13 @@ class _PageReader:
             if not re.search(rb"(?i)bold|black|demi|medi|cmbx", self._font.value):
                 return False
         return True
+
+
+def _is_plain_prose(text: str) -> bool:
+    """A long line of mostly lower-case words, with no figure at its end and no footnote mark."""
+    words = text.split()
+    is_running_text = len(words) > 11 and sum(map(str.islower, words)) > 0.6 * len(words)
+    return is_running_text and words[-1][0].isalpha() and not re.search(r"[a-z][.,]?\(?\d", text)
 
 
 def _starts_figure(text: str, gap: float, line: Line) -> bool:

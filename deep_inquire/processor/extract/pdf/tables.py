@@ -10,6 +10,7 @@ from deep_inquire.processor.extract.pdf.lines import Cell, Line
 
 _NIL = re.compile(r"[$€£]?[—–-]+ ?%?|N/?[MA]", re.IGNORECASE)
 _FOOTNOTE_MARK = re.compile(r" ?\((?:[a-z]|\d)\)$|\*+$")
+_STRAY = re.compile(r"[$%)]*|(?:\(?\d\)?,? ?){1,3}(?<!\d\d)")
 _TITLE = re.compile(r"statements? of|balance sheets?$|subsidiaries", re.IGNORECASE)
 _MOST_LABEL_LINES = 5  # between two rows of figures
 _MOST_HEADING_LINES = 40  # each cell of a tall heading can be several lines
@@ -31,6 +32,9 @@ def find_tables(lines: Sequence[Line]) -> Iterator[tuple[int, int, Table]]:
         start = start if has_heading else first
         header, spanning = column_headings(lines[start:below], columns)
         rows = _rows(lines[below:end], columns)
+        if len(real := _real_columns(columns, header, rows)) < len(columns):
+            header, spanning = column_headings(lines[start:below], [columns[i] for i in real])
+            rows = tuple((row[0], *(row[1 + i] for i in real)) for row in rows)
         caption = (*_units_above(lines[floor:start]), *spanning)
         stated = (*caption, *header, *(row[0] for row in rows[:2]))
         if units := tuple(text for text in stated if UNIT.search(text)):
@@ -99,6 +103,17 @@ def _columns(body: Sequence[Line]) -> list[Cell]:
             elif not touched and not (is_text and (line is not rows[0] or cell.left < labels_end)):
                 columns.append(Cell("", cell.left, cell.right))
     return sorted(columns, key=lambda column: column.left)
+
+
+def _real_columns(columns: Sequence[Cell], header: Row, rows: Sequence[Row]) -> list[int]:
+    """Leaves out columns with no heading and nothing but signs or footnote marks."""
+    everything = list(range(len(columns)))
+    real = [
+        index
+        for index in everything
+        if header[1 + index] or not all(_STRAY.fullmatch(row[1 + index]) for row in rows)
+    ]
+    return real if real and any(header[1:]) else everything
 
 
 def _over_columns(line: Line, columns: Sequence[Cell]) -> bool:
