@@ -14,7 +14,7 @@ from deep_inquire.text.decoding import decode_text
 from deep_inquire.types.evidence import Passage
 from deep_inquire.verify.audit import Outcome, audit_claims, judge_client
 from deep_inquire.verify.report_audit import Library, audit_report
-from deep_inquire.verify.reports import read_report
+from deep_inquire.verify.reports import Cited, read_report
 
 _EXIT_UNSUPPORTED, _EXIT_UNCHECKED = 5, 3
 _PAGES_AT_ONCE = 8
@@ -38,7 +38,7 @@ async def check_claims(path: str, settings: Settings, *, json: bool) -> int:
 async def check_report(
     path: str, docs: Sequence[str], settings: Settings, *, web: bool, json: bool
 ) -> int:
-    report = read_report(_read(path))
+    report = _without_bookkeeping(_read(path))
     urls = list(dict.fromkeys(url for cited in report for url in cited.urls))
     if not urls and not docs:
         raise UsageError(f"{path} links to no source. Give the documents to check with --docs")
@@ -63,6 +63,23 @@ async def check_report(
                 yield number, text, outcome
 
     return await _print(results(), json=json, with_text=True)
+
+
+def _without_bookkeeping(markdown: str) -> list[Cited]:
+    """Our own reports also speak of the run that made them, which no source can bear out."""
+    from deep_inquire.generator.language import in_every_language
+
+    for notice in in_every_language("no_model") | in_every_language("by_code"):
+        markdown = markdown.replace(notice, "")
+    report = read_report(markdown)
+    if in_every_language("confidence").isdisjoint(cited.section for cited in report):
+        return report
+    names = ("agreement", "gaps", "problems", "confidence", "method")
+    headings = {heading for name in names for heading in in_every_language(name)}
+    skipped = dict.fromkeys(c.section for c in report if c.section in headings and not c.urls)
+    if skipped:
+        print_note(f"Not checked: uncited text under {', '.join(skipped)}.")
+    return [cited for cited in report if cited.urls or cited.section not in skipped]
 
 
 def _read(path: str) -> str:

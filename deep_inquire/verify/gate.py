@@ -18,10 +18,9 @@ from deep_inquire.verify.quotations import Quotable, contains, normalised, quota
 from deep_inquire.verify.rows import row_mentions
 from deep_inquire.verify.stream import Segment
 from deep_inquire.verify.units import read_units, scaled
+from deep_inquire.verify.vocabulary import pattern_of
 
-_SOURCES_HEADING = re.compile(
-    r"(?i)\W*(?:sources?|references|bibliography|citations|参考文献|来源)\W*"
-)
+_SOURCES_HEADING = re.compile(rf"(?i)\W*{pattern_of('sources')}\W*")
 _OWN_UNITS = re.compile(r"(?i)\bin (?:thousands|millions|billions)\b")
 _LONGEST = 4000  # characters; no sentence is longer, and the work grows faster than the length
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from deep_inquire.text.safety import defuse
 from deep_inquire.verify.stream import Segment, segments_of
+from deep_inquire.verify.vocabulary import pattern_of
 
 _URL = r"(?:https?|file)://(?:[^\s()<>\[\]]|\([^\s()<>]*\))+(?<![.,;:!?])"
 _LINK = re.compile(rf"(!?)\[((?:[^\[\]\\]|\\.|\[\d+\])*)\]\(<?({_URL})>?(?: \"[^\"]*\")?\)")
@@ -13,11 +14,7 @@ _NUMBERS = re.compile(r" ?\[\^?(\d{1,3}(?:[,–-] ?\d{1,3})*)\]")
 _LABELLED = re.compile(r"\[([^\[\]]+)\](?:\[([^\[\]]*)\])?")
 _DEFINITION = re.compile(rf"(?m)^ {{0,3}}\[\^?([^\[\]]+)\]:.*?({_URL}).*$")
 _LISTED = re.compile(rf"(?m)^\W*(\d+)[.)\]].*?({_URL})")
-_SOURCES = re.compile(
-    r"(?ims)^(?:#+ *|\*\*)(?:sources|references|bibliography|citations"
-    r"|参考文献|参考资料|资料来源|来源)"
-    r"[*: ]*$(.*?)(?=^#|\Z)"
-)
+_SOURCES = re.compile(rf"(?ims)^(?:#+ *|\*\*){pattern_of('sources')}[*: ]*$(.*?)(?=^#|\Z)")
 _NOT_PROSE = re.compile(r"(?ms)^(```|~~~).*?^\1|^\$\$.*?\$\$")
 _PLACEHOLDER = re.compile(r" ?\[(\d+)\]")
 
@@ -26,6 +23,7 @@ _PLACEHOLDER = re.compile(r" ?\[(\d+)\]")
 class Cited:
     segment: Segment
     urls: tuple[str, ...]  # its own, or else its paragraph's
+    section: str  # the second-level heading above it
 
 
 def read_report(markdown: str) -> list[Cited]:
@@ -40,13 +38,16 @@ def read_report(markdown: str) -> list[Cited]:
 
     report: list[Cited] = []
     paragraph: list[tuple[Segment, list[str]]] = []
+    section = ""
     for segment in segments:
+        if segment.kind == "heading" and segment.prefix.count("#") <= 2:
+            section = segment.body
         paragraph.append((segment, [urls[int(n)] for n in _PLACEHOLDER.findall(segment.body)]))
         if segment.ends_paragraph or segment.kind == "heading":
             shared = [url for _, own in paragraph for url in own]
             for member, own in paragraph:
                 bare = replace(member, body=_PLACEHOLDER.sub("", member.body))
-                report.append(Cited(bare, tuple(dict.fromkeys(own or shared))))
+                report.append(Cited(bare, tuple(dict.fromkeys(own or shared)), section))
             paragraph = []
     return report
 

@@ -68,6 +68,7 @@ def test_a_report_is_checked_against_documents(cli):
     Path("report.md").write_text(
         "# Notes\n\nContoso's revenue was $65.6 billion in 2024 [1]. It had 300 staff [1].\n\n"
         "| $ millions | 2024 |\n|---|---|\n| Net income | 14,736 |\n\n"
+        "## Confidence\n\nStatements: 3 (3 supported).\n\n"
         "## Sources\n\n1. [Results](file:///elsewhere/results.md), p. 1 · document\n"
     )
     result = cli("check", "report.md", "--docs", "results.md", "--json")
