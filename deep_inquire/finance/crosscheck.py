@@ -147,7 +147,10 @@ def _stated(
     """The amount that a sentence gives for just this company, metric and period, if it does."""
     mentions = find_mentions(sentence, Directory())
     ours = [mention for mention in mentions if named.fullmatch(mention.text)]
-    if any(m.certain and m not in ours for m in mentions) or _NOT_A_REPORT.search(sentence):
+    rivals = [
+        m for m in mentions if m not in ours and (m.certain or (m.start and m.text.istitle()))
+    ]
+    if rivals or _NOT_A_REPORT.search(sentence):
         return
     try:
         request = read_request(sentence, ours, date.max)

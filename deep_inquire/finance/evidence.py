@@ -9,11 +9,11 @@ from functools import partial
 from deep_inquire.finance import analysis, formulas
 from deep_inquire.finance.analysis import Findings, Series
 from deep_inquire.finance.calc import calculate
-from deep_inquire.finance.companies import Directory
+from deep_inquire.finance.companies import KNOWN, Directory
 from deep_inquire.finance.expression import Incalculable
 from deep_inquire.finance.formulas import new_figure, period_of
 from deep_inquire.finance.mentions import ORDINARY, Mention, find_mentions
-from deep_inquire.finance.metrics import Metric
+from deep_inquire.finance.metrics import Metric, find_metrics
 from deep_inquire.finance.periods import is_quarter, is_year
 from deep_inquire.finance.providers.base import Line, Reported
 from deep_inquire.finance.request import Request, read_request
@@ -87,14 +87,24 @@ def _owners(held: Sequence[Figure], mentions: Sequence[Mention]) -> list[list[Fi
     owners: dict[str, list[Figure]] = {}
     for figure in held:
         owners.setdefault(figure.entity, []).append(figure)
-    named = [own for own in owners.values() if any(_owns(m, own[0]) for m in mentions)]
-    return named or list(owners.values())
+    named = {name: own for m in mentions for name, own in owners.items() if _owns(m, own[0])}
+    if named or not mentions:
+        return list((named or owners).values())
+    # A user's file need not be named for its company, but must not be named for another.
+    return [
+        own
+        for name, own in owners.items()
+        if own[0].origin == "document" and not KNOWN.keys() & set(re.split(r"[\W_]", name.lower()))
+    ]
 
 
 def _rows_named(question: str, cells: Sequence[Figure]) -> tuple[Metric, ...]:
     """The rows whose whole label is in the question, in its order. The fullest label wins."""
     asked = terms(question)
     labels = {cell.metric_label: frozenset(terms(cell.metric_label)) for cell in cells}
+    present = {cell.metric for cell in cells}
+    for mention in (m for m in find_metrics(question) if m.metric.name in present):
+        labels[mention.metric.label] = frozenset(terms(question[mention.start : mention.end]))
     named = {label: words for label, words in labels.items() if words and words <= set(asked)}
     fullest = [
         label

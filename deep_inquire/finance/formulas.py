@@ -117,7 +117,8 @@ def flatten(headlines: Iterable[Figure], held: Iterable[Figure] = ()) -> list[Fi
     for index, figure in enumerate(queue):
         if figure.id not in listed:
             values = {field.name: getattr(figure, field.name) for field in fields(Figure)}
-            listed[figure.id] = Figure(**values | {"headline": figure.headline and index < leading})
+            values["headline"] = figure.headline and index < leading
+            listed[figure.id] = Figure(**values)
             queue += figure.operands if isinstance(figure, Derived) else ()
             queue += [by_id[name] for name in figure.inputs if name in by_id]
     return list(listed.values())

@@ -12,6 +12,7 @@ _ACRONYMS = frozenset(NAMES["acronyms"].split())
 _TOKEN = re.compile(r"[$^]?[A-Za-zÀ-ɏ0-9]+(?:[.&=-][A-Za-zÀ-ɏ0-9]+)*|&")
 _TIME = re.compile(r"(?i)(?:[fc]y|[qh][1-4]|[1-4]q|\$?\d[\d.-]*(?:st|nd|rd|th)?)+(?:-.*)?")
 _POSSESSIVE = re.compile(r"['’]s?(?![A-Za-z])")
+_AFTER_A_NAME = re.compile(r"['’]s|[,)]| (?:and|vs|versus|stock|shares)\b")
 _HAN_NAMES = re.compile("|".join(name for name in KNOWN if not name.isascii()))
 _LONGEST_NAME = 6
 
@@ -114,6 +115,9 @@ def _is_ticker(question: str, word: Word, directory: Directory, terse: bool) -> 
         return False
     if question.isupper() or not word.text.isupper():
         return terse and not word.ordinary and bool(directory.by_ticker(word.text))
-    # NOW and ALL are tickers as well as words, and capitals in a sentence tell them apart.
-    word_too = word.text.lower() in ORDINARY - {"a", "i", "vs", "and", "or"}
-    return word.text not in _ACRONYMS and (not word.ordinary or (word_too and word.text.isalpha()))
+    if word.text in _ACRONYMS or not word.ordinary:
+        return word.text not in _ACRONYMS
+    # NOW and ALL are tickers as well as words, but only where a company's name would stand.
+    is_word = word.text.isalpha() and word.text.lower() in ORDINARY - {"a", "i", "vs", "and", "or"}
+    owns = any(metric.start == word.end + 1 for metric in find_metrics(question))
+    return is_word and (owns or bool(_AFTER_A_NAME.match(question, word.end)))

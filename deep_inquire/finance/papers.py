@@ -1,5 +1,6 @@
 """What is read rather than computed: filings, releases, transcripts, options and holders."""
 
+from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING
 
@@ -41,7 +42,7 @@ def find_papers(lookup: "Lookup", company: Company, metric: Metric, request: Req
 
 
 def _quarters(lookup: "Lookup", company: Company, when: When) -> tuple[Period, ...]:
-    quarterly = When(**vars(when) | {"frequency": "quarterly"})
+    quarterly = replace(when, frequency="quarterly")
     series = lookup.series(company, catalogue()["net_income"], Request(metrics=(), when=quarterly))
     return series.wanted if series else ()
 

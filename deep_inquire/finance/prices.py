@@ -61,13 +61,14 @@ def in_currency(chain: Chain, figure: Figure, currency: str) -> Figure:
     if figure.currency in ("", currency):
         return figure
     period = period_of(figure)
-    pair = Company(f"{figure.currency}{currency}=X", f"{figure.currency}/{currency}")
+    pair = Company(f"{figure.currency}{currency}=X", f"{figure.currency} to {currency}")
     history = find_history(chain, pair, period.start or period.end - LONGEST_HOLIDAY, period.end)
     if history is None:
         raise Incalculable(f"there is no {pair.name} rate for {period.end}, so it is not converted")
     month_ends = {(bar.day.year, bar.day.month): bar for bar in history.bars}
     bars = list(month_ends.values()) if period.start else history.bars[-1:]
-    rates = [market_figure(pair, history, "exchange rate", bar.close, bar.day) for bar in bars]
+    unit = f"{currency}/{figure.currency}"
+    rates = [market_figure(pair, history, "exchange rate", b.close, b.day, unit) for b in bars]
     if len(rates) == 1:
         return convert(figure, rates[0], currency)
     span = Period(start=bars[0].day, end=bars[-1].day, label=f"month ends to {bars[-1].day}")

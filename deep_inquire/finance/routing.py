@@ -84,12 +84,9 @@ def _capitalised(question: str, mentions: list[Mention]) -> set[str]:
 
 def _is_subject(question: str, mentions: list[Mention], metrics: list[MetricMention]) -> bool:
     """Whether a name stands as the owner of a metric: "X's debt", "debt of X", "does X have"."""
-    gaps = (
-        question[name.end : metric.start] if name.end <= metric.start else None
-        for name in mentions
-        for metric in metrics
-    )
-    if any(gap is not None and re.fullmatch(r"(?:['’]s?)? (?:\w+ )?", gap) for gap in gaps):
+    everyday = (m for m in metrics if m.strength == "words" or not question[m.start].isupper())
+    gaps = (question[name.end : metric.start] for metric in everyday for name in mentions)
+    if any(re.fullmatch(r"(?:['’]s?)? (?:[\w-]+ )?", gap) for gap in gaps):  # but not Johnny Cash
         return True
     leads = (question[m.end : name.start] for name in mentions for m in metrics)
     return any(re.fullmatch(r" (?:\w+ )?(?:of|for|at|does|did|has) ", lead) for lead in leads)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
@@ -117,7 +117,7 @@ class CompanyFacts:
                 yield first
             elif all(optional or key in facts for facts, optional in terms):
                 found = tuple(facts[key].terms[0] for facts, _ in terms if key in facts)
-                yield Fact(**vars(first) | {"terms": found})
+                yield replace(first, terms=found)
 
     def _first_of(self, tags: str) -> dict[tuple[object, ...], Fact]:
         return {

@@ -130,7 +130,7 @@ class Lines:
                 new_figure(value=value, tag=tag, metric=tag.partition(":")[2], **shared)
                 for tag, value in fact.terms
             ]
-            figure = add(terms, **names, **_filing(terms[0]) | {"tag": fact.tag})
+            figure = replace(add(terms, **names, **_filing(terms[0])), tag=fact.tag)
         factor = self._split_factor(metric, fact)
         first = versions[0]
         same_basis = self._split_factor(metric, first) == factor and first.unit == fact.unit
