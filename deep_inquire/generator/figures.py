@@ -8,12 +8,14 @@ from deep_inquire.generator.citations import cite, lineage, origins_of, site_of
 from deep_inquire.generator.markdown import inert
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose, joined
-from deep_inquire.text.numbers import format_figure
+from deep_inquire.text.numbers import find_quantities, format_figure
+from deep_inquire.text.words import terms
 from deep_inquire.types.claims import Claim
 from deep_inquire.types.figures import Figure
 
+_MILLION = 10**6
 _LISTED_IN_FULL = 4  # with more companies, the answer names the highest and the lowest
-_FORMULAS_IN_FULL = 8  # with more, one of each kind is set as LaTeX; the tables have them all
+_FORMULAS_IN_FULL = 12  # with more, one of each kind is set as LaTeX; the tables have them all
 
 
 def metric_name(figure: Figure) -> str:
@@ -33,7 +35,7 @@ def statement(figure: Figure) -> str:
 
 def figures_answer(material: Material) -> Prose:
     """A line for each metric asked about, with each company's latest value."""
-    groups = _grouped(material.headline_figures, metric_name)
+    groups = _by_metric(material)
     lines = [_answer_line(material, figures) for figures in groups]
     claims = tuple(claim for line in lines for claim in line.claims)
     texts = [line.text for line in lines]
@@ -45,7 +47,7 @@ def figures_trend(material: Material) -> Prose:
     lines = [
         f"{inert(series[0].entity)}, {inert(metric_name(series[0]))}: "
         + material.say("from_to", first=_dated(series[0]), last=_dated(series[-1]))
-        for figures in _grouped(material.headline_figures, metric_name)
+        for figures in _by_metric(material)
         for series in _by_entity(figures)
         if len(series) > 1
     ]
@@ -57,7 +59,7 @@ def figures_in_full(material: Material) -> Prose:
     inputs = lineage(headline, material.figures_by_id)[len(headline) :]
     tables = [
         joined(f"**{_capital(metric_name(figures[0]))}**", _table(material, figures))
-        for figures in _grouped(headline, metric_name)
+        for figures in _by_metric(material)
     ]
     alone = headline and all(_is_single_source(material, figure) for figure in headline)
     notes = [*map(inert, material.brief.notes), *([say("all_single_source")] if alone else [])]
@@ -71,7 +73,7 @@ def figures_in_full(material: Material) -> Prose:
 
 def _answer_line(material: Material, figures: Sequence[Figure]) -> Prose:
     every = _by_entity(figures)
-    latest = [series[-1] for series in every]
+    latest = _latest_in_common(every)
     comparable = len({(figure.unit, figure.currency) for figure in latest}) == 1
     if comparable:
         latest.sort(key=lambda figure: -figure.value)
@@ -86,6 +88,15 @@ def _answer_line(material: Material, figures: Sequence[Figure]) -> Prose:
         shown, subject = latest, metric_name(latest[0])
         values = "; ".join(map(_named, shown))
     return Prose(f"{_capital(subject)}: {values}", tuple(_claim(material, f) for f in shown))
+
+
+def _latest_in_common(every: Sequence[Sequence[Figure]]) -> list[Figure]:
+    """Like is compared with like, though one company may have reported a later quarter."""
+    lined_up = [{f.period.calendar: f for f in series if f.period} for series in every]
+    common = set(lined_up[0]).intersection(*lined_up) - {""}
+    if len(every) == 1 or not common:
+        return [series[-1] for series in every]
+    return [by_calendar[max(common)] for by_calendar in lined_up]
 
 
 def _table(material: Material, figures: Sequence[Figure], with_metric: bool = False) -> Prose:
@@ -104,7 +115,7 @@ def _table(material: Material, figures: Sequence[Figure], with_metric: bool = Fa
             inert(f"{figure.entity} {metric_name(figure)}" if with_metric else figure.entity),
             inert(figure.period.label) if figure.period else "",
             _dates(material, figure),
-            inert(format_figure(figure)),
+            inert(format_figure(figure) + _unrounded(figure)),
             _origin(material, figure),
             _note(material, figure, label_single=mixed and not with_metric),
             cite(figure.key),
@@ -124,6 +135,15 @@ def _formulas(figures: Sequence[Figure]) -> Prose:
     return joined(
         *(markdown.blocks(f"{_capital(_subject(f))}:", markdown.formula(f.latex)) for f in worked)
     )
+
+
+def _unrounded(figure: Figure) -> str:
+    """A large amount as it was reported, where the display rounds it."""
+    value, shown = figure.value, find_quantities(format_figure(figure))
+    if abs(value) < _MILLION or value != int(value) or not shown or shown[0].value == value:
+        return ""
+    millions, rest = divmod(int(value), _MILLION)
+    return f" ({int(value):,})" if rest else f" ({millions:,} million)"
 
 
 def _dates(material: Material, figure: Figure) -> str:
@@ -188,6 +208,13 @@ def _capital(text: str) -> str:
     """As the start of a line. A name such as "eBay" keeps its case."""
     first = text.partition(" ")[0]
     return markdown.line(inert(text[:1].upper() + text[1:] if first.islower() else text))
+
+
+def _by_metric(material: Material) -> list[list[Figure]]:
+    """Growth comes before revenue when the question is about revenue growth."""
+    asked = set(terms(material.brief.question))
+    groups = _grouped(material.headline_figures, metric_name)
+    return sorted(groups, key=lambda group: -len(asked.intersection(terms(metric_name(group[0])))))
 
 
 def _by_entity(figures: Iterable[Figure]) -> list[list[Figure]]:

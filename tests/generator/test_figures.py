@@ -63,13 +63,16 @@ async def test_values_in_different_currencies_are_not_ranked():
 async def test_restatements_and_second_sources_are_noted():
     first, second, _ = growth_figures(["Apple"], quarters=1)
     figures = (
-        replace(first, headline=True, note="restated from 1,020 million"),
+        replace(
+            first, headline=True, value=first.value + 1_000_000, note="restated from 1,020 million"
+        ),
         replace(second, headline=True, confirmed_by=("https://news.example/apple",)),
     )
 
     run = await write(Brief(question="Apple revenue", figures=figures))
 
     assert "| restated from 1,020 million; single source |" in run.markdown
+    assert "| $1.00 billion (1,001 million) |" in run.markdown
     assert "| confirmed by news.example |" in run.markdown
 
 
@@ -83,3 +86,14 @@ async def test_sandbox_code_is_shown_with_its_result_and_cannot_leave_its_block(
         "Answer"
     )
     assert "1. Python · tool result" in run.section("Sources")
+
+
+async def test_companies_are_compared_in_the_last_quarter_that_all_have_reported():
+    figures = [
+        replace(figure, period=replace(figure.period, calendar=f"2025 {figure.period.label[:2]}"))
+        for figure in growth_figures()[:-1]
+    ]
+
+    run = await write(Brief(question=QUESTION, figures=tuple(figures)))
+
+    assert re.search(r"Nvidia \*\*20.0%.*Apple \*\*10.0%", run.section("Answer"))
