@@ -21,9 +21,11 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 from deep_inquire.errors import RunError
+from deep_inquire.finance.evidence import compute_on_evidence
 from deep_inquire.finance.facts import find_facts
 from deep_inquire.finance.tools import FinanceTools
 from deep_inquire.settings import Settings
+from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import FigureQuery
 from tests.servers.sec import SecServer
 
@@ -112,6 +114,22 @@ def check_calc(path):
     return len(questions), wrong
 
 
+def check_tables(path):
+    """How often the rules alone compute a question's answer from its table, and how often not."""
+    counts = Counter()
+    for question in map(json.loads, path.read_text("utf-8").splitlines()):
+        text = "\n".join(f"| {' | '.join(row)} |" for row in question["table"])
+        passage = Passage(text=text, url="file:///report", origin="document")
+        found = compute_on_evidence(question["question"], (), [passage], date.today())
+        computed = [abs(float(figure.value)) for figure in found.figures if figure.formula]
+        answer = abs(question["answer"])
+        right = any(abs(value / 1000**n - answer) < 0.011 for value in computed for n in range(4))
+        counts[
+            "has the answer" if right else "computed something else" if computed else "declined"
+        ] += 1
+    return dict(counts)
+
+
 def run(*args, input=None):
     command = [sys.executable, "-m", "deep_inquire", *args]
     return subprocess.run(command, input=input, capture_output=True, text=True)
@@ -142,6 +160,7 @@ def main(data):
         print(f"SEC: {dict(counts)}; {len(faults)} off", *faults, sep="\n  ")
         total, wrong = check_calc(data / "calc/questions.jsonl")
         print(f"calc: {total - len(wrong)} of {total}", *wrong, sep="\n  ")
+        print("Tables, by rules alone:", check_tables(data / "calc/questions.jsonl"))
         print("Cached facts: {:.2f} s, {:.2f} s of CPU (medians of 7)".format(*time_cached_facts()))
 
 

@@ -80,7 +80,7 @@ def choose(series: Series, request: Request, *, by_calendar: bool, extra: int = 
     if when.points:
         wanted, absent = when.named(periods, by_calendar)
         count = when.periods_back(series.frequency)
-        if len(wanted) == 1 and count and when.unit != "month":
+        if len(wanted) == 1 and count:
             stop = periods.index(wanted[0]) + 1  # "the five years to 2024"
             wanted = list(periods[max(0, stop - count - ("cagr" in request.operations)) : stop])
         return replace(series, wanted=tuple(wanted), absent=tuple(map(str, absent)))
@@ -155,7 +155,7 @@ def analyse(series: Series, request: Request, *, alone: bool = True) -> Findings
     if ends_known and "cagr" in operations:
         found.compute(f"The CAGR of {name}", formulas.cagr, figures[0], figures[-1])
     if whole and not holes:
-        if ("sum" in operations or request.when.year_to_date) and series.metric.kind == "flow":
+        if ("sum" in operations or request.when.summed) and series.metric.kind == "flow":
             found.compute(f"The sum of {name}", formulas.total, figures)
         if "average" in operations:
             found.compute(f"The average of {name}", formulas.average, figures)

@@ -147,10 +147,8 @@ def _stated(
     """The amount that a sentence gives for just this company, metric and period, if it does."""
     mentions = find_mentions(sentence, Directory())
     ours = [mention for mention in mentions if named.fullmatch(mention.text)]
-    rivals = [
-        m for m in mentions if m not in ours and (m.certain or (m.start and m.text.istitle()))
-    ]
-    if rivals or _NOT_A_REPORT.search(sentence):
+    names = (m for m in mentions if m.certain or (m.start and m.text.istitle()))
+    if any(name not in ours for name in names) or _NOT_A_REPORT.search(sentence):
         return
     try:
         request = read_request(sentence, ours, date.max)

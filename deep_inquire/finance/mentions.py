@@ -96,6 +96,10 @@ def _mention_at(
         return Mention(first.text.upper(), first.start, first.end, True)
     if first.ordinary or first.text.lower() in PLACES or not (capital or terse):
         return None
+    opens_sentence = question[: first.start].rstrip()[-1:] in ("", ".", "?", "!", ":")
+    following = opens_sentence and words[1:] and _mention_at(question, words[1:], directory, terse)
+    if following and following.certain:  # "Tabulate Apple's revenue"
+        return None
     last = first
     for word in words[1:]:
         joined = question[last.end : word.start] == " "

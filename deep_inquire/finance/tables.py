@@ -46,7 +46,9 @@ def _cells(passage: Passage, caption: str, rows: list[list[str]]) -> Iterator[Fi
     currencies = {quantity.currency for quantity in amounts if quantity.currency}
     currency = currencies.pop() if len(currencies) == 1 else ""
     currency = currency or ("USD" if re.search(r"(?i)\$|dollars", context) else "")
-    for label, *cells in rows[body:]:
+    labels = [row[0] for row in rows[body:] if _has_amounts(row)]
+    # A label that comes twice means something else under each subheading.
+    for label, *cells in (row for row in rows[body:] if labels.count(row[0]) == 1):
         for cell, period in zip(cells, periods[1:], strict=False):
             # Two columns for one period are segments or bases, which cannot be told apart here.
             if label and period and periods.count(period) == 1 and (amount := parse_quantity(cell)):

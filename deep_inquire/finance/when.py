@@ -37,7 +37,8 @@ _UNIT = r"(?:fiscal |calendar |full |reported |trading )*(?P<unit>quarter|year|m
 _LAST = re.compile(
     rf"\b(?:last|past|previous|prior|latest|recent|trailing) (?:(?P<count>{_COUNT})[ -])?{_UNIT}"
 )
-_LENGTH = re.compile(rf"\b(?P<count>{_COUNT})[ -]{_UNIT}(?!s? end)")
+_LENGTH = re.compile(rf"\b(?P<count>{_COUNT})[ -](?:most recent |latest |last )?{_UNIT}")
+_HALF = re.compile(r"\b(?:(?P<first>first[ -]half|h1)|second[ -]half|h2)\b")
 _TRAILING = re.compile(
     r"\b(?:ttm|ltm|trailing(?! \w+ (?:quarter|year))|(?:12|twelve)[ -]months?)\b"
 )
@@ -97,6 +98,7 @@ class When:
     unit: str = ""
     year_to_date: bool = False
     several: bool = False  # a run of periods, of no stated length
+    summed: bool = False  # quarters that make up one longer period
     fiscal: bool = False
     calendar: bool = False
 
@@ -143,11 +145,12 @@ class When:
 
 def read_when(question: str, today: date) -> When:
     text = " ".join(question.lower().split())
+    text, halves = _HALF.subn(lambda m: "q1 and q2" if m["first"] else "q3 and q4", text)
     matches = list(_POINT.finditer(text))
     points = list(_with_years([_point(match) for match in matches]))
     if "yesterday" in text:
         points.append(Point(day=today - DAY))
-    length = _LAST.search(text) or _LENGTH.search(text)
+    length = _LENGTH.search(text) or _LAST.search(text)
     if length and not length["count"] and text[length.end() :].startswith("s"):
         length = None  # "in recent years"
     said = length and length["count"]
@@ -161,6 +164,7 @@ def read_when(question: str, today: date) -> When:
         unit=length["unit"] if length else "",
         year_to_date=bool(re.search(r"\bytd\b|year[ -]to[ -]date|this year|今年", text)),
         several=bool(_SEVERAL.search(text)),
+        summed=halves == 1 or bool(re.search(r"months end|\bytd\b|to[ -]date|this year", text)),
         fiscal=bool(re.search(r"fiscal|(?<![a-z])fy", text)),
         calendar=bool(re.search(r"calendar|\bcy ?\d", text)),
     )
@@ -169,7 +173,12 @@ def read_when(question: str, today: date) -> When:
     if _QUARTERLY.search(text) or any(point.quarter for point in points) or when.unit == "month":
         return replace(when, frequency="quarterly")
     named_year = any(point.year for point in points)
-    if _ANNUAL.search(text) or named_year or when.unit == "year" or "months end" in text:
+    if when.calendar and named_year and not (between or when.since):
+        year_ends = tuple(
+            replace(point, quarter=4) if point.year else point for point in when.points
+        )
+        return replace(when, frequency="ttm", points=year_ends)
+    if _ANNUAL.search(text) or named_year or when.unit == "year":
         return replace(when, frequency="annual")
     return when
 

@@ -34,6 +34,7 @@ async def test_cash_flow_to_date_becomes_quarters_and_trailing_years(sec, ask):
     [
         "Compare Acme and Globex revenue growth over the last 3 quarters",
         "How fast did sales grow at ACME vs. GLBX in the past three quarters?",
+        "Tabulate Acme's and Globex's revenue growth in their three most recent quarters",
         "acme and globex top line growth, latest 3 quarters",
     ],
 )
@@ -55,6 +56,10 @@ async def test_companies_are_lined_up_by_calendar(sec, ask, question):
         ("Acme revenue CAGR from 2022 to 2024", "revenue_cagr", "30.21721"),
         ("Acme revenue growth between 2022 and 2024", "revenue_growth", "69.565217"),
         ("Acme's sequential revenue growth last quarter", "revenue_growth_qoq", "5"),
+        ("Acme revenue in the first half of 2024", "revenue_total", "370000000"),
+        ("Acme revenue for the nine months ended September 30, 2024", "revenue_total", "570000000"),
+        ("Acme revenue for the three months ended September 30, 2024", "revenue", "200000000"),
+        ("Globex revenue in calendar 2023", "revenue", "2220000000"),
         ("Acme net margin in FY23", "net_margin", "10"),
         ("Acme return on equity, 2024", "return_on_equity", "20.526316"),
         ("Acme's combined net income in 2023 and 2024", "net_income_total", "140000000"),

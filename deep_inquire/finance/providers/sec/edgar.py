@@ -45,7 +45,7 @@ class Edgar(Provider):
         self._lines: dict[tuple[Company, date | None], Lines] = {}
 
     def companies(self) -> list[Company]:
-        listed = self._get(f"{self._www}/files/company_tickers.json", 168 * HOUR, 5).json()
+        listed = self._get(f"{self._www}/files/company_tickers.json", 168 * HOUR, 4).json()
         return [
             Company(row["ticker"], row["title"], int(row["cik_str"])) for row in listed.values()
         ]
