@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from deep_inquire.generator import appendix
+from deep_inquire.generator.changes import what_changed
 from deep_inquire.generator.cues import cue
 from deep_inquire.generator.figures import figures_answer, figures_in_full
 from deep_inquire.generator.journal import Journal
@@ -29,6 +30,7 @@ class ReportParts:
     def quoted(self, notice: str) -> list[Part]:
         themes = self._material.themes if len(self._material.themes) > 1 else []
         return [
+            *self._changes(),
             Part(by_code=lambda: Prose(f"> {notice}")),
             self._section("answer", self._answer),
             self._section("figures", lambda: figures_in_full(self._material)),
@@ -39,9 +41,11 @@ class ReportParts:
 
     def written(self, outline: Outline) -> list[Part]:
         lead = "summary" if outline.themes else "answer"
-        headings = () if self._brief.short_answer else (f"## {self._say(lead)}",)
+        bare = self._brief.short_answer and self._brief.changes is None
+        headings = () if bare else (f"## {self._say(lead)}",)
         asked = outline.sections
         return [
+            *self._changes(),
             Part(by_code=self._answer, ask=outline.lead, headings=headings, leads=True),
             Part(by_code=lambda: Prose(self._sampled(uncertain=True)), after="sampled"),
             *self._asked(asked, "key_findings"),
@@ -51,6 +55,10 @@ class ReportParts:
             *self._asked(asked, "implications", "recommendations"),
             *self._closing(self._asked(asked, "gaps")),
         ]
+
+    def _changes(self) -> list[Part]:
+        section = self._section("changes", lambda: what_changed(self._material))
+        return [] if self._brief.changes is None else [section]
 
     def _closing(self, gaps: Sequence[Part] = ()) -> list[Part]:
         material, journal, short = self._material, self._journal, self._brief.short_answer

@@ -49,6 +49,7 @@ class Query:
     link_depth: int = 1  # 1 reads the hit alone
     pages_per_source: int = 1
     documents: tuple[DocumentRef, ...] = ()
+    fresh: bool = False  # take no page from the cache, unless this run read it
     token_budget: int = 4000
     seconds: float = 60.0
 

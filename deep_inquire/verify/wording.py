@@ -37,7 +37,7 @@ def estimate(claim: str, source: str) -> Estimate:
     if not sentences:
         return Estimate(False, "The source is empty.")
     closest = max(sentences, key=lambda line: len(words & sentences[line]))
-    if 5 * len(words & sentences[closest]) >= 4 * len(words) and _opposes(claim, closest):
+    if 5 * len(words & sentences[closest]) >= 4 * len(words) and opposes(claim, closest):
         return Estimate(False, f"The source seems to say the opposite: “{closest[:160]}”")
     left = words
     for _ in range(_SENTENCES):
@@ -49,7 +49,7 @@ def estimate(claim: str, source: str) -> Estimate:
     return Estimate(score >= _ENOUGH, f"The source has {score:.0%} of its wording.")
 
 
-def _opposes(claim: str, sentence: str) -> bool:
+def opposes(claim: str, sentence: str) -> bool:
     """For two sentences that are otherwise alike."""
     if len(terms_of(sentence)) > 2 * len(terms_of(claim)):
         return False

@@ -102,6 +102,7 @@ class Crawl:
             run_id=self._query.run_id,
             permits=(lambda url: not ranker.is_blocked(url)) if candidate.given else ranker.permits,
             is_news=any(hit.kind == "news" for hit in candidate.hits),
+            fresh=self._query.fresh,
             cached_only=page_key(candidate.url) in self._read_before,
         )
         try:

@@ -33,6 +33,7 @@ class Visit:
     run_id: str = ""
     permits: Callable[[str], bool] = lambda url: True
     is_news: bool = False
+    fresh: bool = False
     cached_only: bool = False
 
 
@@ -106,4 +107,6 @@ class PageFetcher:
 def _kept_for(url: str, visit: Visit) -> float:
     if _FILING.match(url):
         return FILINGS_KEPT_FOR
+    if visit.fresh:
+        return 0
     return NEWS_KEPT_FOR if visit.is_news or _NEWS.search(url) else PAGES_KEPT_FOR

@@ -62,9 +62,11 @@ class Edgar(Provider):
             self._lines[company, as_of] = Lines(company, facts, self._archive(company), read_at)
         return self._lines[company, as_of].line(metric, frequency)
 
-    def filings(self, company: Company, start: date | None, end: date) -> list[Filing]:
+    def filings(
+        self, company: Company, start: date | None, end: date, max_age: float = 6 * HOUR
+    ) -> list[Filing]:
         folder = f"{self._data}/submissions"
-        index = self._get(f"{folder}/CIK{_cik(company):010}.json", 6 * HOUR).json()["filings"]
+        index = self._get(f"{folder}/CIK{_cik(company):010}.json", max_age).json()["filings"]
         filings = [f for f in self._rows(company, index["recent"]) if f.filed <= end]
         for page in index.get("files", ()):
             needed = page["filingTo"] >= start.isoformat() if start else not filings

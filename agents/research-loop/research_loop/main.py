@@ -1,0 +1,8 @@
+"""The research-loop agent. Its ports are listed in the README beside this package."""
+
+from deep_inquire.flow.nodes.loop import serve
+from deep_inquire.flow.startup import run_node
+
+
+def main() -> None:
+    run_node("research-loop", serve)

@@ -1,0 +1,130 @@
+"""One task, from its claim to its outcome."""
+
+import asyncio
+import re
+from contextlib import aclosing
+from dataclasses import dataclass, replace
+
+from deep_inquire.errors import RunError, cause_of
+from deep_inquire.planner.client import Client
+from deep_inquire.planner.requests import new_request
+from deep_inquire.planner.synthesis import REPORT
+from deep_inquire.store.runs import Store
+from deep_inquire.triggers.alerts import Alerts
+from deep_inquire.triggers.queue import Queue
+from deep_inquire.triggers.quotas import DAY, start_of_day
+from deep_inquire.triggers.tasks import Task, TaskStatus
+from deep_inquire.types.runs import Report, RunRequest
+
+MOST_DEATHS = 3
+_LOOK_AGAIN_SECONDS = 30
+_KEY = re.compile(r" ?\[([EF]\d+)\]")
+_CHANGES_SENT = 20
+_OPENING = 1500  # characters of a first report that go into its notification
+
+
+@dataclass(frozen=True)
+class Outcome:
+    task: Task
+    changes: tuple[str, ...] | None = None
+
+    def to_dict(self) -> dict[str, object]:
+        return self.task.to_dict() | {"changed": list(self.changes or ())}
+
+
+class Runner:
+    def __init__(self, queue: Queue, store: Store, client: Client, alerts: Alerts) -> None:
+        self._queue = queue
+        self._store = store
+        self._client = client
+        self._alerts = alerts
+
+    async def run(self, task: Task) -> Outcome:
+        """The edge of a task. One that comes back as waiting is not over."""
+        assert task.started is not None
+        with self._queue.releasing(task):
+            try:
+                if task.deaths >= MOST_DEATHS:
+                    raise RunError(f"The process running it died {task.deaths} times.")
+                async with aclosing(self._client.events(self._request(task))) as events:
+                    async for _ in events:
+                        pass
+                return self._conclude(task, self._store.report(task.run_id), task.started)
+            except asyncio.CancelledError:
+                self._queue.update(task, status="waiting")
+                raise
+            except Exception as error:  # noqa: BLE001
+                if (
+                    task.run_id in self._store
+                    and self._store.report(task.run_id).status == "running"
+                ):
+                    later = task.started + _LOOK_AGAIN_SECONDS
+                    return self._put_back(task, "another process has its run", later)
+                return self._finish(task, "failed", cause_of(error))
+
+    def _request(self, task: Task) -> RunRequest:
+        if task.run_id in self._store:
+            return self._store.request(task.run_id)
+        options = task.options
+        if task.unasked:
+            costs = filter(None, (options.max_cost, task.cost))
+            options = replace(options, max_tokens=task.tokens, max_cost=min(costs, default=None))
+        before = self._queue.previous(task, "done")
+        return replace(
+            new_request(task.question, options, self._queue.settings),
+            run_id=task.run_id,
+            baseline=before.run_id if before else "",
+            fresh=bool(task.watch or before) or task.kind != "user_request",
+        )
+
+    def _conclude(self, task: Task, report: Report, started: float) -> Outcome:
+        task = self._queue.update(task, tokens=report.usage.tokens, cost=report.usage.cost or 0)
+        if report.status == "cancelled":
+            if report.reason.startswith("You "):
+                return self._finish(task, "cancelled", report.reason)
+            return self._put_back(task, "the planner was stopped", started + _LOOK_AGAIN_SECONDS)
+        if report.status == "failed" and "today's quota" in report.reason:
+            task = self._queue.update(task, run_id="")  # that run has ended
+            return self._put_back(task, report.reason, start_of_day(started) + DAY)
+        brief = self._store.journal(task.run_id).get(REPORT)
+        if report.status == "failed" or brief is None:
+            return self._finish(task, "failed", report.reason)
+        lines = brief.input["changes"]
+        changes = None if lines is None else tuple(_with_links(line, report) for line in lines)
+        return self._finish(task, "done", report.reason, changes, report.markdown)
+
+    def _put_back(self, task: Task, note: str, until: float) -> Outcome:
+        return Outcome(self._queue.update(task, status="waiting", note=note, not_before=until))
+
+    def _finish(
+        self,
+        task: Task,
+        status: TaskStatus,
+        note: str,
+        changes: tuple[str, ...] | None = None,
+        markdown: str = "",
+    ) -> Outcome:
+        """The outcome and its notification are stored together, so that neither is lost alone."""
+        with self._queue.database.transaction():
+            before = self._queue.previous(task, "done", "failed")
+            count = None if changes is None else len(changes)
+            run_id = task.run_id if task.run_id in self._store else ""
+            task = self._queue.update(task, status=status, note=note, changes=count, run_id=run_id)
+            if status == "failed" and not (before and before.status == "failed"):
+                self._alert(task, note)
+            elif changes:
+                self._alert(task, "\n".join(f"- {line}" for line in changes[:_CHANGES_SENT]))
+            elif status == "done" and changes is None:
+                self._alert(task, markdown[:_OPENING].strip())
+        return Outcome(task, changes)
+
+    def _alert(self, task: Task, text: str) -> None:
+        parts = [task.question, text, task.run_id and f"deep-inquire show {task.run_id}"]
+        title = f"{task.watch or 'Deep Inquire'}: {task.summary}"
+        self._alerts.add(task, title, "\n\n".join(filter(None, parts)))
+
+
+def _with_links(line: str, report: Report) -> str:
+    """Outside its report, a key means nothing."""
+    urls = {p.key: p.url for p in report.evidence} | {f.key: f.url for f in report.figures}
+    return _KEY.sub(lambda key: f" ({url})" if (url := urls.get(key[1])) else "", line)
