@@ -9,7 +9,8 @@ from pydantic import BaseModel
 from deep_inquire.planner.analyzer import tidy
 from deep_inquire.planner.digest import evidence_lines
 from deep_inquire.planner.run import Run
-from deep_inquire.planner.wording import names, passage_terms
+from deep_inquire.planner.wording import passage_terms
+from deep_inquire.text.names import names
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.text.words import terms
 from deep_inquire.types.evidence import Passage

@@ -37,6 +37,7 @@ class Run:
         self.settings = settings
         self.workers = workers
         self.log = log
+        self.client = client
         self.earlier = earlier  # the run that this one follows
         self.limits = ceilings(self.options.depth, settings)
         self.budget = Budget(self.options, self.limits.seconds)
