@@ -13,6 +13,7 @@ from deep_inquire.finance.formulas import describe, in_full
 from deep_inquire.finance.mentions import find_mentions
 from deep_inquire.finance.metrics import catalogue, find_metrics
 from deep_inquire.finance.periods import is_quarter, near
+from deep_inquire.finance.prose import NOT_A_REPORT, is_level
 from deep_inquire.finance.request import read_request
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.text.sentences import split_sentences
@@ -21,11 +22,6 @@ from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure, Period
 
 _TRUST = ("web", "document", "formula", "structured")
-_NOT_A_REPORT = re.compile(
-    r"(?i)\b(?:expect|estimat|predict|target|forecast|guid|will|could|would|analyst|half|"
-    r"(?:six|nine) months|over |under |more than|less than|nearly|almost|excluding)"
-)
-_NOT_THE_LEVEL = re.compile(r"(?i)\b(?:by|up|down|from|rose|fell|grew|\w+creased)\s*$")
 
 
 @dataclass(frozen=True)
@@ -148,10 +144,10 @@ def _stated(
     mentions = find_mentions(sentence, Directory())
     ours = [mention for mention in mentions if named.fullmatch(mention.text)]
     names = (m for m in mentions if m.certain or (m.start and m.text.istitle()))
-    if any(name not in ours for name in names) or _NOT_A_REPORT.search(sentence):
+    if any(name not in ours for name in names) or NOT_A_REPORT.search(sentence):
         return
     try:
-        request = read_request(sentence, ours, date.max)
+        request = read_request(sentence, ours, date.today())
     except UsageError:
         return
     period, when = figure.period, request.when
@@ -176,7 +172,7 @@ def _stated(
             like = quantity.currency == figure.currency and (
                 figure.currency or quantity.unit == figure.unit
             )
-            level = not quantity.in_range and not _NOT_THE_LEVEL.search(sentence[:start])
+            level = is_level(quantity, sentence) and not sentence[:start].endswith("from ")
             if mention.end <= start < stop and like and level:
                 loss = "loss" in sentence[mention.start : mention.end].lower()
                 yield -abs(quantity.value) if loss else quantity.value, quantity.precision

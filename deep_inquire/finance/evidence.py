@@ -1,4 +1,4 @@
-"""Arithmetic on what a run already holds: earlier figures, and tables in pages and documents."""
+"""Arithmetic on what a run already holds: earlier figures, and those in pages and documents."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,6 +15,7 @@ from deep_inquire.finance.formulas import new_figure, period_of
 from deep_inquire.finance.mentions import ORDINARY, Mention, find_mentions
 from deep_inquire.finance.metrics import Metric, find_metrics
 from deep_inquire.finance.periods import is_quarter, is_year
+from deep_inquire.finance.prose import read_prose
 from deep_inquire.finance.providers.base import Line, Reported
 from deep_inquire.finance.request import Request, read_request
 from deep_inquire.finance.statements import series
@@ -54,7 +55,8 @@ def compute_on_evidence(
     question: str, figures: Sequence[Figure], passages: Sequence[Passage], today: date
 ) -> Findings:
     cells = [cell for passage in passages for cell in read_tables(passage)]
-    held = [replace(f, headline=True) for f in (*figures, *cells) if f.period]
+    stated = [figure for passage in passages for figure in read_prose(passage)]
+    held = [replace(f, headline=True) for f in (*figures, *cells, *stated) if f.period]
     mentions = [m for m in find_mentions(question, Directory()) if _is_named(m, held)]
     request = read_request(question, mentions, today)
     rows = _rows_named(question, cells)
@@ -63,7 +65,8 @@ def compute_on_evidence(
     elif request.qualifier:
         return Findings()
     owners = _owners(held, mentions)
-    groups = [list(_series(owners, metric, request)) for metric in request.metrics]
+    rivals = len({mention.text for mention in mentions}) > 1
+    groups = [list(_series(owners, metric, request, rivals)) for metric in request.metrics]
     if not groups or not all(groups):
         return Findings()
     found = analysis.analyse_all(groups, request)
@@ -116,8 +119,10 @@ def _rows_named(question: str, cells: Sequence[Figure]) -> tuple[Metric, ...]:
     return tuple(metrics.values()) if len(metrics) <= 2 else ()
 
 
-def _series(owners: list[list[Figure]], metric: Metric, request: Request) -> Iterator[Series]:
-    from_table = False
+def _series(
+    owners: list[list[Figure]], metric: Metric, request: Request, rivals: bool
+) -> Iterator[Series]:
+    from_text = False
     for figures in owners:
         frequency = request.when.frequency or "annual"
         line = series(partial(_line, figures), metric, frequency)
@@ -126,10 +131,10 @@ def _series(owners: list[list[Figure]], metric: Metric, request: Request) -> Ite
             line = series(partial(_line, figures), metric, frequency)
         whole = Series(figures[0].entity, metric, frequency, line)
         chosen = analysis.choose(whole, request, by_calendar=False)
-        # Documents are not companies to compare: the best one that has every period answers.
-        is_table = not figures[0].provider
-        if chosen.figures and not (is_table and (from_table or chosen.absent)):
-            from_table |= is_table
+        # Unless rivals are named, the best document that has every period answers alone.
+        is_text = not figures[0].provider
+        if chosen.figures and not (is_text and (chosen.absent or (from_text and not rivals))):
+            from_text |= is_text
             yield chosen
 
 

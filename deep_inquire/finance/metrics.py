@@ -58,7 +58,7 @@ def catalogue() -> dict[str, Metric]:
 
 
 _WORD = re.compile(r"[A-Za-z0-9]+(?:[&/][A-Za-z]+)*(?:['’]s\b)?|[\u4e00-\u9fff]")
-_BETWEEN_WORDS = re.compile(r"[\s_'’-]*")
+_BETWEEN_WORDS = re.compile(r"[\s_'’%-]*")
 
 
 def _key(text: str) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Python that a model wrote, run with no files or network and with limits on time and memory."""
 
+import asyncio
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -23,17 +24,22 @@ class CodeResult:
 
 
 async def run_python(code: str) -> CodeResult:
-    from pydantic_monty import AsyncMonty, CollectString, MontyError, ResourceLimits
+    # Not AsyncMonty: its own threads can abort the interpreter as it exits.
+    return await asyncio.to_thread(_run, code)
+
+
+def _run(code: str) -> CodeResult:
+    from pydantic_monty import CollectString, Monty, MontyError, ResourceLimits
 
     printed = CollectString(_OUTPUT_BYTES)
     limits = ResourceLimits(max_feed_duration_secs=_SECONDS, max_memory=_MEMORY_BYTES)
     try:
         # One long operation does not look at the clock, so the worker is killed soon after.
-        async with (
-            AsyncMonty(max_processes=1, request_timeout=_SECONDS + 0.5) as pool,
+        with (
+            Monty(max_processes=1, request_timeout=_SECONDS + 0.5) as pool,
             pool.checkout(limits=limits, os_policy={"sleep": "zero"}) as session,
         ):
-            value = await session.feed_run(code, print_callback=printed)
+            value = session.feed_run(code, print_callback=printed)
         shown = "" if value is None else str(value)
     except (MontyError, ValueError) as error:  # ValueError: a result with too many digits
         raise CodeFailed(f"The code failed: {str(error)[:300]}") from error

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
-from pathlib import PurePosixPath
 
 from deep_inquire.errors import UsageError
 from deep_inquire.finance.formulas import new_figure
 from deep_inquire.finance.metrics import Metric, metric_called
 from deep_inquire.finance.periods import DAY, add_months
+from deep_inquire.finance.prose import source_name
 from deep_inquire.finance.when import read_when
 from deep_inquire.text.numbers import SCALES, Quantity, parse_quantity
 from deep_inquire.types.evidence import Passage
@@ -46,9 +46,7 @@ def _cells(passage: Passage, caption: str, rows: list[list[str]]) -> Iterator[Fi
     currencies = {quantity.currency for quantity in amounts if quantity.currency}
     currency = currencies.pop() if len(currencies) == 1 else ""
     currency = currency or ("USD" if re.search(r"(?i)\$|dollars", context) else "")
-    labels = [row[0] for row in rows[body:] if _has_amounts(row)]
-    # A label that comes twice means something else under each subheading.
-    for label, *cells in (row for row in rows[body:] if labels.count(row[0]) == 1):
+    for label, *cells in rows[body:]:
         for cell, period in zip(cells, periods[1:], strict=False):
             # Two columns for one period are segments or bases, which cannot be told apart here.
             if label and period and periods.count(period) == 1 and (amount := parse_quantity(cell)):
@@ -63,7 +61,7 @@ def _has_amounts(row: list[str]) -> bool:
 
 def _period(heading: str, context: str) -> Period | None:
     try:
-        points = read_when(heading, date.max).points
+        points = read_when(heading, date.today()).points
     except UsageError:
         return None
     if len(points) != 1 or _COMPARISON.search(heading) or not (points[0].day or points[0].year):
@@ -76,7 +74,7 @@ def _period(heading: str, context: str) -> Period | None:
     quarterly = bool(point.quarter or _QUARTER.search(" ".join(lengths) or heading))
     if not point.quarter and (len(lengths) > 1 or (lengths and not quarterly)):
         return None
-    end = point.days(date.max)[1]
+    end = point.days(date.today())[1]
     year = point.year or (end - 7 * DAY).year
     label = str(point) if point.quarter else f"Quarter to {end}" if quarterly else f"FY{year}"
     if quarterly and not (point.quarter or point.day):
@@ -116,7 +114,7 @@ def _figure(
         or metric.unit
         or (f"{currency}/shares" if per_share and currency else currency),
         currency=currency,
-        entity=passage.title or PurePosixPath(passage.url).name,
+        entity=source_name(passage),
         metric=metric.name,
         metric_label=metric.label,
         period=period,

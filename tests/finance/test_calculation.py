@@ -129,6 +129,21 @@ async def test_tables_in_documents_are_computed_on(sec, ask, question, metric, v
     assert reply.figures[0].url == TABLE.url and not sec.requests
 
 
+@pytest.mark.parametrize(
+    ("text", "growth"),
+    [
+        ("Revenue rose by $1 billion to $5 billion in 2023, from $4 billion in 2022.", [25]),
+        ("Revenue was €5 billion in 2023. Revenue was $4 billion in 2022.", []),
+        ("Cloud revenue was $5 billion in 2023 and $4 billion in 2022.", []),
+        ("Revenue was $4 billion in 2022. We expect revenue of $5 billion in 2023.", []),
+    ],
+)
+async def test_sentences_are_computed_on_when_they_leave_no_doubt(ask, text, growth):
+    passage = Passage(text=text, url="file:///notes.txt", origin="document")
+    reply = await ask("Revenue growth from 2022 to 2023", passages=(passage,), providers=False)
+    assert [f.value for f in reply.figures if f.metric == "revenue_growth"] == growth
+
+
 async def test_a_document_about_one_company_does_not_answer_for_another(ask):
     table = Passage(url="https://example.com/nike", title="Nike results", text=TABLE.text)
     assert not (await ask("Apple revenue growth in 2023", passages=(table,))).figures

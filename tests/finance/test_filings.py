@@ -60,6 +60,7 @@ async def test_companies_are_lined_up_by_calendar(sec, ask, question):
         ("Acme revenue for the nine months ended September 30, 2024", "revenue_total", "570000000"),
         ("Acme revenue for the three months ended September 30, 2024", "revenue", "200000000"),
         ("Globex revenue in calendar 2023", "revenue", "2220000000"),
+        ("Acme's FY23 net income % margin, by the cash flow statement", "net_margin", "10"),
         ("Acme net margin in FY23", "net_margin", "10"),
         ("Acme return on equity, 2024", "return_on_equity", "20.526316"),
         ("Acme's combined net income in 2023 and 2024", "net_income_total", "140000000"),
