@@ -109,9 +109,11 @@ async def test_options_and_holders_are_citable_tables(acme, ask):
     assert "| Fund | 900 | 8.00% |" in (await ask("ACME top holders")).passages[0].text
 
 
-async def test_a_second_provider_confirms_or_conflicts(acme, ask):
+async def test_a_second_provider_confirms_or_conflicts(acme, ask, monkeypatch):
     acme.statements("ACME", {"annualTotalRevenue": {"2023-12-31": 621 * M, "2024-12-31": 800 * M}})
-    await ask("Acme revenue", providers=True)  # loads yfinance, which a busy machine does slowly
+    with monkeypatch.context() as yahoo_alone:  # fills the cache, so that no wait can run out
+        yahoo_alone.setenv("DEEP_INQUIRE_FINANCE", "yahoo")
+        await ask("ACME revenue")
     reply = await ask("Acme revenue in the last 3 years")
     assert [f.confirmed_by for f in reply.figures] == [(), ("Yahoo Finance",), ()]
     (conflict,) = reply.conflicts
