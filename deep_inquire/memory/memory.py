@@ -1,19 +1,157 @@
-"""The memory in one home folder."""
+"""The memory in one home folder. Its methods block, and any thread or process can call them."""
 
-from contextlib import closing
-from datetime import datetime
+import json
+import shutil
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import date, datetime, timedelta
+from pathlib import Path
 
+from filelock import FileLock, Timeout
+
+from deep_inquire.errors import StoreError
+from deep_inquire.memory.backups import BEFORE_RESTORE, Backups, copy_in, copy_out
+from deep_inquire.memory.erasing import erase_old_lookups
+from deep_inquire.memory.exports import FILES, export
+from deep_inquire.memory.files import explained, write_text
+from deep_inquire.memory.lesson import Lesson
+from deep_inquire.memory.merge import merge
 from deep_inquire.memory.signals import Signal, find_signals
+from deep_inquire.memory.sql import stamp
 from deep_inquire.settings import Settings
-from deep_inquire.store.database import Database
+from deep_inquire.store.database import BUSY_SECONDS, Database
+from deep_inquire.types.codec import from_plain, to_plain
+
+_PAUSES = (0.1, 0.4)  # between three tries
 
 
 class Memory:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self.folder = settings.home / "memory"
+        self.store = settings.home / "store.sqlite3"
+        self.backups = Backups(self.folder / "backups")
+
+    def reading(self) -> closing[Database]:
+        self.settings.folder()
+        return closing(Database(self.store))
+
+    @contextmanager
+    def writing(self) -> Iterator[Database]:
+        """One writer at a time. Lessons in the queue go in first, and the files follow."""
+        with self._alone(), self.reading() as database:
+            self._drain(database)
+            yield database
+            export(database, self.folder)
+
+    def learn(self, lesson: Lesson) -> None:
+        """Tries three times. If it raises StoreError, the next write takes the lesson up."""
+        for pause in _PAUSES:
+            try:
+                return self._learn(lesson)
+            except StoreError:
+                time.sleep(pause)
+        try:
+            return self._learn(lesson)
+        except StoreError as error:
+            self.queue(lesson)
+            raise StoreError(f"{error} What the run found is queued for the next write.") from error
+
+    def queue(self, lesson: Lesson) -> None:
+        self.settings.folder("memory")
+        write_text(self.folder / "queue" / f"{lesson.run_id}.json", json.dumps(to_plain(lesson)))
 
     def signals(self, now: datetime) -> list[Signal]:
         if not self.settings.memory:
             return []
-        with closing(Database(self.settings.folder() / "store.sqlite3")) as database:
+        with self.reading() as database:
             return find_signals(database, now)
+
+    def reliability(self) -> dict[str, float]:
+        """Of each site that has been verified."""
+        with self.reading() as database:
+            return dict(map(tuple, database.rows("SELECT site, reliability FROM sites")))
+
+    def export(self, folder: Path | None = None) -> list[Path]:
+        """Brings the files up to date, and copies them to `folder`."""
+        with self.writing():
+            paths = [self.folder / name for name in FILES]
+        if folder is None or folder.resolve() == self.folder.resolve():
+            return paths
+        with explained(folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            return [Path(shutil.copy(path, folder)) for path in paths]
+
+    def restore(self, name: str = "") -> str:
+        """Goes back to a backup, and says what became of the memory that was there."""
+        with self._alone(), closing(Database(None)) as wanted:
+            backup = self.backups.find(name)
+            try:
+                copy_in(wanted, backup)
+            except StoreError as error:
+                raise StoreError(f"The backup {backup} is damaged: {error.__cause__}.") from None
+            # By way of a copy, since the backup may be the very file that is written next.
+            copy_out(wanted, staged := self.folder / ".restoring")
+            fate = self._set_aside()
+            with self.reading() as database:
+                copy_in(database, staged)
+                export(database, self.folder)
+            staged.unlink()
+        return f"Restored the backup {backup.stem}. {fate}"
+
+    def _set_aside(self) -> str:
+        try:
+            with self.reading() as database:
+                copy_out(database, self.backups.path(BEFORE_RESTORE))
+        except StoreError as error:
+            cause = getattr(error.__cause__, "sqlite_errorname", "")
+            if not cause.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                raise
+            prefix = f"damaged-{datetime.now():%Y%m%d-%H%M%S}-"
+            for path in self.store.parent.glob(f"{self.store.name}*"):
+                path.rename(path.with_name(prefix + path.name))
+            return f"The store was damaged: it is now {prefix}{self.store.name}, with its runs."
+        return f"To undo this: deep-inquire memory restore {BEFORE_RESTORE}"
+
+    def _learn(self, lesson: Lesson) -> None:
+        with self.writing() as database:
+            with database.transaction() as connection:
+                merge(connection, lesson)
+            if not self.backups.path(today := str(date.today())).exists():
+                expired = datetime.now() - timedelta(days=self.settings.memory_fresh_days)
+                with database.transaction() as connection:
+                    erase_old_lookups(connection, stamp(expired))
+                self.backups.add(database, today, self.settings.memory_backups)
+
+    def _drain(self, database: Database) -> None:
+        for path in sorted(self.folder.glob("queue/*.json"), key=lambda path: path.stat().st_mtime):
+            try:
+                lesson = from_plain(Lesson, json.loads(path.read_bytes()))
+            except ValueError:
+                aside = path.replace(path.with_suffix(".damaged"))
+                raise StoreError(f"A queued write was damaged. It is now {aside}.") from None
+            with database.transaction() as connection:
+                merge(connection, lesson)
+            path.unlink()
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        with explained(self.folder):
+            _keep_private(self.settings.folder())
+            lock = FileLock(self.settings.folder("memory") / ".lock")
+            try:
+                lock.acquire(timeout=BUSY_SECONDS)
+            except Timeout:
+                raise StoreError(f"Another process keeps {self.folder} locked.") from None
+            try:
+                yield
+            finally:
+                lock.release()
+
+
+def _keep_private(home: Path) -> None:
+    """A home folder that the user made is as open as their umask left it."""
+    if (mode := stat.S_IMODE(home.stat().st_mode)) & 0o077:
+        home.chmod(mode & ~0o077)

@@ -6,6 +6,7 @@ from typing import Any
 
 from deep_inquire.planner.depths import Ration, Share
 from deep_inquire.planner.digest import is_private, tally
+from deep_inquire.planner.recall import recall, with_reliability
 from deep_inquire.planner.requests import source_filter
 from deep_inquire.planner.run import Reply, Run
 from deep_inquire.types.codec import to_plain
@@ -80,6 +81,7 @@ class Toolbox:
             run_id=self._run.request.run_id,
             question=question,
             search=False,
+            fresh=self._run.request.fresh,
             filter=source_filter(self._run.options),
             max_sources=share.sources,
             link_depth=self._ration.limits.link_depth,
@@ -99,9 +101,11 @@ class Toolbox:
         )
 
     async def _gather(self, tool: Tool, title: str, query: Query) -> Evidence:
-        found = await self._call(
-            tool, title, query, Evidence, lambda: self._run.workers.gather(query)
-        )
+        async def gather() -> Evidence:
+            known = None if query.fresh else await recall(self._run, query)
+            return known or await self._run.workers.gather(await with_reliability(self._run, query))
+
+        found = await self._call(tool, title, query, Evidence, gather)
         self._run.pool.add_sources(found.sources)
         self._run.asked += found.asked
         self._extend(

@@ -19,6 +19,7 @@ class SourceFilter:
     block: tuple[str, ...] = ()
     since: date | None = None
     until: date | None = None
+    reliability: dict[str, float] = field(default_factory=dict)  # by site, from 0 to 1
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -103,6 +103,8 @@ class Ranker:
         }
         if counts := [hit.engagement for hit in hits if hit.engagement is not None]:
             parts["engagement"] = scoring.engagement(max(counts))
+        if site_of(url) in self._wishes.reliability:
+            parts["reliability"] = self._wishes.reliability[site_of(url)]
         if page.sponsored or self._sites.has_role(url, "sponsored"):
             parts["sponsored"] = 1.0
         if is_under_any(url, self._wishes.prefer):

@@ -16,12 +16,14 @@ WEIGHTS = {
 }
 _PREFERRED_BONUS = 0.2
 _SPONSORED_FACTOR = 0.5
+_RELIABILITY_SWAY = 0.6  # a site's record under `memory verify` moves its score by up to 30%
 _ENOUGH_TERMS = 8  # a long question is never matched in full
 
 
 def overall(parts: Mapping[str, float]) -> float:
     weights = {name: weight for name, weight in WEIGHTS.items() if name in parts}
     score = sum(parts[name] * weight for name, weight in weights.items()) / sum(weights.values())
+    score = min(1.0, score * (1 + _RELIABILITY_SWAY * (parts.get("reliability", 0.5) - 0.5)))
     if "sponsored" in parts:
         score *= _SPONSORED_FACTOR
     return min(1.0, score + _PREFERRED_BONUS) if "preferred" in parts else score

@@ -26,6 +26,10 @@ class Blocked(Refused):
     """The page may be neither read nor cited, not even by its snippet."""
 
 
+class PageGone(HttpError):
+    """The site says that there is no such page."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Visit:
     """On whose behalf, and on what terms, a page is fetched."""
@@ -80,7 +84,8 @@ class PageFetcher:
         await self._robots.check(url, deadline)
         response = await self._hosts.get(url, deadline, follow_redirects=False)
         if response.status not in (200, 203) and response.redirect is None:
-            raise HttpError(f"the site answered HTTP {response.status}")
+            kind = PageGone if response.status in (404, 410) else HttpError
+            raise kind(f"the site answered HTTP {response.status}")
         await in_thread(self._cache.put, self._key(url), response.to_bytes())
         return response
 

@@ -63,7 +63,8 @@ CREATE TABLE lookup_passages (
 ) WITHOUT ROWID;
 CREATE INDEX lookup_passages_by_passage ON lookup_passages (passage);
 
--- Facts with one `subject` and another `value` cannot both be current.
+-- Facts with one `subject` and another `value`, or one `role` and another `holder`, cannot
+-- both be current.
 CREATE TABLE facts (
     id INTEGER PRIMARY KEY,
     topic INTEGER NOT NULL REFERENCES topics ON DELETE CASCADE,
@@ -73,6 +74,8 @@ CREATE TABLE facts (
     terms TEXT NOT NULL,
     subject TEXT NOT NULL,
     value TEXT NOT NULL,
+    role TEXT NOT NULL,
+    holder TEXT NOT NULL,
     confidence TEXT NOT NULL,
     url TEXT NOT NULL REFERENCES sources ON DELETE CASCADE,
     passage INTEGER REFERENCES passages ON DELETE CASCADE,
@@ -84,6 +87,7 @@ CREATE TABLE facts (
 );
 CREATE INDEX facts_by_topic ON facts (topic);
 CREATE INDEX facts_by_subject ON facts (subject);
+CREATE INDEX facts_by_role ON facts (role) WHERE role != '';
 CREATE INDEX facts_by_url ON facts (url);
 CREATE INDEX facts_by_passage ON facts (passage);
 

@@ -1,0 +1,56 @@
+"""The three files that mirror memory. SQLite makes the JSON, since Python would take seconds."""
+
+from pathlib import Path
+
+from deep_inquire.memory.browsing import FACT_STATE
+from deep_inquire.memory.document import document_lines
+from deep_inquire.memory.files import write_text
+from deep_inquire.memory.notes import write_around_notes
+from deep_inquire.store.database import Database
+
+FILES = ("MEMORY.md", "knowledge_graph.json", "citations.json")
+
+
+def _flag(column: str) -> str:
+    return f"'{column}', json(iif({column}, 'true', 'false'))"
+
+
+def _list(source: str, columns: str, *more: str) -> str:
+    pairs = ", ".join([*(f"'{column}', {column}" for column in columns.split()), *more])
+    return f"SELECT json_group_array(json_object({pairs})) FROM {source}"
+
+
+_GRAPH = {
+    "topics": _list("topics", "id name updated", _flag("private")),
+    "related": _list("topic_links WHERE topic < other", "topic other"),
+    "entities": _list(
+        "entities",
+        "id name kind",
+        "'aliases', (SELECT json_group_array(name) FROM aliases WHERE entity = id)",
+    ),
+    "facts": _list(
+        "facts",
+        "id topic kind text confidence url published seen superseded run_id",
+        f"'state', {FACT_STATE}",
+        "'entities', (SELECT json_group_array(entity) FROM mentions WHERE fact = id)",
+    ),
+    "relations": _list("relations", "subject predicate object fact"),
+}
+_CITATIONS = {
+    "sources": _list("sources", "url title checked outcome", _flag("own")),
+    "citations": _list(
+        "facts",
+        "url quote",
+        "'fact', id",
+        "'page', (SELECT json_extract(record, '$.page') FROM passages WHERE id = passage)",
+    ),
+    "sites": _list("sites", "site reliability"),
+}
+
+
+def export(database: Database, folder: Path) -> None:
+    document, *others = [folder / name for name in FILES]
+    write_around_notes(document, document_lines(database))
+    for path, lists in zip(others, (_GRAPH, _CITATIONS), strict=True):
+        parts = (f'"{name}": {database.rows(sql)[0][0]}' for name, sql in lists.items())
+        write_text(path, "{" + ",\n".join(parts) + "}\n")

@@ -1,0 +1,132 @@
+"""Forgetting a thing everywhere in the home folder, and saying where it is left."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from sqlite3 import Connection
+
+from deep_inquire.errors import StoreError, UsageError
+from deep_inquire.memory.backups import copy_in, copy_out
+from deep_inquire.memory.browsing import find_topic
+from deep_inquire.memory.entities import name_key
+from deep_inquire.memory.erasing import Phrases, erase_phrases, erase_topic, in_json
+from deep_inquire.memory.files import explained
+from deep_inquire.memory.memory import Memory
+from deep_inquire.store.database import Database
+from deep_inquire.store.runs import Store
+
+_COUNTED = ("topics", "facts", "passages", "sources")
+_RUNS_HOLDING = f"""
+    SELECT id FROM runs WHERE {in_json("request")}
+    OR EXISTS (SELECT 1 FROM events WHERE run_id = runs.id AND {in_json("data")})
+    OR EXISTS (SELECT 1 FROM journal
+        WHERE run_id = runs.id AND ({in_json("input")} OR {in_json("output")}))
+"""
+
+
+@dataclass(frozen=True)
+class Loss:
+    counts: dict[str, int]
+    runs: list[str]
+
+
+class Forgetting:
+    """Of everything that holds a phrase or, for an entity, any of its names. Or of one topic."""
+
+    def __init__(self, memory: Memory, thing: str, *, is_topic: bool = False) -> None:
+        if not any(character.isalnum() for character in thing):
+            raise UsageError("Name what to forget: a name, a phrase, a site or a file.")
+        self._memory = memory
+        with memory.writing() as database:
+            self._topic = find_topic(database, thing) if is_topic else None
+            names = database.rows(
+                """SELECT name FROM topics WHERE id = ?1 UNION SELECT name FROM aliases
+                WHERE ?1 IS NULL AND entity IN (SELECT entity FROM aliases WHERE key = ?2)""",
+                self._topic,
+                name_key(thing),
+            )
+        given = [] if is_topic else [thing.strip()]
+        self.phrases = Phrases(dict.fromkeys([*given, *(row["name"] for row in names)]))
+
+    def loss(self) -> Loss:
+        """What would go."""
+        with self._memory.reading() as database, database.transaction() as connection:
+            runs, before = self._runs(connection), _counts(connection)
+            self._erase(connection)
+            after = _counts(connection)
+            connection.rollback()
+        return Loss({table: before[table] - after[table] for table in _COUNTED}, runs)
+
+    def carry_out(self, *, keep_runs: bool = False) -> list[str]:
+        """Gives the places where the thing is left."""
+        with self._memory.writing() as database:
+            with database.transaction() as connection:
+                runs = [] if keep_runs else self._runs(connection)
+                self._erase(connection)
+                for index in ("topic_index", "fact_index", "passage_index"):
+                    # Until it is merged, an index keeps the words of deleted rows.
+                    connection.execute(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
+            left = [*self._delete_runs(runs), *self._erase_from_backups()]
+            if database.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0]["busy"]:
+                left.append("The store's write-ahead log is in use. Forget again to empty it.")
+        with explained(self._memory.settings.home):
+            self._clear_cache()
+            return [*left, *self._check_files()]
+
+    def _erase(self, connection: Connection) -> None:
+        if self._topic is None:
+            erase_phrases(connection, self.phrases)
+        else:
+            erase_topic(connection, self._topic)
+
+    def _runs(self, connection: Connection) -> list[str]:
+        if self._topic is None:
+            self.phrases.lend_to(connection)
+            return [row[0] for row in connection.execute(_RUNS_HOLDING)]
+        sql = "SELECT id FROM runs JOIN lessons ON run_id = id WHERE topic = ?"
+        return [row[0] for row in connection.execute(sql, (self._topic,))]
+
+    def _delete_runs(self, runs: list[str]) -> Iterator[str]:
+        with Store(self._memory.settings) as store:
+            for run_id in runs:
+                try:
+                    store.delete(run_id)
+                except UsageError as error:
+                    yield str(error)
+
+    def _erase_from_backups(self) -> Iterator[str]:
+        backups = self._memory.backups
+        for path in map(backups.path, backups.names()):
+            try:
+                with closing(Database(None)) as copy:
+                    copy_in(copy, path)
+                    with copy.transaction() as connection:
+                        self._erase(connection)
+                    copy_out(copy, path)
+            except StoreError as error:
+                yield f"The backup {path} could not be rewritten: {error.__cause__}."
+
+    def _clear_cache(self) -> None:
+        """All of it, since its entries are compressed and filed by hash."""
+        shutil.rmtree(self._memory.settings.folder("cache"))
+
+    def _check_files(self) -> Iterator[str]:
+        home = self._memory.settings.home
+        for path in sorted(home.rglob("*")):
+            if path.is_file() and not path.is_symlink() and self._is_in(path):
+                if path.is_relative_to(home / "logs"):
+                    path.write_bytes(b"")
+                elif path == self._memory.store:
+                    yield f"{path} still holds it, as a watch or a stored run may."
+                else:
+                    yield f"{path} still holds it, and is yours to edit or delete."
+
+    def _is_in(self, path: Path) -> bool:
+        with path.open(encoding="utf-8", errors="replace") as lines:
+            return any(map(self.phrases.are_in, lines))
+
+
+def _counts(connection: Connection) -> dict[str, int]:
+    return {t: connection.execute(f"SELECT count(*) FROM {t}").fetchone()[0] for t in _COUNTED}
