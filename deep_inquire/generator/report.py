@@ -29,9 +29,10 @@ class ReportParts:
 
     def quoted(self, notice: str) -> list[Part]:
         themes = self._material.themes if len(self._material.themes) > 1 else []
+        above = () if self._brief.changes is None else (f"## {self._say('answer')}",)
         return [
             *self._changes(),
-            Part(by_code=lambda: Prose(f"> {notice}")),
+            Part(by_code=lambda: Prose(f"> {notice}"), headings=above),
             self._section("answer", self._answer),
             self._section("figures", lambda: figures_in_full(self._material)),
             *(self._theme(theme) for theme in themes if not self._brief.short_answer),

@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime
 from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from pydantic import (
@@ -47,6 +48,12 @@ def _check_zone(name: str) -> str:
         raise ValueError(f"{name!r} is not a time zone such as Asia/Tokyo") from None
 
 
+def _check_urls(urls: tuple[str, ...]) -> tuple[str, ...]:
+    if not all(url.scheme in ("http", "https") and url.hostname for url in map(urlsplit, urls)):
+        raise ValueError("each must be a URL that starts with http:// or https://")
+    return urls
+
+
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
 Texts = Annotated[tuple[Text, ...], Field(max_length=20)]
 Dollars = Annotated[float, Field(gt=0, le=1e6)]
@@ -61,11 +68,11 @@ class WebWatch(Section):
     timezone: Annotated[str, Field(max_length=64), AfterValidator(_check_zone)] = ""
     depth: Depth = "shallow"
     priority: Annotated[float, Field(ge=0.3, le=0.7)] = 0.5
-    urls: Texts = ()
+    urls: Annotated[Texts, AfterValidator(_check_urls)] = ()
     prefer_sites: Texts = ()
     allow_sites: Texts = ()
     block_sites: Texts = ()
-    feeds: Texts = ()
+    feeds: Annotated[Texts, AfterValidator(_check_urls)] = ()
     filings: Texts = ()  # tickers or names of companies
     max_cost: Dollars | None = None  # of each run
 
@@ -100,5 +107,5 @@ class WatchingSettings(Section):
     poll_minutes: Annotated[float, Field(ge=1, le=10_080)] = 10.0
     auto_research: Annotated[tuple[Literal["events", "curiosity"], ...], CommaSeparated] = ()
     daily_tasks: PositiveInt = 30
-    daily_tokens: Annotated[int, Field(ge=10_000)] = 500_000
+    daily_tokens: Annotated[int, Field(ge=10_000)] = 1_000_000
     daily_cost: Dollars | None = None

@@ -7,7 +7,7 @@ from deep_inquire.triggers.tasks import CURIOSITY, Lane, Task
 from deep_inquire.types.outcome import Allowance
 
 DAY = 86_400
-_SHARES = 5  # one task may spend a fifth of the day's budget
+_SHARES = 10  # one task may spend a tenth of the day's budget
 
 
 def start_of_day(now: float) -> float:

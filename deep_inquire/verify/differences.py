@@ -104,12 +104,15 @@ def _of_figures(figures: Sequence[Figure], earlier: Sequence[Report]) -> Iterato
 
 def _of_facts(now: _Source, before: _Source, ever: _Source, about: Terms) -> Iterator[str]:
     gone = [old for old in before.facts if not any(_unmoved(old, fact) for fact in now.facts)]
-    for fact in now.facts:
-        if any(_unmoved(old, fact) for old in before.facts):
-            continue
-        rivals = [old for old in gone if _likeness(old, fact)]
-        if old := max(rivals, key=lambda old: _likeness(old, fact), default=None):
-            gone.remove(old)
+    come = [fact for fact in now.facts if not any(_unmoved(old, fact) for old in before.facts)]
+    pairs = [(old, fact) for old in gone for fact in come if _likeness(old, fact)]
+    was: dict[Fact, Fact] = {}
+    for one, fact in sorted(pairs, key=lambda pair: -_likeness(*pair)):
+        if one in gone and fact not in was:
+            was[fact] = one
+            gone.remove(one)
+    for fact in come:
+        if old := was.get(fact):
             if _same_value(old, fact, rounded=False):
                 continue  # put in other words
             if is_negative(old) != is_negative(fact) and fact.kind == "prose":
@@ -140,9 +143,10 @@ def _unmoved(old: Fact, fact: Fact) -> bool:
 def _comparable(old: Fact, fact: Fact) -> bool:
     one, other = old.readings[0], fact.readings[0]
     periods = [can_be_same(a, b) for a in old.said.periods for b in fact.said.periods]
-    return (one.unit, one.currency) == (other.unit, other.currency) and (
-        not periods or any(periods)
-    )
+    # A table often leaves its currency unsaid.
+    unsaid = any(f.kind == "cell" and not f.readings[0].currency for f in (old, fact))
+    same_units = one.unit == other.unit and (unsaid or one.currency == other.currency)
+    return same_units and (not periods or any(periods))
 
 
 def _same_value(old: Fact, fact: Fact, *, rounded: bool) -> bool:
@@ -168,7 +172,9 @@ def _likeness(old: Fact, fact: Fact) -> float:
     mine, theirs = (said.label - said.owners or said.words for said in (one, other))
     if not mine & theirs:
         return 0
-    return _overlap(one.label, other.label) + _same_value(old, fact, rounded=False)
+    # The same words count for most, and then the same value.
+    same_words, same_value = one.label == other.label, _same_value(old, fact, rounded=False)
+    return 2 * same_words + same_value + _overlap(one.label, other.label)
 
 
 def _of_sentences(now: _Source, before: _Source, ever: _Source, about: Terms) -> Iterator[str]:
