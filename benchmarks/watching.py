@@ -1,4 +1,4 @@
-"""The research loop's cost when idle, and how soon it starts a task: python -m benchmarks.watching"""
+"""The research loop's cost when idle, and how soon it starts a task."""
 
 import asyncio
 import random
@@ -41,9 +41,7 @@ async def main(home: str) -> None:
             print(f"idle with {WATCHES} watches: {share:.2%} of a core")
             with closing(Queue(settings)) as sender:
                 delays = [await start_delay(sender, n) for n in range(EVENTS)]
-            print(
-                f"event to start: median {statistics.median(delays):.2f} s, most {max(delays):.2f} s"
-            )
+            print(f"start: median {statistics.median(delays):.2f} s, most {max(delays):.2f} s")
             running.cancel()
             await asyncio.gather(running, return_exceptions=True)
 

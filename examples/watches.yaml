@@ -10,5 +10,6 @@ watches:
   - name: weekly-deep-dive
     cron: "0 9 * * 6"
     depth: deep
-    topics: [How are supply and demand for AI accelerators developing?]
+    topics:
+      - How are supply and demand for AI accelerators developing?
     prefer_sites: [sec.gov, reuters.com]

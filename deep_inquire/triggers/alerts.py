@@ -19,7 +19,7 @@ class Alerts:
 
     def __init__(self, queue: Queue) -> None:
         self._database = queue.database
-        self._targets = _targets(queue.settings)
+        self._targets = checked_targets(queue.settings)
 
     def add(self, task: Task, title: str, body: str) -> None:
         for target in self._targets:
@@ -58,7 +58,8 @@ class Alerts:
         return errors
 
 
-def _targets(settings: Settings) -> dict[str, tuple[str, Any]]:
+def checked_targets(settings: Settings) -> dict[str, tuple[str, Any]]:
+    """Each target's name and notifier, by digest. Raises UsageError if one cannot be used."""
     if not settings.notify:
         return {}
     try:

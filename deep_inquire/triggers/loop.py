@@ -74,11 +74,13 @@ class Loop:
         try:
             async with asyncio.TaskGroup() as duties:
                 for duty in (self._tick, self._poll_news, self._follow_memory, self._deliver):
-                    duties.create_task(self._repeat(duty))
+                    duties.create_task(self.repeat(duty))
         finally:
             await self._stop_work()
 
-    async def _repeat(self, duty: Callable[[], Awaitable[None]]) -> None:
+    async def repeat(
+        self, duty: Callable[[], Awaitable[None]], seconds: float = TICK_SECONDS
+    ) -> None:
         last_cause = ""
         while True:
             try:
@@ -89,7 +91,7 @@ class Loop:
                     self._warn(last_cause := cause)
                 await asyncio.sleep(10 * TICK_SECONDS)
             # On the wall clock's second, so that all duties share one waking of the process.
-            await asyncio.sleep(TICK_SECONDS - time.time() % TICK_SECONDS)
+            await asyncio.sleep(seconds - time.time() % TICK_SECONDS)
 
     async def _tick(self) -> None:
         self.watches.fire_schedules(self._clock())

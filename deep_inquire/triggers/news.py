@@ -9,6 +9,7 @@ from datetime import UTC, datetime, timedelta
 from deep_inquire.errors import DeepInquireError, ServiceError
 from deep_inquire.net import HttpClient
 from deep_inquire.net.formats.feeds import parse_feed
+from deep_inquire.processor.ranking.urls import host_of
 from deep_inquire.settings.watching import WatchSpec
 from deep_inquire.text.safety import strip_controls
 from deep_inquire.text.words import terms
@@ -18,7 +19,7 @@ from deep_inquire.triggers.watches import feed_name, trigger_of
 _MOST_READ = 5  # new entries that one run starts from
 _MOST_REMEMBERED = 2000
 _FEED_BYTES = 10_000_000
-_FILINGS_SINCE = timedelta(days=30)
+_FILINGS_SPAN = timedelta(days=30)
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,8 @@ class News:
                 items = await asyncio.to_thread(self._entries, source)
             else:
                 items = await asyncio.to_thread(self._filings, source, now)
-        except (DeepInquireError, ValueError, LookupError) as error:
-            cause = f"Cannot read {name}: {str(error) or 'there are none'}"
+        except (DeepInquireError, ValueError) as error:
+            cause = f"Cannot read {name}: {error}"
             self._database.rows(
                 f"UPDATE watch_timers SET error = ? {where}", cause, watch.name, source
             )
@@ -108,7 +109,7 @@ class News:
         more = f" and {len(new) - 1} more" if len(new) > 1 else ""
         reason = f"New in {name}: “{strip_controls(new[0].title)[:200]}”{more}."
         trigger = trigger_of(watch, topic, "news_alert", "feed" if is_feed else "filing", reason)
-        links = [item.url for item in new if item.url.startswith(("http://", "https://"))]
+        links = [item.url for item in new if host_of(item.url)]
         # News that the budget is holding back joins this task, or a busy feed would pile up.
         held = "status = 'waiting' AND kind = 'news_alert' AND run_id = ''"
         for task in self._queue.where(f"{held} AND watch = ? AND question = ?", watch.name, topic):
@@ -126,13 +127,18 @@ class News:
 
     def _filings(self, name: str, now: float) -> list[Item]:
         from deep_inquire.finance.companies import Directory
+        from deep_inquire.finance.providers.chain import Chain
         from deep_inquire.finance.providers.sec.edgar import Edgar
 
-        edgar = Edgar(self._settings, self._http)
-        company = Directory(edgar.companies()).resolve(name)
-        today = datetime.fromtimestamp(now, UTC).date()
-        # A filing made late in the day is dated the next business day.
-        filings = edgar.filings(
-            company, today - _FILINGS_SINCE, today + timedelta(days=7), max_age=0
-        )
-        return [Item(f.url, f.url, f"{company.name} {f.form}, filed {f.filed}") for f in filings]
+        edgar, today = Edgar(self._settings, self._http), datetime.fromtimestamp(now, UTC).date()
+
+        def read(_: object) -> list[Item]:
+            company = Directory(edgar.companies()).resolve(name)
+            # It looks ahead too: a filing made late in the day is dated the next business day.
+            found = edgar.filings(company, today - _FILINGS_SPAN, today + _FILINGS_SPAN, max_age=0)
+            return [Item(f.url, f.url, f"{company.name} {f.form}, filed {f.filed}") for f in found]
+
+        chain = Chain([edgar])
+        if (items := chain.first(read)) is None:
+            raise ServiceError(chain.problems[0].message if chain.problems else "there are none")
+        return items

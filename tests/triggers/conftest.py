@@ -34,7 +34,7 @@ def finish(queue, task, **fields):
 
 @asynccontextmanager
 async def running_loop(**settings):
-    """A loop with a real planner. It keeps its `outcomes` and `warnings`, and `now` is its clock."""
+    """A loop with a real planner. It keeps `outcomes` and `warnings`; `now` is its clock."""
     settings, outcomes, warnings = Settings(**settings), [], []
     async with local_planner(settings) as planner:
         hooks = {"tell": outcomes.append, "warn": warnings.append, "clock": lambda: loop.now}

@@ -10,7 +10,12 @@ from deep_inquire.types.runs import Report
 from deep_inquire.verify.differences import differences
 
 URL = "https://example.com/a"
-TABLE = "In millions\n\n| | 2025 | 2024 |\n|---|---|---|\n| Revenue | {} | 880 |\n| Net income | {} | 70 |"
+TABLE = """In millions
+
+| | 2025 | 2024 |
+|---|---|---|
+| Revenue | {} | 880 |
+| Net income | {} | 70 |"""
 
 
 def passages(said):
@@ -30,18 +35,34 @@ def changes(*runs, question="What is new at Orbit?"):
 @pytest.mark.parametrize(
     ("before", "now", "move"),
     [
-        ("Orbit's revenue was $4.2 billion in 2024.", "Orbit's revenue was $4.5 billion in 2024.", "$4.2 billion → $4.5 billion"),
-        ("Orbit's revenue was $4.2 billion in 2024.", "In 2024 Orbit had sales of $4.5 billion.", "$4.2 billion → $4.5 billion"),
+        (
+            "Orbit's revenue was $4.2 billion in 2024.",
+            "Orbit's revenue was $4.5 billion in 2024.",
+            "$4.2 billion → $4.5 billion",
+        ),
+        (
+            "Orbit's revenue was $4.2 billion in 2024.",
+            "In 2024 Orbit had sales of $4.5 billion.",
+            "$4.2 billion → $4.5 billion",
+        ),
         ("The policy rate is 5%.", "The policy rate is 5.25%.", "5% → 5.25%"),
         ("Basic costs $10. Pro costs $20.", "Basic costs $20. Pro costs $20.", "$10 → $20"),
-        ("Orbit has 1,200 employees and 14 offices.", "Orbit has 1,201 employees and 14 offices.", "1,200 → 1,201"),
+        (
+            "Orbit has 1,200 employees and 14 offices.",
+            "Orbit has 1,201 employees and 14 offices.",
+            "1,200 → 1,201",
+        ),
         ("The reservoir is 61% full.", "The reservoir is 58% full.", "61% → 58%"),
         ("公司2024年营收为42亿元。", "公司2024年营收为45亿元。", "42亿元 → 45亿元"),
         (TABLE.format(900, 75), TABLE.format(910, 75), "Revenue, 2025: 900 → 910"),
         (TABLE.format(900, 75), TABLE.format(900, "(75)"), "Net income, 2025: 75 → (75)"),
-        ("The Orbit rocket launches on 3 March 2026.", "The Orbit rocket launches on 10 April 2026.", "10 April 2026"),
+        (
+            "The Orbit rocket launches on 3 March 2026.",
+            "The Orbit rocket launches on 10 April 2026.",
+            "10 April 2026",
+        ),
     ],
-)  # fmt: skip
+)
 def test_a_moved_figure_is_the_one_change(before, now, move):
     [line] = changes(before, now)
     assert line.startswith("Moved: ") and move in line and line.endswith("[E1]")
@@ -50,17 +71,35 @@ def test_a_moved_figure_is_the_one_change(before, now, move):
 @pytest.mark.parametrize(
     ("before", "now"),
     [
-        ("Orbit's revenue was $4.2 billion in 2024.", "In 2024, sales at Orbit came to $4,200 million."),
-        ("Orbit's revenue was $4.23 billion in 2024.", "Orbit made about $4.2 billion in revenue in 2024."),
+        (
+            "Orbit's revenue was $4.2 billion in 2024.",
+            "In 2024, sales at Orbit came to $4,200 million.",
+        ),
+        (
+            "Orbit's revenue was $4.23 billion in 2024.",
+            "Orbit made about $4.2 billion in revenue in 2024.",
+        ),
         ("Orbit employs 1,200 people.", "The workforce numbers 1,200."),
-        ("Orbit will close its Berlin office. Pro costs $20.", "Pro costs $20. The Berlin office of Orbit is closing."),
-        ("Pro costs $20. Last updated 3 March 2026 at 10:15.", "Pro costs $20. Last updated 4 March 2026 at 11:40."),
+        (
+            "Orbit will close its Berlin office. Pro costs $20.",
+            "Pro costs $20. The Berlin office of Orbit is closing.",
+        ),
+        (
+            "Pro costs $20. Last updated 3 March 2026 at 10:15.",
+            "Pro costs $20. Last updated 4 March 2026 at 11:40.",
+        ),
         ("Pro costs $20. Basic costs $10.", "Pro costs $20."),
-        ("Orbit's revenue was $4.2 billion in 2024.", {"https://other.example/": "Orbit had sales of $4.2 billion in 2024."}),
-        ("Pro costs $20.", {"https://other.example/": "Otters sleep 11 hours a day while holding hands."}),
+        (
+            "Orbit's revenue was $4.2 billion in 2024.",
+            {"https://other.example/": "Orbit had sales of $4.2 billion in 2024."},
+        ),
+        (
+            "Pro costs $20.",
+            {"https://other.example/": "Otters sleep 11 hours a day while holding hands."},
+        ),
         (TABLE.format(900, 75), "Orbit's revenue was $900 million in 2025."),
     ],
-)  # fmt: skip
+)
 def test_rewording_and_noise_are_no_change(before, now):
     assert changes(before, now) == ()
 

@@ -15,7 +15,6 @@ from deep_inquire.flow.planner_client import PlannerClient
 from deep_inquire.settings import Settings
 from deep_inquire.triggers.events import Incident, add_event
 from deep_inquire.triggers.loop import open_loop
-from deep_inquire.triggers.queue import Queue
 from deep_inquire.triggers.runner import Outcome
 from deep_inquire.triggers.watches import first_cause
 
@@ -40,19 +39,17 @@ async def serve(agent: FlowAgent, settings: Settings) -> None:
             cause = first_cause(error) if isinstance(error, ValidationError) else str(error)
             agent.send_envelope("failed", {"error": f"The trigger was refused: {cause}"}, last=True)
 
+    async def beat() -> None:
+        count = Counter(task.status for task in loop.queue.unfinished())
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        state = {"time": now, "waiting": count["waiting"], "running": count["running"]}
+        agent.send_envelope("heartbeat", state, last=True)
+
     with open_loop(settings, PlannerClient(agent), tell=tell) as loop:
         agent.on("trigger", receive)
-        work = [asyncio.create_task(job) for job in (loop.run_forever(), _beat(agent, loop.queue))]
+        jobs = loop.run_forever(), loop.repeat(beat, HEARTBEAT_SECONDS)
+        work = [asyncio.create_task(job) for job in jobs]
         await agent.listen()
         for job in work:
             job.cancel()
         await asyncio.gather(*work, return_exceptions=True)
-
-
-async def _beat(agent: FlowAgent, queue: Queue) -> None:
-    while True:
-        count = Counter(task.status for task in queue.unfinished())
-        now = datetime.now(UTC).isoformat(timespec="seconds")
-        beat = {"time": now, "waiting": count["waiting"], "running": count["running"]}
-        agent.send_envelope("heartbeat", beat, last=True)
-        await asyncio.sleep(HEARTBEAT_SECONDS)
