@@ -60,6 +60,14 @@ def rig(monkeypatch):
 
     with Rig(responder) as rig:
         rig.says = {}
+        monkeypatch.setenv("DEEP_INQUIRE_MEMORY", "false")  # a repeated question searches again
         for name, value in rig.env().items():
             monkeypatch.setenv(name, value)
         yield rig
+
+
+@pytest.fixture
+def no_model(rig, monkeypatch):
+    for name in ("LLM_API_KEY", "LLM_BASE_URL", "LLM_MODEL_NAME"):
+        monkeypatch.delenv(name)
+    return rig

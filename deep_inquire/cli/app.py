@@ -1,6 +1,7 @@
 """The list of commands, and the edge where an error becomes one line and an exit code."""
 
 import importlib.util
+import io
 import sys
 
 import typer
@@ -22,7 +23,7 @@ def _group() -> None:
     pass
 
 
-for _name in (
+for _name in [
     "ask",
     "terminal",
     "runs",
@@ -33,17 +34,27 @@ for _name in (
     "facts",
     "calc",
     "check",
+    "serve",
+    "monitor",
     "mcp",
+    "memory",
+    "watch",
     "doctor",
-):
+]:
     if importlib.util.find_spec(f"deep_inquire.cli.{_name}"):
         _module = importlib.import_module(f"deep_inquire.cli.{_name}")
-        app.command(_name, context_settings=getattr(_module, "CONTEXT", None))(
-            getattr(_module, _name)
-        )
+        _command = getattr(_module, _name)
+        if isinstance(_command, typer.Typer):
+            app.add_typer(_command, name=_name)
+        else:
+            app.command(_name, context_settings=getattr(_module, "CONTEXT", None))(_command)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A file or a pipe gets UTF-8 whatever the locale, and a terminal what it can show.
+        encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="replace")
     try:
         sys.exit(app(prog_name="deep-inquire", standalone_mode=False))
     except DeepInquireError as error:

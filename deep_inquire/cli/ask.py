@@ -1,11 +1,13 @@
 """`deep-inquire ask`."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from deep_inquire.cli.output import JsonFlag
 from deep_inquire.cli.run_options import InProcessFlag, with_run_options
+from deep_inquire.errors import UsageError
 
 if TYPE_CHECKING:
     from deep_inquire.types.runs import Options
@@ -16,6 +18,7 @@ def ask(
     question: Annotated[str, typer.Argument(metavar="QUESTION")],
     options: "Options",
     in_process: InProcessFlag = False,
+    server: Annotated[str, typer.Option(metavar="URL", help="Ask a running `serve`.")] = "",
     json: JsonFlag = False,
 ) -> None:
     """Research a question, and print a cited report."""
@@ -23,5 +26,12 @@ def ask(
     from deep_inquire.planner.requests import new_request
     from deep_inquire.settings import Settings
 
+    if server and in_process:
+        raise UsageError("Choose one of --server and --in-process.")
     settings = Settings()
-    run_once(new_request(question, options, settings), settings, in_process=in_process, json=json)
+    if server:  # the run to follow is in the server's store
+        request = new_request(question, replace(options, follow=""), settings)
+        request = replace(request, options=replace(request.options, follow=options.follow))
+    else:
+        request = new_request(question, options, settings)
+    run_once(request, settings, in_process=in_process, server=server, json=json)

@@ -4,7 +4,7 @@ import sys
 from dataclasses import replace
 
 from deep_inquire.cli.display import new_display
-from deep_inquire.cli.output import print_note
+from deep_inquire.cli.output import print_note, shield_stdout
 from deep_inquire.cli.prompts import read_line
 from deep_inquire.cli.running import attend
 from deep_inquire.errors import UsageError
@@ -20,6 +20,7 @@ async def converse(options: Options, settings: Settings, *, json: bool) -> int:
     """The exit code: 0 for a person who leaves, and the last run's for a script."""
     from deep_inquire.flow.nodes.terminal import connect
 
+    shield_stdout()
     code = 0
     async with connect(settings) as client:
         if sys.stdin.isatty():

@@ -1,9 +1,21 @@
-"""deep-inquire mcp"""
+"""`deep-inquire mcp`."""
 
 
 def mcp() -> None:
-    """Serve the finance tools to an MCP client, over standard input and output."""
-    from deep_inquire.server.mcp_tools import build_server
+    """Serve the research, finance and check tools to an MCP client, over stdio."""
+    import asyncio
+    from contextlib import aclosing
+
+    from deep_inquire.planner.service import local_planner
+    from deep_inquire.server.mcp_research import full_server
+    from deep_inquire.server.sessions import Sessions
     from deep_inquire.settings import Settings
 
-    build_server(Settings()).run()
+    async def serve(settings: Settings) -> None:
+        async with (
+            local_planner(settings) as planner,
+            aclosing(Sessions(planner, planner.store, settings.serve_runs_at_once)) as sessions,
+        ):
+            await full_server(settings, sessions).run_stdio_async()
+
+    asyncio.run(serve(Settings()))

@@ -1,7 +1,10 @@
 """Results go to standard output and everything else to standard error, without control codes."""
 
 import json
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
 from typing import Annotated
 
 import typer
@@ -24,3 +27,25 @@ def print_result(text: str) -> None:
 
 def print_note(text: str) -> None:
     print(strip_controls(text), file=sys.stderr, flush=True)
+
+
+def shield_stdout() -> None:
+    """Keeps standard output for Python alone: dora logs there, and cannot be told not to."""
+    sys.stdout.flush()
+    own = os.fdopen(os.dup(1), "w", encoding=sys.stdout.encoding, errors=sys.stdout.errors)
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+    sys.stdout = own
+
+
+@contextmanager
+def unshielded_stdout() -> Iterator[None]:
+    """For line editing, which works only on the process's first standard output."""
+    shield = os.dup(1)
+    os.dup2(sys.stdout.fileno(), 1)
+    try:
+        with redirect_stdout(sys.__stdout__):
+            yield
+    finally:
+        os.dup2(shield, 1)
+        os.close(shield)

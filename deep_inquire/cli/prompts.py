@@ -4,7 +4,7 @@ import contextlib
 import signal
 import sys
 
-from deep_inquire.cli.output import print_note
+from deep_inquire.cli.output import print_note, unshielded_stdout
 from deep_inquire.types.plans import Plan
 from deep_inquire.types.runs import Command
 
@@ -18,7 +18,8 @@ def read_line(prompt: str) -> str | None:
         if sys.stdin.isatty() and sys.stdout.isatty():
             with contextlib.suppress(ImportError):
                 import readline  # noqa: F401 (gives input() editing and history)
-            return input(prompt).strip()
+            with unshielded_stdout():
+                return input(prompt).strip()
         if sys.stdin.isatty():
             print(prompt, end="", file=sys.stderr, flush=True)
         return input().strip()

@@ -59,6 +59,7 @@ def _flags(
     min_confidence: Annotated[
         Literal["low", "medium", "high"] | None, Option(help="Leave out claims below this.")
     ] = None,
+    no_memory: Annotated[bool, Option("--no-memory", help="Neither recall nor remember.")] = False,
     review: Annotated[bool, Option("--review", help="See and edit the plan first.")] = False,
     follow: Annotated[str, Option(metavar="RUN", help="Carry on from an earlier run.")] = "",
 ) -> None:

@@ -11,6 +11,7 @@ from contextlib import aclosing, asynccontextmanager
 from typing import Any, NoReturn, cast
 
 from deep_inquire.cli.display import Display, new_display
+from deep_inquire.cli.output import shield_stdout
 from deep_inquire.cli.prompts import review_plan
 from deep_inquire.errors import RunError
 from deep_inquire.flow.private import PrivateDataflow, dataflow_path
@@ -26,13 +27,15 @@ _CANCEL_SECONDS = 5.0
 _STOPPED = "You stopped the run."
 
 
-def run_once(request: RunRequest, settings: Settings, *, in_process: bool, json: bool) -> NoReturn:
+def run_once(
+    request: RunRequest, settings: Settings, *, in_process: bool, server: str = "", json: bool
+) -> NoReturn:
     async def main() -> int:
         display = new_display(json=json)
         status: Status
         signal.signal(signal.SIGINT, signal.default_int_handler)
         try:
-            async with _engine(settings, display, in_process=in_process) as client:
+            async with _engine(settings, display, in_process, server) as client:
                 return EXIT_CODES[await attend(client, request, display)]
         except KeyboardInterrupt:
             status, reason = "cancelled", _STOPPED
@@ -52,19 +55,24 @@ def exit_after(work: Coroutine[Any, Any, int]) -> NoReturn:
     os._exit(code)
 
 
-async def attend(client: Client, request: RunRequest, display: Display) -> Status:
-    """Shows a run up to its one end chunk. Ctrl-C cancels it."""
+async def attend(
+    client: Client, request: RunRequest, display: Display, *, may_cancel: bool = True
+) -> Status:
+    """Shows a run up to its one end chunk. Ctrl-C cancels it, or else only stops watching."""
     loop = asyncio.get_running_loop()
     interrupted = asyncio.Event()
     before = signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(interrupted.set))
     showing = asyncio.create_task(_show(client, request, display))
-    cancelling = asyncio.create_task(_cancel_when(interrupted, client, request.run_id, showing))
+    patience = _CANCEL_SECONDS if may_cancel else 0
+    cancel = Command(run_id=request.run_id, action="cancel")
+    cancelling = asyncio.create_task(_cancel_when(interrupted, client, cancel, showing, patience))
     status: Status
     try:
         ending = await showing
     except (RunError, asyncio.CancelledError) as error:
         status = "partial" if display.has_text else "failed"
-        status, reason = ("cancelled", _STOPPED) if interrupted.is_set() else (status, str(error))
+        stopped = _STOPPED if may_cancel else "You stopped watching. The run goes on."
+        status, reason = ("cancelled", stopped) if interrupted.is_set() else (status, str(error))
         usage, piece = display.view.usage, display.pieces
         ending = end_chunk(request.run_id, status, reason, usage, piece).to_dict()
     finally:
@@ -97,14 +105,18 @@ async def _show(client: Client, request: RunRequest, display: Display) -> dict[s
 
 
 async def _cancel_when(
-    interrupted: asyncio.Event, client: Client, run_id: str, showing: asyncio.Task[Any]
+    interrupted: asyncio.Event,
+    client: Client,
+    cancel: Command,
+    showing: asyncio.Task[Any],
+    patience: float,
 ) -> None:
     await interrupted.wait()
     interrupted.clear()
-    deadline = time.monotonic() + _CANCEL_SECONDS
+    deadline = time.monotonic() + patience
     # Said again and again, because the run may not have begun yet. A second Ctrl-C ends the wait.
     while time.monotonic() < deadline and not interrupted.is_set():
-        client.command(Command(run_id=run_id, action="cancel"))
+        client.command(cancel)
         await asyncio.sleep(0.2)
     interrupted.set()
     showing.cancel()
@@ -112,8 +124,13 @@ async def _cancel_when(
 
 @asynccontextmanager
 async def _engine(
-    settings: Settings, display: Display, *, in_process: bool
+    settings: Settings, display: Display, in_process: bool, server: str
 ) -> AsyncIterator[Client]:
+    if server:
+        from deep_inquire.cli.remote import RemoteClient
+
+        yield RemoteClient(server, settings)
+        return
     if in_process:
         from deep_inquire.planner.service import local_planner
 
@@ -127,5 +144,6 @@ async def _engine(
         display.starting("Starting the dataflow")
         from deep_inquire.flow.nodes.terminal import connect
 
+        shield_stdout()
         async with connect(settings, dataflow.wait_until_ready()) as client:
             yield client

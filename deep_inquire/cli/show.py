@@ -39,7 +39,9 @@ def show(
     with Store(settings) as store:
         run_id = store.find(run)
         if node:
-            print_result(json.dumps(store.node(run_id, node), indent=2, ensure_ascii=False))
+            if (found := store.node(run_id, node)) is None:
+                raise UsageError(f"Run {run_id} has no node {node!r}. --tree lists them.")
+            print_result(json.dumps(found, indent=2, ensure_ascii=False))
         elif tree:
             from rich.console import Console
 

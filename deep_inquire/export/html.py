@@ -1,5 +1,6 @@
 """A report as HTML with no script: a citation is a button that opens its evidence."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 from importlib.resources import files
@@ -12,6 +13,8 @@ from deep_inquire.export.proof import Proofs, link
 from deep_inquire.types.runs import Report
 
 STYLESHEET = files("deep_inquire.export") / "report.css"
+# A line must not break before a citation, or between it and the stop after it.
+_CITATIONS = re.compile(r' ?(?:<button class="cite"[^>]*>\d+</button>){1,6}[.,;:。，；]?')
 
 
 def html_page(report: Report) -> bytes:
@@ -87,7 +90,7 @@ class _Writer:
         return f'<div class="wide"><table>{rows}</table></div>'
 
     def _line(self, line: b.Line) -> str:
-        return "".join(map(self._span, line))
+        return _CITATIONS.sub(r'<span class="tight">\g<0></span>', "".join(map(self._span, line)))
 
     def _span(self, span: b.Span) -> str:
         if span.cites is not None:

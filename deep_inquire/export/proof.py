@@ -87,7 +87,7 @@ def link(text: str, url: str) -> str:
 
 
 def _verdict(claim: Claim) -> str:
-    how = claim.reason or _METHODS.get(claim.method, "")
+    how = claim.reason.rstrip(".") or _METHODS.get(claim.method, "")
     return (
         f'<p class="verdict {escape(claim.verdict)}"><b>{escape(claim.verdict.capitalize())}</b>'
         f"{f': {escape(how)}' if how else ''} · {escape(claim.confidence)} confidence</p>"
@@ -98,7 +98,7 @@ def _passage(passage: Passage, support: Sequence[str]) -> str:
     facts = (
         site_of(passage.url),
         passage.page and f"p. {passage.page}",
-        passage.heading,
+        passage.heading != passage.title and passage.heading,
         passage.published,
     )
     where = " · ".join(escape(str(fact)) for fact in facts if fact)

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -15,9 +16,13 @@ import time
 from pathlib import Path
 
 import psutil
+import yaml
+
+from deep_inquire.flow.private import READY
 
 START_SECONDS = 120.0
 _KEPT_LOGS = 20
+_ERROR_LINE = re.compile(r'"msg":("[\w.]*Error: (?:[^"\\]|\\.)*")')
 
 
 class StartError(Exception):
@@ -76,11 +81,31 @@ def start(dataflow: Path, folder: Path) -> int:
     for _ in range(20):
         output.write_bytes(b"")
         if spawn("start", dataflow.name, "--detach").wait() == 0:
+            _wait_for_nodes(dataflow, folder)
             return daemon_port
         if b"daemon" not in output.read_bytes().lower():
             break
         time.sleep(0.1)
     raise StartError(_cause(output))
+
+
+def _wait_for_nodes(dataflow: Path, folder: Path) -> None:
+    """`dora start` returns once the nodes are spawned, which is seconds before they can work."""
+    nodes = yaml.safe_load(dataflow.read_text("utf-8"))["nodes"]
+    waiting = {node["id"] for node in nodes if node["path"] != "dynamic"}
+    deadline = time.monotonic() + START_SECONDS
+    while waiting:
+        if time.monotonic() > deadline:
+            raise StartError(f"{', '.join(sorted(waiting))} took over {START_SECONDS:g} s.")
+        time.sleep(0.03)
+        for node in sorted(waiting):
+            said = "".join(
+                log.read_text(errors="replace") for log in folder.glob(f"out/*/log_{node}.*")
+            )
+            if error := _ERROR_LINE.search(said):
+                raise StartError(f"{node} said: {json.loads(error[1]).splitlines()[0]}")
+            if READY in said:
+                waiting.remove(node)
 
 
 def _wait_for_port(port: int, process: subprocess.Popen[bytes], output: Path) -> None:

@@ -16,6 +16,7 @@ from typing import Self
 from deep_inquire.errors import RunError
 
 WORKING_FOLDER = "DEEP_INQUIRE_NODE_FOLDER"  # where nodes find the same .env files as the user
+READY = "The node is ready."  # what a node prints, and the keeper looks for in its log
 
 _PACKAGE = Path(__file__).parents[1]
 

@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 
 from deep_inquire.errors import DeepInquireError
 from deep_inquire.flow.agent import FlowAgent
-from deep_inquire.flow.private import WORKING_FOLDER
+from deep_inquire.flow.private import READY, WORKING_FOLDER
 from deep_inquire.settings import Settings
 
 
@@ -21,6 +21,8 @@ def run_node(name: str, serve: Callable[[FlowAgent, Settings], Awaitable[None]])
         agent = FlowAgent(name)
         # dora turns logging on for every library, and theirs may show a URL that holds a key.
         logging.getLogger().setLevel(logging.WARNING)
+        # It runs once `serve` has set up its ports and waits for the first time.
+        asyncio.get_running_loop().call_soon(lambda: print(READY, flush=True))
         await serve(agent, settings)
         logging.shutdown()
         os._exit(0)  # threads still inside a request would hold the node past dora's patience

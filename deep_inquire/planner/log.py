@@ -13,7 +13,7 @@ from deep_inquire.store.views import RunView
 from deep_inquire.text.safety import strip_controls
 from deep_inquire.types.codec import from_plain, to_plain
 from deep_inquire.types.outcome import Status, Usage
-from deep_inquire.types.runs import Event, EventKind, NodeStatus, NodeType, TreeNode
+from deep_inquire.types.runs import Event, EventKind, NodeStatus, NodeType, RunRequest, TreeNode
 from deep_inquire.types.writing import Article, Chunk, ChunkMetadata, Written
 
 _WRITTEN = "written-"
@@ -61,8 +61,9 @@ class RunLog:
         self._closed = True
         self._wake()
 
-    def begin(self, question: str, depth: str) -> None:
-        data = {"question": question, "depth": depth}
+    def begin(self, request: RunRequest) -> None:
+        options = request.options
+        data = {"question": request.question, "depth": options.depth, "no_web": options.no_web}
         self._commit([(EventKind.ATTEMPT_STARTED, data)], status="running")
 
     def emit(self, kind: str, data: dict[str, Any]) -> None:

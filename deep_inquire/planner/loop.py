@@ -7,6 +7,7 @@ from deep_inquire.planner.analyzer import analyze
 from deep_inquire.planner.executor import Executor
 from deep_inquire.planner.gaps import find_gaps
 from deep_inquire.planner.inputs import carry_over_evidence, list_documents
+from deep_inquire.planner.recall import remember
 from deep_inquire.planner.run import Run
 from deep_inquire.planner.steering import Steering
 from deep_inquire.planner.synthesis import compare_sources, write_early_stages, write_report
@@ -42,6 +43,7 @@ async def research(run: Run, executor: Executor, steering: Steering) -> None:
 
     async with asyncio.timeout(run.budget.seconds_left):
         await write_report(run, simple=plan.simple)
+    await remember(run)
 
 
 def _may_go_on(run: Run, plan: Plan, round_seconds: float) -> bool:

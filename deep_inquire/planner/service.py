@@ -90,7 +90,7 @@ class Planner:
                 run.log.close()
                 lock.release()
                 return run.log
-            run.log.begin(request.question, request.options.depth)
+            run.log.begin(run.request)
         except BaseException:
             lock.release()
             raise
@@ -115,11 +115,12 @@ class Planner:
                 reason = "Deep Inquire was stopped." if self._closing else "You stopped the run."
                 run.log.cut_short("cancelled", reason)
         except Exception as error:  # noqa: BLE001
+            cause = cause_of(error)
             if not run.log.is_final:
                 status: Status = "partial" if run.pool else "failed"
                 late = isinstance(error, TimeoutError) and run.budget.seconds_left <= 0
                 limit = f"The time limit of {run.budget.seconds:g} s was reached."
-                run.log.cut_short(status, limit if late else cause_of(error), _articles(run))
+                run.log.cut_short(status, limit if late else cause, _articles(run))
         finally:
             del self._attempts[run.request.run_id]
             lock.release()

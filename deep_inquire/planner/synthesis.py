@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from deep_inquire.errors import RunError
 from deep_inquire.finance.crosscheck import cross_validate
+from deep_inquire.planner.changes import changes_since
 from deep_inquire.planner.depths import ceilings, level_in_round
 from deep_inquire.planner.run import Run
 from deep_inquire.store.runs import Entry
@@ -45,7 +46,8 @@ async def write_report(run: Run, *, simple: bool) -> None:
     log = run.log
     log.set_node("plan", "complete")
     log.add_node(REPORT, "plan", "summary", "Write the report")
-    brief = _brief(run, simple=simple, rounds=run.rounds)
+    changes = await asyncio.to_thread(changes_since, run)
+    brief = replace(_brief(run, simple=simple, rounds=run.rounds), changes=changes)
     shown = to_plain(replace(brief, written=())) | {"rounds": run.rounds}
     log.record(Entry(REPORT, shown, None), run.adviser.spent())
     async with aclosing(run.workers.write(brief)) as steps:

@@ -97,6 +97,7 @@ class Toolbox:
             now=self._run.request.asked_at,
             timezone=self._run.options.timezone,
             as_of=self._run.options.as_of,
+            fresh=self._run.request.fresh,
             allowance=self._run.budget.for_tool(),
         )
 

@@ -36,6 +36,8 @@ class LocalWorkers:
         self._settings = settings
 
     async def gather(self, query: Query) -> Evidence:
+        if query.search:
+            self._gatherer.warm_up()  # while the search is out
         return await self._gatherer.gather(await self._searcher.search(query), _load)
 
     async def figures(self, query: FigureQuery) -> FigureReply:
@@ -47,8 +49,9 @@ class LocalWorkers:
                 yield written
 
     async def aclose(self) -> None:
-        if "_writer" in vars(self):
-            await self._writer.aclose()
+        for name in ("_writer", "_finance"):
+            if worker := vars(self).get(name):
+                await worker.aclose()
         for name in ("_searcher", "_gatherer"):
             if worker := vars(self).get(name):
                 await asyncio.to_thread(worker.close)

@@ -7,11 +7,14 @@ from pydantic import ValidationError
 
 from deep_inquire.errors import UsageError
 from deep_inquire.settings.finance import FinanceSettings
+from deep_inquire.settings.memory import MemorySettings
 from deep_inquire.settings.model import ModelSettings
 from deep_inquire.settings.reading import ReadingSettings
 from deep_inquire.settings.research import ResearchSettings
 from deep_inquire.settings.search import SearchSettings
+from deep_inquire.settings.serving import ServingSettings
 from deep_inquire.settings.sources import gather
+from deep_inquire.settings.watching import WatchingSettings
 from deep_inquire.settings.writing import WritingSettings
 
 
@@ -22,6 +25,9 @@ class Settings(
     FinanceSettings,
     WritingSettings,
     ResearchSettings,
+    ServingSettings,
+    MemorySettings,
+    WatchingSettings,
 ):
     """Keywords win over the environment, then .env.secret and .env, then config.yaml."""
 

@@ -76,7 +76,7 @@ def _read_config(path: Path) -> dict[Any, Any]:
     import yaml
 
     try:
-        config = yaml.safe_load(text)
+        config = yaml.safe_load(text.replace("\xa0", " "))  # as pasted from a web page
     except yaml.YAMLError as error:
         # The parser's own message quotes the line, which may hold a key.
         mark = getattr(error, "problem_mark", None)

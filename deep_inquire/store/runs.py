@@ -129,11 +129,19 @@ class Store:
             for row in rows
         }
 
-    def node(self, run_id: str, node_id: str) -> dict[str, Any]:
+    def status(self, run_id: str) -> str:
+        rows = self._database.rows("SELECT status FROM runs WHERE id = ?", run_id)
+        return self._status(run_id, rows[0]["status"]) if rows else "deleted"
+
+    def mentions(self, text: str) -> bool:
+        """Whether any run's request holds `text`, such as a folder's name."""
+        return bool(self._database.rows("SELECT 1 FROM runs WHERE instr(request, ?) LIMIT 1", text))
+
+    def node(self, run_id: str, node_id: str) -> dict[str, Any] | None:
         """A node of the tree, with its full input and output once it has finished."""
         node = RunView(self.events(run_id)).tree.get(node_id)
         if node is None:
-            raise UsageError(f"Run {run_id} has no node {node_id!r}. `show --tree` lists them.")
+            return None
         # An observation is what its call returned, and a branch's summary is what it handed up.
         name = node.parent_id if node_id.startswith(("observation-", "summary-")) else node_id
         entry = self.journal(run_id).get(name or "", Entry(node_id, None, None))

@@ -66,6 +66,7 @@ class FigureQuery:
     now: datetime  # in the user's time zone
     timezone: str = ""
     as_of: date | None = None
+    fresh: bool = False  # take no provider's reply that is more than a minute old
     providers: bool = True  # False keeps to `figures` and `passages`
     figures: tuple[Figure, ...] = ()
     passages: tuple[Passage, ...] = ()

@@ -41,6 +41,7 @@ class Options:
     min_confidence: Confidence | None = None
     review: bool = False
     follow: str = ""
+    no_memory: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +55,8 @@ class RunRequest:
     time_context: str = ""
     conversation: tuple[Turn, ...] = ()
     plan: Plan | None = None  # one made beforehand
+    baseline: str = ""  # the run to say what has changed since
+    fresh: bool = False  # read every page anew, and recall nothing from memory
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,7 +77,7 @@ class EventKind:
     PROGRESS = "PROGRESS"  # message, and warning (true or false)
     TREE_NODE_ADDED = "TREE_NODE_ADDED"  # the node
     TREE_NODE_UPDATED = "TREE_NODE_UPDATED"  # the whole node again
-    ATTEMPT_STARTED = "ATTEMPT_STARTED"  # question and depth
+    ATTEMPT_STARTED = "ATTEMPT_STARTED"  # question, depth and no_web
     PLAN_PROPOSED = "PLAN_PROPOSED"  # the plan; the run waits for approval
     PLAN_APPROVED = "PLAN_APPROVED"  # the plan as it will be run
     REPORT_DATA = "REPORT_DATA"  # any of sources, evidence, figures, citations, claims, conflicts

@@ -111,6 +111,7 @@ class Brief:
     figures: tuple[Figure, ...] = ()
     findings: tuple[Finding, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
+    changes: tuple[str, ...] | None = None  # since the baseline, if the run has one
     notes: tuple[str, ...] = ()
     gaps: tuple[str, ...] = ()
     problems: tuple[Problem, ...] = ()

@@ -49,6 +49,7 @@ def started(nodes, folder):
         home = isolate(monkeypatch, folder)
         for name, value in rig.env().items():
             monkeypatch.setenv(name, value)
+        monkeypatch.setenv("DEEP_INQUIRE_MEMORY", "false")
         (dataflow := folder / "flow.yml").write_text(yaml.safe_dump({"nodes": [*nodes.values()]}))
         environment = dict(os.environ)
         with PrivateDataflow(dataflow, folder, folder) as private:

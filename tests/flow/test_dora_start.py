@@ -1,6 +1,7 @@
 """The documented way: `dora up`, `dora start dataflow.yml`, and terminals that come and go."""
 
 import shutil
+import socket
 import subprocess
 
 import pytest
@@ -13,8 +14,10 @@ from tests.processes import wait_for, with_home
 
 @pytest.fixture
 def dora(rig, home, tmp_path, monkeypatch):
-    for name, port in zip(("COORDINATOR", "DAEMON_LOCAL_LISTEN"), free_ports(2), strict=True):
-        monkeypatch.setenv(f"DORA_{name}_PORT", str(port))
+    with socket.socket() as probe:
+        if probe.connect_ex(("127.0.0.1", 53291)) == 0:
+            pytest.skip("another dora daemon holds the port that `dora up` always uses")
+    monkeypatch.setenv("DORA_COORDINATOR_PORT", str(free_ports(1)[0]))
     monkeypatch.setenv("HOME", str(tmp_path))
     folder = shutil.copytree(ROOT / "dataflows", tmp_path / "dataflows")
 
@@ -51,7 +54,8 @@ def test_a_terminal_asks_question_after_question_and_can_leave_and_come_back(dor
     wait_for(lambda: not with_home(home))
 
 
-def test_a_terminal_with_no_dataflow_says_how_to_start_one(dora, cli):
+def test_a_terminal_with_no_dataflow_says_how_to_start_one(cli, monkeypatch):
+    monkeypatch.setenv("DORA_DAEMON_LOCAL_LISTEN_PORT", str(free_ports(1)[0]))
     done = cli("terminal", input="Why?\n")
     assert done.returncode == 1
     assert "dora start dataflow.yml" in done.stderr and "Traceback" not in done.stderr

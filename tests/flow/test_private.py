@@ -80,3 +80,13 @@ def test_kill_9_leaves_no_process_and_resume_finishes_on_a_new_dataflow(rig, hom
     assert ending(chunks)["status"] == "complete"
     assert chunks[: len(seen)] == seen
     assert len(rig.requests("search")) == searches
+
+
+def test_a_node_that_cannot_start_is_named_with_its_cause(cli, home):
+    home.mkdir()
+    (home / "sites.yaml").write_text("tiers: [")
+    done = cli("ask", QUESTION, "--no-web", "--json")
+    metadata = ending(parse(done.stdout))
+    assert (done.returncode, metadata["status"]) == (1, "failed")
+    assert "article-processor" in metadata["reason"] and "sites.yaml" in metadata["reason"]
+    assert with_home(home) == []

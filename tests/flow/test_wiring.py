@@ -34,4 +34,5 @@ def test_every_node_is_an_agent_whose_readme_lists_its_ports(name):
         assert node["path"] in (*scripts, "dynamic")
         assert "env" not in node
         listed = set(re.findall(r"`(\w+)`", (folder / "README.md").read_text()))
-        assert {*node["inputs"], *node["outputs"]} - {"keepalive"} <= listed
+        ports = {port.removesuffix("_loop") for port in (*node["inputs"], *node["outputs"])}
+        assert ports - {"keepalive"} <= listed

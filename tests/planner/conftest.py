@@ -2,13 +2,6 @@ import pytest
 
 
 @pytest.fixture
-def no_model(rig, monkeypatch):
-    for name in ("LLM_API_KEY", "LLM_BASE_URL", "LLM_MODEL_NAME"):
-        monkeypatch.delenv(name)
-    return rig
-
-
-@pytest.fixture
 def library(tmp_path):
     """Notes that take two hops to answer who heads the maker of the Kestrel."""
     notes = {

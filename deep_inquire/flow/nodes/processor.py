@@ -18,6 +18,7 @@ _URL = re.compile(r"https?://[^\s<>\"]+[^\s<>\".,;)]")
 
 async def serve(agent: FlowAgent, settings: Settings) -> None:
     gatherer, documents = Gatherer(settings), DocumentFetcher(agent)
+    gatherer.warm_up()
 
     async def gather(found: SearchResult) -> Evidence:
         return await gatherer.gather(found, documents.load)

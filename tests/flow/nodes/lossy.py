@@ -5,7 +5,10 @@ from collections import Counter
 
 from dora import Node
 
+from deep_inquire.flow.private import READY
+
 node, rng, seen = Node(), random.Random(7), Counter()
+print(READY, flush=True)
 for event in node:
     if event["type"] == "INPUT":
         port = event["id"]

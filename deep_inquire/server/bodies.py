@@ -1,0 +1,92 @@
+"""What a client may ask for. It cannot name a server path, a base URL or a private address."""
+
+from datetime import date
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from deep_inquire.errors import UsageError
+from deep_inquire.net.errors import Refused
+from deep_inquire.net.guard import AddressGuard, literal_address
+from deep_inquire.planner.requests import new_request
+from deep_inquire.server.uploads import UPLOAD_ID, Uploads
+from deep_inquire.settings import Settings
+from deep_inquire.text.questions import LONGEST_QUESTION
+from deep_inquire.types.claims import Confidence
+from deep_inquire.types.runs import Depth, Options, RunRequest
+
+Name = Annotated[str, Field(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
+Names = Annotated[tuple[Name, ...], Field(max_length=100)]
+Line = Annotated[str, Field(min_length=1, max_length=2000)]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class NewSession(Body):
+    """The options are the flags of `deep-inquire ask`."""
+
+    query: Annotated[str, Field(min_length=1, max_length=LONGEST_QUESTION)]
+    depth: Depth = "medium"
+    uploads: Annotated[
+        tuple[Annotated[str, Field(pattern=UPLOAD_ID)], ...], Field(max_length=500)
+    ] = ()
+    folders: Annotated[Names, Field(description="Names that the operator has listed")] = ()
+    no_web: bool = False
+    urls: Annotated[tuple[Line, ...], Field(max_length=50)] = ()
+    prefer_sites: Names = ()
+    allow_sites: Names = ()
+    block_sites: Names = ()
+    since: date | None = None
+    until: date | None = None
+    as_of: date | None = None
+    share_docs: bool = False
+    max_cost: Annotated[float | None, Field(gt=0, le=1e6)] = None
+    max_tokens: Annotated[int | None, Field(gt=0, le=10**9)] = None
+    max_time: Annotated[float | None, Field(gt=0, le=86_400)] = None
+    language: Name = ""
+    timezone: Name = ""
+    strict: bool = False
+    min_confidence: Confidence | None = None
+    review: bool = False
+    follow: Annotated[Name, Field(description="The session to carry on from")] = ""
+    no_memory: bool = False
+
+    def request(self, settings: Settings, uploads: Uploads) -> RunRequest:
+        for name in set(self.folders) - settings.serve_folders.keys():
+            raise UsageError(f"folders: this server lists no folder {name!r}.")
+        docs = (
+            *map(uploads.path, self.uploads),
+            *(str(settings.serve_folders[name]) for name in self.folders),
+        )
+        options = Options(docs=docs, **self.model_dump(exclude={"query", "uploads", "folders"}))
+        request = new_request(self.query, options, settings)
+        refuse_private(self.urls, settings)
+        return request
+
+
+class Approval(Body):
+    sub_questions: Annotated[tuple[Line, ...], Field(max_length=20)] = ()
+    clarification: Annotated[str, Field(max_length=2000)] = ""
+
+
+class Created(BaseModel):
+    id: str
+
+
+BranchAction = Literal["stop", "deepen"]
+
+
+def refuse_private(urls: tuple[str, ...], settings: Settings) -> None:
+    """What is plain from the URL. A name is checked again, by its address, when it is fetched."""
+    guard = AddressGuard(settings.allow_nets)
+    for host in (urlsplit(url).hostname or "" for url in urls):
+        try:
+            if address := literal_address(host):
+                guard.check(host, [str(address)])
+            else:
+                guard.check_name(host)
+        except Refused as error:
+            raise UsageError(f"urls: {error}.") from error

@@ -1,0 +1,81 @@
+"""The research and check tools of the MCP server."""
+
+import asyncio
+from contextlib import aclosing
+from typing import Annotated, Any
+
+from mcp.server.fastmcp import Context, FastMCP
+from mcp.server.transport_security import TransportSecuritySettings
+from pydantic import Field
+
+from deep_inquire.errors import RunError
+from deep_inquire.server.bodies import NewSession
+from deep_inquire.server.mcp_tools import build_server
+from deep_inquire.server.sessions import Sessions
+from deep_inquire.server.uploads import Uploads
+from deep_inquire.settings import Settings
+from deep_inquire.types.codec import to_plain
+from deep_inquire.types.runs import Command, Depth, Event, EventKind
+from deep_inquire.verify.audit import audit_claims, judge_client
+
+
+def full_server(settings: Settings, sessions: Sessions) -> FastMCP:
+    """The finance tools, and these."""
+    # Over HTTP, Host and Origin are checked by our own guards, which know of the token.
+    unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
+    server = build_server(settings, stateless_http=True, transport_security=unchecked)
+    uploads = Uploads(settings, sessions.store)
+    listed = ", ".join(settings.serve_folders) or "none"
+
+    @server.tool()
+    async def research(
+        question: str,
+        context: Context[Any, Any, Any],
+        depth: Depth = "medium",
+        folders: Annotated[tuple[str, ...], Field(description=f"Documents to read: {listed}")] = (),
+        no_web: bool = False,
+        follow: Annotated[str, Field(description="The id of a run to carry on from")] = "",
+    ) -> dict[str, Any]:
+        """Researches a question, and gives a cited report in Markdown. It can take minutes."""
+        body = NewSession(
+            query=question, depth=depth, folders=folders, no_web=no_web, follow=follow
+        )
+        request = body.request(settings, uploads)
+        await sessions.start(request)
+        steps, doing = 0, ""
+        try:
+            async with aclosing(sessions.follow(request.run_id)) as events:
+                async for event in events:
+                    if event is None or _doing(event) not in ("", doing):
+                        steps, doing = steps + 1, _doing(event) if event else doing
+                        await context.report_progress(steps, message=doing)
+        except asyncio.CancelledError:
+            sessions.client.command(Command(run_id=request.run_id, action="cancel"))
+            raise
+        report = sessions.store.report(request.run_id)
+        if report.status in ("failed", "interrupted"):
+            raise RunError(report.reason or sessions.outcome(report.id)["reason"])
+        shown = ("id", "status", "reason", "markdown", "usage")
+        return {name: value for name, value in to_plain(report).items() if name in shown}
+
+    @server.tool()
+    async def check(
+        claims: Annotated[list[str], Field(min_length=1, max_length=100)],
+        source: Annotated[str, Field(description="The text that should bear the claims out")],
+        context: Context[Any, Any, Any],
+    ) -> dict[str, Any]:
+        """Says whether each claim is supported by the source, by what method, and why."""
+        results: list[dict[str, str]] = []
+        async with judge_client(settings) as client:
+            async for outcome in audit_claims([(claim, source) for claim in claims], client):
+                results.append({"claim": claims[len(results)], **vars(outcome)})
+                await context.report_progress(len(results), len(claims))
+        return {"results": results}
+
+    return server
+
+
+def _doing(event: Event) -> str:
+    if event.kind == EventKind.TREE_NODE_ADDED and event.data["node_type"] != "summary":
+        return str(event.data["title"])
+    return str(event.data["metadata"]["stage"]) if event.kind == EventKind.CHUNK else ""

@@ -1,0 +1,115 @@
+// Asking a question.
+
+import { api, startSession, upload } from "./api.js";
+import { el, field, fill, guarded, select } from "./dom.js";
+
+export const DEPTHS = {
+  surface: "Surface: a quick look",
+  shallow: "Shallow: one round",
+  medium: "Medium: three rounds",
+  deep: "Deep: four rounds",
+  exhaustive: "Exhaustive: up to an hour",
+  adaptive: "Adaptive: as deep as needed",
+};
+const EXAMPLES = [
+  "Compare Apple and Nvidia revenue growth over the last 3 quarters",
+  "What was Walmart's free cash flow last year, and why did it change?",
+  "What are the main risks to Visa's business?",
+];
+
+/** A box for a question, in which Enter sends and Shift+Enter starts a line. */
+export function questionBox(label, rows) {
+  const send = (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    event.target.form.requestSubmit();
+  };
+  const attributes = { name: "query", rows, required: true, maxlength: 8000, onkeydown: send };
+  return el("textarea", { ...attributes, placeholder: label, "aria-label": label });
+}
+
+export async function show(main) {
+  const server = await api("/api/server");
+  let files = [];
+  const chips = el("ul.chips", { "aria-label": "Attached files" });
+  const attach = (more) => {
+    files = [...files, ...more];
+    fill(chips, files.map((file) => el("li", {}, file.name, el("button", {
+      type: "button",
+      "aria-label": `Remove ${file.name}`,
+      onclick: () => { files = files.filter((each) => each !== file); attach([]); },
+    }, "×"))));
+  };
+  const picker = el("input", {
+    type: "file", multiple: true, hidden: true,
+    onchange: () => { attach(picker.files); picker.value = ""; },
+  });
+  const question = questionBox("Ask about a company, a market or your own files", 3);
+  const depth = select("depth", DEPTHS, "medium");
+  depth.setAttribute("aria-label", "Depth");
+  const submit = el("button.primary", {}, "Research");
+
+  const send = async () => {
+    submit.disabled = true;
+    submit.textContent = files.length ? "Uploading…" : "Starting…";
+    try {
+      await startSession({ ...choices(form), uploads: await Promise.all(files.map(upload)) });
+    } finally {
+      submit.disabled = false;
+      submit.textContent = "Research";
+    }
+  };
+  const form = el("form", {
+    onsubmit: guarded(send),
+    ondragover: (event) => event.preventDefault(),
+    ondrop: (event) => { event.preventDefault(); attach(event.dataTransfer.files); },
+  },
+    el("div.composer", {}, question, chips, el("div.row", {},
+      el("button", { type: "button", onclick: () => picker.click() }, "Attach files"),
+      picker, depth, el("span.spacer"), submit)),
+    options(server));
+
+  fill(main, el("div.ask", {},
+    el("h1", {}, "What do you want to find out?"),
+    el("p.lede", {}, "Each sentence leads to its passage, and each figure to a filing or a formula."),
+    form,
+    !server.has_model && el("p.notice", {},
+      "No model is set, so code will quote reports from their sources. To have them written, set ",
+      el("code", {}, "LLM_API_KEY"), " and restart the server."),
+    el("ul.examples", { "aria-label": "Examples" }, EXAMPLES.map((text) => el("li", {},
+      el("button", { onclick: () => { question.value = text; question.focus(); } }, text))))));
+  question.focus();
+}
+
+function options(server) {
+  const tick = (name, label, value) =>
+    el("label.tick", {}, el("input", { type: "checkbox", name, value }), label);
+  const limit = (name, label, min, step) =>
+    field(label, el("input", { type: "number", name, min, step, placeholder: "No limit" }));
+  return el("details.options", {}, el("summary", {}, "Budget and options"),
+    el("div.grid", {},
+      limit("max_cost", "Cost, US$", 0.001, "any"),
+      limit("max_tokens", "Tokens", 1, 1),
+      limit("max_time", "Seconds", 1, 1)),
+    tick("review", "Let me review the plan first"),
+    tick("no_web", "Use only my files, not the web"),
+    tick("strict", "Leave out unverified sentences"),
+    server.folders.map((name) => tick("folders", `Read the folder “${name}”`, name)));
+}
+
+function choices(form) {
+  const data = new FormData(form);
+  const number = (name) => Number(data.get(name)) || undefined;
+  return {
+    query: data.get("query"),
+    depth: data.get("depth"),
+    folders: data.getAll("folders"),
+    review: data.has("review"),
+    no_web: data.has("no_web"),
+    strict: data.has("strict"),
+    max_cost: number("max_cost"),
+    max_tokens: number("max_tokens"),
+    max_time: number("max_time"),
+    timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+  };
+}

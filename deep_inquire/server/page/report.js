@@ -1,0 +1,61 @@
+// The report. The server renders it, with the same code as the HTML export.
+
+import { request } from "./api.js";
+import { el, field, guarded, select, throttled } from "./dom.js";
+
+const FORMATS = { pdf: "PDF", docx: "Word", html: "Web page", md: "Markdown", xlsx: "Excel", csv: "CSV", json: "JSON", bibtex: "BibTeX" };
+const STYLES = { simple: "Simple", apa: "APA", mla: "MLA", chicago: "Chicago", ieee: "IEEE" };
+
+export class ReportView {
+  constructor(path) {
+    this.started = false;
+    this.text = el("div.report");
+    this.proofs = el("div");
+    this.wait = el("p.waiting", { hidden: true });
+    this.element = el("section", { "aria-label": "Report" }, this.text, this.proofs, this.wait);
+    this.load = throttled(async () => {
+      const template = document.createElement("template");
+      template.innerHTML = await (await request(`${path}/report`)).text();
+      const parts = [...template.content.children];
+      patch(this.text, parts.filter((part) => !part.popover));
+      patch(this.proofs, parts.filter((part) => part.popover));
+    }, 250);
+  }
+
+  refresh() {
+    this.started = true;
+    this.load();
+  }
+
+  waiting(running) {
+    this.wait.hidden = !running;
+    this.wait.textContent = this.started ? "Writing and checking…" : "Researching. You can leave this page and come back.";
+  }
+}
+
+/** Replaces only what changed, so that an open citation stays open while the report grows. */
+function patch(container, parts) {
+  parts.forEach((part, index) => {
+    const old = container.children[index];
+    if (!old) container.append(part);
+    else if (!old.isEqualNode(part)) old.replaceWith(part);
+  });
+  [...container.children].slice(parts.length).forEach((extra) => extra.remove());
+}
+
+export function exportMenu(path) {
+  const style = select("cite", STYLES, "simple");
+  const download = async (format) => {
+    const response = await request(`${path}/export?format=${format}&cite=${style.value}`);
+    const name = response.headers.get("Content-Disposition").split('"')[1];
+    const href = URL.createObjectURL(await response.blob());
+    el("a", { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    menu.open = false;
+  };
+  const menu = el("details.menu", { onkeydown: ({ key }) => { if (key === "Escape") menu.open = false; } },
+    el("summary.button", {}, "Export"),
+    el("div.card", {}, field("Citation style", style), el("div.grid", {},
+      Object.entries(FORMATS).map(([format, name]) => el("button", { onclick: guarded(() => download(format)) }, name)))));
+  return menu;
+}
