@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from deep_inquire.llm import ModelClient
 
 _LONGEST_SECONDS = 60.0
+_FRESH_SECONDS = 60.0  # long enough for the steps of one run to share a download
 
 
 class FinanceTools:
@@ -33,10 +34,11 @@ class FinanceTools:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._http = HttpClient(settings)
+        self._fresh_http = HttpClient(settings, max_age=_FRESH_SECONDS)
 
     async def answer(self, query: FigureQuery) -> FigureReply:
         """Expected failures come back as problems that are no fault: the web can stand in."""
-        chain = Chain.configured(self._settings, self._http)
+        chain = Chain.configured(self._settings, self._fresh_http if query.fresh else self._http)
         assistant = await in_thread(self._assistant, query) if self._settings.has_model else None
         found = Findings()
         seconds = min(query.allowance.seconds or _LONGEST_SECONDS, _LONGEST_SECONDS)
@@ -117,5 +119,6 @@ class FinanceTools:
 
     async def aclose(self) -> None:
         self._http.close()
+        self._fresh_http.close()
         if "_client" in vars(self):
             await self._client.aclose()

@@ -1,5 +1,6 @@
 """The HTTP client that everything uses: redirects, rate limits and the cache, over a transport."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Mapping
@@ -26,7 +27,10 @@ _HARMLESS_HEADERS = ("user-agent", "accept", "accept-encoding")
 class HttpClient:
     """Synchronous and thread-safe. It keeps no cookies and sends no referrer."""
 
-    def __init__(self, settings: Settings, resolver: Resolver = system_resolver) -> None:
+    def __init__(
+        self, settings: Settings, resolver: Resolver = system_resolver, max_age: float = math.inf
+    ) -> None:
+        self._max_age = max_age  # caps every request's `cache_for`
         self.cache = DiskCache(settings.folder("cache") / "http", settings.cache_mb * 1_000_000)
         self._allow_nets = settings.allow_nets
         self._resolver = resolver
@@ -63,7 +67,7 @@ class HttpClient:
         query = urlencode({k: v for k, v in (params or {}).items() if v is not None}, doseq=True)
 
         key = repr((method, url, query, body, guarded and self._allow_nets))
-        if cache_for and (kept := self.cache.get(key, cache_for)):
+        if cache_for and (kept := self.cache.get(key, min(cache_for, self._max_age))):
             return Response.from_bytes(kept)
 
         limit = Deadline(deadline)

@@ -6,14 +6,12 @@ import sys
 import pyarrow as pa
 from dora import Node
 
-node, waiting, heard = Node("sender"), sys.argv[1:], []
-for trigger in waiting:
+node, heard = Node("sender"), {}
+for trigger in sys.argv[1:]:
     node.send_output("trigger", pa.array([trigger]))
 for event in node:
     if event["type"] == "INPUT":
-        heard.append(
-            (event["id"], json.loads(json.loads(event["value"][0].as_py())["node_results"]))
-        )
-        if len(heard) > len(waiting):  # one more, for the heartbeat
+        heard[event["id"]] = json.loads(json.loads(event["value"][0].as_py())["node_results"])
+        if len(heard) == len(node.node_config()["inputs"]):
             break
-print(json.dumps(dict(heard)))
+print(json.dumps(heard))

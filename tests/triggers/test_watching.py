@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import sys
 import time
 
@@ -12,6 +13,7 @@ from deep_inquire.store.runs import Store
 from deep_inquire.types.runs import Command
 from tests.processes import start, wait_for
 from tests.rig import QUESTION
+from tests.servers.sec import SecServer, made_up_filers
 from tests.servers.site import hang, reply
 from tests.triggers.conftest import NOW, page, post, running_loop
 
@@ -191,3 +193,21 @@ async def test_a_task_that_keeps_killing_its_process_is_given_up():
         assert [(o.task.status, o.task.note) for o in loop.outcomes] == [
             ("failed", "The process running it died 3 times.")
         ]
+
+
+async def test_a_watched_figure_from_the_sec_is_not_served_from_the_cache(site, home, monkeypatch):
+    acme, _ = filers = made_up_filers()
+    with SecServer(filers=filers) as sec:
+        for name, value in sec.env().items():
+            monkeypatch.setenv(name, value)
+        async with running_loop() as loop:
+            topic = "What was Acme's revenue in fiscal 2024?"
+            loop.watches.add({"name": "w", "topics": [topic], "cron": "0 7 * * *"}, NOW)
+            await loop.run_once([task.id for task in loop.watches.run_now("w", NOW)])
+            year = "2024-01-01", "2024-12-31"
+            acme.report("Revenues", *year, 790 * 10**6, filed="2025-04-01", form="10-K/A")
+            for kept in home.glob("cache/**/*"):
+                os.utime(kept, (time.time() - 3600,) * 2)
+            await loop.run_once([task.id for task in loop.watches.run_now("w", NOW)])
+    [change] = loop.outcomes[1].changes
+    assert change.startswith("Moved: Acme revenue FY2024: $780") and "→ $790" in change

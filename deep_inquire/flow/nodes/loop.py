@@ -26,6 +26,7 @@ async def serve(agent: FlowAgent, settings: Settings) -> None:
         if (status := outcome.task.status) != "waiting":
             port = "completed" if status == "done" else "failed"
             agent.send_envelope(port, outcome.to_dict(), last=True)
+            beat()
 
     def receive(value: pa.Array) -> None:
         try:
@@ -39,15 +40,18 @@ async def serve(agent: FlowAgent, settings: Settings) -> None:
             cause = first_cause(error) if isinstance(error, ValidationError) else str(error)
             agent.send_envelope("failed", {"error": f"The trigger was refused: {cause}"}, last=True)
 
-    async def beat() -> None:
+    def beat() -> None:
         count = Counter(task.status for task in loop.queue.unfinished())
         now = datetime.now(UTC).isoformat(timespec="seconds")
         state = {"time": now, "waiting": count["waiting"], "running": count["running"]}
         agent.send_envelope("heartbeat", state, last=True)
 
+    async def keep_beating() -> None:
+        beat()
+
     with open_loop(settings, PlannerClient(agent), tell=tell) as loop:
         agent.on("trigger", receive)
-        jobs = loop.run_forever(), loop.repeat(beat, HEARTBEAT_SECONDS)
+        jobs = loop.run_forever(), loop.repeat(keep_beating, HEARTBEAT_SECONDS)
         work = [asyncio.create_task(job) for job in jobs]
         await agent.listen()
         for job in work:
