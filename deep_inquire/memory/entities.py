@@ -10,7 +10,7 @@ from deep_inquire.text.numbers import find_quantities
 from deep_inquire.verify.periods import periods_in, without_periods
 
 _LEGAL_FORM = re.compile(r"^the | (?:inc|corp|corporation|co|ltd|llc|plc|gmbh|ag|sa|nv|asa)$")
-_TITLE = re.compile(r"(?:Mr|Mrs|Ms|Dr|Prof|President|Senator|CEO|Chief Executive)\b\.? ?")
+_TITLE = "(?:Mrs|Mr|Ms|Dr|Prof|President|Senator|CEO|Chief Executive)"
 _CALENDAR = re.compile(
     r"(?:January|February|March|April|May|June|July|August|September|October|November|December"
     r"|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)"
@@ -30,8 +30,9 @@ def find_entities(sentence: str, context: str) -> list[Entity]:
         if _CALENDAR.fullmatch(name) or not _is_name(name, sentence, context):
             continue
         kind = first_cued(name, "law", "event", "organisation", "place") or "name"
-        if title := _TITLE.match(name):
-            name, kind = name[title.end() :], "person"
+        name = re.sub(rf"^{_TITLE}\b ?", "", name)
+        if re.search(rf"\b{_TITLE}\.? {re.escape(name)}", sentence):
+            kind = "person"
         short = re.search(rf"{re.escape(name)}\.? \((?:\w+: ?)?([A-Z]{{2,6}})\)", sentence)
         aliases = (short[1],) if short and short[1][0] == name[:1] else ()
         found[name] = Entity(name, kind, aliases)

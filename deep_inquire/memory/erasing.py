@@ -17,12 +17,14 @@ _UNUSED = (
 
 
 class Phrases:
-    """Matches any of some phrases, as whole words in any case."""
+    """Matches a phrase in any case, or its aliases as they are written, as whole words."""
 
-    def __init__(self, phrases: Iterable[str]) -> None:
-        self.phrases = tuple(phrases)
-        self._terms = [set(terms(phrase)) for phrase in self.phrases]
-        self._pattern = re.compile("|".join(map(_whole, self.phrases)), re.IGNORECASE)
+    def __init__(self, phrase: str, aliases: Iterable[str] = ()) -> None:
+        # A ticker such as ALL or A must not take every "all" and "a" with it.
+        others = [alias for alias in aliases if len(alias) > 1 and alias.lower() != phrase.lower()]
+        self.phrases = (phrase, *others)
+        self._terms = [set(terms(one)) for one in self.phrases]
+        self._pattern = re.compile("|".join([f"(?i:{_whole(phrase)})", *map(_whole, others)]))
 
     def are_in(self, text: str) -> bool:
         return any(self._pattern.search(form) for form in {text, unquote(text)})

@@ -120,9 +120,9 @@ def _of_claim(claim: Claim, passages: dict[str, Passage], context: str) -> Itera
     own = [passage for passage in cited if is_own(passage.url)]
     passage, quote = _nearest(" ".join((*claim.support, text)), own or cited)
     is_row = "|" in text
+    entities = find_entities(_cells(text)[0], context)
     if is_row:
         text = _row_in_words(text, passage)
-    entities = find_entities(text, context)
     quantities = find_quantities(text)
     rest = text
     for quantity in reversed(quantities):
@@ -167,9 +167,11 @@ def _row_in_words(row: str, passage: Passage) -> str:
     label, *cells = _cells(row)
     columns = _cells(lines[start])[1:]
     if len(columns) == len(cells):
-        cells = [f"{cell} ({to})" if to else cell for cell, to in zip(cells, columns, strict=True)]
+        cells = [
+            f"{top}: {cell}" if top else cell for cell, top in zip(cells, columns, strict=True)
+        ]
     caption = ", ".join(filter(None, (passage.title, *map(str.strip, lines[:start]))))
-    return f"{label}: {'; '.join(filter(None, cells))}. {caption}".strip()
+    return f"{label} ({'; '.join(filter(None, cells))}). {caption}".strip()
 
 
 def _cells(row: str) -> list[str]:

@@ -9,7 +9,7 @@ from sqlite3 import Connection
 
 from deep_inquire.errors import StoreError, UsageError
 from deep_inquire.memory.backups import copy_in, copy_out
-from deep_inquire.memory.browsing import find_topic
+from deep_inquire.memory.browsing import find_topic, show_topic
 from deep_inquire.memory.entities import name_key
 from deep_inquire.memory.erasing import Phrases, erase_phrases, erase_topic, in_json
 from deep_inquire.memory.files import explained
@@ -18,6 +18,9 @@ from deep_inquire.store.database import Database
 from deep_inquire.store.runs import Store
 
 _COUNTED = ("topics", "facts", "passages", "sources")
+_ALIASES = """
+    SELECT DISTINCT name FROM aliases WHERE entity IN (SELECT entity FROM aliases WHERE key = ?)
+"""
 _RUNS_HOLDING = f"""
     SELECT id FROM runs WHERE {in_json("request")}
     OR EXISTS (SELECT 1 FROM events WHERE run_id = runs.id AND {in_json("data")})
@@ -39,16 +42,14 @@ class Forgetting:
         if not any(character.isalnum() for character in thing):
             raise UsageError("Name what to forget: a name, a phrase, a site or a file.")
         self._memory = memory
+        self._topic: int | None = None
         with memory.writing() as database:
-            self._topic = find_topic(database, thing) if is_topic else None
-            names = database.rows(
-                """SELECT name FROM topics WHERE id = ?1 UNION SELECT name FROM aliases
-                WHERE ?1 IS NULL AND entity IN (SELECT entity FROM aliases WHERE key = ?2)""",
-                self._topic,
-                name_key(thing),
-            )
-        given = [] if is_topic else [thing.strip()]
-        self.phrases = Phrases(dict.fromkeys([*given, *(row["name"] for row in names)]))
+            if is_topic:
+                self._topic = find_topic(database, thing)
+                self.phrases = Phrases(show_topic(database, self._topic)["name"])
+            else:
+                aliases = database.rows(_ALIASES, name_key(thing))
+                self.phrases = Phrases(thing.strip(), (row["name"] for row in aliases))
 
     def loss(self) -> Loss:
         """What would go."""

@@ -72,7 +72,9 @@ async def label(
     relations = list(_valid(reply.get("relations"), NamedRelation))
     everything = normalised(" ".join(fact.text for fact in facts))
     for entity in entities:
-        entity.aliases = [alias for alias in entity.aliases if contains(everything, alias)]
+        entity.aliases = [
+            a for a in entity.aliases if contains(everything, a) and _alike(a, entity.name)
+        ]
     return [
         _labelled(fact, entities, [one for one in relations if one.sentence == number])
         for number, fact in enumerate(facts, 1)
@@ -85,6 +87,12 @@ def _valid(items: object, shape: type[Item]) -> Iterator[Item]:
             yield shape.model_validate(item)
         except ValidationError:
             continue
+
+
+def _alike(alias: str, name: str) -> bool:
+    """Joined entities cannot be parted, so an alias must look like one: initials, or a part."""
+    initials = alias.isupper() and alias[0] == name[:1]
+    return initials or contains(normalised(name), alias) or contains(normalised(alias), name)
 
 
 def _labelled(fact: Fact, entities: list[NamedEntity], relations: list[NamedRelation]) -> Fact:

@@ -146,7 +146,8 @@ async def _labelled(run: Run, memory: Memory, lesson: Lesson) -> Lesson:
         memory.queue(lesson)
         raise
     finally:
-        run.log.record(Entry("memory", None, None), meter.take())
+        with _only_warning(run, "The last model call could not be counted"):
+            run.log.record(Entry("memory", None, None), meter.take())
     return replace(lesson, facts=tuple(labelled.get(fact, fact) for fact in lesson.facts))
 
 

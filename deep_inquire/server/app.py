@@ -15,7 +15,13 @@ from starlette.exceptions import HTTPException
 from deep_inquire.errors import DeepInquireError, UsageError
 from deep_inquire.export.html import STYLESHEET
 from deep_inquire.planner.client import Client
-from deep_inquire.server import chat_routes, event_routes, research_routes, watch_routes
+from deep_inquire.server import (
+    chat_routes,
+    event_routes,
+    memory_routes,
+    research_routes,
+    watch_routes,
+)
 from deep_inquire.server.address import require_token_beyond_loopback
 from deep_inquire.server.guards import Guards, refusal
 from deep_inquire.server.mcp_research import full_server
@@ -51,6 +57,7 @@ def build_app(settings: Settings, client: Client, store: Store) -> FastAPI:
     app.include_router(research_routes.routes(settings, sessions, Uploads(settings, store)))
     app.include_router(event_routes.routes(sessions))
     app.include_router(chat_routes.routes(settings, sessions))
+    app.include_router(memory_routes.routes(settings))
     app.include_router(watch_routes.routes(settings))
     app.router.routes += mcp.streamable_http_app().routes
 

@@ -76,6 +76,15 @@ def test_a_write_that_fails_is_queued_and_the_next_takes_it_up(memory):
     assert list(memory.folder.glob("queue/*")) == []
 
 
+def test_the_third_try_can_succeed(memory, monkeypatch):
+    memory.settings.folder()
+    memory.store.mkdir()
+    pauses = iter([lambda: None, memory.store.rmdir])
+    monkeypatch.setattr(time, "sleep", lambda _: next(pauses)())
+    memory.learn(kayaks())
+    assert topic_names(memory) == ["History of kayaks"]
+
+
 def test_kill_9_during_writes_loses_nothing_committed_and_leaves_nothing_by_halves(memory):
     memory.learn(kayaks())
     with (memory.folder / "MEMORY.md").open("a") as file:

@@ -83,7 +83,7 @@ def test_a_table_row_is_kept_with_its_headings():
     table = "In millions\n| | 2024 | 2023 |\n|---|---|---|\n| Revenue | 40 | 31 |"
     row = Claim(text="| Revenue | 40 | 31 |", verdict="supported", method="", evidence=("E1",))
     [fact] = lesson(QUESTION, table, claims=[row]).facts
-    assert fact.text == "Revenue: 40 (2024); 31 (2023). Notes, In millions"
+    assert fact.text == "Revenue (2024: 40; 2023: 31). Notes, In millions"
     assert fact.quote == row.text
 
 

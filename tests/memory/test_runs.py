@@ -1,5 +1,6 @@
 """Memory inside real runs."""
 
+import asyncio
 import json
 import shutil
 from dataclasses import replace
@@ -8,6 +9,7 @@ from datetime import date, timedelta
 import pytest
 
 from deep_inquire.memory.forgetting import Forgetting
+from deep_inquire.memory.verifying import verify
 from deep_inquire.planner.requests import new_request
 from deep_inquire.planner.service import local_planner
 from deep_inquire.settings import Settings
@@ -51,13 +53,15 @@ def notes(tmp_path):
 async def test_a_repeated_question_is_answered_from_memory_and_cites_the_sources(web, memory, home):
     first, _ = await ask()
     shutil.rmtree(home / "cache")
-    spent, seen = len(web.log), {fact["seen"] for fact in topic(memory)["facts"]}
+    spent = len(web.log)
     again, log = await ask("growth of Apple's cloud revenue?", days_later=6)
     assert len(web.log) == spent and "From memory" in log
     assert again.status == "complete" and again.claims
     cited = {(p.url, p.text, p.published) for p in again.evidence}
     assert cited and cited <= {(p.url, p.text, p.published) for p in first.evidence}
-    assert seen and len(topic(memory)["runs"]) == 2
+    with memory.reading() as database:
+        assert len(database.rows("SELECT DISTINCT read FROM passages")) == 1  # none got younger
+    assert len(topic(memory)["runs"]) == 2
 
 
 async def test_memory_does_not_answer_what_it_does_not_cover(web):
@@ -113,7 +117,9 @@ async def test_a_broken_memory_is_a_warning(web, memory):
 
 
 @pytest.fixture
-def profile(tmp_path):
+def profile(tmp_path, rig):
+    rig.says[""] = lambda chat: chat.evidence["E1"].split("\n")[-1].replace(".", " [E1].")
+
     def write(leader):
         (path := tmp_path / "profile.md").write_text(
             f"{LEADER.format(leader)} Halvorsen Aerotech builds drones for {leader}. "
@@ -138,7 +144,11 @@ async def test_one_counted_call_finds_relations_and_a_new_leader_supersedes(rig,
     [
         "I cannot say.",
         {
-            "entities": [{"name": "Zorg", "kind": "person"}, 3],
+            "entities": [
+                {"name": "Zorg", "kind": "person"},
+                {"name": "Ingrid Solberg", "kind": "person", "aliases": ["Halvorsen Aerotech"]},
+                3,
+            ],
             "relations": [
                 {"sentence": 1, "subject": "Zorg", "predicate": "owns", "object": "Halvorsen"}
             ],
@@ -152,6 +162,25 @@ async def test_bad_labels_cost_no_facts_and_add_nothing(rig, memory, profile, ho
     assert report.status == "complete" and len(states(memory)) == 3
     assert "FactLabels" in [record.note for record in rig.log]
     assert files_holding(home, "Zorg") == []
+    graph = json.loads((memory.folder / "knowledge_graph.json").read_text())
+    assert len(graph["entities"]) == 2 and graph["relations"] == []
+
+
+async def test_no_labels_are_asked_for_beyond_the_runs_limit(rig, memory, profile):
+    files = profile("Ingrid Solberg")
+    free, _ = await ask("Describe Halvorsen Aerotech", no_memory=True, **files)
+    report, _ = await ask("Describe Halvorsen Aerotech", max_tokens=free.usage.tokens + 50, **files)
+    assert report.usage.tokens <= free.usage.tokens + 50 and states(memory)
+
+
+async def test_a_search_whose_source_has_changed_is_made_again(web, memory):
+    await ask()
+    web.profile = replace(web.profile, page_words=20)
+    checks = await asyncio.to_thread(verify, memory, None, 50)
+    assert "changed" in {check.outcome for check in checks}
+    report, log = await ask()
+    assert report.usage.searches and "From memory" not in log
+    assert any(source.score_parts.get("reliability", 1) < 0.5 for source in report.sources)
 
 
 async def test_forgetting_reaches_every_file_and_index(web, memory, home, notes, cli):
@@ -172,7 +201,7 @@ async def test_forgetting_reaches_every_file_and_index(web, memory, home, notes,
 
 def test_forgetting_takes_aliases_and_topics_and_says_what_is_left(memory, home, cli):
     memory.learn(
-        lesson("Wings", "They come from Fjord Works (FWX).", "We trust FWX.", "They flex.")
+        lesson("Wings", "They come from Fjord Works (FLEX).", "We trust FLEX.", "They flex.")
     )
     memory.learn(lesson("History of kayaks", "Kayaks are driftwood.", url="https://k.example/"))
     with (memory.folder / "MEMORY.md").open("a") as file:
