@@ -1,12 +1,27 @@
 """The list of commands, and the edge where an error becomes one line and an exit code."""
 
-import importlib.util
 import io
 import sys
 
 import typer
 
+from deep_inquire.cli.ask import ask
+from deep_inquire.cli.calc import calc
+from deep_inquire.cli.check import check
+from deep_inquire.cli.doctor import doctor
+from deep_inquire.cli.facts import facts
+from deep_inquire.cli.find import find
+from deep_inquire.cli.mcp import mcp
+from deep_inquire.cli.memory import memory
+from deep_inquire.cli.monitor import monitor
 from deep_inquire.cli.output import print_note
+from deep_inquire.cli.read import read
+from deep_inquire.cli.resume import resume
+from deep_inquire.cli.runs import runs
+from deep_inquire.cli.serve import serve
+from deep_inquire.cli.show import show
+from deep_inquire.cli.terminal import terminal
+from deep_inquire.cli.watch import watch
 from deep_inquire.errors import DeepInquireError, UsageError
 
 app = typer.Typer(
@@ -18,36 +33,13 @@ app = typer.Typer(
 )
 
 
-@app.callback()
-def _group() -> None:
-    pass
-
-
-for _name in [
-    "ask",
-    "terminal",
-    "runs",
-    "show",
-    "resume",
-    "read",
-    "find",
-    "facts",
-    "calc",
-    "check",
-    "serve",
-    "monitor",
-    "mcp",
-    "memory",
-    "watch",
-    "doctor",
-]:
-    if importlib.util.find_spec(f"deep_inquire.cli.{_name}"):
-        _module = importlib.import_module(f"deep_inquire.cli.{_name}")
-        _command = getattr(_module, _name)
-        if isinstance(_command, typer.Typer):
-            app.add_typer(_command, name=_name)
-        else:
-            app.command(_name, context_settings=getattr(_module, "CONTEXT", None))(_command)
+for _command in (ask, terminal, runs, show, resume, read, find, facts, check):
+    app.command()(_command)
+app.command(context_settings={"ignore_unknown_options": True})(calc)  # "-5 + 3" is no option
+for _command in (serve, monitor, mcp, doctor):
+    app.command()(_command)
+app.add_typer(memory, name="memory")
+app.add_typer(watch, name="watch")
 
 
 def main() -> None:

@@ -7,8 +7,6 @@ import typer
 
 from deep_inquire.cli.output import JsonFlag, print_json, print_note, print_result
 
-CONTEXT = {"ignore_unknown_options": True}  # "-5 + 3" is no option
-
 
 def calc(
     expression: Annotated[

@@ -71,7 +71,7 @@ def _export(report: "Report", format: str | None, cite: str, output: Path | None
     from deep_inquire.export.formats import FORMATS, export
 
     if report.status != "complete":
-        print_note(f"This run is {report.status.replace('_', ' ')}. {report.reason}".strip())
+        print_note(f"The status of this run is {report.status}. {report.reason}".strip())
     suffix = output.suffix.lower() if output else ""
     named = format or next((name for name, f in FORMATS.items() if f.suffix == suffix), "md")
     if output is None and sys.stdout.isatty() and named in ("pdf", "docx", "xlsx"):

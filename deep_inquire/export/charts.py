@@ -141,6 +141,7 @@ def _ticks(values: list[float]) -> list[float]:
 
 
 def _short(label: str) -> str:
+    label = label.replace(".0%", "%").removesuffix(".00")
     for word, letter in _SHORT_SCALES.items():
         label = label.replace(f".00{word}", letter).replace(word, letter)
     return label

@@ -13,6 +13,7 @@ from deep_inquire.export.proof import Proofs, link
 from deep_inquire.types.runs import Report
 
 STYLESHEET = files("deep_inquire.export") / "report.css"
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 # A line must not break before a citation, or between it and the stop after it.
 _CITATIONS = re.compile(r' ?(?:<button class="cite"[^>]*>\d+</button>){1,6}[.,;:。，；]?')
 
@@ -103,6 +104,8 @@ class _Writer:
             self._sentence, self._cited = "", False
         self._sentence += span.text
         text = link(span.text, span.href)
+        if not span.href:
+            text = _DATE.sub(r'<span class="tight">\g<0></span>', text)
         for tag, wanted in (("code", span.code), ("em", span.italic), ("strong", span.bold)):
             text = f"<{tag}>{text}</{tag}>" if wanted else text
         return text
