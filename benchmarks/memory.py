@@ -1,12 +1,14 @@
 """What memory saves on a repeated question, and how it copes with 10,000 topics.
 
 The runs are against the test rig, with the page and search caches deleted between them, so that
-only memory saves anything. The topics are synthetic: five facts each, from one page.
+only memory saves anything. The topics are synthetic: five facts each, from one page. Making
+them takes about five minutes.
 
 Usage: python -m benchmarks.memory [TOPICS]
 """
 
 import asyncio
+import itertools
 import os
 import random
 import shutil
@@ -91,8 +93,9 @@ def scale(topics):
     with tempfile.TemporaryDirectory() as home:
         memory = Memory(Settings(home=home))
         with memory.writing() as database, database.transaction() as connection:
-            for number in range(topics):
-                merge(connection, synthetic(number, topics))
+            numbers = itertools.count()
+            while connection.execute("SELECT count(*) FROM topics").fetchone()[0] < topics:
+                merge(connection, synthetic(next(numbers), topics))
 
         def search(words):
             with memory.reading() as database:
@@ -100,9 +103,12 @@ def scale(topics):
 
         with memory.reading() as database:
             print(f"{len(browsing.list_topics(database, -1)):,} topics")
-        writes = [partial(memory.learn, synthetic(topics + n, topics)) for n in range(6)]
+        writes = [partial(memory.learn, synthetic(next(numbers), topics)) for _ in range(11)]
         timed("write with the day's backup", writes[:1])
-        timed("write", writes[1:])
+        timed("write", writes[1:6])
+        with (memory.folder / "MEMORY.md").open("a") as file:
+            file.write("A note of the user's.\n")
+        timed("write around a note", writes[6:])
         queries = [firm(7), f"{firm(99)} revenue", "revenue", "group", "steel demand in Atlantis"]
         timed("search", [partial(search, words) for words in queries * 4])
 

@@ -1,5 +1,7 @@
 """The three files that mirror memory. SQLite makes the JSON, since Python would take seconds."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from pathlib import Path
 
 from deep_inquire.memory.browsing import FACT_STATE
@@ -48,9 +50,17 @@ _CITATIONS = {
 }
 
 
-def export(database: Database, folder: Path) -> None:
-    document, *others = [folder / name for name in FILES]
-    write_around_notes(document, document_lines(database))
-    for path, lists in zip(others, (_GRAPH, _CITATIONS), strict=True):
-        parts = (f'"{name}": {database.rows(sql)[0][0]}' for name, sql in lists.items())
-        write_text(path, "{" + ",\n".join(parts) + "}\n")
+def export(store: Path, folder: Path) -> None:
+    """The JSON is made alongside the document, since SQLite works without the interpreter."""
+    document, graph, citations = (folder / name for name in FILES)
+    with ThreadPoolExecutor(1) as pool, closing(Database(store)) as database:
+        made = pool.submit(_write_json, store, {graph: _GRAPH, citations: _CITATIONS})
+        write_around_notes(document, document_lines(database))
+        made.result()
+
+
+def _write_json(store: Path, files: dict[Path, dict[str, str]]) -> None:
+    with closing(Database(store)) as database:
+        for path, lists in files.items():
+            parts = (f'"{name}": {database.rows(sql)[0][0]}' for name, sql in lists.items())
+            write_text(path, "{" + ",\n".join(parts) + "}\n")

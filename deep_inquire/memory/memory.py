@@ -44,7 +44,7 @@ class Memory:
         with self._alone(), self.reading() as database:
             self._drain(database)
             yield database
-            export(database, self.folder)
+            export(self.store, self.folder)
 
     def learn(self, lesson: Lesson) -> None:
         """Tries three times. If it raises StoreError, the next write takes the lesson up."""
@@ -97,7 +97,7 @@ class Memory:
             fate = self._set_aside()
             with self.reading() as database:
                 copy_in(database, staged)
-                export(database, self.folder)
+            export(self.store, self.folder)
             staged.unlink()
         return f"Restored the backup {backup.stem}. {fate}"
 

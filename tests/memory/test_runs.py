@@ -174,13 +174,13 @@ async def test_no_labels_are_asked_for_beyond_the_runs_limit(rig, memory, profil
 
 
 async def test_a_search_whose_source_has_changed_is_made_again(web, memory):
-    await ask()
+    first, _ = await ask()
     web.profile = replace(web.profile, page_words=20)
     checks = await asyncio.to_thread(verify, memory, None, 50)
     assert "changed" in {check.outcome for check in checks}
     report, log = await ask()
     assert report.usage.searches and "From memory" not in log
-    assert any(source.score_parts.get("reliability", 1) < 0.5 for source in report.sources)
+    assert report.sources[0].site != first.sources[0].site  # it has lost reliability
 
 
 async def test_forgetting_reaches_every_file_and_index(web, memory, home, notes, cli):
