@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Path, Query
+from pydantic import ConfigDict
 
 from deep_inquire.server.bodies import refuse_private
 from deep_inquire.settings import Settings
@@ -15,6 +16,10 @@ from deep_inquire.triggers.queue import Queue
 from deep_inquire.triggers.watches import NoSuchWatch, Watches
 
 Shown = dict[str, Any]
+
+
+class NewWatch(WebWatch):
+    model_config = ConfigDict(defer_build=False)  # FastAPI warns of a model that is built late
 
 
 def routes(settings: Settings) -> APIRouter:
@@ -36,7 +41,7 @@ def routes(settings: Settings) -> APIRouter:
             return [_without_paths(watches.describe(one, time.time())) for one in watches.all()]
 
     @router.post("/watches", status_code=201)
-    def add_watch(body: WebWatch) -> Shown:
+    def add_watch(body: NewWatch) -> Shown:
         refuse_private((*body.urls, *body.feeds), settings)
         with opened() as queue:
             watches = Watches(queue)

@@ -87,7 +87,8 @@ class Watches:
                 self._set_slot(watch, now)
                 if slot is None:
                     continue
-                reason = f"Its schedule ({schedule_of(watch)}) came round at {_iso(slot)}."
+                when = f"{datetime.fromtimestamp(slot, UTC):%Y-%m-%d %H:%M} UTC"
+                reason = f"Its schedule ({schedule_of(watch)}) came round at {when}."
                 if next_slot(watch, slot) <= now:
                     reason += " This run catches up on the later slots too."
                 for topic in watch.topics:

@@ -32,7 +32,9 @@ def live_through(cron, zone, start, days, asleep=(0, 0)):
 
 
 def slot_of(task, zone):
-    return datetime.fromisoformat(task.reason.split(" at ")[1][:25]).astimezone(ZoneInfo(zone))
+    return datetime.fromisoformat(task.reason.split(" at ")[1][:16] + "Z").astimezone(
+        ZoneInfo(zone)
+    )
 
 
 @pytest.mark.parametrize(

@@ -211,3 +211,13 @@ async def test_a_watched_figure_from_the_sec_is_not_served_from_the_cache(site, 
             await loop.run_once([task.id for task in loop.watches.run_now("w", NOW)])
     [change] = loop.outcomes[1].changes
     assert change.startswith("Moved: Acme revenue FY2024: $780") and "→ $790" in change
+
+
+async def test_a_repeated_search_of_an_unchanged_web_reads_it_anew_and_finds_no_change(rig):
+    async with running_loop() as loop:
+        loop.watches.add({"name": "w", "topics": [QUESTION], "cron": "0 7 * * *"}, NOW)
+        for loop.now in (NOW + DAY, NOW + 2 * DAY):
+            await loop.run_once()
+        first, second = (loop.planner.store.report(o.task.run_id) for o in loop.outcomes)
+    assert loop.outcomes[1].changes == ()
+    assert second.usage.pages == first.usage.pages > 0 and second.usage.searches > 0

@@ -23,6 +23,7 @@ export async function show(main) {
   const refresh = async () => {
     const found = await Promise.all([api(WATCHES), api("/api/tasks?limit=30")]);
     if (shown === (shown = JSON.stringify(found))) return;
+    dispatchEvent(new Event("run-changed"));
     const focused = main.contains(document.activeElement) && document.activeElement.dataset.place;
     fill(watches, found[0].map((watch) => card(watch, refresh)));
     fill(tasks, found[1].length ? found[1].map(taskRow) : el("li.empty", {}, "Nothing has run yet."));
@@ -107,6 +108,8 @@ function form(refresh) {
     });
     target.reset();
     showCron();
+    target.parentElement.open = false;
+    target.previousSibling.focus();
     toast(`Added ${name}.`);
     await refresh();
   };
