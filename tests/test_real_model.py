@@ -9,7 +9,7 @@ from tests.environment import USER_ENVIRONMENT
 
 pytestmark = [
     pytest.mark.skipif("LLM_BASE_URL" not in USER_ENVIRONMENT, reason="LLM_BASE_URL is not set"),
-    pytest.mark.timeout(1900),
+    pytest.mark.timeout(700),
 ]
 
 
@@ -20,9 +20,9 @@ def test_a_real_model_writes_a_checked_report_on_a_filing(cli, data, monkeypatch
             monkeypatch.setenv(name, value)
     filing = data / "filings" / "pdfs" / "NETFLIX_2017_10K.pdf"
     question = "How did Netflix's revenue change in 2017, and why?"
-    flags = ("--docs", filing, "--no-web", "--depth", depth, "--max-time", "1800", "--json")
+    flags = ("--docs", filing, "--no-web", "--depth", depth, "--max-time", "600", "--json")
 
-    done = cli("ask", question, *flags, timeout=1850)
+    done = cli("ask", question, *flags, timeout=650)
 
     metadata = ending(parse(done.stdout))
     stored = json.loads(cli("show", "last", "--format", "json").stdout)

@@ -53,7 +53,8 @@ def main() -> None:
         print_note(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)
     except typer.TyperException as error:
-        print_note(f"Error: {error.format_message()}" if sys.argv[1:] else error.format_message())
+        message = error.format_message()  # for a bare command, it is the help
+        print_note(message if message.startswith("Usage:") else f"Error: {message}")
         sys.exit(error.exit_code)
     except typer.Abort:
         sys.exit(130)

@@ -25,11 +25,13 @@ def serve(
     from deep_inquire.server import address
     from deep_inquire.settings import Settings
     from deep_inquire.store.runs import Store
+    from deep_inquire.triggers.alerts import checked_targets
 
     if host is not None:
         os.environ["DEEP_INQUIRE_SERVE_HOST"] = host
     settings = Settings()
     address.require_token_beyond_loopback(settings)
+    checked_targets(settings)
     host = settings.serve_host
     port = address.free_port(host, settings.serve_port if port is None else port)
     os.environ["DEEP_INQUIRE_SERVE_PORT"] = str(port)

@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from deep_inquire.errors import LimitReached
 from deep_inquire.llm import BadReply, ModelError
 from deep_inquire.planner.run import Run
-from deep_inquire.planner.splitting import routed, split_by_rules, standalone
+from deep_inquire.planner.splitting import routed, split_by_rules, standalone, with_tool
 from deep_inquire.planner.wording import repeats
 from deep_inquire.store.runs import Entry
 from deep_inquire.text.safety import defuse
@@ -135,11 +135,7 @@ def _checked(by_rules: SubQuestion, planned: PlannedStep, numbers: dict[int, int
     if planned.kind == "analytical" and numbers:
         inputs = tuple(sorted(needs or numbers.values()))
         return replace(by_rules, kind="analytical", tool="finance", depends_on=inputs)
-    step = replace(by_rules, depends_on=tuple(sorted(needs)))
-    # Either the rules or the model can send a step to finance, since it falls back to the web.
-    if planned.kind == "numerical" or planned.tool == "finance":
-        return replace(step, kind="numerical", tool="finance")
-    return step if step.tool == "finance" else replace(step, tool=planned.tool)
+    return with_tool(replace(by_rules, depends_on=tuple(sorted(needs))), planned.kind, planned.tool)
 
 
 def _in_context(run: Run) -> str:

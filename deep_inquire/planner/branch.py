@@ -59,7 +59,7 @@ async def _figures_first(run: Run, tools: Toolbox, share: Share) -> None:
         reply = await tools.look_up(question)
         if reply.urls:
             await tools.visit(question, reply.urls[: share.sources], share)
-        if reply.figures and not reply.missing:
+        if reply.figures and not reply.missing and tools.result.sub_question.kind == "numerical":
             if run.documents:
                 await tools.read(question, "", share)
             return
@@ -73,6 +73,8 @@ async def _choose(run: Run, tools: Toolbox, ration: Ration, turn: int) -> bool:
     result = tools.result
     offered = _usable_tools(run, tools, ration)
     files = ", ".join(document.name for document in run.documents[:20])
+    if run.guards_documents and not tools.holds_private_text:
+        files = "all of them at once"  # their names must not find their way into a web query
     lines = (f'- "{tool}": {_DESCRIPTIONS[tool].format(files=files)}' for tool in offered)
     prompt = run.adviser.prompt(
         "next_tool",

@@ -11,7 +11,7 @@ from deep_inquire.planner.analyzer import PLAN, tidy
 from deep_inquire.planner.digest import counted, evidence_lines, is_private, is_thin, tally
 from deep_inquire.planner.gap_rules import deepened, follow_ups_by_rules, public_conflicts
 from deep_inquire.planner.run import Run
-from deep_inquire.planner.splitting import routed
+from deep_inquire.planner.splitting import routed, with_tool
 from deep_inquire.planner.wording import repeats
 from deep_inquire.store.runs import Entry
 from deep_inquire.types.codec import from_plain, to_plain
@@ -95,9 +95,9 @@ def _as_step(run: Run, follow_up: FollowUp) -> SubQuestion:
     page = next((p.url for p in run.pool.passages if p.key == follow_up.target.strip("[] ")), "")
     if follow_up.tool == "visit" and page.startswith("http") and not run.options.no_web:
         return replace(step, kind="qualitative", tool="visit", target=page)
-    if follow_up.kind == "numerical" or follow_up.tool == "finance":
-        return replace(step, kind="numerical", tool="finance")
-    return replace(step, tool="scholar") if follow_up.tool == "scholar" else step
+    return with_tool(
+        step, follow_up.kind, "search" if follow_up.tool == "visit" else follow_up.tool
+    )
 
 
 def _new_only(run: Run, proposed: Sequence[SubQuestion]) -> tuple[SubQuestion, ...]:

@@ -1,11 +1,12 @@
 """A plan made by rules, for when there is no model."""
 
 import re
+from dataclasses import replace
 
 from deep_inquire.finance.routing import is_numerical
 from deep_inquire.text.names import names
 from deep_inquire.text.words import terms
-from deep_inquire.types.plans import Plan, SubQuestion
+from deep_inquire.types.plans import Plan, StepKind, SubQuestion, Tool
 
 _ASKS = r"(?:why|what|how|who|when|where|which|explain|describe|compare|summari[sz]e)\b"
 _CLAUSE_BREAK = re.compile(rf"(?<=\?)\s+|(?<=？)|;\s+(?={_ASKS})|,?\s+and\s+(?={_ASKS})", re.I)
@@ -19,6 +20,10 @@ _WIDE = re.compile(
     r"\b(?:why|how (?:did|does|do|has|have|is|are)|explain|analy[sz]\w+|trends?|outlook|impact|"
     r"effects?|risks?|strateg\w+|history|overview|state of|driv\w+|reasons?|role|future|"
     r"happening|known|each|summar\w+|(?:last|past) (?:\w+ )?(?:quarters|years))\b|为什么|比较|分析",
+    re.I,
+)
+_WANTS_WORDS = re.compile(
+    r"\b(?:why|explain\w*|affect\w*|impact\w*|dr[io]v\w+|reasons?|caus\w+|outlook|guidance|risks?)\b",
     re.I,
 )
 _LINK = re.compile(r"\b(?:of|that|which|who|whose|where|when|by)\b|[’']s\b(?! and)", re.I)
@@ -48,13 +53,24 @@ def routed(number: int, question: str) -> SubQuestion:
     """A step, with the kind and the first tool that its words call for."""
     hops = tuple(n for n in map(int, re.findall(r"#(\d+)", question)) if 0 < n < number)
     if is_numerical(question):
+        kind: StepKind = "qualitative" if _WANTS_WORDS.search(question) else "numerical"
         return SubQuestion(
-            number=number, question=question, kind="numerical", tool="finance", depends_on=hops
+            number=number, question=question, kind=kind, tool="finance", depends_on=hops
         )
     scholarly = _SCHOLARLY.search(question)
     return SubQuestion(
         number=number, question=question, tool="scholar" if scholarly else "search", depends_on=hops
     )
+
+
+def with_tool(step: SubQuestion, kind: StepKind, tool: Tool) -> SubQuestion:
+    """A step that rules have routed, with the model's choice taken in.
+
+    Either can send it to finance first. Only a numerical step ends there if it gets its figures.
+    """
+    if kind == "numerical" or tool == "finance":
+        return replace(step, kind="numerical", tool="finance")
+    return replace(step, kind="qualitative", tool="finance" if step.tool == "finance" else tool)
 
 
 def standalone(question: str, before: str) -> str:

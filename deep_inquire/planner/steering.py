@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 
+from deep_inquire.errors import RunError
 from deep_inquire.planner.analyzer import tidy
 from deep_inquire.planner.executor import Executor, node_id
 from deep_inquire.planner.run import Run
@@ -13,6 +14,7 @@ from deep_inquire.types.plans import Plan
 from deep_inquire.types.runs import Command, EventKind
 
 _APPROVAL = "approval"
+_REVIEW_SECONDS = 3600.0  # or forgotten plans would use up a server's runs
 
 
 class Steering:
@@ -45,7 +47,10 @@ class Steering:
         else:
             log.set_node("plan", "running", "waiting for your review")
             log.emit(EventKind.PLAN_PROPOSED, to_plain(plan))
-            command = await self._approvals.get()
+            try:
+                command = await asyncio.wait_for(self._approvals.get(), _REVIEW_SECONDS)
+            except TimeoutError:
+                raise RunError("The plan waited an hour for review. Resume to go on.") from None
             log.record(Entry(_APPROVAL, None, to_plain(command)))
             run.budget.restart_clock()
         plan = _edited(plan, command)

@@ -98,5 +98,6 @@ async def _explain(request: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"][1:])) if first["type"] != "json_invalid" else ""
-        return refusal(422, f"{field or first['loc'][0]}: {first['msg']}")
+        cause = first["msg"].removeprefix("Value error, ")
+        return refusal(422, f"{field or first['loc'][0]}: {cause}")
     return refusal(422 if isinstance(error, UsageError) else 503, str(error))

@@ -93,7 +93,7 @@ def _of_figures(figures: Sequence[Figure], earlier: Sequence[Report]) -> Iterato
         # A figure read from a passage changes with the passage, which is compared too.
         if not figure.headline or figure.origin in ("web", "document"):
             continue
-        period = figure.period and (figure.period.label or str(figure.period.end))
+        period = (figure.period.label or str(figure.period.end)) if figure.period else ""
         metric = figure.metric_label or figure.metric.replace("_", " ")
         name = " ".join(filter(None, (figure.entity, figure.segment, metric, period)))
         if (old := known.get(identity(figure))) is None:

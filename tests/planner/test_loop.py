@@ -190,7 +190,7 @@ def test_words_from_documents_reach_the_web_only_if_the_user_allows_it(rig, libr
     )
     sent = " ".join(search.note for search in rig.requests("search"))
     assert "Kestrel" in sent
-    assert ("Halvorsen" in sent, "Solberg" in sent) == (share_docs, share_docs)
+    assert ("Halvorsen" in sent, "Solberg" in sent) == (share_docs, share_docs), sent
     assert any("Solberg" in passage.text for passage in report.evidence)
 
 

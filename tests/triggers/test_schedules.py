@@ -9,7 +9,7 @@ from deep_inquire.errors import UsageError
 from deep_inquire.settings import Settings
 from deep_inquire.triggers.queue import Queue
 from deep_inquire.triggers.watches import Watches
-from tests.environment import EXAMPLES
+from tests.environment import ROOT
 from tests.triggers.conftest import NOW, at, finish, opened
 
 HOUR, DAY = 3600, 86_400
@@ -123,5 +123,5 @@ def test_watches_in_config_yaml_are_checked_and_fire(home):
 
 def test_the_shipped_examples_are_watches(home):
     home.mkdir()
-    (home / "config.yaml").write_text((EXAMPLES / "watches.yaml").read_text())
+    (home / "config.yaml").write_text((ROOT / "docs" / "watches.yaml").read_text())
     assert [watch.name for watch in Settings().watches] == ["morning-briefing", "weekly-deep-dive"]
