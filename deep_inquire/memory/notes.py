@@ -31,7 +31,8 @@ def _read(path: Path) -> str:
 
 
 def _with_notes(lines: list[str], notes: dict[str, list[str]]) -> list[str]:
-    merged, heading = [], ""
+    merged: list[str] = []
+    heading = ""
     for line in lines:
         if line[:1] == "#":
             merged += notes.pop(heading, ())
