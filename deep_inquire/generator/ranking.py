@@ -71,6 +71,8 @@ class Ranker:
         entries = [entry for entry in self._entries if entry.excerpt.passage.key in places]
         asked = _Asked(question, entries, self._frequency, len(self._entries))
         matches = [asked.match(entry, places[entry.excerpt.passage.key]) for entry in entries]
+        if cue("wants_overview", question) and not any(match.on_subject for match in matches):
+            matches = [_in_overview(entry) for entry in entries]
         return sorted(matches, key=lambda match: -match.score)
 
 
@@ -149,6 +151,14 @@ class _Asked:
 
     def _weigh(self, words: Iterable[str]) -> float:
         return math.fsum(self._weights[word] for word in words)
+
+
+def _in_overview(entry: _Entry) -> Match:
+    """With no subject to match, each source gets a turn, and what moved is the news."""
+    excerpt = entry.excerpt
+    news = 1 + entry.has_figure + cue("gives_trend", excerpt.text)
+    score = entry.form * (0.5 if excerpt.table else news)
+    return Match(excerpt, score, frozenset({excerpt.passage.url}), frozenset(), True, False)
 
 
 def _subject(question: str) -> str:

@@ -113,5 +113,6 @@ def _unanswered(run: Run, result: StepResult) -> list[str]:
         r for r in run.results.values() if number in (r.sub_question.number, r.sub_question.parent)
     ]
     if result.sub_question.parent is None and not any(r.passages or r.figures for r in family):
-        return [*result.missing] or [result.question]
+        is_a_part = result.question != run.request.question
+        return [*result.missing] or [result.question] * is_a_part
     return [*result.missing]

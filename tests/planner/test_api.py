@@ -128,3 +128,8 @@ async def test_runs_at_once_share_one_store(rig):
         assert {(run.id, run.status) for run in store.runs()} == {
             (r.id, "complete") for r in reports
         }
+
+
+def test_a_summary_with_no_model_gives_each_note_a_turn():
+    answer = research("Summarise these notes", **ON_EXAMPLES).markdown.partition("## Supporting")[0]
+    assert all(f"{company}'s" in answer for company in ("Apple", "Nvidia", "Walmart"))
