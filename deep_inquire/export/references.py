@@ -64,7 +64,9 @@ def _of_passage(number: int, passage: Passage, accessed: date) -> Reference:
 def _of_figure(number: int, figure: Figure, accessed: date) -> Reference:
     title = f"Form {figure.form}" if figure.form else figure.metric_label or figure.metric
     site = site_of(figure.url) or figure.provider
-    return Reference(number, title, figure.url, figure.entity, site, figure.filed, accessed)
+    return Reference(
+        number, title, figure.url, figure.entity, site, figure.filed, accessed, figure.page
+    )
 
 
 def restyled(report: Report, style: str) -> Report:

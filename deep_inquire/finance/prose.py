@@ -70,6 +70,7 @@ def read_prose(passage: Passage) -> Iterator[Figure]:
                     fiscal_year=year,
                 ),
                 origin="document" if passage.origin == "document" else "web",
+                page=passage.page,
                 url=passage.url,
                 note=f"stated as {amount.text}",
             )

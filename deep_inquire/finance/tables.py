@@ -107,7 +107,6 @@ def _figure(
     unscaled = amount.unit or amount.scale or per_share
     value: Decimal = amount.value if unscaled else amount.value * 10**power
     currency = "" if amount.unit or metric.unit else amount.currency or currency
-    page = f", p. {passage.page}" if passage.page else ""
     return new_figure(
         value=abs(value) if metric.outflow or metric.name == "cost_of_revenue" else value,
         unit=amount.unit
@@ -121,5 +120,6 @@ def _figure(
         basis="adjusted" if _ADJUSTED.search(label) else "GAAP",
         origin="document" if passage.origin == "document" else "web",
         url=passage.url,
-        note=f"the row “{label}”{page}",
+        page=passage.page,
+        note=f"the row “{label}”",
     )

@@ -133,7 +133,7 @@ class Bibliography:
         read = figure.filed or (figure.read_at.date() if figure.read_at else "")
         title = f"{figure.entity} {figure.form}".strip() if figure.url else ""
         details = (origin, site_of(figure.url) or figure.provider, str(read), figure.accession)
-        return _Place(title or figure.entity or origin, figure.url, None, details, [])
+        return _Place(title or figure.entity or origin, figure.url, figure.page, details, [])
 
 
 def lineage(figures: Sequence[Figure], by_id: dict[str, Figure]) -> list[Figure]:

@@ -18,6 +18,8 @@ from deep_inquire.types.figures import Figure
 _PACKAGE = "deep_inquire.generator"
 _FROM = "From: "
 _NOTES = "Notes from the earlier stages:"
+# What only a prompt has: its labels, and the separators and dates around a piece of evidence.
+_SCAFFOLDING = re.compile(r"^(?:Question:|Today is )| [·›] |\(\d{4}-\d\d-\d\d to \d{4}-\d\d-\d\d;")
 _MOST_CONVERSATION = 500  # tokens
 _LEAST_EVIDENCE = 60
 
@@ -88,11 +90,16 @@ def build_prompt(material: Material, ask: Ask, room: int, so_far: str = "") -> P
 
 def is_echo(material: Material, ask: Ask, sentence: str) -> bool:
     """Whether `sentence` is a piece of the prompt's own wording, which small models copy."""
-    if sentence.startswith((_FROM, _NOTES)):
+    if sentence.startswith((_FROM, _NOTES)) or _SCAFFOLDING.search(sentence):
         return True
     brief = material.brief
     rules = load_prompt(
-        _PACKAGE, "rules", today=brief.today, context="", question=brief.question, evidence=""
+        _PACKAGE,
+        "rules",
+        today=brief.today,
+        context=f" {brief.time_context}",
+        question=brief.question,
+        evidence="",
     )
     task = load_prompt(
         _PACKAGE, "write", notes="", task=ask.task, words=ask.words, language=material.say.wanted

@@ -114,7 +114,7 @@ class Planner:
             if not run.log.is_final:
                 reason = "Deep Inquire was stopped." if self._closing else "You stopped the run."
                 run.log.cut_short("cancelled", reason)
-        except Exception as error:  # noqa: BLE001
+        except Exception as error:  # noqa: BLE001 (the request's edge)
             cause = cause_of(error)
             if not run.log.is_final:
                 status: Status = "partial" if run.pool else "failed"

@@ -45,6 +45,7 @@ class Figure:
     read_at: datetime | None = None
     provider: str = ""
     url: str = ""
+    page: int | None = None  # of a document
     tag: str = ""
     form: str = ""
     accession: str = ""

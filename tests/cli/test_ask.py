@@ -77,3 +77,11 @@ def test_a_filing_gives_a_report_with_page_citations(cli, data):
     done = cli("ask", question, "--docs", filing, "--no-web")
     assert done.returncode == 0, done.stderr
     assert "1,577" in done.stdout and ", p. " in done.stdout
+
+
+def test_a_figure_computed_from_a_filings_table_is_cited_to_its_page(cli, data):
+    filing = data / "filings" / "pdfs" / "NETFLIX_2017_10K.pdf"
+    question = "What was Netflix's revenue growth in 2017?"
+    report = cli("ask", question, "--docs", filing, "--no-web", "--in-process").stdout
+    assert "32.4%" in report and "EXCHANGE COMMISSION" not in report
+    assert ", p. " in report.partition("## Sources")[2].splitlines()[2]

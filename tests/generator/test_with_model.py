@@ -152,6 +152,7 @@ async def test_the_words_asked_for_stay_under_the_ceiling(words):
 async def test_a_model_that_loops_copies_its_orders_and_cites_nothing_still_gives_an_answer():
     filler = (
         "# Report\n\nCopy figures exactly, with their unit and period.\n\n"
+        + "Question: How many?\n\nHarbor Tools › People · the user's document\n\n"
         + "The company is a leading provider of solutions. " * 12
     )
     brief = annual_report("How many people does Harbor Tools employ?", think_with_model=False)
@@ -163,6 +164,7 @@ async def test_a_model_that_loops_copies_its_orders_and_cites_nothing_still_give
     assert answer.startswith("The company is a leading provider of solutions. [unverified]\n\n> ")
     assert "“The company employs 9,400 people.” [1]" in answer
     assert "Copy figures" not in run.markdown and "# Report" not in run.markdown
+    assert "Question:" not in answer and "›" not in answer
 
 
 async def test_a_section_that_only_repeats_an_earlier_one_is_left_out():

@@ -149,6 +149,15 @@ def test_pages_say_when_they_are_sponsored_or_need_scripts():
     assert page("<div id='root'></div><script src='a.js'></script>").needs_javascript
 
 
+def test_a_cover_whose_typed_rules_run_into_its_words_still_gives_the_title():
+    cover = [
+        'Washington, D.C. 20549 #("_" * 9) FORM 10-K #("_" * 9)',
+        'Commission file number 001-1 #("_" * 9) Acme Corp',
+        "(Exact name of registrant as specified in its charter)",
+    ]
+    assert read("0001.pdf", pdf("\n\n".join(cover))).title == "Acme Corp Form 10-K"
+
+
 def test_a_pdf_table_keeps_its_title_unit_headings_and_empty_cells():
     document = read("0001.pdf", filing("Acme Corp", 2024, "1,577"))
     assert document.title == "Acme Corp Form 10-K, December 31, 2024"

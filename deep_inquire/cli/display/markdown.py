@@ -7,6 +7,7 @@ from rich.console import Console, ConsoleOptions, RenderResult
 from rich.markdown import Heading, Markdown
 
 _WIDEST = 110
+_FILE_LINK = re.compile(r"\[([^\]]*)\]\(file:[^)]*\)")  # rich would show it as it is written
 _DISPLAY_MATH = re.compile(r"^\$\$.*?\$\$ *$\n?", re.MULTILINE | re.DOTALL)
 
 
@@ -38,7 +39,9 @@ class ReportPrinter:
 
     def _print(self, markdown: str) -> None:
         # A terminal cannot draw LaTeX, and each formula is also given in plain text.
-        if markdown := _DISPLAY_MATH.sub("", markdown).strip("\n"):
+        if markdown := _FILE_LINK.sub(r"\1", _DISPLAY_MATH.sub("", markdown)).strip("\n"):
+            # Sources are spelt out, since many terminals cannot open a link.
+            report = _Report(markdown, hyperlinks=not markdown.startswith("1. ["))
             with self._console.capture() as captured:
-                self._console.print(_Report(markdown), width=min(self._console.width, _WIDEST))
+                self._console.print(report, width=min(self._console.width, _WIDEST))
             print(re.sub(r"\A(?: *\n)+", "", captured.get()), flush=True)

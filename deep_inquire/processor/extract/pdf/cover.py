@@ -13,6 +13,7 @@ _AFTER_FILE_NUMBER = re.compile(
     r"file (?:number|no)[^\n]*\n(?:[^\n]*\d[^\n]{0,3}\n)?([^\n]+)", re.I
 )
 _OVER_STATEMENTS = re.compile(r"(.{3,60}) and subsidiaries$", re.IGNORECASE)
+_RULE = re.compile(r"\s*_{5,}\s*")  # a typed line, which can run into the words beside it
 _FORM = re.compile(r"^FORM (\d{1,2}-[A-Z](?:/A)?)\b", re.IGNORECASE | re.MULTILINE)
 _PERIOD = re.compile(rf"(?:year|period) ended:? {_DATE}|Date of report.{{0,60}}?{_DATE}", re.I)
 _NOT_A_TITLE = re.compile(r"\.\w{3,4}$|^Microsoft |^untitled|\d{2}-\d{2}|^\S*$", re.IGNORECASE)
@@ -38,6 +39,7 @@ def find_title(pages: Sequence[list[Line]], stated: str) -> str:
 
 def _filing_title(cover: str, pages: Sequence[list[Line]]) -> str:
     """Company, form and period, from the cover that the SEC prescribes."""
+    cover = _RULE.sub("\n", cover)
     form = _FORM.search(cover)
     stated = _REGISTRANT.search(cover) or _AFTER_FILE_NUMBER.search(cover)
     if not form or not stated:
