@@ -11,6 +11,7 @@ from deep_inquire.cli.check import check
 from deep_inquire.cli.doctor import doctor
 from deep_inquire.cli.facts import facts
 from deep_inquire.cli.find import find
+from deep_inquire.cli.init import init
 from deep_inquire.cli.mcp import mcp
 from deep_inquire.cli.memory import memory
 from deep_inquire.cli.monitor import monitor
@@ -36,7 +37,7 @@ app = typer.Typer(
 for _command in (ask, terminal, runs, show, resume, read, find, facts, check):
     app.command()(_command)
 app.command(context_settings={"ignore_unknown_options": True})(calc)  # "-5 + 3" is no option
-for _command in (serve, monitor, mcp, doctor):
+for _command in (serve, monitor, mcp, init, doctor):
     app.command()(_command)
 app.add_typer(memory, name="memory")
 app.add_typer(watch, name="watch")

@@ -10,7 +10,7 @@ from typing import Literal
 
 from deep_inquire.errors import DeepInquireError, UsageError
 from deep_inquire.finance.tools import FinanceTools
-from deep_inquire.flow.private import PrivateDataflow, dataflow_path
+from deep_inquire.flow.private import DATAFLOWS, PrivateDataflow
 from deep_inquire.llm import Meter, ModelClient, ModelError, OutputCapped, Prompt
 from deep_inquire.search.engines import enabled_engines
 from deep_inquire.search.searcher import Searcher
@@ -101,7 +101,7 @@ async def _finance(settings: Settings) -> Check:
 def _dora(settings: Settings) -> Check:
     try:
         folders = settings.folder("dataflows"), settings.folder("logs")
-        with PrivateDataflow(dataflow_path("dataflow.yml"), *folders) as dataflow:
+        with PrivateDataflow(DATAFLOWS / "dataflow.yml", *folders) as dataflow:
             dataflow.wait_until_ready()
     except DeepInquireError as error:
         return Check("dora", "problem", str(error), "Delete .venv, and ./run will install afresh.")

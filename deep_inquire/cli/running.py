@@ -14,7 +14,7 @@ from deep_inquire.cli.display import Display, new_display
 from deep_inquire.cli.output import shield_stdout
 from deep_inquire.cli.prompts import review_plan
 from deep_inquire.errors import RunError
-from deep_inquire.flow.private import PrivateDataflow, dataflow_path
+from deep_inquire.flow.private import DATAFLOWS, PrivateDataflow
 from deep_inquire.planner.client import Client
 from deep_inquire.planner.log import end_chunk
 from deep_inquire.settings import Settings
@@ -140,7 +140,7 @@ async def _engine(
             yield planner
         return
     folders = settings.folder("dataflows"), settings.folder("logs")
-    with PrivateDataflow(dataflow_path("dataflow.yml"), *folders) as dataflow:
+    with PrivateDataflow(DATAFLOWS / "dataflow.yml", *folders) as dataflow:
         display.starting("Starting the dataflow")
         from deep_inquire.flow.nodes.terminal import connect
 

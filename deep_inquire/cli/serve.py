@@ -21,7 +21,7 @@ def serve(
     port: Annotated[int | None, Option(min=0, max=65535, help="8000 unless set.")] = None,
 ) -> None:
     """Serve the web page, the HTTP API, the OpenAI-compatible endpoint and MCP."""
-    from deep_inquire.flow.private import PrivateDataflow, dataflow_path
+    from deep_inquire.flow.private import DATAFLOWS, PrivateDataflow
     from deep_inquire.server import address
     from deep_inquire.settings import Settings
     from deep_inquire.store.runs import Store
@@ -40,7 +40,7 @@ def serve(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     folders = settings.folder("dataflows"), settings.folder("logs")
     try:
-        with PrivateDataflow(dataflow_path("serve.yml"), *folders) as dataflow:
+        with PrivateDataflow(DATAFLOWS / "serve.yml", *folders) as dataflow:
             dataflow.wait_until_ready()
             _wait_until_listening(address.local_address(host), port)
             print_note(f"Serving on {address.url_of(host, port)}. Ctrl-C stops it.")

@@ -77,4 +77,5 @@ def read_prose(passage: Passage) -> Iterator[Figure]:
 
 
 def source_name(passage: Passage) -> str:
-    return passage.title or PurePosixPath(passage.url).name
+    """Whose figures these are taken to be. A filing's title goes on to its form and period."""
+    return re.split(r" Form \d", passage.title)[0] or PurePosixPath(passage.url).name

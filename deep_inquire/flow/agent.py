@@ -47,14 +47,16 @@ class FlowAgent(MofaAgent):  # type: ignore[misc]
         """MOFA's would make `logs/` in the working folder, and connect before we are ready."""
 
     def on(self, port: str, handler: Handler) -> None:
-        """An input takes one source, so further sources arrive as `<port>_<anything>`."""
-        for name in self._sources:
-            if name == port or name.startswith(f"{port}_"):
-                self._handlers[name] = handler
+        self._handlers |= dict.fromkeys(self._inputs(port), handler)
 
     def on_death(self, port: str, handler: Callable[[bool], None]) -> None:
-        """Tells when the node behind an input has died, and whether that is for good."""
-        self._on_death[self._sources.get(port, "")].append(handler)
+        """Tells when the one node behind an input has died, and whether that is for good."""
+        if len(inputs := self._inputs(port)) == 1:
+            self._on_death[self._sources[inputs[0]]].append(handler)
+
+    def _inputs(self, port: str) -> list[str]:
+        """An input takes one source, so further sources arrive as `<port>_<anything>`."""
+        return [name for name in self._sources if name == port or name.startswith(f"{port}_")]
 
     def send(self, port: str, message: Message) -> None:
         if port in self.outputs:

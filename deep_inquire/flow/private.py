@@ -19,12 +19,8 @@ WORKING_FOLDER = "DEEP_INQUIRE_NODE_FOLDER"  # where nodes find the same .env fi
 READY = "The node is ready."  # what a node prints, and the keeper looks for in its log
 
 _PACKAGE = Path(__file__).parents[1]
-
-
-def dataflow_path(name: str) -> Path:
-    """In the installed package, or else in the checkout."""
-    packaged = _PACKAGE / "dataflows" / name
-    return packaged if packaged.exists() else _PACKAGE.parent / "dataflows" / name
+# In the installed package, or else in the checkout.
+DATAFLOWS = (_PACKAGE if (_PACKAGE / "dataflows").is_dir() else _PACKAGE.parent) / "dataflows"
 
 
 class PrivateDataflow:

@@ -58,7 +58,10 @@ class Service(Generic[Request]):
         reply: Callable[[Request], Awaitable[Any]] | None = None,
         stream: Callable[[Request], AsyncGenerator[Any, None]] | None = None,
         envelopes: Envelopes[Request] | None = None,
+        is_mine: Callable[[str], bool] = lambda run_id: True,
     ) -> None:
+        """`is_mine` picks this node's runs, where several nodes hear the same requests."""
+        self._is_mine = is_mine
         self._agent = agent
         self._output = output
         self._reply = reply
@@ -72,9 +75,10 @@ class Service(Generic[Request]):
     ) -> None:
         def receive(value: pa.Array) -> None:
             if is_typed(value):
-                message = decode(value, body_type)
-                self._receive(message, lambda: convert(message.body))
-            elif envelopes := self._envelopes:
+                if self._is_mine(value.field("run_id")[0].as_py()):
+                    message = decode(value, body_type)
+                    self._receive(message, lambda: convert(message.body))
+            elif (envelopes := self._envelopes) and self._is_mine(""):
                 job = _Job(new_run_id(), secrets.token_hex(8), attended=False)
                 self._start(job, lambda: envelopes.read(plain_text(value), job.run_id))
 

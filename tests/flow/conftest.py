@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from deep_inquire.flow.private import PrivateDataflow, dataflow_path
+from deep_inquire.flow.private import DATAFLOWS, PrivateDataflow
 from tests.environment import isolate
 from tests.processes import start
 from tests.rig import FAST, Rig
@@ -35,7 +35,7 @@ class Flow:
 
 def wiring(name):
     """A shipped dataflow's nodes by id, for a test to change."""
-    return {node["id"]: node for node in yaml.safe_load(dataflow_path(name).read_text())["nodes"]}
+    return {node["id"]: node for node in yaml.safe_load((DATAFLOWS / name).read_text())["nodes"]}
 
 
 def lossless(source):

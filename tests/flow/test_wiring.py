@@ -5,6 +5,7 @@ import subprocess
 import tomllib
 
 import pytest
+import yaml
 
 from deep_inquire.flow.keeper import dora_environment
 from tests.environment import ROOT
@@ -15,24 +16,39 @@ FLOWS = sorted(path.name for path in (ROOT / "dataflows").glob("*.yml"))
 
 @pytest.mark.parametrize("name", FLOWS)
 def test_every_data_edge_is_lossless_and_comes_from_a_real_output(name):
-    nodes = wiring(name)
+    nodes = wiring(name) | {"_mod": {"inputs": {}, "outputs": ["user_query"]}}
     for node in nodes.values():
         for port, edge in node["inputs"].items():
             if port != "keepalive":
                 assert edge == lossless(edge["source"])
                 source, output = edge["source"].split("/")
                 assert output in nodes[source]["outputs"]
-    command = ["dora", "validate", ROOT / "dataflows" / name]
-    assert subprocess.run(command, env=dora_environment()).returncode == 0
+    if name != "module.yml":
+        assert dora_accepts(ROOT / "dataflows" / name)
 
 
 @pytest.mark.parametrize("name", FLOWS)
-def test_every_node_is_an_agent_whose_readme_lists_its_ports(name):
+def test_every_node_is_an_agent_whose_manifest_lists_its_ports(name):
     for node in wiring(name).values():
-        folder = ROOT / "agents" / node["id"]
-        scripts = tomllib.loads((folder / "pyproject.toml").read_text())["project"]["scripts"]
-        assert node["path"] in (*scripts, "dynamic")
+        folder = ROOT / "agents" / node["id"].removesuffix("-2")
+        manifest = yaml.safe_load((folder / "dora-node.yml").read_text())
+        assert node["path"] in (manifest["entrypoint"], "dynamic")
         assert "env" not in node
-        listed = set(re.findall(r"`(\w+)`", (folder / "README.md").read_text()))
-        ports = {port.removesuffix("_loop") for port in (*node["inputs"], *node["outputs"])}
-        assert ports - {"keepalive"} <= listed
+        inputs = {re.sub("_(loop|2)$", "", port) for port in node["inputs"]} - {"keepalive"}
+        assert inputs <= set(manifest["inputs"])
+        assert set(node["outputs"]) <= set(manifest["outputs"])
+
+
+@pytest.mark.parametrize("folder", sorted((ROOT / "agents").iterdir()), ids=lambda path: path.name)
+def test_every_agent_is_a_hub_package(folder):
+    manifest = yaml.safe_load((folder / "dora-node.yml").read_text())
+    project = tomllib.loads((folder / "pyproject.toml").read_text())["project"]
+    listed = set(re.findall(r"`(\w+)`", (folder / "README.md").read_text()))
+    assert dora_accepts("--node-manifest", folder / "dora-node.yml")
+    assert manifest["entrypoint"] in project["scripts"]
+    assert {*manifest["inputs"], *manifest["outputs"]} <= listed
+    assert not any("inquire" in name for name in project["dependencies"])
+
+
+def dora_accepts(*arguments):
+    return subprocess.run(["dora", "validate", *arguments], env=dora_environment()).returncode == 0

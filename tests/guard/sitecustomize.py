@@ -20,9 +20,10 @@ def _refuse_outside(event, args):
     if event in ("socket.connect", "socket.sendto") and isinstance(args[1], tuple):
         if not _is_local(args[1][0]):
             raise ConnectionRefusedError(f"tests may not connect to {args[1][0]}")
-    elif event in ("socket.getaddrinfo", "socket.gethostbyname") and args[0]:
-        if not _is_local(args[0]) and _literal(args[0]) is None:
-            raise ConnectionRefusedError(f"tests may not look up {args[0]}")
+    elif event in ("socket.getaddrinfo", "socket.gethostbyname"):
+        name = args[0]
+        if name and not _is_local(name) and _literal(name) is None:
+            raise ConnectionRefusedError(f"tests may not look up {name}")
 
 
 sys.addaudithook(_refuse_outside)

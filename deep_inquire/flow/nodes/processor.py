@@ -1,6 +1,9 @@
 """article-processor: hits in, evidence out."""
 
 import re
+import sys
+import zlib
+from collections.abc import Callable
 
 from deep_inquire.errors import UsageError
 from deep_inquire.flow.agent import FlowAgent
@@ -24,10 +27,19 @@ async def serve(agent: FlowAgent, settings: Settings) -> None:
         return await gatherer.gather(found, documents.load)
 
     envelopes = Envelopes("processor_result", _hits, to_plain)
-    service = Service(agent, "evidence", reply=gather, envelopes=envelopes)
+    service = Service(agent, "evidence", reply=gather, envelopes=envelopes, is_mine=_share())
     service.accept("hits", SearchResult)
     service.accept_cancels("cancel")
     await agent.listen()
+
+
+def _share() -> Callable[[str], bool]:
+    """`--share 2/3` takes the second third of the runs. A run stays with its caches."""
+    given = " ".join(sys.argv[1:]) or "--share 1/1"
+    share = re.fullmatch(r"--share (\d+)/(\d+)", given)
+    if not share or not 1 <= int(share[1]) <= int(share[2]):
+        raise UsageError(f"article-processor takes only `--share K/N`, not `{given}`.")
+    return lambda run_id: zlib.crc32(run_id.encode()) % int(share[2]) + 1 == int(share[1])
 
 
 def _hits(text: str, run_id: str) -> SearchResult:

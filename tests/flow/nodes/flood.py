@@ -1,16 +1,15 @@
-"""Takes the generator's place, and writes 10,000 chunks as fast as it can."""
+"""Takes the generator's place, and writes as many chunks as the question ends by asking for."""
 
 from deep_inquire.flow.service import Service
 from deep_inquire.flow.startup import run_node
 from deep_inquire.types.outcome import Usage
 from deep_inquire.types.writing import Brief, Chunk, ChunkMetadata, Written
 
-COUNT = 10_000
-
 
 async def write(brief):
-    for piece in range(COUNT):
-        last = piece == COUNT - 1
+    count = int(brief.question.split()[-1])
+    for piece in range(count):
+        last = piece == count - 1
         ending = {"status": "complete", "usage": Usage()} if last else {}
         metadata = ChunkMetadata(stage="Completion", run_id=brief.run_id, **ending)
         text, end = f"第{piece}条 ", "yes" if last else None

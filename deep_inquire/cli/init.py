@@ -1,0 +1,32 @@
+"""`deep-inquire init`."""
+
+import re
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from deep_inquire.cli.output import print_result
+from deep_inquire.errors import UsageError
+
+
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+    """Write out the dataflows and an example settings file. No file is overwritten."""
+    from deep_inquire.flow.private import DATAFLOWS
+
+    # The build steps point into a checkout, and an installed Deep Inquire has its nodes already.
+    texts = {
+        path.name: re.sub(r" *build: .*\n", "", path.read_text("utf-8"))
+        for path in sorted(DATAFLOWS.glob("*.yml"))
+    }
+    texts[".env.example"] = (files("deep_inquire.settings") / "example.env").read_text("utf-8")
+    if taken := [name for name in texts if (folder / name).exists()]:
+        raise UsageError(f"{folder} already has {', '.join(taken)}. Nothing was written.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, text in texts.items():
+            (folder / name).write_text(text, "utf-8")
+            print_result(str(folder / name))
+    except OSError as error:
+        raise UsageError(f"Cannot write in {folder}: {error.strerror}.") from error
