@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 from tests.chunks import ending, report
 from tests.processes import start, with_home
@@ -66,21 +67,28 @@ def measure(api, rig, home, at_once):
     print(f"Afterwards: {memory:,.0f} MiB (PSS), and {idle:.1%} of a core when idle")
 
 
-def main(at_once):
-    with Rig(profile=Profile()) as rig, tempfile.TemporaryDirectory() as home:
+@contextmanager
+def serving(rig):
+    """`deep-inquire serve` on an empty home folder. Gives its API and that folder."""
+    with tempfile.TemporaryDirectory() as home:
         settings = {"DEEP_INQUIRE_HOME": home, "LLM_CONCURRENCY": "256"}
-        began = time.monotonic()
         server = start("serve", "--port", "0", env=os.environ | rig.env() | settings)
         try:
             url = next(
                 m[0] for line in server.stderr if (m := re.search(r"http://[\d.:]+\d", line))
             )
-            print(f"Ready in {time.monotonic() - began:.1f} s")
             with Api(base_url=url, timeout=900) as api:
-                measure(api, rig, home, at_once)
+                yield api, home
         finally:
             server.send_signal(signal.SIGTERM)
             server.wait()
+
+
+def main(at_once):
+    began = time.monotonic()
+    with Rig(profile=Profile()) as rig, serving(rig) as (api, home):
+        print(f"Ready in {time.monotonic() - began:.1f} s")
+        measure(api, rig, home, at_once)
 
 
 if __name__ == "__main__":

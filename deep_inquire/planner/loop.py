@@ -30,16 +30,14 @@ async def research(run: Run, executor: Executor, steering: Steering) -> None:
         while steps:
             began = run.budget.elapsed
             await executor.run_round(steps)
+            may_go_on = _may_go_on(run, plan, round_seconds=run.budget.elapsed - began)
+            if may_go_on and run.rounds == 1:
+                meanwhile.create_task(write_early_stages(run))
             await compare_sources(run)
-            gaps = await find_gaps(
-                run,
-                may_go_on=_may_go_on(run, plan, round_seconds=run.budget.elapsed - began),
-                deepen=steering.take_branches_to_deepen(),
-            )
+            deepen = steering.take_branches_to_deepen()
+            gaps = await find_gaps(run, may_go_on=may_go_on, deepen=deepen)
             run.open_gaps += gaps.open
             steps = gaps.follow_ups
-            if steps and run.rounds == 1:
-                meanwhile.create_task(write_early_stages(run))
 
     async with asyncio.timeout(run.budget.seconds_left):
         await write_report(run, simple=plan.simple)

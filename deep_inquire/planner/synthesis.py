@@ -32,7 +32,7 @@ async def compare_sources(run: Run) -> None:
 
 async def write_early_stages(run: Run) -> None:
     """Starts on the thinking while later rounds search. `write_report` carries on from it."""
-    brief = _brief(run, simple=False, rounds=run.rounds + 1, stop_after=EARLY_STAGES)
+    brief = _brief(run, simple=False, stop_after=EARLY_STAGES)
     if not (brief.think_with_model and run.adviser.available and run.pool):
         return
     if run.budget.limits_spend or run.log.written:
@@ -47,7 +47,7 @@ async def write_report(run: Run, *, simple: bool) -> None:
     log.set_node("plan", "complete")
     log.add_node(REPORT, "plan", "summary", "Write the report")
     changes = await asyncio.to_thread(changes_since, run)
-    brief = replace(_brief(run, simple=simple, rounds=run.rounds), changes=changes)
+    brief = replace(_brief(run, simple=simple), changes=changes)
     shown = to_plain(replace(brief, written=())) | {"rounds": run.rounds}
     log.record(Entry(REPORT, shown, None), run.adviser.spent())
     async with aclosing(run.workers.write(brief)) as steps:
@@ -63,9 +63,9 @@ async def write_report(run: Run, *, simple: bool) -> None:
         raise RunError("The generator stopped before the end of the report.")
 
 
-def _brief(run: Run, *, simple: bool, rounds: int, stop_after: int | None = None) -> Brief:
+def _brief(run: Run, *, simple: bool, stop_after: int | None = None) -> Brief:
     request, options, pool = run.request, run.options, run.pool
-    level = level_in_round(options.depth, max(1, rounds))
+    level = level_in_round(options.depth, max(1, run.rounds))
     results = [result for _, result in sorted(run.results.items())]
     gaps = [*run.open_gaps, *(gap for result in results for gap in _unanswered(run, result))]
     return Brief(

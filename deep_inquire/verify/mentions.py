@@ -125,6 +125,8 @@ def _read_clause(
     own = [p for p in named if not _BASE_PERIOD.search(text[max(0, p.start - 30) : p.start])]
     if not own and not (change or trend or base):
         own = named
+    elif not own and change:  # a change "from 2017 to 2018" is 2018's
+        own = [last for first, last in pairwise(named) if text[first.end : last.start] == " to "]
     names, owners = names_in(bare[start:end], starts_sentence=start == 0)
     noun = _NOUN.match(after)
     shared = Mention(
