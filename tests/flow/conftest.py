@@ -43,11 +43,11 @@ def lossless(source):
 
 
 @contextmanager
-def started(nodes, folder):
+def started(nodes, folder, **variables):
     """Real dora running these nodes against the rig."""
     with pytest.MonkeyPatch.context() as monkeypatch, Rig() as rig:
         home = isolate(monkeypatch, folder)
-        for name, value in rig.env().items():
+        for name, value in (rig.env() | variables).items():
             monkeypatch.setenv(name, value)
         monkeypatch.setenv("DEEP_INQUIRE_MEMORY", "false")
         (dataflow := folder / "flow.yml").write_text(yaml.safe_dump({"nodes": [*nodes.values()]}))
