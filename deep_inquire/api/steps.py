@@ -13,7 +13,7 @@ from deep_inquire.planner.inputs import list_documents
 from deep_inquire.planner.requests import new_request
 from deep_inquire.planner.run import Run
 from deep_inquire.planner.service import local_planner
-from deep_inquire.planner.synthesis import compare_sources, write_report
+from deep_inquire.planner.synthesis import write_report
 from deep_inquire.settings import Settings
 from deep_inquire.types.plans import Gaps, Plan, StepResult
 from deep_inquire.types.runs import Report, RunRequest
@@ -85,5 +85,4 @@ async def _run(
             run.note(*result.problems)
         if results:
             run.rounds = 1
-            await compare_sources(run)
         yield run

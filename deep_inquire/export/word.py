@@ -22,6 +22,7 @@ from deep_inquire.types.runs import Report
 
 _ACCENT = RGBColor(0x1D, 0x5A, 0x9E)
 _INDENT_CM = 0.7
+_PAGE_CM = 16.5
 
 
 def word(report: Report) -> bytes:
@@ -64,7 +65,7 @@ def _add(
             case b.Math(latex):
                 document.add_paragraph()._p.append(parse_xml(omml(latex)))
             case Chart():
-                document.add_picture(io.BytesIO(png(block)), width=Cm(16))
+                document.add_picture(io.BytesIO(png(block)), width=Cm(_PAGE_CM))
 
 
 def _add_items(document: Any, items: b.Items, depth: int) -> None:
@@ -86,7 +87,16 @@ def _add_table(document: Any, table: b.Table) -> None:
         {qn("w:firstColumn"): "0", qn("w:val"): "0420"}
     )
     numeric = [table.is_numeric(column) for column in range(len(table.header))]
-    for row in (table.header, *table.rows):
+    rows = (table.header, *table.rows)
+    # Word would make the columns equal. Each gets its longest word, and a little more.
+    texts = [[b.text_of(cell) for cell in cells] for cells in zip(*rows, strict=True)]
+    wants = [
+        4 + max(map(len, " ".join(column).split()), default=0) + max(map(len, column)) / 8
+        for column in texts
+    ]
+    for column, want in zip(grid.columns, wants, strict=True):
+        column.width = Cm(_PAGE_CM * want / sum(wants))
+    for row in rows:
         for cell, line, is_number in zip(grid.add_row().cells, row, numeric, strict=True):
             paragraph = cell.paragraphs[0]
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if is_number else None

@@ -1,5 +1,6 @@
 """After a round: close each branch, or carry it on with follow-ups."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -16,6 +17,7 @@ from deep_inquire.planner.wording import repeats
 from deep_inquire.store.runs import Entry
 from deep_inquire.types.codec import from_plain, to_plain
 from deep_inquire.types.plans import Gaps, StepResult, SubQuestion
+from deep_inquire.verify.conflicts import find_conflicts
 
 MOST_FOLLOW_UPS = 3
 
@@ -56,6 +58,7 @@ async def find_gaps(run: Run, *, may_go_on: bool = True, deepen: Sequence[int] =
 
 
 async def _propose(run: Run) -> Gaps:
+    run.pool.add_conflicts(await asyncio.to_thread(find_conflicts, run.pool.passages))
     results = [result for _, result in sorted(run.results.items())]
     prompt = run.adviser.prompt(
         "gaps",

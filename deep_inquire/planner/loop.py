@@ -10,7 +10,7 @@ from deep_inquire.planner.inputs import carry_over_evidence, list_documents
 from deep_inquire.planner.recall import remember
 from deep_inquire.planner.run import Run
 from deep_inquire.planner.steering import Steering
-from deep_inquire.planner.synthesis import compare_sources, write_early_stages, write_report
+from deep_inquire.planner.synthesis import write_early_stages, write_report
 from deep_inquire.types.outcome import Problem
 from deep_inquire.types.plans import Plan, SubQuestion
 
@@ -33,7 +33,6 @@ async def research(run: Run, executor: Executor, steering: Steering) -> None:
             may_go_on = _may_go_on(run, plan, round_seconds=run.budget.elapsed - began)
             if may_go_on and run.rounds == 1:
                 meanwhile.create_task(write_early_stages(run))
-            await compare_sources(run)
             deepen = steering.take_branches_to_deepen()
             gaps = await find_gaps(run, may_go_on=may_go_on, deepen=deepen)
             run.open_gaps += gaps.open

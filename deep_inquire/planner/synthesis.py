@@ -13,21 +13,18 @@ from deep_inquire.store.runs import Entry
 from deep_inquire.types.codec import to_plain
 from deep_inquire.types.plans import StepResult
 from deep_inquire.types.writing import Brief, Finding
-from deep_inquire.verify.conflicts import find_conflicts
 
 REPORT = "report"
 EARLY_STAGES = 2  # Context Extraction and Intent Analysis need only the first round's evidence
 
 
-async def compare_sources(run: Run) -> None:
-    """Records which figures have a second source, and where sources disagree."""
+async def _seek_second_sources(run: Run) -> None:
     pool = run.pool
     figures, disputed = await asyncio.to_thread(
         cross_validate, pool.figures, pool.passages, run.settings.conflict_tolerance
     )
     pool.add_figures(figures, revise=True)
     pool.add_conflicts(disputed)
-    pool.add_conflicts(await asyncio.to_thread(find_conflicts, pool.passages, ()))
 
 
 async def write_early_stages(run: Run) -> None:
@@ -44,6 +41,7 @@ async def write_early_stages(run: Run) -> None:
 
 async def write_report(run: Run, *, simple: bool) -> None:
     log = run.log
+    await _seek_second_sources(run)
     log.set_node("plan", "complete")
     log.add_node(REPORT, "plan", "summary", "Write the report")
     changes = await asyncio.to_thread(changes_since, run)

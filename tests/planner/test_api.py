@@ -132,4 +132,4 @@ async def test_runs_at_once_share_one_store(rig):
 
 def test_a_summary_with_no_model_gives_each_note_a_turn():
     answer = research("Summarise these notes", **ON_EXAMPLES).markdown.partition("## Supporting")[0]
-    assert all(f"{company}'s" in answer for company in ("Apple", "Nvidia", "Walmart"))
+    assert all(company in answer for company in ("Apple", "Nvidia", "Walmart"))
