@@ -1,6 +1,6 @@
 """Our runs beside gpt-researcher's, on the same rig: cold, and the median of three.
 
-Usage: python -m benchmarks.peer PYTHON
+Usage: python -m benchmarks.peer PYTHON [PART OF A ROW'S NAME]
 PYTHON is that of another environment, in which `pip install gpt-researcher==0.16.1` has been run.
 """
 
@@ -96,9 +96,13 @@ def shallow_run():
 
 def medium_run():
     with Rig(profile=Profile()) as rig, serving(rig) as (api, _):
-        began = time.monotonic()
-        api.events(session := api.start(QUESTION))
-        return ours(rig, time.monotonic() - began, api.get(f"{session}/full").json())
+        time.sleep(2)  # a dataflow that is up has finished its imports
+        began = time.time()
+        events = api.events(session := api.start(QUESTION))
+        run = ours(rig, time.time() - began, api.get(f"{session}/full").json())
+        times = [event["time"] - began for event in events if event["kind"] == "CHUNK"]
+        first = events[0]["time"] - began
+        return run | {"first progress": first, "first thinking": times[0], "end chunk": times[-1]}
 
 
 def ours(rig, seconds, report):
@@ -128,7 +132,7 @@ def waiting(log):
     return max(length for _, length in chains)
 
 
-def main(python):
+def main(python, only=""):
     ways = {
         "gpt-researcher": lambda: peer_run(python, "research_report"),
         "ours, shallow, in process": shallow_run,
@@ -136,10 +140,12 @@ def main(python):
         "ours, medium, dataflow up": medium_run,
     }
     for name, run in ways.items():
+        if only not in name:
+            continue
         runs = [run() for _ in range(3)]
         medians = (f"{key} {statistics.median(r[key] for r in runs):,.2f}" for key in runs[0])
         print(f"{name}: {', '.join(medians).replace('.00', '')}", flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:3])

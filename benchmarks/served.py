@@ -33,7 +33,6 @@ def timed_run(api, question):
     )
     return {
         "seconds": took,
-        "first thinking": next(e["time"] for e in events if e["kind"] == "CHUNK") - began,
         "complete": metadata["status"] == "complete",
         "intact": whole and own,
         **metadata["usage"],
@@ -47,7 +46,7 @@ def measure(api, rig, home, at_once):
         lone.append(run := timed_run(api, f"{QUESTION}, take {number}"))
         run["share"] = run["seconds"] / sum(call.end - call.start for call in rig.requests("llm"))
     print("One run, the median of three:")
-    for name in ("seconds", "first thinking", "share", "calls", "prompt_tokens", "pages"):
+    for name in ("seconds", "share", "calls", "prompt_tokens", "pages"):
         label = "share of its model calls end to end" if name == "share" else name
         print(f"  {label}: {statistics.median(run[name] for run in lone):,.2f}")
 

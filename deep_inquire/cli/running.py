@@ -79,18 +79,21 @@ async def attend(
         cancelling.cancel()
         display.pause()
         signal.signal(signal.SIGINT, before)
+    ending = display.last_chunk(ending)
     display.end(ending, stored=client.stores_runs and bool(display.view.tree))
     return cast(Status, ending["metadata"]["status"])
 
 
 async def _show(client: Client, request: RunRequest, display: Display) -> dict[str, Any]:
-    """Returns the end chunk unshown. Those of earlier attempts are passed over."""
+    """Returns the end chunk. Those of earlier attempts are passed over."""
     ending = None
     reviewed = False
     async with aclosing(client.events(request)) as events:
         async for event in events:
             if event.kind == EventKind.CHUNK and event.data.get("end"):
                 ending = event.data
+                if ending["content"]:  # it ends a report, so no attempt follows; only memory does
+                    display.last_chunk(ending)
                 continue
             if event.kind == EventKind.ATTEMPT_STARTED:
                 ending = None

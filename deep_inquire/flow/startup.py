@@ -5,11 +5,19 @@ import logging
 import os
 import sys
 from collections.abc import Awaitable, Callable
+from importlib import import_module
 
 from deep_inquire.errors import DeepInquireError
 from deep_inquire.flow.agent import FlowAgent
 from deep_inquire.flow.private import READY, WORKING_FOLDER
+from deep_inquire.net.threads import start_thread
 from deep_inquire.settings import Settings
+
+
+def load_model_client(settings: Settings) -> None:
+    """In the background, or the first question would wait half a second for the import."""
+    if settings.has_model:
+        start_thread(import_module, "openai")
 
 
 def run_node(name: str, serve: Callable[[FlowAgent, Settings], Awaitable[None]]) -> None:

@@ -16,6 +16,7 @@ class Display:
         self.view = RunView()
         self.has_text = False
         self.pieces = 0  # of the report
+        self._last: dict[str, Any] | None = None
         self._stage = ""
         self._line_is_open = False
         self._said: set[str] = set()
@@ -36,9 +37,16 @@ class Display:
             case EventKind.TREE_NODE_ADDED:
                 self.node(self.view.tree[event.data["node_id"]])
 
+    def last_chunk(self, chunk: dict[str, Any]) -> dict[str, Any]:
+        """Shows an end chunk unless one has been shown, and returns the one that was."""
+        if self._last is None:
+            self._last = chunk
+            self.chunk(chunk)
+            self.close_report()
+        return self._last
+
     def end(self, chunk: dict[str, Any], *, stored: bool) -> None:
-        self.chunk(chunk)
-        self.close_report()
+        chunk = self.last_chunk(chunk)
         metadata = chunk["metadata"]
         status = metadata["status"]
         if status != "complete":
