@@ -68,14 +68,19 @@ class FlowAgent(MofaAgent):  # type: ignore[misc]
 
     async def listen(self) -> None:
         """Until the stream itself ends, because a stop overtakes the data queued before it."""
-        while (event := await self.node.recv_async()) is not None:
-            match event["type"]:
-                case "INPUT" if handler := self._handlers.get(event["id"]):
-                    try:
-                        handler(event["value"])
-                    except Exception:  # the node's edge: one bad message must not end it
-                        logger.exception("Could not handle a message on %s", event["id"])
-                case "NODE_RESTARTED" | "NODE_FAILED":
-                    for tell in self._on_death[event["id"]]:
-                        tell(event["type"] == "NODE_FAILED")
+        while (first := await self.node.recv_async()) is not None:
+            # All that is waiting: on a busy loop, one message a turn would fall behind.
+            for event in (first, *self.node.drain()):
+                self._dispatch(event)
             await asyncio.sleep(0)
+
+    def _dispatch(self, event: dict[str, Any]) -> None:
+        match event.get("type"):
+            case "INPUT" if handler := self._handlers.get(event["id"]):
+                try:
+                    handler(event["value"])
+                except Exception:  # the node's edge: one bad message must not end it
+                    logger.exception("Could not handle a message on %s", event["id"])
+            case "NODE_RESTARTED" | "NODE_FAILED":
+                for tell in self._on_death[event["id"]]:
+                    tell(event["type"] == "NODE_FAILED")

@@ -18,6 +18,7 @@ Reply = TypeVar("Reply")
 
 TICK_SECONDS = 1.0
 SILENT_TICKS = 30  # counted, not timed, so that a pause of our own is not taken for the node's
+MOST_TICKS_BETWEEN_ASKS = 4
 ACK_EVERY = 200
 ACK_SECONDS = 10.0  # a slow stream is acknowledged too, or it would be taken for abandoned
 MOST_DEATHS = 2  # a request that kills its node must not go on killing it
@@ -48,6 +49,7 @@ class Channel(Generic[Reply]):
         self._peer = peer
         self._calls: dict[str, _Call] = {}
         self._gone = False
+        self._heard = 0  # messages for any caller: a node that sends them is busy, not dead
         agent.on(input, self._receive)
         agent.on_death(input, self._died)
 
@@ -60,7 +62,8 @@ class Channel(Generic[Reply]):
         request_id = secrets.token_hex(8)
         call = self._calls[request_id] = _Call()
         expected, silence, asked_from = 0, 0, -1
-        acked_at = time.monotonic()
+        acked_at, heard = time.monotonic(), self._heard
+        waited, patience = 0, 1
 
         def ask() -> None:
             if self._gone:
@@ -75,11 +78,14 @@ class Channel(Generic[Reply]):
                 if call.deaths > MOST_DEATHS:
                     raise NodeDown(f"{self._peer} died {call.deaths} times on this request.")
                 if message is None:
-                    if (silence := silence + 1) >= SILENT_TICKS:
+                    silence, heard = silence + 1 if heard == self._heard else 0, self._heard
+                    if silence >= SILENT_TICKS:
                         raise NodeDown(f"{self._peer} stopped answering. Is the dataflow running?")
-                    ask()
+                    # Less and less often, or asking would add to the load that delays the answer.
+                    if (waited := waited + 1) >= patience:
+                        waited, patience = 0, min(2 * patience, MOST_TICKS_BETWEEN_ASKS)
+                        ask()
                     continue
-                silence = 0
                 if message.kind == Kind.LOST:
                     raise StreamLost(f"{self._peer} was restarted in the middle of its work.")
                 if message.seq > expected > asked_from:
@@ -89,7 +95,7 @@ class Channel(Generic[Reply]):
                     continue
                 if message.kind in (Kind.ERROR, Kind.REFUSED):
                     raise (RunError if message.kind == Kind.ERROR else UsageError)(message.error)
-                expected += 1
+                expected, waited, patience = expected + 1, 0, 1
                 if message.body is not None:
                     yield message.body
                 if message.kind == Kind.LAST:
@@ -102,6 +108,7 @@ class Channel(Generic[Reply]):
             self._agent.send("cancel", Message(run_id, request_id, Kind.LAST))
 
     def _receive(self, value: pa.Array) -> None:
+        self._heard += 1
         # Replies to other callers, and the tail of an earlier terminal's, arrive here too.
         if call := self._calls.get(value.field("request_id")[0].as_py()):
             call.inbox.put_nowait(decode(value, self._reply_type))

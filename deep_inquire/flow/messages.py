@@ -78,16 +78,14 @@ def is_typed(value: pa.Array) -> bool:
 
 
 def decode(value: pa.Array, body_type: type | None) -> Message:
-    row = value[0].as_py()
-    body = row.get("body")
-    return Message(
-        run_id=row["run_id"],
-        request_id=row["request_id"],
-        kind=Kind(row["kind"]),
-        seq=row["seq"],
-        body=None if body is None or body_type is None else column(body_type).unpack(body),
-        error=row["error"],
+    """With no `body_type`, the body is left unread, which is much quicker."""
+    run_id, request_id, kind, seq, error = (
+        value.field(name)[0].as_py() for name in ("run_id", "request_id", "kind", "seq", "error")
     )
+    body = None
+    if body_type is not None and value.type.get_field_index("body") >= 0:
+        body = column(body_type).unpack(value.field("body")[0].as_py())
+    return Message(run_id, request_id, Kind(kind), seq, body, error)
 
 
 def plain_text(value: pa.Array) -> str:

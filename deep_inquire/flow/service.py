@@ -75,9 +75,8 @@ class Service(Generic[Request]):
     ) -> None:
         def receive(value: pa.Array) -> None:
             if is_typed(value):
-                if self._is_mine(value.field("run_id")[0].as_py()):
-                    message = decode(value, body_type)
-                    self._receive(message, lambda: convert(message.body))
+                if self._is_mine((message := decode(value, None)).run_id):
+                    self._receive(message, lambda: convert(decode(value, body_type).body))
             elif (envelopes := self._envelopes) and self._is_mine(""):
                 job = _Job(new_run_id(), secrets.token_hex(8), attended=False)
                 self._start(job, lambda: envelopes.read(plain_text(value), job.run_id))
