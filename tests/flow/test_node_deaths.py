@@ -1,4 +1,5 @@
 import signal
+import time
 from collections import Counter
 from dataclasses import replace
 
@@ -93,3 +94,17 @@ def test_a_node_that_stays_dead_ends_the_run_with_its_name(tmp_path_factory):
         metadata = ending(rest(terminal))
         assert (terminal.returncode, metadata["status"]) == (1, "failed")
         assert "research-planner" in metadata["reason"]
+
+
+def test_a_node_that_is_held_up_for_a_while_is_waited_for(flow):
+    generator = node_process(flow.home, "research-generator")
+    terminal = flow.terminal(f"{QUESTION} (held up)", flags=["--depth", "surface"])
+    generator.suspend()
+    try:
+        wait_for(lambda: flow.rig.requests("page"))
+        time.sleep(4)
+    finally:
+        generator.resume()
+    assert ending(rest(terminal))["status"] == "complete"
+    prompts = [call.prompt for call in flow.rig.requests("llm")]
+    assert len(set(prompts)) == len(prompts)
