@@ -70,9 +70,15 @@ class FlowAgent(MofaAgent):  # type: ignore[misc]
         """Until the stream itself ends, because a stop overtakes the data queued before it."""
         while (first := await self.node.recv_async()) is not None:
             # All that is waiting: on a busy loop, one message a turn would fall behind.
-            for event in (first, *self.node.drain()):
+            for event in (first, *self._waiting()):
                 self._dispatch(event)
             await asyncio.sleep(0)
+
+    def _waiting(self) -> list[dict[str, Any]]:
+        try:
+            return list(self.node.drain())
+        except RuntimeError:  # the stream has ended, which the next wait will say
+            return []
 
     def _dispatch(self, event: dict[str, Any]) -> None:
         match event.get("type"):

@@ -98,11 +98,11 @@ def test_a_node_that_stays_dead_ends_the_run_with_its_name(tmp_path_factory):
 
 def test_a_node_that_is_held_up_for_a_while_is_waited_for(flow):
     generator = node_process(flow.home, "research-generator")
-    terminal = flow.terminal(f"{QUESTION} (held up)", flags=["--depth", "surface"])
+    terminal = flow.terminal(QUESTION, flags=["--depth", "surface"])
     generator.suspend()
     try:
-        wait_for(lambda: flow.rig.requests("page"))
-        time.sleep(4)
+        wait_for(lambda: flow.rig.requests("search"))
+        time.sleep(5)
     finally:
         generator.resume()
     assert ending(rest(terminal))["status"] == "complete"
