@@ -209,3 +209,9 @@ def test_rules_broaden_a_search_that_found_nothing(no_model):
     assert broader.parent_id == first.node_id
     assert "Contoso" in broader.title and len(broader.title.split()) < 6
     assert report.status == "no_evidence"
+
+
+def test_pages_that_a_search_found_need_not_hold_every_word_of_the_question(no_model):
+    wordy = research(f"{QUESTION}, for Thursday's investment committee in Zurich", depth="surface")
+    assert wordy.status == "complete"
+    assert research("How do octopuses sleep?", depth="surface").status == "no_evidence"

@@ -17,6 +17,7 @@ from deep_inquire.types.evidence import Passage
 
 _LEAST_SHARE = 0.2  # of the best score
 _SAME_SOURCE, _SAME_SOURCE_FLOOR, _SAME_PAGE = 0.9, 0.7, 0.85
+_VOUCHED_WORDS = 3  # of the question, in one passage of a page that a search engine chose
 _COPY = 0.9  # the share of word pairs that makes a passage a copy of another
 
 
@@ -30,6 +31,7 @@ def select_passages(
     """Best first, from varied sources; none if the passages do not speak to the question.
 
     `source_scores` gives each URL's standing from 0 to 1, which can halve its passages' scores.
+    Such sources were chosen for the question already, so less is asked of their words.
     """
     by_url = defaultdict(list)
     for passage in passages:
@@ -39,15 +41,17 @@ def select_passages(
         (Volume(group[0].title, len(group), quality=(1 + standing.get(url, 1)) / 2), group)
         for url, group in by_url.items()
     ]
-    return select_from(question, MemoryCorpus(sources), token_budget)
+    return select_from(question, MemoryCorpus(sources), token_budget, vouched=bool(standing))
 
 
-def select_from(question: str, corpus: Corpus, token_budget: int) -> list[Passage]:
+def select_from(
+    question: str, corpus: Corpus, token_budget: int, *, vouched: bool = False
+) -> list[Passage]:
     matcher = Matcher(parse_question(question), corpus)
-    return _pick(matcher, _scores(matcher), token_budget)
+    return _pick(matcher, _scores(matcher, vouched), token_budget)
 
 
-def _scores(matcher: Matcher) -> dict[Place, float]:
+def _scores(matcher: Matcher, vouched: bool) -> dict[Place, float]:
     scores = matcher.shortlist()
     if whole := _asked_about_as_a_whole(matcher):
         names_an_aspect = matcher.question.weights.keys() & vocabulary("aspects")
@@ -58,6 +62,9 @@ def _scores(matcher: Matcher) -> dict[Place, float]:
     for place, score in statement_scores(matcher).items():
         scores[place] = score + 0.1 * scores.get(place, 0)
     answering = {place[0] for place in scores if speaks_to_question(matcher, place)}
+    if vouched and not answering:
+        asked = matcher.question.weights.keys()
+        answering = {p[0] for p in scores if len(asked & matcher.read(p).words) >= _VOUCHED_WORDS}
     if not answering:
         return {}
     # A filing that does not answer has another company's figures, or nothing, to offer.
