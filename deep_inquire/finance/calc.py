@@ -6,7 +6,8 @@ from decimal import Context, Decimal
 
 from deep_inquire.finance.expression import FUNCTIONS, Incalculable, evaluate
 from deep_inquire.finance.formulas import plain
-from deep_inquire.text.numbers import CURRENCIES, SCALES, SYMBOLS, any_of, parse_quantity
+from deep_inquire.text.numbers import CURRENCIES, SCALES, SYMBOLS, parse_quantity
+from deep_inquire.text.patterns import any_of
 
 _LONGEST = 5000
 _SIGNIFICANT = Context(prec=28)

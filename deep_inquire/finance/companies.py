@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from deep_inquire.errors import UsageError
+from deep_inquire.text.caches import while_busy
 
 NAMES = tomllib.loads((Path(__file__).parent / "data/names.toml").read_text("utf-8"))
 SUFFIXES = frozenset(NAMES["suffixes"].split())
@@ -58,6 +59,7 @@ def name_words(name: str) -> list[str]:
     return words[1:] if len(words) > 1 and words[0] == "the" else words
 
 
+@while_busy(4096)
 def name_key(name: str) -> str:
     return "".join(name_words(name))
 

@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Literal
@@ -61,6 +61,7 @@ _WORD = re.compile(r"[A-Za-z0-9]+(?:[&/][A-Za-z]+)*(?:['’]s\b)?|[\u4e00-\u9fff
 _BETWEEN_WORDS = re.compile(r"[\s_'’%-]*")
 
 
+@lru_cache(maxsize=10_000)
 def _key(text: str) -> tuple[str, ...]:
     """Spelling that ignores case, hyphens and plurals."""
     words = _WORD.findall(text.lower())
@@ -76,6 +77,11 @@ def _phrases() -> dict[tuple[str, ...], tuple[Metric, Strength]]:
         phrases |= {_key(text): (metric, "loose") for text in metric.loose}
         phrases |= {_key(text): (metric, "weak") for text in metric.weak}
     return phrases
+
+
+@cache
+def _first_words() -> frozenset[str]:
+    return frozenset(key[0] for key in _phrases() if key)
 
 
 def metric_called(text: str) -> Metric | None:
@@ -100,7 +106,7 @@ def find_metrics(text: str) -> list[MetricMention]:
     keys = [_key(word[0])[0] for word in words]
     phrases, mentions, at = _phrases(), [], 0
     while at < len(words):
-        stops = range(min(at + 8, len(words)), at, -1)
+        stops = range(min(at + 8, len(words)), at, -1) if keys[at] in _first_words() else ()
         stop = next((s for s in stops if _is_phrase(text, words[at:s], keys[at:s])), None)
         if stop:
             metric, strength = phrases[tuple(keys[at:stop])]

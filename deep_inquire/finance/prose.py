@@ -35,9 +35,10 @@ def read_prose(passage: Passage) -> Iterator[Figure]:
         years = [int(year) for year in _YEAR.findall(sentence)]
         if not years or "|" in sentence or NOT_A_REPORT.search(sentence):
             continue
+        if len(named := find_metrics(sentence)) != 1:
+            continue
         amounts = [q for q in find_quantities(sentence) if q.currency and is_level(q, sentence)]
-        named = find_metrics(sentence)
-        if len(named) != 1 or not len(amounts) == len(years) == len(set(years)):
+        if not len(amounts) == len(years) == len(set(years)):
             continue
         # A capital at the start proves nothing: "Cloud revenue" is not Cloud's revenue.
         owners = [

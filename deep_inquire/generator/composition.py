@@ -86,6 +86,7 @@ class Composition:
             author.prepare_for_report()
             drafts = {n: author.draft(stage, n, part.ask) for n, part in waiting if part.ask}
             author.start_reviews(self._conflicts)
+            await asyncio.to_thread(lambda: self._material.matches)  # while the model starts
         elif "conflicts" not in journal.notes:
             journal.remember("conflicts", True, self._conflicts)
         for number, part in waiting:

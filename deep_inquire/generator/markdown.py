@@ -12,6 +12,7 @@ _ADDRESS = re.compile(
     r"(?:\b[a-z][a-z+]{1,9}://|\bwww\.|\bmailto:)[^\s<>\"）。，]*[^\s<>\".,;:!?)）。，]",
     re.IGNORECASE,
 )
+_ADDRESS_SIGN = re.compile(r":|[wW]\.")  # quick to look for
 _STRONG = re.compile(r"\*\*(?=\S)([^*]{1,300})\*\*")
 _ACTIVE = re.compile(
     r"[\\`*|]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?])|&(?=#?\w+;)|~(?=~)|(?<=\$)\$|\$(?=\$)"
@@ -30,7 +31,7 @@ def inert(text: str) -> str:
 
 
 def has_address(text: str) -> bool:
-    return bool(_ADDRESS.search(_LINK.sub(r"\1", text)))
+    return bool(_ADDRESS_SIGN.search(text) and _ADDRESS.search(_LINK.sub(r"\1", text)))
 
 
 def shorten(text: str, length: int) -> str:

@@ -28,7 +28,7 @@ class Theme:
 
 
 class Material:
-    """Making one reads all the evidence, so use a thread."""
+    """Making one reads all the evidence, and so does ranking it: use a thread."""
 
     def __init__(self, brief: Brief) -> None:
         self.brief = brief
@@ -40,7 +40,10 @@ class Material:
         answering = [figure for figure in brief.figures if figure.headline]
         shown = answering if answering or brief.passages else brief.figures
         self.headline_figures = [figure for figure in shown if self.is_confident(figure)]
-        self.ranker = Ranker([passage for passage in brief.passages if passage.origin != "tool"])
+
+    @cached_property
+    def ranker(self) -> Ranker:
+        return Ranker([passage for passage in self.brief.passages if passage.origin != "tool"])
 
     @cached_property
     def matches(self) -> list[Match]:

@@ -77,7 +77,7 @@ def outline(material: Material, words: int, notes: str = "") -> Outline:
         return max(LEAST_WORDS, round(words * part))
 
     lead = ask(wording["summary"], share(0.1), keys, max(2000, words * 3 // 2), notes)
-    findings = ask(wording["key_findings"], share(0.12), keys, max(1200, words), notes)
+    findings = ask(wording["key_findings"], share(0.1), keys, max(1200, words), notes)
     closing = ("implications", "recommendations", "gaps") if words >= _ALL_SECTIONS_FROM else ()
     left = words - lead.words - findings.words - len(closing) * share(0.06)
     themes = []

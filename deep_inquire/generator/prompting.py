@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
 from deep_inquire.generator.citations import site_of, without_keys
 from deep_inquire.generator.figures import statement
@@ -10,6 +9,7 @@ from deep_inquire.generator.markdown import shorten
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.parts import Ask
 from deep_inquire.llm import Prompt, load_prompt
+from deep_inquire.text.caches import while_busy
 from deep_inquire.text.safety import defuse
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.evidence import Passage
@@ -128,7 +128,7 @@ def _plain(text: str) -> str:
     return " ".join(re.sub(r"\[\d+\]", "", defuse(text)).split())
 
 
-@lru_cache(maxsize=1024)
+@while_busy(1024)
 def _passage(passage: Passage) -> str:
     about = (
         shorten(passage.title, 100),

@@ -11,6 +11,7 @@ from deep_inquire.generator.citations import site_of
 from deep_inquire.generator.cues import cue, without
 from deep_inquire.generator.excerpts import Excerpt, excerpts_of
 from deep_inquire.generator.markdown import has_address
+from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.text.tokens import count_tokens
@@ -45,8 +46,11 @@ class _Entry:
     words: tuple[str, ...]
     columns: frozenset[str]
     around: frozenset[str]
-    has_figure: bool
     form: float
+
+    @property
+    def has_figure(self) -> bool:
+        return bool(self.excerpt.table or find_quantities(self.excerpt.text))
 
 
 def asking_part(question: str) -> str:
@@ -170,6 +174,12 @@ def _words(text: str) -> list[str]:
     return [*terms(text), *(term for term in term_list(text) if term.startswith("@"))]
 
 
+@while_busy(256)
+def _shared_words(text: str) -> frozenset[str]:
+    """For a title or a heading, which many excerpts have."""
+    return frozenset(_words(text))
+
+
 def _in_titles(words: Sequence[str], entries: Sequence[_Entry]) -> dict[str, set[str]]:
     """For each source, those of `words` that are in its title or its name."""
     found = {}
@@ -182,14 +192,13 @@ def _in_titles(words: Sequence[str], entries: Sequence[_Entry]) -> dict[str, set
 
 def _entry(excerpt: Excerpt) -> _Entry:
     passage, table = excerpt.passage, excerpt.table
-    columns = _words(" | ".join(table.header)) if table else []
+    columns = _shared_words(" | ".join(table.header)) if table else frozenset()
     around = (passage.title, passage.heading, excerpt.heading, table.caption if table else "")
     return _Entry(
         excerpt,
         tuple(_words(excerpt.text)),
-        frozenset(columns),
-        frozenset([*_words(" | ".join(around)), *columns]),
-        bool(table or find_quantities(excerpt.text)),
+        columns,
+        _shared_words(" | ".join(around)) | columns,
         _form(excerpt),
     )
 

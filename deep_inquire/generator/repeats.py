@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from deep_inquire.generator.citations import without_keys
 from deep_inquire.generator.cues import cues
+from deep_inquire.text.caches import while_busy
 from deep_inquire.text.words import terms
 
 _SHARED = 0.8
@@ -17,14 +18,15 @@ class Gist:
     words: frozenset[str]
     particulars: frozenset[str]  # one new number, name or turn makes a statement new
 
-    @classmethod
-    def of(cls, statement: str) -> "Gist":
+    @staticmethod
+    @while_busy(4096)  # each paragraph is held against all that came before it
+    def of(statement: str) -> "Gist":
         text = without_keys(statement)
         particulars = cues("turning", text)
         for found in _NUMBER_OR_NAME.findall(text):
             particulars.update([found] if found[0].isdigit() else terms(found))
         words = terms(text) or text.lower().split()
-        return cls(frozenset(words), frozenset(particulars))
+        return Gist(frozenset(words), frozenset(particulars))
 
     def adds_nothing_to(self, earlier: "Gist") -> bool:
         return (

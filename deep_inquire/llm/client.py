@@ -65,8 +65,16 @@ class ModelClient:
         )
         task.add_done_callback(lambda _: pieces.put_nowait(None))
         try:
-            while (piece := await pieces.get()) is not None:
-                yield piece
+            ended = False
+            while not ended:
+                # All that has piled up, so that a busy reader is not given it token by token.
+                arrived = [
+                    await pieces.get(),
+                    *(pieces.get_nowait() for _ in range(pieces.qsize())),
+                ]
+                ended = arrived[-1] is None
+                if text := "".join(filter(None, arrived)):
+                    yield text
             task.result()
         finally:
             task.cancel()

@@ -3,9 +3,10 @@
 import asyncio
 import json
 import re
+import ssl
 import time
-from collections.abc import AsyncGenerator, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncGenerator, AsyncIterator, Mapping
+from contextlib import aclosing, asynccontextmanager, suppress
 from email.utils import parsedate_to_datetime
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -13,9 +14,10 @@ from urllib.parse import urlsplit
 from deep_inquire.text.safety import strip_controls
 
 if TYPE_CHECKING:
-    from openai import AsyncOpenAI
+    from httpx import AsyncClient, Response
 
 _CONNECT_SECONDS = 5.0
+_KEPT_OPEN_SECONDS = 30.0
 
 
 class Failure(Exception):
@@ -33,90 +35,94 @@ class Transport:
     def __init__(self, base_url: str, key: str) -> None:
         self.host = urlsplit(base_url).netloc.rpartition("@")[2]
         self._base_url, self._key = base_url, key
-        self._sdk: AsyncOpenAI | None = None
+        self._clients: list[AsyncClient] = []
+        self._idle: list[AsyncClient] = []
+        self._tls: ssl.SSLContext | None = None
         self._opening = asyncio.Lock()
 
-    async def open(self) -> "AsyncOpenAI":
+    async def open(self) -> None:
         async with self._opening:
-            if self._sdk is None:
-                self._sdk = await asyncio.to_thread(self._build)  # the import takes a second
-        return self._sdk
+            if not self._clients:
+                self._idle.append(await asyncio.to_thread(self._build))  # the first is slow
 
-    def _build(self) -> "AsyncOpenAI":
-        import openai
+    def _build(self) -> "AsyncClient":
+        import httpx
 
         local = re.fullmatch(r"(localhost|127[\d.]+|\[::1\])(:\d+)?", self.host)
-        return openai.AsyncOpenAI(
-            api_key=self._key or "none",
+        self._tls = self._tls or httpx.create_ssl_context(trust_env=not local)
+        client = httpx.AsyncClient(
             base_url=self._base_url,
-            max_retries=0,
-            timeout=openai.Timeout(None, connect=_CONNECT_SECONDS),
-            http_client=openai.DefaultAsyncHttpxClient(trust_env=not local),  # no proxy for local
+            headers={"Authorization": f"Bearer {self._key or 'none'}", "User-Agent": "DeepInquire"},
+            timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS),
+            limits=httpx.Limits(keepalive_expiry=_KEPT_OPEN_SECONDS),
+            follow_redirects=True,
+            verify=self._tls,
+            trust_env=not local,  # no proxy for a local server
         )
+        self._clients.append(client)
+        return client
 
     async def aclose(self) -> None:
-        if self._sdk is not None:
-            sdk, self._sdk = self._sdk, None
-            await sdk.close()
+        clients, self._clients, self._idle = self._clients, [], []
+        for client in clients:
+            await client.aclose()
 
     async def models(self) -> list[dict[str, Any]]:
-        sdk = await self.open()
-        with self._translated():
-            body: Any = await sdk.get("/models", cast_to=object)
+        async with self._exchange("GET", "models") as response:
+            body = json.loads(await response.aread())
         listed = self._checked(body).get("data") if isinstance(body, dict) else body
         entries = listed if isinstance(listed, list) else []
         return [e for e in entries if isinstance(e, dict) and isinstance(e.get("id"), str)]
 
     async def chunks(self, request: dict[str, Any]) -> AsyncGenerator[dict[str, Any], None]:
-        sdk = await self.open()
-        from openai import AsyncStream
+        from httpx_sse import EventSource
 
-        with self._translated():
-            stream = await sdk.post(
-                "/chat/completions",
-                body=request,
-                cast_to=object,
-                stream=True,
-                stream_cls=AsyncStream[object],
-            )
-            try:
-                kind = stream.response.headers.get("content-type", "")
-                if "html" in kind:
+        async with self._exchange("POST", "chat/completions", request) as response:
+            if "json" in response.headers.get("content-type", ""):
+                # An error, or a server that does not stream.
+                yield self._checked(json.loads(await response.aread()))
+                return
+            response.headers["content-type"] = "text/event-stream"  # some servers mislabel it
+            async with aclosing(EventSource(response).aiter_sse()) as events:
+                async for event in events:  # to the very end, or the connection could not be kept
+                    if event.data and not event.data.startswith("[DONE]"):
+                        yield self._checked(json.loads(event.data), failed=event.event == "error")
+
+    @asynccontextmanager
+    async def _exchange(
+        self, method: str, path: str, body: dict[str, Any] | None = None
+    ) -> AsyncIterator["Response"]:
+        """A client serves one request at a time: the work of httpx's pool grows with its square."""
+        import httpx
+
+        await self.open()
+        client = self._idle.pop() if self._idle else self._build()
+        content = None if body is None else json.dumps(body).encode()
+        headers = {"Content-Type": "application/json", "Accept": "application/json"}
+        # Never chained: a message may quote the server, which may quote the key.
+        try:
+            async with client.stream(method, path, content=content, headers=headers) as response:
+                if not response.is_success:
+                    said = _json_or_text(await response.aread())
+                    raise self._failure(response.status_code, said, _retry_after(response.headers))
+                if "html" in response.headers.get("content-type", ""):
                     raise Failure(404, "it sent a web page")
-                if "json" in kind:  # an error, or a server that does not stream
-                    yield self._checked(json.loads(await stream.response.aread()))
-                    return
-                async for chunk in stream:
-                    yield self._checked(chunk)
-            finally:
-                await stream.close()
+                yield response
+        except (httpx.HTTPError, ssl.SSLError) as error:
+            raise Failure(0, self.scrub(str(error) or type(error).__name__)) from None
+        except (ValueError, RecursionError):
+            raise Failure(502, "its reply is not valid JSON") from None
+        finally:
+            if not client.is_closed:
+                self._idle.append(client)
 
-    def _checked(self, body: object) -> dict[str, Any]:
+    def _checked(self, body: object, *, failed: bool = False) -> dict[str, Any]:
         body = body[0] if isinstance(body, list) and body else body
         if not isinstance(body, dict):
             raise Failure(502, "its reply is not a chat completion")
-        if body.get("error"):
+        if failed or body.get("error"):
             raise self._failure(None, body)
-        return body["data"] if "event" in body and isinstance(body.get("data"), dict) else body
-
-    @contextmanager
-    def _translated(self) -> Iterator[None]:
-        import httpx
-        import openai
-
-        # Never chained: the SDK's messages quote the server, which may quote the key.
-        try:
-            yield
-        except openai.APIStatusError as error:
-            wait = _retry_after(error.response.headers)
-            raise self._failure(error.status_code, error.body, wait) from None
-        except (openai.APIConnectionError, httpx.HTTPError) as error:
-            cause = error.__cause__ or error
-            raise Failure(0, self.scrub(str(cause) or type(cause).__name__)) from None
-        except openai.APIError as error:
-            raise self._failure(None, error.body) from None
-        except ValueError:
-            raise Failure(502, "its reply is not valid JSON") from None
+        return body
 
     def _failure(self, status: int | None, body: Any, wait: float | None = None) -> Failure:
         error = body[0] if isinstance(body, list) and body else body
@@ -135,6 +141,13 @@ class Transport:
             text = text.replace(secret, "[key]") if secret and len(secret) > 3 else text
         text = re.sub(r"\bsk-[\w*.-]{6,}", "[key]", strip_controls(text))
         return " ".join(re.sub(r"<[^>]*>", " ", text[:2000]).split())[:300]
+
+
+def _json_or_text(body: bytes) -> Any:
+    try:
+        return json.loads(body)
+    except (ValueError, RecursionError):
+        return body.decode(errors="replace").strip()
 
 
 def _retry_after(headers: Mapping[str, str]) -> float | None:

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable
 
-from deep_inquire.text.words import terms
+from deep_inquire.text.words import terms, terms_once
 from deep_inquire.types.evidence import Passage
 
 NEAR_DUPLICATE = 0.85
 
 
 def passage_terms(passage: Passage) -> set[str]:
-    return set(terms(f"{passage.title} {passage.heading} {passage.text}"))
+    return {*terms_once(passage.title), *terms_once(passage.heading), *terms_once(passage.text)}
 
 
 def coverage(question: str, passages: Iterable[Passage]) -> float:

@@ -1,12 +1,20 @@
 """The one number parser: the figures in a text, with their scale, sign, unit and currency."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from deep_inquire.errors import UsageError
-from deep_inquire.text.numerals import DIGITS, SPELLED, WORDS, read_digits, read_spelled
+from deep_inquire.text.caches import while_busy
+from deep_inquire.text.numerals import (
+    DIGITS,
+    SPELLED,
+    WORDS,
+    has_numeral,
+    read_digits,
+    read_spelled,
+)
+from deep_inquire.text.patterns import any_of
 from deep_inquire.types.figures import Figure
 
 
@@ -14,7 +22,7 @@ class NotANumber(UsageError, ValueError):
     """The text is not exactly one number."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Quantity:
     """One figure as it was written."""
 
@@ -34,15 +42,6 @@ def _by_word(table: str) -> dict[str, str]:
     return {word: name for name, words in WORDS[table].items() for word in words}
 
 
-def any_of(words: Iterable[str]) -> str:
-    """A pattern for the longest of `words` that does not stop inside a Latin word."""
-    patterns = (
-        re.escape(word) + ("(?![A-Za-z])" if word[-1].isascii() and word[-1].isalpha() else "")
-        for word in sorted(words, key=len, reverse=True)
-    )
-    return f"(?:{'|'.join(patterns)})"
-
-
 SCALES = {word: int(power) for word, power in _by_word("scales").items()}
 SYMBOLS, CURRENCIES = _by_word("symbols"), _by_word("currencies")
 _HUNDREDTHS, _UNITS = _by_word("hundredths"), _by_word("units")
@@ -55,7 +54,8 @@ MONTH = (
     r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b"
 )
 _NOT_FIGURES = re.compile(
-    rf"""(?i:\b{MONTH})\.?\ [0-3]?\d(?:\ ?[-–]\ ?[0-3]?\d)?(?!\d|\.\d|,\d{{3}}\b|\ ?%|\ \w+illion)
+    rf"""(?:(?<![A-Za-z])|(?![A-Za-z\ ])|(?=http))(?:  # only for speed: not inside or after a word
+        (?i:\b{MONTH})\.?\ [0-3]?\d(?:\ ?[-–]\ ?[0-3]?\d)?(?!\d|\.\d|,\d{{3}}\b|\ ?%|\ \w+illion)
       | (?<![\d.,$])\b[0-3]?\d(?:[-–][0-3]?\d)?[\ -](?:of\ )?{MONTH}
       | \b\d{{4}}-\d\d-\d\d(?:T[\d:.+Z-]+)? | \b\d{{1,4}}/\d\d?/\d{{2,4}}\b
       | \b\d+(?:\.\d{{1,2}})\.\d+(?:\.\d+)*\b | \b\d\d?:\d\d(?::\d\d)?\b | \b\d+(?:-\d+){{2,}}\b
@@ -63,12 +63,12 @@ _NOT_FIGURES = re.compile(
       | \d{{4}}\ ?财?年 | (?<![\d.])\d\d?\ ?[月日号] | 第\ ?\d+ | (?<!\d)[1-4]季度
       | \b(?:FY|CY|[Ff]iscal(?:\ year)?)\ \d\d\b(?![.,]\d|%)
       | \[\^?[EF]?\d+(?:[,;\ –-]+[EF]?\d+)*\] | https?://\S+ | \b24/7\b | \b\d{{3}}\([a-z]\)
-      | (?m:^[\ \t>#*]*\d{{1,3}}[.)](?=\ ))""",
+      | (?m:^[\ \t>#*]*\d{{1,3}}[.)](?=\ )))""",
     re.VERBOSE,
 )
 _SYMBOL = any_of(SYMBOLS)
 _QUANTITY = re.compile(
-    rf"""(?<![A-Za-z\d_])
+    rf"""(?<![A-Za-z\d_])(?![\ bcdgijklpqruvwxy])  # only for speed: no number starts with these
     (?P<open>\(\ ?)?
     (?P<sign>(?<![\d%)\-–])[-–+]|(?i:negative|minus)\ |负)?
     (?:(?P<symbol>{_SYMBOL})[\ \u00a0]{{0,8}})?
@@ -93,6 +93,11 @@ def find_quantities(text: str, *, counts_in_words: bool = False) -> list[Quantit
     A number in words is one if it has a scale, a currency or a percent sign, and with
     `counts_in_words` always.
     """
+    return list(_quantities(text, counts_in_words)) if has_numeral(text) else []
+
+
+@while_busy(4096)  # the gate, the ranking and arithmetic each read the same sentences
+def _quantities(text: str, counts_in_words: bool) -> tuple[Quantity, ...]:
     plain = _NOT_FIGURES.sub(lambda found: "_" * len(found[0]), text.translate(_PLAIN_WIDTH))
     decimal_comma = bool(_DECIMAL_COMMA.search(plain)) and not re.search(r"\d\.\d\d?(?!\d)", plain)
     found: list[Quantity] = []
@@ -103,7 +108,7 @@ def find_quantities(text: str, *, counts_in_words: bool = False) -> list[Quantit
             continue
         if not _is_name(match):
             found[-1:] = _joined(found[-1], quantity, text) if found else [quantity]
-    return found
+    return tuple(found)
 
 
 def parse_quantity(text: str) -> Quantity | None:

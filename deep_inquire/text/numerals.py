@@ -5,13 +5,16 @@ import tomllib
 from decimal import Decimal
 from pathlib import Path
 
+from deep_inquire.text.patterns import any_of
+
 WORDS = tomllib.loads(Path(__file__).with_name("numbers.toml").read_text(encoding="utf-8"))
 
 _SPELLED = {word: value for value, word in enumerate(WORDS["small"].split())}
 _SPELLED |= {word: 10 * value for value, word in enumerate(WORDS["tens"].split(), 2)}
 _HAN_DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
 _HAN_PLACES = {"十": 10, "百": 100, "千": 1000}
-_WORD = "(?:" + "|".join(sorted(_SPELLED, key=len, reverse=True)) + r")\b"
+_WORD = rf"{any_of(_SPELLED)}\b"
+_NUMERAL_WORDS = frozenset({*_SPELLED, "million", "billion", "trillion"})
 
 DIGITS = r"""(?:
     [1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?!\d)
@@ -29,6 +32,13 @@ SPELLED = rf"""(?:
            | (?:half\ )?a(?=\ [mb]illion|\ trillion)))
   | [一二两三四五六七八九十][零一二两三四五六七八九十百千]{{0,7}}(?:点[零一二三四五六七八九]+)?
 )"""
+
+
+def has_numeral(text: str) -> bool:
+    """False only if it surely has none. Most sentences have none, and this is quick to tell."""
+    if not text.isascii() or re.search("[0-9]", text):
+        return True
+    return not _NUMERAL_WORDS.isdisjoint(re.findall("[a-z]+", text.lower()))
 
 
 def read_digits(digits: str, *, decimal_comma: bool = False) -> Decimal:

@@ -24,11 +24,11 @@ _CITATION = (
     r"\ ?(?:[\[【(][EFef]\ ?\d[EFef\d,;，、\ –-]{0,60}[\]】)]|\[\d[\d,\ –-]{0,30}\]|\[unverified\])"
 )
 _STOP = re.compile(
-    rf"""(?:(?P<wide>[。！？।؟])[。！？]*+|(?<![.!?…])[.!?…]++)["'”’»)）」』*_]*+
+    rf"""(?=[.!?…。！？।؟])(?:(?P<wide>[。！？।؟])[。！？]*+|(?<![.!?…])[.!?…]++)["'”’»)）」』*_]*+
          (?P<cited>(?:{_CITATION})*+)(?(wide)\s*+|(?:\.?\s++))""",
     re.VERBOSE,
 )
-_LAST_WORD = re.compile(r"[A-Za-z\d.]*$")
+_LAST_WORD = re.compile(r"(?<![A-Za-z\d.])[A-Za-z\d.]*$")
 LOOKAHEAD = 80  # characters after a sentence's end that can bear on the decision
 
 

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import lru_cache
 from itertools import zip_longest
 from typing import Literal
 
+from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import Quantity, figure_units, find_quantities, format_figure
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.evidence import Passage
@@ -27,7 +27,7 @@ _REFERS_BACK = re.compile(r"(?:Its?|That|This|They|Their|The (?i:company|firm|gr
 _UNIT_LINE = re.compile(r"(?i)[^.\n(]{0,40}\bin (?:thousands|millions|billions)\b[^.\n)]{0,120}")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False, slots=True)
 class Fact:
     key: str
     kind: Literal["figure", "cell", "prose"]
@@ -93,11 +93,23 @@ def _figure_fact(figure: Figure) -> Fact:
     )
 
 
-@lru_cache(maxsize=1024)
 def passage_facts(passage: Passage) -> tuple[Fact, ...]:
+    # Each branch and each run has its own key and score for a passage that they share.
+    wording = Passage(
+        text=passage.text,
+        url="",
+        title=passage.title,
+        heading=passage.heading,
+        published=passage.published,
+    )
+    return tuple(replace(fact, key=passage.key) for fact in _facts_in(wording))
+
+
+@while_busy(1024)
+def _facts_in(passage: Passage) -> tuple[Fact, ...]:
     grids, prose = find_grids(passage.text)
     about = f"{passage.title} , {passage.heading}"
-    unit_lines = _UNIT_LINE.findall(f"{passage.heading}\n{prose}")
+    unit_lines = _UNIT_LINE.findall(f"{passage.heading}\n{prose}") if grids else []
     unit_line = unit_lines[0] if len({read_units(line).scale for line in unit_lines}) == 1 else ""
     facts: list[Fact] = []
     for grid in grids:
@@ -146,18 +158,22 @@ def _cell_fact(cell: Cell, key: str, caption: str, years: frozenset[int]) -> Fac
 
 
 def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> Iterator[Fact]:
-    previous = ""
-    label = owners = frozenset[str]()
+    previous = subject = ""
+    label = frozenset[str]()
     quarter = When()  # the one that "quarterly" refers to
     for sentence in split_sentences(re.sub(r"\n(?=[A-Z])(?<![a-z,]\n)", "\n\n", prose)):
         for piece in _in_pieces(sentence):
             mentions = read_mentions(piece, counts_in_words=True)
             context = about | terms_of(piece) | terms_of(previous) if mentions else about
             refers_back = bool(_REFERS_BACK.match(piece))
+            names_quarter = "uarter" in piece or "Q" in piece
+            periods = periods_in(piece) if mentions or names_quarter else ()
             for mention, following in zip_longest(mentions, mentions[1:]):
                 if refers_back:
                     mention = replace(
-                        mention, label=mention.label or label, owners=mention.owners or owners
+                        mention,
+                        label=mention.label or label,
+                        owners=mention.owners or names_in(subject, starts_sentence=True)[1],
                     )
                 if mention.periods == (When(months=3),):
                     mention = replace(mention, periods=(quarter.completed_by(When(months=3)),))
@@ -170,14 +186,14 @@ def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> I
                     readings=(mention.quantity,),
                     core=mention.label,
                     context=context,
-                    years=_years(piece) or years,
+                    years=frozenset(when.year for when in periods if when.year) or years,
                     words=piece,
                     earlier=(following.quantity.value,) if alike else (),
                 )
-            if "uarter" in piece or "Q" in piece:
-                quarter = next((when for when in periods_in(piece) if when.part), quarter)
+            if names_quarter:
+                quarter = next((when for when in periods if when.part), quarter)
             if not refers_back:
-                owners = names_in(piece[:60], starts_sentence=True)[1]
+                subject = piece[:60]
             previous, label = piece, mentions[0].label if mentions else frozenset()
 
 

@@ -12,7 +12,7 @@ from deep_inquire.verify.vocabulary import METRICS, Terms, names_in, pattern_of,
 Bound = Literal["", "about", "over", "under"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Mention:
     """A figure with the words that say whose it is, what it measures and when."""
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import MONTH
 from deep_inquire.types.figures import Period
 
@@ -46,8 +47,13 @@ _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "final": 4, "上"
 _ORDINALS |= {"一": 1, "二": 2, "三": 3, "四": 4}
 _LENGTHS = {"three": 3, "six": 6, "nine": 9, "twelve": 12, "13": 3, "14": 3, "52": 12, "53": 12}
 _YEAR = r"(?:1[5-9]|20)\d\d"
+# How its words begin. Asking this first saves trying every form at every word.
+_STARTS = (
+    r"a(?:pr|ug|n?[ ]|nn)|c[ay]|dec|f(?:eb|i|ou|u)|j[au]|last|ma[ry]|n(?:ov|in)|o(?:ct|ne)|pr[ie]"
+    r"|qu|s(?:e[pc]|ix)|t(?:h[eir]|we)|ye"
+)
 _PIECE = re.compile(
-    rf"""(?<![A-Za-z\d])(?:
+    rf"""(?<![A-Za-z\d])(?=[\dQHF]|(?i:{_STARTS}))(?:
       (?P<iso>{_YEAR})-(?P<iso_month>0\d|1[0-2])-(?P<iso_day>\d\d)
     | \d\d?[/.]\d\d?[/.](?P<slashed>{_YEAR})
     | (?:(?P<day_first>[0-3]?\d)(?:st|nd|rd|th)?[\ -])?
@@ -67,8 +73,10 @@ _PIECE = re.compile(
     | (?:(?:FY?|CY)\ ?['’]?|(?i:fiscal\ (?:year\ )?))(?P<short>\d\d)(?![\d%]|[.,]\d)
     | (?:FY|F|CY)?(?P<year>{_YEAR})(?:[-–/](?P<until>\d\d)(?![\d-]))?(?![\d%]|[.,]\d{{3}}\b|s\b)
     )
-    | 第?(?P<han_part>[一二三四1-4])季度 | (?P<han_half>[上下])半年 | (?P<han_month>1[0-2]|\d)月
-    | (?P<han_whole>全年) | (?P<han_earlier>[上去]年(?:同期)?)""",
+    | (?=[第一二三四上下全去\d])(?:
+      第?(?P<han_part>[一二三四1-4])季度 | (?P<han_half>[上下])半年 | (?P<han_month>1[0-2]|\d)月
+    | (?P<han_whole>全年) | (?P<han_earlier>[上去]年(?:同期)?)
+    )""",
     re.VERBOSE,
 )
 _JOINT = re.compile(r"(?i)(?:[ ,'’s-]|of|the|fiscal|financial|year|period|end(?:ed|ing)|财?年)*")
@@ -78,7 +86,7 @@ def find_periods(text: str) -> list[Named]:
     """Pieces that stand together are one period: "the fourth quarter of fiscal 2024"."""
     found: list[Named] = []
     for piece in _PIECE.finditer(text):
-        when = _read(piece)
+        when = _read(piece[0], piece.groups())
         if found and _JOINT.fullmatch(text, found[-1].end, piece.start()):
             last = found[-1].when
             twice = any(getattr(last, f) and getattr(when, f) for f in ("year", "part", "month"))
@@ -90,7 +98,10 @@ def find_periods(text: str) -> list[Named]:
     return found
 
 
-def _read(piece: re.Match[str]) -> When:
+@while_busy(4096)
+def _read(text: str, groups: tuple[str, ...]) -> When:
+    piece = {name: groups[number - 1] for name, number in _PIECE.groupindex.items()}
+
     def first(*names: str) -> str:
         return next((piece[name].lower() for name in names if piece[name]), "")
 
@@ -111,7 +122,7 @@ def _read(piece: re.Match[str]) -> When:
         months=12 if first("whole", "han_whole") else months,
         month=_MONTHS.index(name) + 1 if name else int(first("iso_month", "han_month") or 0),
         day=int(first("iso_day", "day", "day_first") or 0),
-        calendar=bool(piece["calendar"]) or piece[0].startswith("CY"),
+        calendar=bool(piece["calendar"]) or text.startswith("CY"),
         earlier=bool(earlier),
     )
 

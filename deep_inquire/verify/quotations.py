@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from deep_inquire.text.caches import while_busy
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.evidence import Passage
 from deep_inquire.verify.cleaning import clean
@@ -48,14 +49,10 @@ class Quotable:
     """The passages, ready to be searched word for word."""
 
     def __init__(self, passages: Sequence[Passage]) -> None:
-        self._texts = {p.key: normalised(f"{p.title} {p.text}") for p in passages}
+        self._texts = {p.key: _whole(p.title, p.text) for p in passages}
         self._sentences: dict[str, list[str]] = {}
         for passage in passages:
-            for sentence in split_sentences(passage.text):
-                # The copy will have lost its links and brackets at the gate.
-                if re.search(r"[\[<@/]|www", sentence):
-                    sentence, _ = clean(sentence[:2000], ())
-                words = normalised(re.sub(r"^\d{1,2}[.)] ", "", sentence))
+            for words in _sentences(passage.text):
                 self._sentences.setdefault(words, []).append(passage.key)
 
     def holding(self, quotation: str, cited: Sequence[str]) -> str | None:
@@ -70,3 +67,19 @@ class Quotable:
         """The passages that have this very sentence. Part of one could drop a "not" or an "if"."""
         words = normalised(sentence)
         return list(dict.fromkeys(self._sentences.get(words, []))) if words.count(" ") > 2 else []
+
+
+@while_busy(1024)  # a run's evidence is prepared for its early stages, and again for the rest
+def _whole(title: str, text: str) -> str:
+    return normalised(f"{title} {text}")
+
+
+@while_busy(1024)
+def _sentences(text: str) -> tuple[str, ...]:
+    found = []
+    for sentence in split_sentences(text):
+        # The copy will have lost its links and brackets at the gate.
+        if re.search(r"[\[<@/]|www", sentence):
+            sentence, _ = clean(sentence[:2000], ())
+        found.append(normalised(re.sub(r"^\d{1,2}[.)] ", "", sentence)))
+    return tuple(found)

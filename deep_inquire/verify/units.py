@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
-from deep_inquire.text.numbers import CURRENCIES, SCALES, SYMBOLS, Quantity, any_of
+from deep_inquire.text.numbers import CURRENCIES, SCALES, SYMBOLS, Quantity
+from deep_inquire.text.patterns import any_of
 
 _SCALE = re.compile(
     rf"(?<![\d.])(?<!\d )(?:(?<![a-z])|(?<=in)|(?<=rmb)|(?<=usd))(?P<word>{any_of(SCALES)})"

@@ -6,12 +6,13 @@ Search drops "other" and "total" as stop words, but they tell one row of a table
 import re
 import threading
 import tomllib
-from functools import lru_cache
 from pathlib import Path
 
 import Stemmer
 
-from deep_inquire.text.numbers import MONTH, any_of
+from deep_inquire.text.caches import while_busy
+from deep_inquire.text.numbers import MONTH
+from deep_inquire.text.patterns import any_of
 
 Terms = frozenset[str]
 
@@ -57,7 +58,7 @@ _OWNS = re.compile(rf"\.?(?:['’]s?(?!\w)|{_ASIDE} {any_of(listed('acts'))})")
 _STEMMER, _STEMMER_LOCK = Stemmer.Stemmer("english"), threading.Lock()
 
 
-@lru_cache(maxsize=50_000)
+@while_busy(50_000)
 def _stem(word: str) -> str:
     with _STEMMER_LOCK:
         return str(_STEMMER.stemWord(word))
@@ -80,7 +81,7 @@ def term_list(text: str) -> list[str]:
     return found
 
 
-@lru_cache(maxsize=20_000)
+@while_busy(20_000)
 def terms_of(text: str) -> Terms:
     return frozenset(term_list(text))
 

@@ -17,5 +17,5 @@ def test_a_prompt_is_filled_once_and_misses_no_variable(tmp_path, monkeypatch):
 
 
 def test_importing_the_client_does_not_import_the_sdk():
-    code = "import sys, deep_inquire.llm; sys.exit('openai' in sys.modules)"
+    code = "import sys, deep_inquire.llm; sys.exit('httpx' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

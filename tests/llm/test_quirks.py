@@ -145,7 +145,7 @@ async def test_the_cap_is_raised_after_what_came(connect):
     client, _ = connect(text("One. ", "Tw", finish="length"))
     with pytest.raises(OutputCapped):
         await read(client, into=(pieces := []))
-    assert pieces == ["One. ", "Tw"]
+    assert "".join(pieces) == "One. Tw"
 
 
 async def test_a_prompt_is_sent_only_if_it_fits_the_context(connect):

@@ -6,7 +6,6 @@ from typing import Any
 from deep_inquire.flow.agent import FlowAgent
 from deep_inquire.flow.messages import failure_chunk, json_or_none, read_json_as
 from deep_inquire.flow.service import Envelopes, Service
-from deep_inquire.flow.startup import load_model_client
 from deep_inquire.generator.research_generator import brief_from_articles
 from deep_inquire.generator.writer import Writer
 from deep_inquire.settings import Settings
@@ -16,7 +15,6 @@ from deep_inquire.types.writing import Brief, Finding, Written
 
 
 async def serve(agent: FlowAgent, settings: Settings) -> None:
-    load_model_client(settings)
     envelopes = Envelopes("deep_search_result", _read, _show, failure_chunk)
     service = Service(agent, "chunks", stream=Writer(settings).write, envelopes=envelopes)
     service.accept("brief", Brief)

@@ -8,7 +8,6 @@ from typing import Any
 from deep_inquire.flow.agent import FlowAgent
 from deep_inquire.flow.messages import Watch, decode, failure_chunk
 from deep_inquire.flow.service import Envelopes, Service
-from deep_inquire.flow.startup import load_model_client
 from deep_inquire.flow.workers import FlowWorkers
 from deep_inquire.planner.requests import new_request
 from deep_inquire.planner.service import Planner, local_planner
@@ -39,7 +38,6 @@ async def _listen(agent: FlowAgent, settings: Settings, planner: Planner) -> Non
     def cancel(run_id: str) -> None:
         planner.command(Command(run_id=run_id, action="cancel"))
 
-    load_model_client(settings)
     envelopes = Envelopes("deep_search_result", read, _show, failure_chunk)
     service = Service(agent, "events", stream=events, envelopes=envelopes)
     service.accept("user_query", Watch)

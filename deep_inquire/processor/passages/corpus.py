@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Protocol
 
 from deep_inquire.processor.passages.statements import statement_term
-from deep_inquire.text.words import terms
+from deep_inquire.text.caches import while_busy
+from deep_inquire.text.words import terms_once
 from deep_inquire.types.evidence import Passage
 
 Place = tuple[int, int]
@@ -48,12 +48,12 @@ def index_passages(passages: Iterable[Passage]) -> Postings:
     return postings
 
 
-@lru_cache(maxsize=2000)  # the branches of a run ask about the same pages
+@while_busy(2000)  # the branches of a run ask about the same pages
 def _strengths(text: str, heading: str) -> dict[str, float]:
-    words = terms(text)
+    words = terms_once(text)
     length = sum(not word[0].isdigit() for word in words)
     damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length / _USUAL_LENGTH)
-    counts = Counter(words + terms(heading))
+    counts = Counter(words + terms_once(heading))
     return {term: count * (_SATURATION + 1) / (count + damping) for term, count in counts.items()}
 
 

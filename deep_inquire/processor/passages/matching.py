@@ -13,7 +13,7 @@ from deep_inquire.processor.passages.question import Question
 from deep_inquire.processor.passages.statements import STATEMENTS, term_for
 from deep_inquire.processor.passages.subjects import match_filings
 from deep_inquire.text.wordings import Topic
-from deep_inquire.text.words import terms
+from deep_inquire.text.words import terms, terms_once
 from deep_inquire.types.evidence import Passage
 
 _SHORTLIST = 150
@@ -38,7 +38,7 @@ class Reading:
     pairs: frozenset[tuple[str, str]]
 
     def says(self, phrase: str) -> bool:
-        words = terms(phrase)
+        words = terms_once(phrase)
         return self.words.issuperset(words) and self.pairs.issuperset(pairwise(words))
 
     def mentions(self, topic: Topic) -> bool:
@@ -86,7 +86,7 @@ class Matcher:
     def read(self, place: Place) -> Reading:
         if place not in self._readings:
             passage = self.corpus.passage(place)
-            words = terms(f"{passage.heading}\n{passage.text}")
+            words = terms_once(passage.heading) + terms_once(passage.text)
             self._readings[place] = Reading(passage, frozenset(words), frozenset(pairwise(words)))
         return self._readings[place]
 
@@ -129,7 +129,7 @@ class Matcher:
             score += _PAIR * sum(weights[t] * self.rarity(t) for t in pair if t not in company)
         for topic in self.question.topics.values():
             said = filter(reading.says, topic.printed)
-            score += _PAIR * max((self._worth(terms(phrase)) for phrase in said), default=0)
+            score += _PAIR * max((self._worth(terms_once(phrase)) for phrase in said), default=0)
         if _BACK_MATTER.search(reading.passage.heading):
             score /= 2
         return score * self.prior(place[0])

@@ -48,7 +48,7 @@ def _is_about_something_else(matcher: Matcher, covered: set[str]) -> bool:
 
 
 def _importance(matcher: Matcher, term: str) -> float:
-    if term.isdigit() or term in vocabulary("not_names") | vocabulary("aspects"):
+    if term.isdigit() or term in vocabulary("not_names") or term in vocabulary("aspects"):
         return _SLIGHT
     if not matcher.postings(term):
         return 0.4 if is_cjk(term) else 1.0  # half of all pairs of characters straddle two words

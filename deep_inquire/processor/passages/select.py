@@ -61,7 +61,10 @@ def _scores(matcher: Matcher, vouched: bool) -> dict[Place, float]:
         return {place: weight * score for place, score in overview.items()} | matches
     for place, score in statement_scores(matcher).items():
         scores[place] = score + 0.1 * scores.get(place, 0)
-    answering = {place[0] for place in scores if speaks_to_question(matcher, place)}
+    answering: set[int] = set()
+    for place in scores:
+        if place[0] not in answering and speaks_to_question(matcher, place):
+            answering.add(place[0])
     if vouched and not answering:
         asked = matcher.question.weights.keys()
         answering = {p[0] for p in scores if len(asked & matcher.read(p).words) >= _VOUCHED_WORDS}

@@ -91,9 +91,7 @@ class Ranker:
         standing = self._sites.class_of(url, publishers, page.canonical)
         positions = tuple(hit.position for hit in hits)
         parts = {
-            "relevance": scoring.relevance(
-                self.wanted, title, f"{snippets} {body[:5000]}", positions
-            ),
+            "relevance": scoring.relevance(self.wanted, title, (snippets, body[:5000]), positions),
             "credibility": standing.credibility,
             "authority": standing.authority,
             "freshness": scoring.freshness(published),

@@ -1,10 +1,10 @@
 """The parts of a source's score, each from 0 to 1."""
 
 import math
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from datetime import date
 
-from deep_inquire.text.words import terms
+from deep_inquire.text.words import terms_once
 
 WEIGHTS = {
     "relevance": 0.35,
@@ -29,18 +29,20 @@ def overall(parts: Mapping[str, float]) -> float:
     return min(1.0, score + _PREFERRED_BONUS) if "preferred" in parts else score
 
 
-def coverage(wanted: Set[str], text: str) -> float:
-    """The share of the question's terms that `text` holds."""
-    found = len(wanted & set(terms(text)))
+def coverage(wanted: Set[str], *texts: str) -> float:
+    """The share of the question's terms that the texts hold."""
+    found = len(wanted & set().union(*map(terms_once, texts)))
     return min(1.0, found / min(len(wanted), _ENOUGH_TERMS)) if wanted else 0.0
 
 
-def relevance(wanted: Set[str], title: str, text: str, positions: tuple[int, ...]) -> float:
+def relevance(
+    wanted: Set[str], title: str, texts: Sequence[str], positions: tuple[int, ...]
+) -> float:
     """From the question's words, and from how high and how often engines placed the page."""
     placing = 1 - math.prod(1 - 0.9 / math.sqrt(max(1, position)) for position in positions)
     if not wanted:
         return placing
-    words = 0.75 * coverage(wanted, f"{title} {text}") + 0.25 * coverage(wanted, title)
+    words = 0.75 * coverage(wanted, title, *texts) + 0.25 * coverage(wanted, title)
     return 0.75 * words + 0.25 * placing
 
 
