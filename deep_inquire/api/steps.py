@@ -42,6 +42,7 @@ class ResearchExecutor(_Step):
             await list_documents(run)
             async with aclosing(Executor(run)) as executor:
                 await executor.run_round(plan.sub_questions)
+                await executor.finish()
             numbers = (step.number for step in plan.sub_questions)
             return [run.results[number] for number in numbers if number in run.results]
 

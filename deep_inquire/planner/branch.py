@@ -1,5 +1,6 @@
 """One sub-question: its first tool, the fallbacks, and then the model's choices if need be."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from pydantic import BaseModel
@@ -31,16 +32,20 @@ class NextTool(BaseModel):
     target: str = ""
 
 
-async def research_branch(run: Run, tools: Toolbox, share: Share, ration: Ration) -> None:
+async def research_branch(
+    run: Run, tools: Toolbox, share: Share, ration: Ration, has_evidence: Callable[[], None]
+) -> None:
+    """`has_evidence` is called if all that is left is arithmetic, which may wait on the model."""
     step, question = tools.result.sub_question, tools.result.question
     if step.kind == "analytical":
         if tools.result.figures or (tools.result.passages and needs_arithmetic(question)):
             await tools.compute(question)
         return
+
     if step.number == 1 and run.options.urls:
         await tools.visit(question, run.options.urls, share)
     if step.tool == "finance":
-        await _figures_first(run, tools, share)
+        await _figures_first(run, tools, share, has_evidence)
     elif step.tool == "visit":
         await tools.visit(question, (step.target,), share)
     elif step.tool == "read":
@@ -53,7 +58,9 @@ async def research_branch(run: Run, tools: Toolbox, share: Share, ration: Ration
             return
 
 
-async def _figures_first(run: Run, tools: Toolbox, share: Share) -> None:
+async def _figures_first(
+    run: Run, tools: Toolbox, share: Share, has_evidence: Callable[[], None]
+) -> None:
     question = tools.result.question
     if not (run.options.no_web or tools.result.private):
         reply = await tools.look_up(question)
@@ -65,6 +72,8 @@ async def _figures_first(run: Run, tools: Toolbox, share: Share) -> None:
             return
     await tools.search(question, share)
     if needs_arithmetic(question) and (tools.result.passages or run.options.no_web):
+        if run.adviser.available and not is_thin(tools.result):
+            has_evidence()
         await tools.compute(question)
 
 

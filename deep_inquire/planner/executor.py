@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
 
@@ -31,6 +31,7 @@ class Executor:
     def __init__(self, run: Run) -> None:
         self._run = run
         self._branches: dict[int, asyncio.Task[None]] = {}
+        self._searched: dict[int, asyncio.Future[None]] = {}
         self._answers: dict[int, asyncio.Task[str]] = {}
         self._ration = self._new_ration()
         self._turn: AbstractAsyncContextManager[object] = (
@@ -50,7 +51,7 @@ class Executor:
             self._start(step, self._ration.take(among=self._run.settings.max_sub_questions))
 
     async def run_round(self, steps: Sequence[SubQuestion]) -> None:
-        run = self._run
+        """Until every step has its evidence. Arithmetic on it may go on, up to `finish`."""
         waiting = [step for step in steps if step.number not in self._branches]
         searching = sum(step.kind != "analytical" for step in waiting)
         for step in waiting:
@@ -59,18 +60,25 @@ class Executor:
             else:
                 self._start(step, self._ration.take(among=searching))
                 searching -= 1
-        branches = [self._branches[step.number] for step in steps]
-        done, late = await asyncio.wait(branches, timeout=max(0, run.budget.research_seconds_left))
-        if late:
+        await self._wait_for([self._searched[step.number] for step in steps])
+        self._run.rounds += 1
+        self._ration = self._new_ration()
+
+    async def finish(self) -> None:
+        await self._wait_for(self._branches.values())
+
+    async def _wait_for(self, work: Iterable[asyncio.Future[None]]) -> None:
+        run = self._run
+        pending = [each for each in work if not each.done()]
+        seconds = max(0, run.budget.research_seconds_left)
+        if pending and (await asyncio.wait(pending, timeout=seconds))[1]:
             await self.aclose()
             message = f"Research was cut short to keep within {run.budget.seconds:g} s."
             run.log.settle_nodes("cancelled", "Out of time.", under=PLAN)
             run.note(Problem(message=message, fault=True))
-        for branch in done:
-            if not branch.cancelled():
+        for branch in self._branches.values():
+            if branch.done() and not branch.cancelled():
                 branch.result()
-        run.rounds += 1
-        self._ration = self._new_ration()
 
     def stop(self, stopped_id: str) -> None:
         """Stops one branch and its follow-ups. What they have found stays in the evidence."""
@@ -95,10 +103,16 @@ class Executor:
     def _start(self, step: SubQuestion, share: Share) -> None:
         known = self._run.log.view.tree.get(node_id(step.number))
         self._branches[step.number] = asyncio.create_task(self._branch(step, share, self._ration))
+        self._searched[step.number] = asyncio.get_running_loop().create_future()
+        self._branches[step.number].add_done_callback(lambda _: self._end_search(step.number))
         if known and known.detail == STOPPED:
             self._branches[step.number].cancel()
         else:
             self.show(step)
+
+    def _end_search(self, number: int) -> None:
+        if not self._searched[number].done():
+            self._searched[number].set_result(None)
 
     async def _branch(self, step: SubQuestion, share: Share, ration: Ration) -> None:
         run, node = self._run, node_id(step.number)
@@ -108,9 +122,14 @@ class Executor:
             )
             await asyncio.wait(needed)
         tools = await self._toolbox(step, ration)
+
+        def has_evidence() -> None:
+            run.results[step.number] = tools.result
+            self._end_search(step.number)
+
         try:
             async with self._turn:
-                await research_branch(run, tools, share, ration)
+                await research_branch(run, tools, share, ration, has_evidence)
         except StoreError:
             raise
         except Exception as error:  # noqa: BLE001 (a request's edge: the other branches go on)

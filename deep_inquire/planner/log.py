@@ -18,6 +18,7 @@ from deep_inquire.types.writing import Article, Chunk, ChunkMetadata, Written
 
 _WRITTEN = "written-"
 _COMPLETION_STAGE = "9"
+_LAST = 1000
 
 Fact = tuple[str, dict[str, Any]]
 
@@ -86,13 +87,15 @@ class RunLog:
             if known.status != "complete" or known.title != title:
                 self._replace_node(replace(known, title=title, status=status, detail=detail))
             return
+        # Follow-ups come last in their branch, though they may start before it has ended.
+        is_follow_up = node_id.startswith("step-") and parent_id != "plan"
         node = TreeNode(
             node_id=node_id,
             parent_id=parent_id,
             node_type=node_type,
             title=title,
             status=status,
-            order=len(self.view.children(parent_id)),
+            order=len(self.view.children(parent_id)) + _LAST * is_follow_up,
             detail=detail,
         )
         self.emit(EventKind.TREE_NODE_ADDED, to_plain(node))

@@ -37,6 +37,7 @@ async def research(run: Run, executor: Executor, steering: Steering) -> None:
             gaps = await find_gaps(run, may_go_on=may_go_on, deepen=deepen)
             run.open_gaps += gaps.open
             steps = gaps.follow_ups
+        await executor.finish()
 
     async with asyncio.timeout(run.budget.seconds_left):
         await write_report(run, simple=plan.simple)
