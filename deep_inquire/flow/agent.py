@@ -5,13 +5,15 @@ import contextlib
 import logging
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 from dora import Node
 
-from deep_inquire.flow.messages import Message, encode
+from deep_inquire.flow.messages import Kind, Message, encode, one_by_one
+from deep_inquire.flow.outbox import Outbox
 
 # Importing mofa loads ./.env, which would outrank .env.secret and fails on a file not in UTF-8.
 with contextlib.chdir(Path(__file__).parent):
@@ -36,6 +38,9 @@ class FlowAgent(MofaAgent):  # type: ignore[misc]
         self.node: Any = Node(name, **port) if dynamic else Node()
         config = self.node.node_config()
         self.outputs = frozenset(config["outputs"])
+        self._outboxes = {
+            port: Outbox(partial(self.node.send_output, port)) for port in self.outputs
+        }
         self._sources: dict[str, str] = {
             port: (wiring["source"] if isinstance(wiring, dict) else wiring).partition("/")[0]
             for port, wiring in config["inputs"].items()
@@ -60,7 +65,7 @@ class FlowAgent(MofaAgent):  # type: ignore[misc]
 
     def send(self, port: str, message: Message) -> None:
         if port in self.outputs:
-            self.node.send_output(port, encode(message))
+            self._outboxes[port].put(encode(message), may_wait=message.kind == Kind.ITEM)
 
     def send_envelope(self, port: str, result: Any, *, last: bool) -> None:
         if port in self.outputs:
@@ -83,10 +88,11 @@ class FlowAgent(MofaAgent):  # type: ignore[misc]
     def _dispatch(self, event: dict[str, Any]) -> None:
         match event.get("type"):
             case "INPUT" if handler := self._handlers.get(event["id"]):
-                try:
-                    handler(event["value"])
-                except Exception:  # the node's edge: one bad message must not end it
-                    logger.exception("Could not handle a message on %s", event["id"])
+                for value in one_by_one(event["value"]):
+                    try:
+                        handler(value)
+                    except Exception:  # the node's edge: one bad message must not end it
+                        logger.exception("Could not handle a message on %s", event["id"])
             case "NODE_RESTARTED" | "NODE_FAILED":
                 for tell in self._on_death[event["id"]]:
                     tell(event["type"] == "NODE_FAILED")

@@ -19,6 +19,7 @@ Reply = TypeVar("Reply")
 TICK_SECONDS = 1.0
 SILENT_TICKS = 30  # counted, not timed, so that a pause of our own is not taken for the node's
 MOST_TICKS_BETWEEN_ASKS = 4
+TICKS_WHILE_BUSY = 8  # between asks, while the node is answering others
 ACK_EVERY = 200
 ACK_SECONDS = 10.0  # a slow stream is acknowledged too, or it would be taken for abandoned
 MOST_DEATHS = 2  # a request that kills its node must not go on killing it
@@ -64,6 +65,7 @@ class Channel(Generic[Reply]):
         expected, silence, asked_from = 0, 0, -1
         acked_at, heard = time.monotonic(), self._heard
         waited, patience = 0, 1
+        early: dict[int, Message] = {}  # those that came after a hole
 
         def ask() -> None:
             if self._gone:
@@ -74,7 +76,7 @@ class Channel(Generic[Reply]):
         try:
             ask()
             while True:
-                message = await _next(call.inbox)
+                message = early.pop(expected, None) or await _next(call.inbox)
                 if call.deaths > MOST_DEATHS:
                     raise NodeDown(f"{self._peer} died {call.deaths} times on this request.")
                 if message is None:
@@ -82,7 +84,7 @@ class Channel(Generic[Reply]):
                     if silence >= SILENT_TICKS:
                         raise NodeDown(f"{self._peer} stopped answering. Is the dataflow running?")
                     # Less and less often, or asking would add to the load that delays the answer.
-                    if (waited := waited + 1) >= patience:
+                    if (waited := waited + 1) >= (patience if silence else TICKS_WHILE_BUSY):
                         waited, patience = 0, min(2 * patience, MOST_TICKS_BETWEEN_ASKS)
                         ask()
                     continue
@@ -91,7 +93,12 @@ class Channel(Generic[Reply]):
                 if message.seq > expected > asked_from:
                     asked_from = expected
                     ask()
-                if message.seq != expected or message.kind == Kind.ALIVE:
+                if message.kind == Kind.ALIVE:
+                    patience = MOST_TICKS_BETWEEN_ASKS
+                    continue
+                if message.seq != expected:
+                    if message.seq > expected:
+                        early[message.seq] = message
                     continue
                 if message.kind in (Kind.ERROR, Kind.REFUSED):
                     raise (RunError if message.kind == Kind.ERROR else UsageError)(message.error)
@@ -120,6 +127,8 @@ class Channel(Generic[Reply]):
 
 
 async def _next(inbox: asyncio.Queue[Message]) -> Message | None:
+    if not inbox.empty():
+        return inbox.get_nowait()
     try:
         async with asyncio.timeout(TICK_SECONDS):
             return await inbox.get()

@@ -52,6 +52,8 @@ def start(dataflow: Path, folder: Path) -> int:
         "DORA_COORDINATOR_ADDR": "127.0.0.1",
         "DORA_COORDINATOR_INTERFACE": "127.0.0.1",
         "DORA_COORDINATOR_PORT": str(coordinator_port),
+        "DORA_ZENOH_CONFIG_OVERLAY": str(Path(__file__).with_name("zenoh.json5")),
+        "DORA_NODE_SHM_POOL_SIZE": "0",
         "XDG_CONFIG_HOME": str(folder),  # or dora writes its token among the user's files
     }
     dora = shutil.which("dora", path=environment["PATH"])

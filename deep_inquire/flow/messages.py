@@ -77,6 +77,13 @@ def is_typed(value: pa.Array) -> bool:
     return bool(pa.types.is_struct(value.type))
 
 
+def one_by_one(value: pa.Array) -> list[pa.Array]:
+    """The messages in an array, which has a row for each."""
+    if len(value) > 1 and is_typed(value):
+        return [value.slice(row, 1) for row in range(len(value))]
+    return [value]
+
+
 def decode(value: pa.Array, body_type: type | None) -> Message:
     """With no `body_type`, the body is left unread, which is much quicker."""
     run_id, request_id, kind, seq, error = (

@@ -18,6 +18,7 @@ from deep_inquire.planner.requests import new_run_id
 Request = TypeVar("Request")
 
 WINDOW = 1000  # replies not yet acknowledged; dora blocks a sender whose reader has stopped
+_ITEMS_A_TURN = 20
 FORGET_SECONDS = 300.0  # with no word from the caller
 
 
@@ -137,7 +138,8 @@ class Service(Generic[Request]):
                 async with aclosing(self._stream(request())) as items:
                     async for item in items:
                         self._add(job, Kind.ITEM, item)
-                        await asyncio.sleep(0)  # a burst must not shut out other runs
+                        if len(job.replies) % _ITEMS_A_TURN == 0:
+                            await asyncio.sleep(0)  # a burst must not shut out other runs
                 self._add(job, Kind.LAST)
             elif self._reply:
                 self._add(job, Kind.LAST, await self._reply(request()))

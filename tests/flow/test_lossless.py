@@ -22,7 +22,7 @@ def test_10000_chunks_arrive_whole_and_in_order_at_a_slow_reader_over_a_lossy_li
         nodes[node]["inputs"][port] = lossless(f"lossy/{port}")
 
     with started(nodes | {"lossy": lossy}, tmp_path_factory.mktemp("flow")) as flow:
-        flags = ["--docs", EXAMPLES, "--no-web", "--depth", "surface"]
+        flags = ["--docs", EXAMPLES, "--no-web", "--depth", "shallow"]
         terminal = flow.terminal("How did Apple's margins change? 10000", flags=flags)
         terminal.stdin.close()
         chunks = []

@@ -54,7 +54,8 @@ class Exchange(BaseHTTPRequestHandler):
     def wait_until(self, elapsed: float) -> None:
         """Sleep to a deadline counted from the request's start, so that delays never add up."""
         while (left := self.record.start + elapsed - time.monotonic()) > 0:
-            if self.rig.stopping.wait(min(left, 0.05)) or self._client_left():
+            time.sleep(min(left, 0.05))
+            if self.rig.stopping.is_set() or (left > 0.02 and self._client_left()):
                 raise ConnectionAbortedError
 
     def _client_left(self) -> bool:

@@ -118,17 +118,23 @@ def _send_whole(exchange: Exchange, reply: Reply, finish: str) -> None:
 def _stream(exchange: Exchange, reply: Reply, finish: str) -> None:
     record, step = exchange.record, exchange.rig.profile.piece_tokens
 
-    def send(delta: dict | None, reason: str | None = None) -> None:
+    def event(delta: dict | None, reason: str | None = None) -> str:
         choices = [] if delta is None else [{"index": 0, "delta": delta, "finish_reason": reason}]
         chunk = _envelope(record, "chat.completion.chunk", choices, usage=delta is None)
-        exchange.send_chunk(f"data: {json.dumps(chunk)}\n\n")
+        return f"data: {json.dumps(chunk)}\n\n"
+
+    def send(delta: dict | None, reason: str | None = None) -> None:
+        exchange.send_chunk(event(delta, reason))
 
     _wait_for_token(exchange, reply, 0)
     exchange.send_head(200, "text/event-stream", None)
     send({"role": "assistant", "content": ""})
+    # Made once, since the rig shares its cores with what it measures.
+    before, _, after = event({"content": "\0"}).partition(json.dumps("\0"))
     for index in range(0, record.completion_tokens, step):
         _wait_for_token(exchange, reply, index)
-        send({"content": record.reply[index * CHARS_PER_TOKEN : (index + step) * CHARS_PER_TOKEN]})
+        text = record.reply[index * CHARS_PER_TOKEN : (index + step) * CHARS_PER_TOKEN]
+        exchange.send_chunk(before + json.dumps(text) + after)
     if reply.broken == "cut":
         return exchange.drop()
     if not reply.broken:
