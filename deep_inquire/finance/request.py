@@ -9,6 +9,7 @@ from deep_inquire.finance.mentions import PLACES, Mention, words_of
 from deep_inquire.finance.metrics import Metric, MetricMention
 from deep_inquire.finance.routing import Operation, metrics_in, operations_in
 from deep_inquire.finance.when import When, read_when
+from deep_inquire.text.patterns import lowered
 
 _UNREPORTED = frozenset(NAMES["unreported"].split())
 _CURRENCIES = {word: code for code, words in NAMES["currencies"].items() for word in words}
@@ -48,7 +49,7 @@ def read_request(question: str, companies: list[Mention], today: date) -> Reques
         metrics=tuple(dict.fromkeys(mention.metric for mention in metrics)),
         when=read_when(_AVERAGE_DAYS.sub("", timing) if averaged else timing, today),
         operations=operations_in(wording),
-        currency=_CURRENCIES[currency[1].lower()] if currency else "",
+        currency=_CURRENCIES[lowered(currency[1])] if currency else "",
         average_days=tuple(int(days) for days in _AVERAGE_DAYS.findall(text) if int(days)),
         forms=tuple(form.upper() for form in _FORM.findall(text)),
         qualifier=_qualifier(text, metrics),

@@ -12,6 +12,7 @@ from deep_inquire.finance.periods import DAY, add_months
 from deep_inquire.finance.prose import source_name
 from deep_inquire.finance.when import read_when
 from deep_inquire.text.numbers import SCALES, Quantity, parse_quantity
+from deep_inquire.text.patterns import lowered
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure, Period
 
@@ -50,7 +51,7 @@ def _cells(passage: Passage, caption: str, rows: list[list[str]]) -> Iterator[Fi
         for cell, period in zip(cells, periods[1:], strict=False):
             # Two columns for one period are segments or bases, which cannot be told apart here.
             if label and period and periods.count(period) == 1 and (amount := parse_quantity(cell)):
-                power = SCALES[scale[1].lower()] if scale else 0
+                power = SCALES[lowered(scale[1])] if scale else 0
                 yield _figure(passage, label, amount, period, power, currency)
 
 

@@ -11,6 +11,8 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import pyarrow as pa
 
+from deep_inquire.errors import UsageError
+
 
 def _same(value: Any) -> Any:
     return value
@@ -30,10 +32,16 @@ def _utf8(text: str) -> str:
     return text if text.isascii() else text.encode("utf-8", "replace").decode()
 
 
+def _int64(number: int) -> int:
+    if not -(2**63) <= number < 2**63:
+        raise UsageError("A whole number is too large to send: the limit is 64 bits.")
+    return number
+
+
 _SCALARS: dict[Any, Column] = {
     str: Column(pa.string(), _utf8),
-    int: Column(pa.int64()),
-    float: Column(pa.float64()),
+    int: Column(pa.int64(), _int64),
+    float: Column(pa.float64(), float),
     bool: Column(pa.bool_()),
     bytes: Column(pa.binary()),
     date: Column(pa.date32()),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
-from deep_inquire.text.safety import strip_controls
+from deep_inquire.text.safety import IN_TAG, strip_controls
 
 _IMAGE = re.compile(r"!\[[^\]]{0,300}\]\([^)]{0,2000}\)")
 _LINK = re.compile(r"\[([^\]]{1,300})\]\((?:[a-z]+:|[/#.])[^)]{0,2000}\)", re.IGNORECASE)
@@ -15,7 +15,7 @@ _ADDRESS = re.compile(
 _ADDRESS_SIGN = re.compile(r":|[wW]\.")  # quick to look for
 _STRONG = re.compile(r"\*\*(?=\S)([^*]{1,300})\*\*")
 _ACTIVE = re.compile(
-    r"[\\`*|]|(?<![^\W_])_|_(?![^\W_])|<(?=[A-Za-z/!?])|&(?=#?\w+;)|~(?=~)|(?<=\$)\$|\$(?=\$)"
+    rf"[\\`*|]|(?<![^\W_])_|_(?![^\W_])|<(?={IN_TAG})|&(?=#?\w+;)|~(?=~)|(?<=\$)\$|\$(?=\$)"
 )
 _BLOCK_START = re.compile(r"^(?:\d+(?=[.)](?: |$))|(?=[#>+=-]))")
 # Square brackets belong to citations, marks and links, which only code may make.

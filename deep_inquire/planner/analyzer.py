@@ -118,7 +118,7 @@ def _steps(draft: dict[str, Any], most: int) -> list[SubQuestion]:
         except ValidationError:
             continue
         question = re.sub(
-            r"#(\d+)", lambda m: f"#{numbers.get(int(m[1]), m[1])}", tidy(planned.question)
+            r"#(\d{1,3})\b", lambda m: f"#{numbers.get(int(m[1]), m[1])}", tidy(planned.question)
         )
         if len(steps) == most or not re.search(r"\w", question):
             continue

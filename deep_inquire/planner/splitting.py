@@ -51,7 +51,7 @@ def split_by_rules(question: str, most: int) -> Plan:
 
 def routed(number: int, question: str) -> SubQuestion:
     """A step, with the kind and the first tool that its words call for."""
-    hops = tuple(n for n in map(int, re.findall(r"#(\d+)", question)) if 0 < n < number)
+    hops = tuple(n for n in map(int, re.findall(r"#(\d{1,3})\b", question)) if 0 < n < number)
     if is_numerical(question):
         kind: StepKind = "qualitative" if _WANTS_WORDS.search(question) else "numerical"
         return SubQuestion(

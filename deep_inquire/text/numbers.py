@@ -14,7 +14,7 @@ from deep_inquire.text.numerals import (
     read_digits,
     read_spelled,
 )
-from deep_inquire.text.patterns import any_of
+from deep_inquire.text.patterns import any_of, lowered
 from deep_inquire.types.figures import Figure
 
 
@@ -137,9 +137,9 @@ def _read(match: re.Match[str], text: str, *, decimal_comma: bool = False) -> Qu
         number = read_digits(match["digits"], decimal_comma=decimal_comma)
     else:
         number = read_spelled(match["spelled"])
-    word = (match["unit"] or "").lower()
-    scale = SCALES.get((match["scale"] or "").lower(), 0)
-    scale = scale or WORDS["letters"].get((match["letter"] or "").lower(), 0)
+    word = lowered(match["unit"] or "")
+    scale = SCALES.get(lowered(match["scale"] or ""), 0)
+    scale = scale or WORDS["letters"].get(lowered(match["letter"] or ""), 0)
     currency = SYMBOLS.get(match["code"] or match["symbol"]) or CURRENCIES.get(word, "")
     if match["symbol"] in ("$", "¥") and word in CURRENCIES:
         currency = CURRENCIES[word]
@@ -261,4 +261,5 @@ def format_value(value: Decimal, unit: str = "", currency: str = "") -> str:
 
 
 def _rounded(value: Decimal, places: int) -> str:
-    return f"{value.quantize(Decimal(1).scaleb(-places), context=_EXACT):,f}"
+    context = Context(prec=max(1, value.adjusted() + places + 2), rounding=ROUND_HALF_UP)
+    return f"{value.quantize(Decimal(1).scaleb(-places), context=context):,f}"

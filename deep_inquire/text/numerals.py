@@ -5,7 +5,7 @@ import tomllib
 from decimal import Decimal
 from pathlib import Path
 
-from deep_inquire.text.patterns import any_of
+from deep_inquire.text.patterns import any_of, lowered
 
 WORDS = tomllib.loads(Path(__file__).with_name("numbers.toml").read_text(encoding="utf-8"))
 
@@ -58,7 +58,7 @@ def read_digits(digits: str, *, decimal_comma: bool = False) -> Decimal:
 
 def read_spelled(numeral: str) -> Decimal:
     """ "ninety-four point nine" or "九十四点九"."""
-    numeral = numeral.lower()
+    numeral = lowered(numeral)
     if numeral in ("a", "half a"):
         return Decimal(1 if numeral == "a" else "0.5")
     whole, _, fraction = numeral.replace("点", " point ").partition(" point ")

@@ -4,6 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
+_MATCH_AS_LATIN = str.maketrans("İıſ", "iis")
+
+
+def lowered(matched: str) -> str:
+    """The listed word that a pattern matched. Ignoring case, `re` also takes "MİLLİON" for one."""
+    return (matched if matched.isascii() else matched.translate(_MATCH_AS_LATIN)).lower()
+
 
 def any_of(words: Iterable[str]) -> str:
     """A pattern for the longest of `words` that does not stop inside a Latin word."""

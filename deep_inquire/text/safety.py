@@ -5,6 +5,8 @@ import re
 _ESCAPE_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))")
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _KEY = re.compile(r"[\[【]\s*([EF]\s*\d+(?:\s*[,;]\s*[EF]?\d+)*)\s*[\]】]", re.IGNORECASE)
+# What makes Markdown read a "<" before it as a tag, or as a mail link such as <1@a>.
+IN_TAG = r"[A-Za-z/!?]|[^\s<>@]++@"
 
 
 def strip_controls(text: str) -> str:

@@ -8,7 +8,7 @@ import html
 import re
 from collections.abc import Collection, Sequence
 
-from deep_inquire.text.safety import strip_controls
+from deep_inquire.text.safety import IN_TAG, strip_controls
 
 KEY = re.compile(r"\[([EF]\d+)\]")
 
@@ -91,7 +91,7 @@ def _keys_in(listed: str) -> list[str]:
 
 def _inert(text: str) -> str:
     """Keeps a key from being read as a link's text, and a stray < from opening a tag."""
-    text = re.sub(r"(?<=\])(?=\()|(?<=!)(?=\[)|(?<=<)(?=[A-Za-z/!?])", " ", text.strip())
+    text = re.sub(rf"(?<=\])(?=\()|(?<=!)(?=\[)|(?<=<)(?={IN_TAG})", " ", text.strip())
     return re.sub(r"^([-+*\d.) ]*(?:\[[EF]\d+\])+):+", r"\1", text)
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import MONTH
+from deep_inquire.text.patterns import lowered
 from deep_inquire.types.figures import Period
 
 
@@ -103,7 +104,7 @@ def _read(text: str, groups: tuple[str, ...]) -> When:
     piece = {name: groups[number - 1] for name, number in _PIECE.groupindex.items()}
 
     def first(*names: str) -> str:
-        return next((piece[name].lower() for name in names if piece[name]), "")
+        return next((lowered(piece[name]) for name in names if piece[name]), "")
 
     year = int(first("iso", "slashed", "part_year", "year") or 0)
     if short := first("short", "part_short"):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from deep_inquire.text.numbers import CURRENCIES, SCALES, SYMBOLS, Quantity
-from deep_inquire.text.patterns import any_of
+from deep_inquire.text.patterns import any_of, lowered
 
 _SCALE = re.compile(
     rf"(?<![\d.])(?<!\d )(?:(?<![a-z])|(?<=in)|(?<=rmb)|(?<=usd))(?P<word>{any_of(SCALES)})"
@@ -35,7 +35,7 @@ def read_units(text: str) -> Units:
     excepted = re.search(r"(?i)(?<!per )(?<!per-)\bshare", exception)
     return Units(
         scale=_scale(rule),
-        currency=(SYMBOLS.get(currency[1]) or CURRENCIES[currency[2].lower()]) if currency else "",
+        currency=(SYMBOLS.get(currency[1]) or CURRENCIES[lowered(currency[2])]) if currency else "",
         percent=bool(_PERCENT.search(rule)) and not _scale(rule),
         share_scale=_scale(exception) if excepted else None,
     )
@@ -46,7 +46,7 @@ def _scale(text: str) -> int:
     if not found:
         return 0
     if found["word"]:
-        return SCALES[found["word"].lower()]
+        return SCALES[lowered(found["word"])]
     return {"0": 3, "k": 3, "m": 6, "b": 9}[found[found.lastgroup or 0][0].lower()]
 
 

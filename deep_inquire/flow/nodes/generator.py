@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from deep_inquire.errors import UsageError
 from deep_inquire.flow.agent import FlowAgent
 from deep_inquire.flow.messages import failure_chunk, json_or_none, read_json_as
 from deep_inquire.flow.service import Envelopes, Service
@@ -44,6 +45,8 @@ def _read(text: str, run_id: str) -> Brief:
         return Brief(run_id=run_id, question=checked_question(text))
     if "articles" not in given:
         return _brief(read_json_as(Evidence, given))
+    if not isinstance(given["articles"], list):
+        raise UsageError("`articles` must be a list.")
     question = checked_question(str(given.get("user_query", "")))
     return replace(brief_from_articles(question, given["articles"]), run_id=run_id)
 

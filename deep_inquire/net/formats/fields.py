@@ -43,7 +43,7 @@ def names(values: Iterable[Any]) -> str:
 
 
 def count(value: Any) -> int | None:
-    return max(0, value) if isinstance(value, int) else None
+    return max(0, value) if type(value) is int and value < 2**63 else None
 
 
 def day(value: Any) -> date | None:

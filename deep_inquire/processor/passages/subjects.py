@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from deep_inquire.processor.passages.corpus import Volume
 from deep_inquire.processor.passages.question import Question, vocabulary
+from deep_inquire.text.patterns import lowered
 from deep_inquire.text.words import terms
 
 _FILING = re.compile(
@@ -103,4 +104,4 @@ def _forms(text: str) -> set[str]:
 
 def _quarters(text: str) -> set[int]:
     found = _QUARTER.findall(text)
-    return {int(digit) if digit else _ORDINALS.index(word.lower()) + 1 for digit, word in found}
+    return {int(digit) if digit else _ORDINALS.index(lowered(word)) + 1 for digit, word in found}
