@@ -11,7 +11,7 @@ SegmentKind = Literal["sentence", "heading", "header", "rule", "row", "layout"]
 _PREFIX = re.compile(r"\s*+(?:> ?)*+(?:(?:[-*+•]|\d{1,3}[.)])[ \t]++)?(?P<heading>#{1,6}[ \t]++)?")
 _RULE = re.compile(r"\|?(?:[ \t]*+:?-++:?[ \t]*+\|)++(?:[ \t]*+:?-++:?)?")
 _LAYOUT = re.compile(r"(?:```|~~~)[`~]*\w*|[-=*_ \t]*|\$\$")
-_LINE_END = re.compile(r"\n\s*+(?=\S)")
+_LINE_END = re.compile(r"\n\s*+")
 _ENOUGH = 16  # characters that show how a line or a sentence begins
 
 
@@ -44,7 +44,8 @@ class SentenceStream:
 
     def feed(self, piece: str) -> list[Segment]:
         self._text += piece
-        return self._take(final=False)
+        # White space ends nothing, and a model that has lost its way can write thousands of it.
+        return [] if piece.isspace() else self._take(final=False)
 
     def flush(self) -> list[Segment]:
         """What is left, once the text has ended."""
@@ -106,6 +107,8 @@ class SentenceStream:
 def _line_end(text: str, start: int, *, wraps: bool) -> int | None:
     """Where the next line's text begins. A sentence that was wrapped stays on one line."""
     for found in _LINE_END.finditer(text, start):
+        if found.end() == len(text):
+            break
         before = text[start : found.start()].rstrip()
         unfinished = before[-1:].isalnum() or before.endswith((",", "%"))
         wrapped = found[0].count("\n") == 1 and unfinished and text[found.end()].islower()

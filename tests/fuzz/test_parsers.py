@@ -18,6 +18,7 @@ FOUND = [
     ("gate", '9n m。"(5)'),
     ("citations", "&lt;&amp<k>&#1@1>"),
     ("citations", "<1@a>"),
+    ("citations", "So." + "\n" * 20_000 + "So."),  # cubic time would never end
     ("envelopes", {"articles": 0, "user_query": "Why?"}),
     ("envelopes", {"steps": [{"question": "Who?"}, {"question": "#" + "9" * 5000}]}),
     ("envelopes", {"organic": [PAGE | {"position": True, "citedBy": 10**30}]}),
