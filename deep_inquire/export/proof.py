@@ -56,9 +56,10 @@ class Proofs:
 
     def _figure(self, figure: Figure, within: tuple[str, ...] = ()) -> str:
         period = figure.period
+        days = (period.start, period.end) if period and period.dated else ()
         facts = {
             "Exact value": f"{figure.value:,f} {figure.unit}",
-            "Period": period and " to ".join(str(day) for day in (period.start, period.end) if day),
+            "Period": " to ".join(str(day) for day in days if day) or (period and period.label),
             "Origin": "structured data" if figure.origin == "structured" else figure.origin,
             "XBRL tag": figure.tag,
             "Filed": figure.filed and f"{figure.filed} {figure.accession}",

@@ -105,10 +105,11 @@ def line_up(group: Sequence[Series], request: Request) -> tuple[list[Series], li
         for series, slot in zip(group, latest, strict=True)
     ]
     last = [(series.entity, series.wanted[-1]) for series in chosen if series.wanted]
-    if len({period.end for _, period in last}) < 2:
+    if len({period.end for _, period in last}) < 2 or not all(period.dated for _, period in last):
         return chosen, []
     ends = "; ".join(
-        f"{entity}'s {period.label} ended {period.end} (calendar {period.calendar})"
+        f"{entity}'s {period.label} ended {period.end}"
+        + (period.calendar and f" (calendar {period.calendar})")
         for entity, period in last
     )
     if when.fiscal and when.points:

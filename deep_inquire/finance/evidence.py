@@ -73,6 +73,9 @@ def compute_on_evidence(
     if len(groups) == 2 and len(request.when.points) < 2:
         _between_rows(found, groups[0][0], groups[1][0], request)
     found.extend(analysis.compare(found.figures, request))
+    answered = [m for m in mentions if any(_owns(m, figure) for figure in found.figures)]
+    wanted = " and ".join(metric.label for metric in request.metrics)
+    found.missing += [f"{m.text} {wanted}" for m in mentions if answered and m not in answered]
     return found
 
 
@@ -82,7 +85,7 @@ def _is_named(mention: Mention, figures: Sequence[Figure]) -> bool:
 
 def _owns(mention: Mention, figure: Figure) -> bool:
     names = re.sub(r"[\W_]", "", " ".join((figure.entity, *figure.aliases))).lower()
-    return re.sub(r"\W", "", mention.text).lower() in names
+    return re.sub(r"\W", "", mention.text.lower().removeprefix("the ")) in names
 
 
 def _owners(held: Sequence[Figure], mentions: Sequence[Mention]) -> list[list[Figure]]:

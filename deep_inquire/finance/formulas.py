@@ -141,7 +141,8 @@ def _require_alike(figures: Sequence[Figure]) -> None:
 def _across(first: Figure, last: Figure) -> Period:
     one, other = period_of(first), period_of(last)
     label = f"{one.label or one.end} to {other.label or other.end}"
-    return Period(start=one.start or one.end, end=other.end, label=label)
+    dated = one.dated and other.dated
+    return Period(start=one.start or one.end, end=other.end, label=label, dated=dated)
 
 
 def _named(figure: Figure, suffix: str, label: str) -> dict[str, str]:

@@ -80,7 +80,7 @@ def _mention_at(
         text = question[first.start : words[count - 1].end]
         last = words[count - 1]
         owned = _POSSESSIVE.match(question, last.end)
-        if re.search(r"[,;:?(] ?(?!Inc|Ltd|Corp)", text) or (count > 1 and last.text == "and"):
+        if re.search(r"[,;:?(] ?(?!Inc|Ltd|Corp)", text) or "and" in (first.text, last.text):
             continue
         for name in (text, text + owned[0]) if owned else (text,):  # Macy's
             plain = all(word.ordinary or word.text.lower() in PLACES for word in words[:count])

@@ -69,6 +69,7 @@ def read_prose(passage: Passage) -> Iterator[Figure]:
                     end=date(year, 12, 31),
                     label=f"FY{year}",
                     fiscal_year=year,
+                    dated=False,
                 ),
                 origin="document" if passage.origin == "document" else "web",
                 page=passage.page,

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 
@@ -10,6 +11,7 @@ from deep_inquire.finance.formulas import new_figure
 from deep_inquire.finance.metrics import Metric, metric_called
 from deep_inquire.finance.periods import DAY, add_months
 from deep_inquire.finance.prose import source_name
+from deep_inquire.finance.records import read_records
 from deep_inquire.finance.when import read_when
 from deep_inquire.text.numbers import SCALES, Quantity, parse_quantity
 from deep_inquire.text.patterns import lowered
@@ -17,6 +19,7 @@ from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure, Period
 
 _SCALE = re.compile(r"(?i)\b(thousand|million|billion)s?\b")
+_DOLLARS = re.compile(r"(?i)\$|dollars|\busd\b")
 _PART_YEAR = re.compile(r"(?i)\b(?:three|six|nine|3|6|9|1[2-7]|2[4-8]|3[69]|40) (?:months|weeks)")
 _QUARTER = re.compile(r"(?i)\b(?:three months|3 months|1[2-7] weeks|quarter)")
 _COMPARISON = re.compile(r"(?i)change|\bvs\b|versus|growth|increase|decrease")
@@ -26,14 +29,26 @@ _ASIDE = re.compile(r"\s*\([^)]*\)|/?\s*\bloss\)|[:*]+$")
 
 
 def read_tables(passage: Passage) -> list[Figure]:
-    """A figure for each cell that has a row label, a dated column and a number."""
+    """A figure for each cell that has a row label, a dated column and a number, or the reverse."""
     figures: list[Figure] = []
     for table in re.finditer(r"(?m)(?:^\|.*\|[ \t]*(?:\n|$))+", passage.text):
         rows = [[c.strip() for c in row.strip()[1:-1].split("|")] for row in table[0].splitlines()]
         rows = [row for row in rows if not re.fullmatch(r"[-: ]*", "".join(row))]
         caption = f"{passage.heading} {passage.text[: table.start()]}"
-        figures += _cells(passage, caption, rows)
+        figures += [*_records(passage, caption, rows)] or _cells(passage, caption, rows)
     return figures
+
+
+def _records(passage: Passage, caption: str, rows: list[list[str]]) -> Iterator[Figure]:
+    for record in read_records(rows[0], rows[1:]) if rows else ():
+        for heading, cell in record.cells.items():
+            if amount := parse_quantity(cell):
+                scale = _SCALE.search(heading) or _SCALE.search(caption)
+                power = SCALES[lowered(scale[1])] if scale else 0
+                currency = "USD" if _DOLLARS.search(f"{heading} {caption}") else ""
+                owned = replace(passage, title=record.owner or passage.title)
+                figure = _figure(owned, heading, amount, record.period, power, currency)
+                yield replace(figure, note=f"the column “{heading}”")
 
 
 def _cells(passage: Passage, caption: str, rows: list[list[str]]) -> Iterator[Figure]:
@@ -46,7 +61,7 @@ def _cells(passage: Passage, caption: str, rows: list[list[str]]) -> Iterator[Fi
     amounts = [q for row in rows[body:] for cell in row[1:] if (q := parse_quantity(cell))]
     currencies = {quantity.currency for quantity in amounts if quantity.currency}
     currency = currencies.pop() if len(currencies) == 1 else ""
-    currency = currency or ("USD" if re.search(r"(?i)\$|dollars", context) else "")
+    currency = currency or ("USD" if _DOLLARS.search(context) else "")
     for label, *cells in rows[body:]:
         for cell, period in zip(cells, periods[1:], strict=False):
             # Two columns for one period are segments or bases, which cannot be told apart here.
@@ -86,6 +101,7 @@ def _period(heading: str, context: str) -> Period | None:
         label=label,
         fiscal_year=year,
         fiscal_quarter=point.quarter,
+        dated=point.day is not None,
     )
 
 

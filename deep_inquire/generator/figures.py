@@ -150,6 +150,8 @@ def _dates(material: Material, figure: Figure) -> str:
     period = figure.period
     if period is None:
         return f"{figure.read_at:%Y-%m-%d %H:%M %Z}".strip() if figure.read_at else ""
+    if not period.dated:
+        return ""
     if period.start is None:
         return str(period.end)
     return material.say("span", start=period.start, end=period.end)

@@ -143,7 +143,7 @@ def _passage(passage: Passage) -> str:
 
 def _figure(figure: Figure) -> str:
     period = figure.period
-    dates = f"{period.start} to {period.end}" if period and period.start else ""
+    dates = f"{period.start} to {period.end}" if period and period.start and period.dated else ""
     about = "; ".join(fact for fact in (dates, figure.note) if fact)
     line = f"[{figure.key}] {_plain(statement(figure))}"
     return f"{line}\n({_plain(about)})" if about else line

@@ -22,6 +22,7 @@ class Period:
     fiscal_year: int | None = None
     fiscal_quarter: int | None = None
     calendar: str = ""  # "2024 Q4" or "2024": what it mostly covers, to line companies up by
+    dated: bool = True  # False if the source named only a year or quarter: the days just order it
 
 
 @dataclass(frozen=True, kw_only=True)

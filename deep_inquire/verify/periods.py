@@ -145,9 +145,9 @@ def when_of(period: Period) -> When:
         labelled,
         year=labelled.year or period.end.year,
         months=round((period.end - period.start).days / 30.4) if period.start else 0,
-        month=period.end.month,
-        day=period.end.day,
-        end_year=period.end.year,
+        month=period.end.month if period.dated else 0,
+        day=period.end.day if period.dated else 0,
+        end_year=period.end.year if period.dated else 0,
     )
 
 

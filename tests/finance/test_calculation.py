@@ -7,8 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from deep_inquire import research
 from deep_inquire.finance.calc import calculate
 from deep_inquire.finance.expression import Incalculable
+from deep_inquire.finance.tables import read_tables
 from deep_inquire.types.evidence import Passage
 from tests.finance.conftest import only
 from tests.rig import Reply, Rig
@@ -142,6 +144,56 @@ async def test_sentences_are_computed_on_when_they_leave_no_doubt(ask, text, gro
     passage = Passage(text=text, url="file:///notes.txt", origin="document")
     reply = await ask("Revenue growth from 2022 to 2023", passages=(passage,), providers=False)
     assert [f.value for f in reply.figures if f.metric == "revenue_growth"] == growth
+
+
+def records(*rows):
+    text = "Results, in millions of US dollars\n\n" + "".join(f"| {row} |\n" for row in rows)
+    return (Passage(text=text, url="file:///results.csv", origin="document"),)
+
+
+async def test_a_table_with_a_row_for_each_company_and_year_answers_for_each(ask):
+    table = records(
+        "Company | Fiscal year | Year ended | Revenue | Staff",
+        "Apple | 2024 | 2024-09-28 | 200 | 7",
+        "Apple | 2025 | 2025-09-27 | 250 | 8",
+        "Nvidia | 2024 | 2024-01-28 | 50 | 1",
+        "Nvidia | 2025 | 2025-01-26 | 100 | 2",
+    )
+    question = "Apple's and Nvidia's and Tesla's revenue growth in fiscal 2025"
+    reply = await ask(question, passages=table, providers=False)
+    growth = {f.entity: f for f in reply.figures if f.metric == "revenue_growth_yoy"}
+    assert {name: figure.value for name, figure in growth.items()} == {"Apple": 25, "Nvidia": 100}
+    assert str(growth["Apple"].period.start) == "2024-09-29"
+    assert 250_000_000 in [figure.value for figure in reply.figures]
+    assert reply.missing == ("Tesla revenue",)
+
+
+@pytest.mark.parametrize(
+    ("rows", "read"),
+    [
+        (["year | net_income", "FY2024 | 5"], [("FY2024", 5_000_000, False)]),
+        (["Year | Quarter | Revenue (thousands)", "2024 | 2 | 5"], [("Q2 FY2024", 5000, False)]),
+        (["Period | Revenue", "2024-Q3 | $5"], [("Q3 FY2024", 5_000_000, False)]),
+        (["Year ended | Revenue", "2024-06-30 | 5"], [("FY2024", 5_000_000, True)]),
+        (["Date | Revenue", "2024-06-30 | 5"], []),
+        (["Year | Segment | Revenue", "2024 | Cloud | 5"], []),
+        (["Year | Month | Revenue", "2024 | 3 | 5"], []),
+        (["Year | Revenue ($bn)", "2024 | 5"], []),
+        (["Year | Revenue", "2026E | 5"], []),
+        (["Year | Revenue", "2024 | 5", "2024 | 6"], []),
+    ],
+)
+def test_a_row_is_read_only_if_its_period_and_meaning_are_clear(rows, read):
+    figures = read_tables(*records(*rows))
+    assert [(f.period.label, f.value, f.period.dated) for f in figures] == read
+
+
+def test_a_report_shows_no_dates_that_its_source_did_not_give(tmp_path):
+    (notes := tmp_path / "acme.md").write_text(
+        "Revenue was $5 billion in 2023 and $4 billion in 2022."
+    )
+    markdown = research("Revenue growth from 2022 to 2023", docs=notes, no_web=True).markdown
+    assert "25.0%" in markdown and "12-31" not in markdown
 
 
 async def test_a_document_about_one_company_does_not_answer_for_another(ask):
