@@ -1,25 +1,19 @@
-"""A seeded run of faults against real dora. Each run must end with one end chunk and a true status.
+"""Faults to put a real dataflow through. A run must end with one end chunk and a true status."""
 
-Usage: python -m benchmarks.faults [SEED] [HOW_MANY]
-"""
-
-import random
 import signal
 import sqlite3
-import sys
-import tempfile
 import time
-from collections import Counter
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import replace
-from pathlib import Path
+
+import psutil
 
 from deep_inquire import Settings
 from deep_inquire.store.database import BUSY_SECONDS
 from deep_inquire.store.runs import Store
 from tests.chunks import ending, report
 from tests.flow.conftest import started, wiring
-from tests.processes import chunks_until, node_process, rest, wait_for, with_home
+from tests.processes import chunks_until, node_process, rest, start, wait_for, with_home
 from tests.rig import QUESTION, Fault
 
 NODES = [
@@ -54,7 +48,7 @@ def at(moment, name, act, status="complete"):
             wait_for(lambda: flow.rig.requests(moment))
         else:
             chunks = chunks_until(terminal, lambda chunk: chunk["id"] == moment)
-        act(flow, terminal)
+        chunks += act(flow, terminal) or []
         return chunks + rest(terminal), status
 
     return f"{name} at {moment}", scenario
@@ -79,49 +73,55 @@ def lock_the_store(seconds):
     return lock
 
 
-SCENARIOS = [
-    *map(rig_fault, Fault),
-    *(at(moment, f"kill {node}", kill(node)) for node in NODES for moment in MOMENTS),
-    *(at(moment, "stop the terminal", stop_the_terminal) for moment in ("search", "5-0")),
-    at("2-0", "lock the store briefly", lock_the_store(3)),
-    at("2-0", "lock the store for long", lock_the_store(2.5 * BUSY_SECONDS), "partial"),
-]
+def fill_the_store(flow, terminal):
+    """To SQLite, a limit on the size of files is a full disk. It is lifted when the run ends."""
+    planner = node_process(flow.home, "research-planner")
+    limits = planner.rlimit(psutil.RLIMIT_FSIZE)
+    planner.rlimit(psutil.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        return chunks_until(terminal, lambda chunk: "end" in chunk)
+    finally:
+        planner.rlimit(psutil.RLIMIT_FSIZE, limits)
 
 
-def check(flow, number, scenario):
+RIG_FAULTS = dict(map(rig_fault, Fault))
+KILLS = dict(at(moment, f"kill {node}", kill(node)) for node in NODES for moment in MOMENTS)
+OTHERS = dict(
+    [
+        *(at(moment, "stop the terminal", stop_the_terminal) for moment in ("search", "5-0")),
+        at("2-0", "lock the store briefly", lock_the_store(3)),
+        at("2-0", "lock the store for long", lock_the_store(2.5 * BUSY_SECONDS), "partial"),
+        at("page", "fill the store", fill_the_store, "failed"),
+        at("2-0", "fill the store", fill_the_store, "partial"),
+    ]
+)
+SCENARIOS = RIG_FAULTS | KILLS | OTHERS
+
+
+@contextmanager
+def dataflow_under_faults(folder):
+    nodes = wiring("dataflow.yml")
+    for node in nodes.values():
+        node["max_restarts"] = len(SCENARIOS)
+    with started(nodes, folder, LLM_TIMEOUT="3") as flow:
+        yield flow
+    assert with_home(flow.home) == []
+
+
+def check(flow, name):
+    """Gives the status in the store. A run whose end could not be stored must be resumable."""
     rig = flow.reset().rig
     rig.profile = replace(rig.profile, first_token_s=0.2, search_s=0.2, page_s=0.2)
+    question = f"{QUESTION} ({list(SCENARIOS).index(name)})"
     flags = ("--max-time", "90")
-    chunks, expected = scenario(flow, lambda: flow.terminal(f"{QUESTION} ({number})", flags=flags))
+    chunks, expected = SCENARIOS[name](flow, lambda: flow.terminal(question, flags=flags))
     metadata = ending(chunks)
     assert metadata["status"] == expected, metadata
     with Store(Settings(home=flow.home)) as store:
         stored = store.report(metadata["run_id"])
     assert stored.markdown == report(chunks)
-    assert stored.status in (expected, "interrupted")
+    if stored.status != expected:
+        assert stored.status == "interrupted" and "store" in metadata["reason"]
+        resumed = start("resume", stored.id, "--in-process", "--json", env=flow.environment)
+        assert rest(resumed)[-1]["metadata"]["status"] == "complete"
     return stored.status
-
-
-def main(seed, how_many):
-    chosen = random.Random(seed).sample(SCENARIOS, min(how_many, len(SCENARIOS)))
-    nodes, outcomes = wiring("dataflow.yml"), Counter()
-    for node in nodes.values():
-        node["max_restarts"] = len(chosen)
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        started(nodes, Path(folder), LLM_TIMEOUT="3") as flow,
-    ):
-        for number, (name, scenario) in enumerate(chosen):
-            try:
-                outcome = check(flow, number, scenario)
-            except AssertionError as error:
-                outcome = "WRONG"
-                print(f"{name}: {error!r}"[:400], flush=True)
-            outcomes[outcome] += 1
-    print(f"{len(chosen)} runs: {dict(outcomes)}; processes left: {len(with_home(flow.home))}")
-    return outcomes["WRONG"]
-
-
-if __name__ == "__main__":
-    given = list(map(int, sys.argv[1:]))
-    sys.exit(bool(main(*given, *[1, len(SCENARIOS)][len(given) :])))

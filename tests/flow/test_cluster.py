@@ -15,9 +15,10 @@ from deep_inquire.flow.keeper import dora_environment
 from tests.chunks import ending, parse, report
 from tests.environment import EXAMPLES
 from tests.flow.conftest import TEST_NODES, wiring
+from tests.manual import commands
 from tests.processes import wait_for, with_home
 
-ADDRESSES = {"main": "10.213.0.1", "worker": "10.213.0.2"}
+ADDRESSES = {"main": "10.0.0.1", "worker": "10.0.0.2"}
 
 
 class Machine:
@@ -78,16 +79,17 @@ def start_cluster(main, worker):
     nodes["research-generator"]["path"] = str(TEST_NODES / "flood.py")
     for node in nodes.values():
         node["deploy"]["working_dir"] = str(main.home.parent / node["deploy"]["machine"])
-    (main.home / "cluster.yml").write_text(yaml.safe_dump({"nodes": [*nodes.values()]}))
-    main.start("dora", "coordinator", "--interface", main.address, "--store", "memory", "--quiet")
+    (folder := main.home / "dataflows").mkdir()
+    (folder / "cluster.yml").write_text(yaml.safe_dump({"nodes": [*nodes.values()]}))
+    coordinator, *daemons, starting = (
+        line.removesuffix(" &") for line in commands("docs/cluster.md") if line.startswith("dora")
+    )
+    main.start(*coordinator.split(), "--store", "memory", "--quiet")
     main.wait_for_port(6013)
-    for name, machine, other in (("main", main, worker), ("worker", worker, main)):
-        link = f"--zenoh-listen {machine.address}:7201 --zenoh-connect tcp/{other.address}:7201"
-        machine.start(
-            "dora", "daemon", "--machine-id", name, "--zenoh-no-multicast", "--quiet", *link.split()
-        )
+    for machine, daemon in zip((main, worker), daemons, strict=True):
+        machine.start(*daemon.split(), "--quiet")
         machine.wait_for_port(7201)
-    main.run("dora start cluster.yml --detach")
+    main.run(starting)
     main.wait_for_port(8000)
 
 

@@ -9,6 +9,7 @@ import pytest
 from deep_inquire.flow.keeper import dora_environment, free_ports
 from tests.chunks import ending, parse
 from tests.environment import EXAMPLES, ROOT
+from tests.manual import commands
 from tests.processes import wait_for, with_home
 
 
@@ -21,12 +22,10 @@ def dora(rig, home, tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     folder = shutil.copytree(ROOT / "dataflows", tmp_path / "dataflows")
 
-    def run(*arguments):
+    def run(line):
         with (tmp_path / "dora.txt").open("a") as log:
-            command = ["dora", *arguments]
-            subprocess.run(
-                command, cwd=folder, env=dora_environment(), stdout=log, stderr=log, check=True
-            )
+            place = {"cwd": folder, "env": dora_environment()}
+            subprocess.run(line, shell=True, stdout=log, stderr=log, check=True, **place)
 
     yield run
     for process in with_home(home):
@@ -34,8 +33,8 @@ def dora(rig, home, tmp_path, monkeypatch):
 
 
 def test_a_terminal_asks_question_after_question_and_can_leave_and_come_back(dora, cli, home):
-    dora("up")
-    dora("start", "dataflow.yml", "--detach")
+    *starting, stopping = (line for line in commands("docs/dataflows.md") if "dora " in line)
+    dora(" && ".join(starting))
     flags = ("terminal", "--json", "--docs", EXAMPLES, "--no-web", "--depth", "surface")
 
     first = cli(
@@ -49,8 +48,7 @@ def test_a_terminal_asks_question_after_question_and_can_leave_and_come_back(dor
     assert [ending(chunks)["status"] for chunks in runs.values()] == ["complete"] * 3
     assert "8,000" in first.stderr and "23,783" in second.stdout
     assert [run["id"] for run in parse(cli("runs", "--json").stdout)] == [*reversed(runs)]
-    dora("stop", "--all")
-    dora("down")
+    dora(stopping)
     wait_for(lambda: not with_home(home))
 
 
