@@ -38,6 +38,9 @@ async def inquire(question: str, lookup: Lookup, tolerance: float) -> Findings:
         )
     elif found.figures:
         await _confirm(found, lookup, companies, request, tolerance)
+    half_a_ratio = request.operations == {"share"} and len(request.metrics) == len(companies) == 1
+    if found.figures and half_a_ratio:
+        found.missing.append(f"what is to be taken as a share of {request.metrics[0].label}")
     if found.figures and any(metric.kind == "market" for metric in request.metrics):
         found.notes.append(await in_thread(time_context, lookup.now, markets=True))
     if found.figures and lookup.as_of:

@@ -1,21 +1,23 @@
 """A question, read by rules into what is wanted."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from deep_inquire.finance.companies import NAMES
 from deep_inquire.finance.mentions import PLACES, Mention, words_of
-from deep_inquire.finance.metrics import Metric, MetricMention
+from deep_inquire.finance.metrics import Metric, MetricMention, catalogue
 from deep_inquire.finance.routing import Operation, metrics_in, operations_in
 from deep_inquire.finance.when import When, read_when
 from deep_inquire.text.patterns import lowered
 
+_SPENDING = re.compile(r"(?i)\b(?:spen[dt]|spending|buybacks?|repurchases?|pa(?:y|id) out)\b")
 _UNREPORTED = frozenset(NAMES["unreported"].split())
 _CURRENCIES = {word: code for code, words in NAMES["currencies"].items() for word in words}
 _IN_CURRENCY = re.compile(rf"(?i)\b(?:in|to|into) ({'|'.join(_CURRENCIES)})\b")
 _AVERAGE_DAYS = re.compile(r"(?i)\b(\d{1,3})[ -]?days?\b")
 _FORM = re.compile(r"(?i)\b(?:10-[kq]|8-k|20-f)\b")
+_PER_SHARE = re.compile(r"(?i) per (?:\w+ )?share")
 _NARROWING = re.compile(r"(?:['’]s?)? (?:growth )?(?:from|in|by|for|per|of) (?:the |its )?")
 
 
@@ -37,6 +39,9 @@ def read_request(question: str, companies: list[Mention], today: date) -> Reques
     metrics = metrics_in(text, companies)
     # "Revenue, from the latest 10-K" asks for a figure, and only says where it is.
     metrics = [m for m in metrics if m.metric.name != "filings"] or metrics
+    if _SPENDING.search(text):  # then "dividends" are the total paid, not the amounts per share
+        paid = catalogue()["dividends_paid"]
+        metrics = [replace(m, metric=paid) if m.metric.name == "dividends" else m for m in metrics]
     currency = _IN_CURRENCY.search(text)
     averaged = any(mention.metric.name == "moving_average" for mention in metrics)
     timing = re.sub(r"(?i)52.week|\b(?:10.[kq]|8.k|20.f)\b", "", text)
@@ -62,6 +67,8 @@ def _qualifier(text: str, metrics: list[MetricMention]) -> str:
         if word.text.lower() in _UNREPORTED:
             return word.text
     for metric in (m for m in metrics if m.metric.kind not in ("market", "document")):
+        if metric.metric.kind != "per_share" and _PER_SHARE.match(text, metric.end):
+            return "per share"
         for word in unusual:
             if text[word.end : metric.start] in (" ", "'s ", "’s ") and not _is_verb(word.text):
                 before = (w for w in unusual if text[w.end : word.start] == " ")

@@ -77,7 +77,7 @@ def _apply(metric: Metric, operands: dict[str, Figure]) -> Figure | None:
     divisors = names_in(metric.formula.partition("/")[2])
     if any(operands[name].value < 0 for name in divisors):
         return None
-    unit = metric.unit or next(iter(operands.values())).unit
+    unit = metric.unit_in(next(iter(operands.values())).unit)
     words = metric.formula.replace("_", " ").replace("*", "×")
     try:
         return derive(

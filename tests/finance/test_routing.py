@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from deep_inquire.errors import UsageError
 from deep_inquire.finance.periods import FiscalCalendar, FiscalYear, add_months, calendar_quarter
+from deep_inquire.finance.request import read_request
 from deep_inquire.finance.routing import is_numerical, needs_arithmetic
 from deep_inquire.finance.when import read_when
 
@@ -54,6 +55,29 @@ def test_arithmetic_is_told_from_reading():
     assert needs_arithmetic("What was the operating margin?")
     assert not needs_arithmetic("What was Apple's revenue in 2024?")
     assert not needs_arithmetic("How has jazz changed since the war?")
+
+
+@pytest.mark.parametrize(
+    ("question", "metrics"),
+    [
+        ("What did it spend on buybacks and dividends?", ["buybacks", "dividends_paid"]),
+        ("What dividends has it declared?", ["dividends"]),
+        ("How many days of inventory does it hold?", ["days_inventory_outstanding"]),
+    ],
+)
+def test_a_metric_is_read_in_its_context(question, metrics):
+    assert [metric.name for metric in read_request(question, [], date.today()).metrics] == metrics
+
+
+@pytest.mark.parametrize(
+    ("question", "lacking"),
+    [
+        ("Acme's revenue per share", "per share"),
+        ("Acme's rent as a percent of revenue", "share of"),
+    ],
+)
+async def test_a_total_does_not_pass_for_what_was_asked_of_it(sec, ask, question, lacking):
+    assert lacking in " ".join((await ask(question)).missing)
 
 
 days = st.dates(date(1990, 1, 1), date(2060, 12, 31))
