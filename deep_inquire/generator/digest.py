@@ -67,9 +67,8 @@ def _sources(material: Material) -> str:
         )
         name = inert(site_of(url) or shorten(passage.title, 80))
         lines.append(f"{name}: {', '.join(fact for fact in facts if fact)}")
-    providers = {
-        site_of(f.url) or f.provider or say(f.origin): f for f in brief.figures if not f.inputs
-    }
+    others = (f for f in brief.figures if not f.inputs and f.url not in by_url)
+    providers = {site_of(f.url) or f.provider or say(f.origin): f for f in others}
     lines += [f"{inert(name)}: {say(figure.origin)}" for name, figure in providers.items()]
     return bullets(lines)
 
