@@ -18,7 +18,7 @@ def _day(text: str) -> date:
         raise UsageError(f"{text!r} is not a date such as 2025-06-30.") from None
 
 
-def _many(flag: str, metavar: str, help: str) -> Any:
+def repeatable(flag: str, metavar: str, help: str) -> Any:
     return Option(flag, metavar=metavar, help=f"{help} May be repeated.")
 
 
@@ -27,21 +27,23 @@ def _date(help: str) -> Any:
 
 
 def _flags(
-    docs: Annotated[list[str] | None, _many("--docs", "PATH", "A file or folder to read.")] = None,
+    docs: Annotated[
+        list[str] | None, repeatable("--docs", "PATH", "A file or folder to read.")
+    ] = None,
     no_web: Annotated[bool, Option("--no-web", help="Use no outside source.")] = False,
     depth: Annotated[
         Literal["surface", "shallow", "medium", "deep", "exhaustive", "adaptive"],
         Option(help="How far to go."),
     ] = "medium",
-    urls: Annotated[list[str] | None, _many("--url", "URL", "A page to start from.")] = None,
+    urls: Annotated[list[str] | None, repeatable("--url", "URL", "A page to start from.")] = None,
     prefer_sites: Annotated[
-        list[str] | None, _many("--prefer-site", "SITE", "Rank this site higher.")
+        list[str] | None, repeatable("--prefer-site", "SITE", "Rank this site higher.")
     ] = None,
     allow_sites: Annotated[
-        list[str] | None, _many("--allow-site", "SITE", "Use only the sites so named.")
+        list[str] | None, repeatable("--allow-site", "SITE", "Use only the sites so named.")
     ] = None,
     block_sites: Annotated[
-        list[str] | None, _many("--block-site", "SITE", "Never use this site.")
+        list[str] | None, repeatable("--block-site", "SITE", "Never use this site.")
     ] = None,
     since: Annotated[date | None, _date("Leave out pages published before this.")] = None,
     until: Annotated[date | None, _date("Leave out pages published after this.")] = None,

@@ -12,6 +12,7 @@ import typer
 from typer import Argument, Option
 
 from deep_inquire.cli.output import JsonFlag, print_json, print_note, print_result
+from deep_inquire.cli.run_options import repeatable
 
 if TYPE_CHECKING:
     from deep_inquire.triggers.queue import Queue
@@ -27,10 +28,6 @@ Name = Annotated[str, Argument(metavar="NAME", help="The watch's name.")]
 _TASKS_SHOWN = 30
 
 
-def _many(flag: str, metavar: str, help: str) -> Any:
-    return Option(flag, metavar=metavar, help=f"{help} May be repeated.")
-
-
 @watch.command()
 def add(
     context: typer.Context,
@@ -38,24 +35,30 @@ def add(
     topics: Annotated[list[str], Argument(metavar="QUESTION...", help="Each gets its own run.")],
     cron: Annotated[str, Option(metavar="LINE", help='When, such as "0 7 * * 1-5".')] = "",
     timezone: Annotated[str, Option(metavar="ZONE", help="If not this computer's.")] = "",
-    feeds: Annotated[list[str] | None, _many("--feed", "URL", "Run on its new entries.")] = None,
+    feeds: Annotated[
+        list[str] | None, repeatable("--feed", "URL", "Run on its new entries.")
+    ] = None,
     filings: Annotated[
-        list[str] | None, _many("--filings", "COMPANY", "Run on its new SEC filings.")
+        list[str] | None, repeatable("--filings", "COMPANY", "Run on its new SEC filings.")
     ] = None,
     depth: Annotated[
         Literal["surface", "shallow", "medium", "deep", "exhaustive", "adaptive"],
         Option(help="How far to go."),
     ] = "shallow",
-    urls: Annotated[list[str] | None, _many("--url", "URL", "A page to read each time.")] = None,
-    docs: Annotated[list[str] | None, _many("--docs", "PATH", "A file or folder.")] = None,
+    urls: Annotated[
+        list[str] | None, repeatable("--url", "URL", "A page to read each time.")
+    ] = None,
+    docs: Annotated[list[str] | None, repeatable("--docs", "PATH", "A file or folder.")] = None,
     no_web: Annotated[bool, Option("--no-web", help="Use no outside source.")] = False,
     prefer_sites: Annotated[
-        list[str] | None, _many("--prefer-site", "SITE", "Rank it higher.")
+        list[str] | None, repeatable("--prefer-site", "SITE", "Rank it higher.")
     ] = None,
     allow_sites: Annotated[
-        list[str] | None, _many("--allow-site", "SITE", "Use only such sites.")
+        list[str] | None, repeatable("--allow-site", "SITE", "Use only such sites.")
     ] = None,
-    block_sites: Annotated[list[str] | None, _many("--block-site", "SITE", "Never use it.")] = None,
+    block_sites: Annotated[
+        list[str] | None, repeatable("--block-site", "SITE", "Never use it.")
+    ] = None,
     max_cost: Annotated[float | None, Option(metavar="USD", help="A limit on each run.")] = None,
     priority: Annotated[float, Option(help="Among schedules, from 0.3 to 0.7.")] = 0.5,
 ) -> None:

@@ -15,6 +15,7 @@ from deep_inquire.finance.records import read_records
 from deep_inquire.finance.when import read_when
 from deep_inquire.text.numbers import SCALES, Quantity, parse_quantity
 from deep_inquire.text.patterns import lowered
+from deep_inquire.text.tables import split_row
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure, Period
 
@@ -32,7 +33,7 @@ def read_tables(passage: Passage) -> list[Figure]:
     """A figure for each cell that has a row label, a dated column and a number, or the reverse."""
     figures: list[Figure] = []
     for table in re.finditer(r"(?m)(?:^\|.*\|[ \t]*(?:\n|$))+", passage.text):
-        rows = [[c.strip() for c in row.strip()[1:-1].split("|")] for row in table[0].splitlines()]
+        rows = [split_row(row) for row in table[0].splitlines()]
         rows = [row for row in rows if not re.fullmatch(r"[-: ]*", "".join(row))]
         caption = f"{passage.heading} {passage.text[: table.start()]}"
         figures += [*_records(passage, caption, rows)] or _cells(passage, caption, rows)

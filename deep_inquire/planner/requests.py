@@ -17,7 +17,7 @@ from deep_inquire.types.evidence import SourceFilter
 from deep_inquire.types.runs import Options, RunRequest
 from deep_inquire.types.writing import Turn
 
-_TURNS_KEPT = 10
+TURNS_KEPT = 10
 
 
 def new_run_id() -> str:
@@ -104,4 +104,4 @@ def _following(options: Options, settings: Settings) -> tuple[Options, tuple[Tur
     turns = (Turn(role="user", content=before.question), Turn(role="assistant", content=body))
     # The earlier documents stay in scope, which also keeps their text out of web queries.
     docs = tuple(dict.fromkeys((*options.docs, *map(_existing, before.options.docs))))
-    return replace(options, follow=run_id, docs=docs), (*before.conversation, *turns)[-_TURNS_KEPT:]
+    return replace(options, follow=run_id, docs=docs), (*before.conversation, *turns)[-TURNS_KEPT:]

@@ -12,7 +12,7 @@ from fastapi.responses import Response
 from pydantic import BaseModel, Field
 
 from deep_inquire.errors import UsageError
-from deep_inquire.planner.requests import new_request, new_run_id
+from deep_inquire.planner.requests import TURNS_KEPT, new_request, new_run_id
 from deep_inquire.server.chat_tasks import background_reply
 from deep_inquire.server.event_routes import KEEP_ALIVE, EventStream
 from deep_inquire.server.sessions import Sessions
@@ -21,7 +21,6 @@ from deep_inquire.types.runs import Depth, EventKind, Options
 from deep_inquire.types.writing import Turn
 
 MODELS: dict[str, Depth] = {f"deep-inquire-{depth}": depth for depth in get_args(Depth)}
-_TURNS_KEPT = 10
 
 Delta = dict[str, str]
 
@@ -137,7 +136,7 @@ def routes(settings: Settings, sessions: Sessions) -> APIRouter:
             raise UsageError("messages: the last one must be the user's question.")
         options = Options(depth=MODELS.get(body.model, "medium"))
         request = new_request(turns.pop().content, options, settings)
-        await sessions.start(replace(request, conversation=tuple(turns[-_TURNS_KEPT:])))
+        await sessions.start(replace(request, conversation=tuple(turns[-TURNS_KEPT:])))
         return request.run_id
 
     return router

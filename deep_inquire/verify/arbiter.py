@@ -14,7 +14,7 @@ from deep_inquire.llm import Meter, ModelClient, ModelError, Prompt, load_prompt
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.types.claims import Conflict
 from deep_inquire.verify.cleaning import safe_line
-from deep_inquire.verify.index import site_of
+from deep_inquire.verify.index import origin_of
 
 
 class ConflictRuling(BaseModel):
@@ -72,7 +72,7 @@ async def settle_conflicts(
 
 def _listed(number: int, conflict: Conflict) -> str:
     statements = (
-        f"Statement {place} ({site_of(position.url)}): {position.statement}"
+        f"Statement {place} ({origin_of(position.url)}): {position.statement}"
         for place, position in enumerate(conflict.positions, 1)
     )
     return "\n".join([f"Point {number}: {conflict.subject}", *statements])

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from deep_inquire.types.claims import Confidence
-from deep_inquire.verify.index import EvidenceIndex, site_of
+from deep_inquire.verify.index import EvidenceIndex, origin_of
 
 LEVELS: tuple[Confidence, ...] = ("low", "medium", "high")
 
@@ -16,7 +16,7 @@ def confidence_of(keys: Iterable[str], index: EvidenceIndex, *, exact: bool) -> 
     read = [passage for passage in passages if passage.origin != "snippet"]
     reported = any(_is_reported(key, index) for key in keys if key in index.figures)
     primary = any(p.tier == 1 or p.origin == "document" for p in read)
-    independent = len({site_of(passage.url) for passage in read}) > 1
+    independent = len({origin_of(passage.url) for passage in read}) > 1
     if independent or (exact and (reported or primary)):
         return "high"
     return (

@@ -9,7 +9,7 @@ from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
 from deep_inquire.verify.cleaning import safe_line
 from deep_inquire.verify.facts import Fact, figure_facts, passage_facts, title_names
-from deep_inquire.verify.index import site_of
+from deep_inquire.verify.index import origin_of
 from deep_inquire.verify.periods import can_be_same
 from deep_inquire.verify.values import allowed_sizes, is_negative
 from deep_inquire.verify.vocabulary import METRICS, QUALIFIERS, Terms, terms_of
@@ -78,7 +78,7 @@ def _same_value(one: Fact, other: Fact) -> bool:
 
 
 def _disagree(one: Statement, other: Statement, statements: list[Statement]) -> bool:
-    if site_of(one[1].url) == site_of(other[1].url) or _same_value(one[0], other[0]):
+    if origin_of(one[1].url) == origin_of(other[1].url) or _same_value(one[0], other[0]):
         return False
     if not all(can_be_same(a, b) for a in one[0].said.periods for b in other[0].said.periods):
         return False

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from deep_inquire.text.numbers import MONTH, Quantity, parse_quantity
+from deep_inquire.text.tables import split_row
 from deep_inquire.verify.periods import find_periods
 
 Row = list[str]
@@ -36,14 +37,6 @@ def cell_quantity(cell: str) -> Quantity | None:
     if not re.search(r"\d", cell) or re.fullmatch(r"(?:19|20)\d\d|\W*000s?", cell):
         return None
     return parse_quantity(cell)
-
-
-def split_row(line: str) -> Row:
-    """The cells of a line with pipes."""
-    line = line.strip()
-    if line.startswith("|") and line.endswith("|"):
-        line = line[1:-1]
-    return [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", line)]
 
 
 def find_grids(text: str) -> tuple[list[Grid], str]:

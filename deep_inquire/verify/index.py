@@ -14,7 +14,7 @@ from deep_inquire.verify.values import allowed_sizes
 from deep_inquire.verify.vocabulary import Terms, terms_of
 
 
-def site_of(url: str) -> str:
+def origin_of(url: str) -> str:
     """What makes a source independent of another: its site, or for a file the file."""
     host = urlsplit(url.replace("[", "").replace("]", "")).hostname or ""
     return host.removeprefix("www.") or url

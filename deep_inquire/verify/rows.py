@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from deep_inquire.verify.grids import cell_quantity, split_row
+from deep_inquire.text.tables import split_row
+from deep_inquire.verify.grids import cell_quantity
 from deep_inquire.verify.mentions import Mention, read_mentions
 from deep_inquire.verify.periods import When, periods_in
 from deep_inquire.verify.tables import label_terms

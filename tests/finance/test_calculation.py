@@ -175,6 +175,7 @@ async def test_a_table_with_a_row_for_each_company_and_year_answers_for_each(ask
         (["Year | Quarter | Revenue (thousands)", "2024 | 2 | 5"], [("Q2 FY2024", 5000, False)]),
         (["Period | Revenue", "2024-Q3 | $5"], [("Q3 FY2024", 5_000_000, False)]),
         (["Year ended | Revenue", "2024-06-30 | 5"], [("FY2024", 5_000_000, True)]),
+        (["Name | Year | Revenue", r"A \| B | 2024 | 5"], [("FY2024", 5_000_000, False)]),
         (["Date | Revenue", "2024-06-30 | 5"], []),
         (["Year | Segment | Revenue", "2024 | Cloud | 5"], []),
         (["Year | Month | Revenue", "2024 | 3 | 5"], []),

@@ -1,0 +1,11 @@
+"""The rows of Markdown tables."""
+
+import re
+
+
+def split_row(line: str) -> list[str]:
+    """The cells of a line with pipes. An escaped pipe is part of its cell."""
+    line = line.strip()
+    if line.startswith("|") and line.endswith("|"):
+        line = line[1:-1]
+    return [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", line)]
