@@ -10,13 +10,21 @@ import statistics
 import sys
 import tempfile
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 
+import yaml
+
+from deep_inquire.flow.private import DATAFLOWS, PrivateDataflow
 from tests.chunks import ending, report
 from tests.processes import start, with_home
 from tests.rig import QUESTION, Profile, Rig
 from tests.server.conftest import Api
+
+NODES = {node["path"] for node in yaml.safe_load((DATAFLOWS / "serve.yml").read_text())["nodes"]}
+RIG = "the rig and the clients"
 
 
 def timed_run(api, question):
@@ -39,6 +47,23 @@ def timed_run(api, question):
     }
 
 
+def cpu_seconds(home):
+    seconds = Counter({RIG: time.process_time()})
+    for process in with_home(home):
+        names = {Path(part).name for part in process.cmdline()} & NODES
+        seconds[min(names, default="dora and its keeper")] += sum(process.cpu_times()[:2])
+    return seconds
+
+
+def private_start():
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["DEEP_INQUIRE_HOME"] = home
+        began = time.monotonic()
+        with PrivateDataflow(DATAFLOWS / "dataflow.yml", Path(home), Path(home)) as dataflow:
+            dataflow.wait_until_ready()
+            return time.monotonic() - began
+
+
 def measure(api, rig, home, at_once):
     lone = []
     for number in range(3):
@@ -50,19 +75,22 @@ def measure(api, rig, home, at_once):
         label = "share of its model calls end to end" if name == "share" else name
         print(f"  {label}: {statistics.median(run[name] for run in lone):,.2f}")
 
+    before = cpu_seconds(home)
     with ThreadPoolExecutor(at_once) as pool:
         runs = list(pool.map(lambda n: timed_run(api, f"{QUESTION}, team {n}"), range(at_once)))
+    spent = cpu_seconds(home) - before
     print(f"{at_once} at once:")
     print(f"  complete: {sum(run['complete'] for run in runs)}")
     print(f"  with all their own chunks and no others: {sum(run['intact'] for run in runs)}")
     print(f"  slowest: {max(run['seconds'] for run in runs):.1f} s")
+    print(f"  CPU seconds: {', '.join(f'{name} {s:.0f}' for name, s in spent.most_common())}")
 
-    time.sleep(3)
-    processes = with_home(home)
-    before = sum(sum(process.cpu_times()[:2]) for process in processes)
-    time.sleep(10)
-    idle = (sum(sum(process.cpu_times()[:2]) for process in processes) - before) / 10
-    memory = sum(process.memory_full_info().pss for process in processes) / 2**20
+    time.sleep(15)  # a node that has gone quiet first collects its garbage
+    before = cpu_seconds(home)
+    time.sleep(30)
+    spent = cpu_seconds(home) - before
+    idle = (spent.total() - spent[RIG]) / 30
+    memory = sum(process.memory_full_info().pss for process in with_home(home)) / 2**20
     print(f"Afterwards: {memory:,.0f} MiB (PSS), and {idle:.1%} of a core when idle")
 
 
@@ -84,9 +112,11 @@ def serving(rig):
 
 
 def main(at_once):
+    starts = [private_start() for _ in range(3)]
+    print(f"A private dataflow is ready in {statistics.median(starts):.1f} s")
     began = time.monotonic()
     with Rig(profile=Profile()) as rig, serving(rig) as (api, home):
-        print(f"Ready in {time.monotonic() - began:.1f} s")
+        print(f"The served one is ready in {time.monotonic() - began:.1f} s")
         measure(api, rig, home, at_once)
 
 
