@@ -93,3 +93,14 @@ def test_on_a_phone_a_run_is_cancelled_resumed_and_a_failure_says_what_to_do(pag
     notice = page.locator(".notice.warn").inner_text()
     assert "credit" in notice and "doctor" in notice
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_steps_are_drawn_in_reading_order_whichever_came_first(page):
+    drawn = page.evaluate("""async () => {
+        const { Tree } = await import(new URL("tree.js", document.querySelector("script").src));
+        const tree = new Tree("");
+        for (const [node_id, order] of [["tool", 0], ["follow-up", 1001], ["summary", 2]])
+            tree.put({ node_id, order, parent_id: null, title: node_id });
+        return [...tree.root.children].map((row) => row.dataset.node);
+    }""")
+    assert drawn == ["tool", "summary", "follow-up"]

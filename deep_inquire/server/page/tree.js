@@ -24,7 +24,7 @@ export class Tree {
       el("span.title", {}, node.title, node.detail && el("small", {}, node.detail)));
   }
 
-  add({ node_id: id, parent_id: parent }) {
+  add({ node_id: id, parent_id: parent, order }) {
     const button = el("button.node", { onclick: guarded(() => this.open(id, button)) });
     const steer = (action, text, done) => el("button.small", {
       onclick: guarded(async () => {
@@ -38,7 +38,10 @@ export class Tree {
     } : {};
     const children = el("ul");
     const item = el("li", { "data-node": id }, el("div.row", {}, button, Object.values(controls)), children);
-    (this.rows.get(parent)?.children ?? this.root).append(item);
+    // Siblings can arrive out of order: a follow-up may be planned before its branch's summary.
+    const list = this.rows.get(parent)?.children ?? this.root;
+    const later = [...list.children].find((sibling) => this.rows.get(sibling.dataset.node).node.order > order);
+    list.insertBefore(item, later ?? null);
     this.rows.set(id, { item, button, children, ...controls });
     return this.rows.get(id);
   }
