@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from deep_inquire.cli.output import JsonFlag, print_json, print_result
+from deep_inquire.cli.output import JsonFlag, print_json, print_note, print_result
 from deep_inquire.errors import RunError, UsageError
 
 if TYPE_CHECKING:
@@ -19,6 +19,8 @@ def read(
         document = _read_page(source) if re.match(r"\w[\w+]+://", source) else _read_file(source)
     except RunError as error:
         raise RunError(f"Cannot read {source}: {error}") from error
+    if document.unread:
+        print_note(f"Skipped part of {source}: {document.unread}")
     if json:
         details = {"title": document.title, "url": document.url, "author": document.author}
         date = document.date.isoformat() if document.date else None

@@ -11,7 +11,7 @@ import pytest
 from deep_inquire.errors import UsageError
 from deep_inquire.processor.documents import DocumentIndex, read_document, scan_documents
 from deep_inquire.settings import Settings
-from tests.reading.files import filing
+from tests.reading.files import filing, pdf
 
 
 @pytest.fixture
@@ -137,3 +137,13 @@ def test_read_fetches_a_url_only_through_the_guard(cli, folder, monkeypatch):
         server.shutdown()
     assert (refused.returncode, refused.stdout) == (1, "")
     assert allowed.stdout == "Marketing gets 40,000 euros.\n"
+
+
+def test_the_scanned_pages_of_a_pdf_are_named_and_the_rest_is_read(cli, tmp_path):
+    scan = '#image(bytes((0, 9, 99, 255)), format: (encoding: "luma8", width: 2, height: 2))'
+    pages = ["The kettle ships in May.", scan, scan, "", "It costs little.", scan]
+    (file := tmp_path / "mixed.pdf").write_bytes(pdf("\n#pagebreak()\n".join(pages)))
+    for result in (cli("find", "kettle", "--docs", file), cli("read", file)):
+        assert "ships in May" in result.stdout
+        assert "Skipped part of" in result.stderr
+        assert "mixed.pdf: pp. 2-3, 6 may be scanned" in result.stderr

@@ -57,10 +57,12 @@ class DocumentIndex:
         entries = await asyncio.to_thread(shelf.entries, keys)
         readable: dict[str, tuple[DocumentRef, Entry]] = {}
         for key, ref in zip(keys, refs, strict=True):
-            if key in entries and entries[key].problem:
-                problems.append(skipped(ref.name, entries[key].problem))
-            elif key in entries:
-                readable.setdefault(key, (ref, entries[key]))
+            entry = entries.get(key)
+            if entry and entry.problem:
+                name = f"part of {ref.name}" if entry.size else ref.name
+                problems.append(skipped(name, entry.problem))
+            if entry and entry.size:
+                readable.setdefault(key, (ref, entry))
         await asyncio.to_thread(shelf.forget_unused)
         corpus = await asyncio.to_thread(ShelfCorpus, shelf, list(readable.values()))
         return await asyncio.to_thread(select_from, question, corpus, token_budget), problems
@@ -102,4 +104,5 @@ def _add(shelf: Shelf, key: str, ref: DocumentRef, data: bytes) -> None:
         shelf.add(key, [], str(error))
         return
     passages = split_passages(document, "document")
-    shelf.add(key, passages, "" if passages else "it has no text until its scripts are run")
+    problem = document.unread if passages else "it has no text until its scripts are run"
+    shelf.add(key, passages, problem)

@@ -57,7 +57,7 @@ class Entry:
     title: str
     author: str
     published: str
-    problem: str  # why the document could not be read, if it could not
+    problem: str  # why the document, or a part of it, could not be read
 
 
 @cache

@@ -84,6 +84,7 @@ class Document:
     publisher: str = ""
     sponsored: bool = False
     needs_javascript: bool = False
+    unread: str = ""  # which part was left out, and why
 
     @property
     def text(self) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from deep_inquire.processor.extract.document import (
     Block,
@@ -20,7 +21,7 @@ from deep_inquire.processor.extract.pdf.tables import find_tables
 
 
 def read_pdf(data: bytes) -> Document:
-    pages, details = read_lines(data)
+    pages, details, scanned = read_lines(data)
     if not any(pages):
         raise Unreadable("it has no text: it may be scanned, and would need OCR")
     prose = ProseReader(pages)
@@ -39,7 +40,18 @@ def read_pdf(data: bytes) -> Document:
         date=parse_date(filed[1] if filed else details.get("CreationDate")),
         blocks=tuple(blocks),
         links=tuple(map(Link, addresses)),
+        unread=_unread(scanned),
     )
+
+
+def _unread(scanned: Sequence[int]) -> str:
+    if not scanned:
+        return ""
+    runs = (
+        [page for _, page in run] for _, run in groupby(enumerate(scanned), lambda p: p[1] - p[0])
+    )
+    spans = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return f"{'pp.' if scanned[1:] else 'p.'} {spans} may be scanned, and would need OCR"
 
 
 def _page_blocks(lines: Sequence[Line], page: int, prose: ProseReader) -> list[Block]:

@@ -6,7 +6,7 @@ import re
 import threading
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import pypdfium2
 import pypdfium2.raw as pdfium
@@ -59,8 +59,13 @@ class Line:
         return self.cells[-1].right
 
 
-def read_lines(data: bytes) -> tuple[list[list[Line]], dict[str, str]]:
-    """The lines of every page, and the file's own details."""
+class Pages(NamedTuple):
+    lines: list[list[Line]]
+    details: dict[str, str]  # the file's own
+    scanned: list[int]  # the numbers of pages with an image and no text
+
+
+def read_lines(data: bytes) -> Pages:
     try:
         with _LOCK:
             file = pypdfium2.PdfDocument(data)
@@ -75,7 +80,7 @@ def read_lines(data: bytes) -> tuple[list[list[Line]], dict[str, str]]:
         raise Unreadable("it is a broken PDF") from error
 
 
-def _read_file(file: Any) -> tuple[list[list[Line]], dict[str, str]]:
+def _read_file(file: Any) -> Pages:
     with _LOCK:
         count = len(file)
         try:
@@ -84,14 +89,16 @@ def _read_file(file: Any) -> tuple[list[list[Line]], dict[str, str]]:
             details = {}
     if count > limits.PDF_PAGES:
         raise Unreadable(f"it has {count:,} pages, over the limit of {limits.PDF_PAGES:,}")
-    pages = []
+    pages, scanned = [], []
     size = 0
     for number in range(count):
         with _LOCK, closing(file[number]) as page, closing(page.get_textpage()) as text_page:
             size += text_page.count_chars()
             limits.check_size(size, limits.TEXT_BYTES, "its text")
             pages.append(_PageReader(text_page).lines())
-    return pages, details
+            if not pages[-1] and any(page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])):
+                scanned.append(number + 1)
+    return Pages(pages, details, scanned)
 
 
 class _PageReader:
