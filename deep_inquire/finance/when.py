@@ -39,6 +39,12 @@ _LAST = re.compile(
 )
 _LENGTH = re.compile(rf"\b(?P<count>{_COUNT})[ -](?:most recent |latest |last )?{_UNIT}")
 _HALF = re.compile(r"\b(?:(?P<first>first[ -]half|h1)|second[ -]half|h2)\b")
+_ORDINAL = f"(?:{'|'.join(_ORDINALS)})"
+# "the second quarter against the first", and "the first and second quarters"
+_ELIDED = re.compile(
+    rf"\b(?:with|to|against|than|versus|vs\.?|from|over|and) the {_ORDINAL}(?=[.?,]|$)"
+    rf"|\b{_ORDINAL}(?= (?:and|or|to) (?:the )?{_ORDINAL} quarter)"
+)
 _TRAILING = re.compile(
     r"\b(?:ttm|ltm|trailing(?! \w+ (?:quarter|year))|(?:12|twelve)[ -]months?)\b"
 )
@@ -146,6 +152,8 @@ class When:
 def read_when(question: str, today: date) -> When:
     text = " ".join(question.lower().split())
     text, halves = _HALF.subn(lambda m: "q1 and q2" if m["first"] else "q3 and q4", text)
+    if re.search(rf"{_ORDINAL} quarter", text):
+        text = _ELIDED.sub(r"\g<0> quarter", re.sub(rf"({_ORDINAL} quarter)s", r"\1", text))
     matches = list(_POINT.finditer(text))
     points = list(_with_years([_point(match) for match in matches]))
     if "yesterday" in text:

@@ -118,3 +118,18 @@ def test_a_date_is_read_however_it_is_written(day):
 def test_an_impossible_date_is_named():
     with pytest.raises(UsageError, match="2024-02-30"):
         read_when("revenue to 2024-02-30", date(2025, 1, 1))
+
+
+@pytest.mark.parametrize(
+    ("question", "quarters"),
+    [
+        ("revenue in the second quarter of 2025 compared with the first?", [1, 2]),
+        ("revenue in the first and second quarters of fiscal 2025", [1, 2]),
+        ("revenue from the first to the third quarter of 2025", [1, 3]),
+        ("second quarter 2025 revenue: who was first?", [2]),
+        ("First, give revenue for the third quarter of 2025", [3]),
+    ],
+)
+def test_a_quarter_may_be_named_by_its_ordinal_alone(question, quarters):
+    points = read_when(question, date(2026, 1, 1)).points
+    assert [(point.year, point.quarter) for point in points] == [(2025, q) for q in quarters]
