@@ -1,5 +1,6 @@
 """Faults to put a real dataflow through. A run must end with one end chunk and a true status."""
 
+import shutil
 import signal
 import sqlite3
 import time
@@ -112,11 +113,14 @@ def check(flow, name):
     """Gives the status in the store. A run whose end could not be stored must be resumable."""
     rig = flow.reset().rig
     rig.profile = replace(rig.profile, first_token_s=0.2, search_s=0.2, page_s=0.2)
+    # Pages that an earlier run had cached would not be fetched, and so would meet no fault.
+    shutil.rmtree(flow.home / "cache" / "http", ignore_errors=True)
     question = f"{QUESTION} ({list(SCENARIOS).index(name)})"
     flags = ("--max-time", "90")
     chunks, expected = SCENARIOS[name](flow, lambda: flow.terminal(question, flags=flags))
     metadata = ending(chunks)
     assert metadata["status"] == expected, metadata
+    assert rig.requests("page") or name.startswith("search")
     with Store(Settings(home=flow.home)) as store:
         stored = store.report(metadata["run_id"])
     assert stored.markdown == report(chunks)
