@@ -11,7 +11,7 @@ from deep_inquire.generator.markdown import bullets, inert, shorten
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose, joined
 from deep_inquire.text.words import terms
-from deep_inquire.types.claims import Claim, Conflict
+from deep_inquire.types.claims import JUDGE_FAILED, Claim, Conflict
 from deep_inquire.types.writing import Finding
 
 _LONGEST_TOOL_OUTPUT = 4000
@@ -102,6 +102,15 @@ def problems(material: Material, faults: Sequence[str] = ()) -> Prose:
     if len(messages) > _MOST_PROBLEMS:
         listed.append(material.say("more", count=len(messages) - _MOST_PROBLEMS))
     return Prose(bullets(listed))
+
+
+def unjudged(claims: Sequence[Claim]) -> list[str]:
+    """Such statements carry no mark of their own, so the reader has to be told."""
+    failures = Counter(claim.reason for claim in claims if claim.reason.startswith(JUDGE_FAILED))
+    return [
+        f"{reason} Statements left unchecked, and so unmarked even if wrong: {count}."
+        for reason, count in failures.items()
+    ]
 
 
 def cause(text: str) -> str:

@@ -62,13 +62,13 @@ class ReportParts:
         return [] if self._brief.changes is None else [section]
 
     def _closing(self, gaps: Sequence[Part] = ()) -> list[Part]:
-        material, journal, short = self._material, self._journal, self._brief.short_answer
+        material, short = self._material, self._brief.short_answer
         return [
             self._section("calculations", Prose if self._tools_lead else self._tool_results),
             replace(self._section("agreement", self._agreement), after="conflicts"),
             *gaps,
             self._section("gaps", lambda: appendix.gaps(material)),
-            self._section("problems", lambda: appendix.problems(material, journal.faults)),
+            self._section("problems", self._problems),
             self._section("confidence", self._confidence),
             self._section("method", Prose if short else lambda: appendix.method(material)),
         ]
@@ -128,6 +128,10 @@ class ReportParts:
             if match.on_subject and match.score >= floor and not (has_rows and match.excerpt.table)
         ]
         return quote_best(material, relevant, most=most, within=0, said=self._said)
+
+    def _problems(self) -> Prose:
+        unjudged = appendix.unjudged(self._journal.claims)
+        return appendix.problems(self._material, [*self._journal.faults, *unjudged])
 
     def _confidence(self) -> Prose:
         notes = self._journal.notes

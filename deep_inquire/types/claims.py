@@ -8,6 +8,8 @@ ClaimKind = Literal["fact", "inference", "advice"]
 Confidence = Literal["high", "medium", "low"]
 Resolution = Literal["date", "tier", "context", "model", "open"]
 
+JUDGE_FAILED = "The judge failed"  # how the reason of a claim that it left unchecked begins
+
 
 @dataclass(frozen=True, kw_only=True)
 class Claim:

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from deep_inquire.errors import LimitReached
 from deep_inquire.llm import Meter, ModelClient, ModelError, Prompt, load_prompt
-from deep_inquire.types.claims import Claim
+from deep_inquire.types.claims import JUDGE_FAILED, Claim
 from deep_inquire.verify.cleaning import safe_line
 from deep_inquire.verify.confidence import confidence_of
 from deep_inquire.verify.excerpts import excerpt
@@ -147,6 +147,6 @@ def _judged(
 
 def _not_judged(checked: Checked, claim: Claim, failure: str) -> Checked:
     if claim.verdict in ("supported", "unchecked"):
-        reason = f"The judge failed: {failure}."
+        reason = f"{JUDGE_FAILED}: {failure}."
         claim = replace(claim, verdict="unchecked", method="none", reason=reason, confidence="low")
     return replace(checked, claim=claim)

@@ -188,6 +188,7 @@ async def test_a_paragraph_leaves_unchecked_when_the_judge_is_late():
     assert any(record.note for record in rig.log if record.kind == "llm")
     assert [claim.verdict for claim in run.claims] == ["unchecked"]
     assert "1 unchecked" in run.section("Confidence")
+    assert "The judge failed: it took more than 0.3 s" in run.section("Problems in this run")
 
 
 async def test_stop_after_writes_the_first_stages_and_no_end():
