@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from deep_inquire.errors import LimitReached
 from deep_inquire.llm import BadReply, ModelError
 from deep_inquire.planner.run import Run
-from deep_inquire.planner.splitting import routed, split_by_rules, standalone, with_tool
+from deep_inquire.planner.splitting import HOP, routed, split_by_rules, standalone, with_tool
 from deep_inquire.planner.wording import repeats
 from deep_inquire.store.runs import Entry
 from deep_inquire.text.safety import defuse
@@ -117,9 +117,7 @@ def _steps(draft: dict[str, Any], most: int) -> list[SubQuestion]:
             planned = PlannedStep.model_validate(item)
         except ValidationError:
             continue
-        question = re.sub(
-            r"#(\d{1,3})\b", lambda m: f"#{numbers.get(int(m[1]), m[1])}", tidy(planned.question)
-        )
+        question = HOP.sub(lambda m: f"#{numbers.get(int(m[1]), m[1])}", tidy(planned.question))
         if len(steps) == most or not re.search(r"\w", question):
             continue
         if planned.kind != "analytical" and repeats(question, (s.question for s in steps)):

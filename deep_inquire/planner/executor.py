@@ -188,5 +188,5 @@ class Executor:
 
 
 def _fill(question: str, number: int, answer: str, *, append: bool = True) -> str:
-    filled, count = re.subn(rf"#{number}\b", lambda _: answer.rstrip("?"), question)
+    filled, count = re.subn(rf"#{number}(?!\d)", lambda _: answer.rstrip("?"), question)
     return filled if count or not append else f"{question} ({answer})"

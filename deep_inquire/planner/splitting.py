@@ -8,6 +8,7 @@ from deep_inquire.text.names import names
 from deep_inquire.text.words import terms
 from deep_inquire.types.plans import Plan, StepKind, SubQuestion, Tool
 
+HOP = re.compile(r"#(\d{1,3})(?!\d)")  # not \b, since Chinese puts no space after it
 _ASKS = r"(?:why|what|how|who|when|where|which|explain|describe|compare|summari[sz]e)\b"
 _CLAUSE_BREAK = re.compile(rf"(?<=\?)\s+|(?<=？)|;\s+(?={_ASKS})|,?\s+and\s+(?={_ASKS})", re.I)
 _COMPARISON = re.compile(r"\b(?:compar\w+|contrast|versus|vs\.?|differ(?:s|ences?)?)(?!\w)", re.I)
@@ -51,7 +52,7 @@ def split_by_rules(question: str, most: int) -> Plan:
 
 def routed(number: int, question: str) -> SubQuestion:
     """A step, with the kind and the first tool that its words call for."""
-    hops = tuple(n for n in map(int, re.findall(r"#(\d{1,3})\b", question)) if 0 < n < number)
+    hops = tuple(n for n in map(int, HOP.findall(question)) if 0 < n < number)
     if is_numerical(question):
         kind: StepKind = "qualitative" if _WANTS_WORDS.search(question) else "numerical"
         return SubQuestion(

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from deep_inquire import QueryAnalyzer, research, research_stream
-from deep_inquire.planner.splitting import standalone
+from deep_inquire.planner.splitting import routed, standalone
 from tests.rig import QUESTION, Fault, Reply
 from tests.rig.answers.research_plan import step
 
@@ -129,3 +129,11 @@ def test_declining_the_plan_cancels_the_run(rig, cli):
     done = cli("ask", QUESTION, "--review", "--in-process", input="q\n")
     assert done.returncode == 130
     assert rig.requests("search") == []
+
+
+@pytest.mark.parametrize(
+    ("question", "hops"),
+    [("Who founded #1?", (1,)), ("#1的创始人是谁", (1,)), ("Is #1000 in?", ())],
+)
+def test_a_step_depends_on_those_that_it_names(question, hops):
+    assert routed(200, question).depends_on == hops
