@@ -8,7 +8,7 @@ from deep_inquire.export.blocks import is_safe_link
 from deep_inquire.export.formulas import mathml
 from deep_inquire.generator.citations import site_of
 from deep_inquire.generator.figures import statement
-from deep_inquire.text.tables import split_row
+from deep_inquire.text.tables import markdown_cells
 from deep_inquire.text.words import terms
 from deep_inquire.types.claims import Claim
 from deep_inquire.types.evidence import Passage
@@ -121,7 +121,7 @@ def _table(text: str, support: Sequence[str]) -> str:
     for row in text.splitlines():
         if not _RULE_ROW.fullmatch(row):
             tag = "td" if rows else "th"
-            cells = split_row(row)
+            cells = markdown_cells(row)
             quoted = any(" ".join(row.split()) == " ".join(words.split()) for words in support)
             marked = (_highlighted(cell, cells if quoted else support) for cell in cells)
             rows.append("<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in marked) + "</tr>")

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from deep_inquire.generator.cues import cue
 from deep_inquire.text.sentences import split_sentences
-from deep_inquire.text.tables import split_row
+from deep_inquire.text.tables import markdown_cells
 from deep_inquire.types.evidence import Passage
 
 _MARKER = re.compile(r"^(?:[-*•+●▪]|\d{1,2}[.)]|>)\s+")
@@ -71,12 +71,12 @@ def _split_caption(lines: list[str]) -> tuple[list[str], str]:
 
 def _rows(passage: Passage, lines: list[str], caption: str, start: int) -> Iterator[Excerpt]:
     has_header = len(lines) > 1 and _RULE.fullmatch(lines[1])
-    table = Table(caption, tuple(split_row(lines[0])) if has_header else ())
+    table = Table(caption, tuple(markdown_cells(lines[0])) if has_header else ())
     if cue("contents", " ".join(table.header).strip()):
         return
     group = ""
     for position, line in enumerate(lines[2:] if has_header else lines, start):
-        cells = tuple(split_row(line))
+        cells = tuple(markdown_cells(line))
         if any(cells[1:]) or len(table.header) == 1:
             yield Excerpt(passage, position, line.strip(), group, table, cells)
         else:

@@ -10,7 +10,7 @@ from deep_inquire.memory.entities import find_entities, name_key
 from deep_inquire.memory.lesson import Entity, Fact, Lesson, is_own
 from deep_inquire.text.numbers import find_quantities, format_figure
 from deep_inquire.text.sentences import split_sentences
-from deep_inquire.text.tables import split_row
+from deep_inquire.text.tables import markdown_cells
 from deep_inquire.text.words import terms
 from deep_inquire.types.claims import Claim
 from deep_inquire.types.evidence import Passage, Source
@@ -121,7 +121,7 @@ def _of_claim(claim: Claim, passages: dict[str, Passage], context: str) -> Itera
     own = [passage for passage in cited if is_own(passage.url)]
     passage, quote = _nearest(" ".join((*claim.support, text)), own or cited)
     is_row = "|" in text
-    entities = find_entities(split_row(text)[0], context)
+    entities = find_entities(markdown_cells(text)[0], context)
     if is_row:
         text = _row_in_words(text, passage)
     quantities = find_quantities(text)
@@ -165,8 +165,8 @@ def _row_in_words(row: str, passage: Passage) -> str:
     """A row means little without its table's caption and column headings."""
     lines = passage.text.splitlines()
     start = next((n for n, line in enumerate(lines) if line.startswith("|")), 0)
-    label, *cells = split_row(row)
-    columns = split_row(lines[start])[1:]
+    label, *cells = markdown_cells(row)
+    columns = markdown_cells(lines[start])[1:]
     if len(columns) == len(cells):
         cells = [
             f"{top}: {cell}" if top else cell for cell, top in zip(cells, columns, strict=True)

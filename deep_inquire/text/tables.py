@@ -9,3 +9,8 @@ def split_row(line: str) -> list[str]:
     if line.startswith("|") and line.endswith("|"):
         line = line[1:-1]
     return [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", line)]
+
+
+def markdown_cells(line: str) -> list[str]:
+    """The same for a Markdown row, where either outer pipe may be left out."""
+    return split_row(f"|{line.strip().removeprefix('|').removesuffix('|')}|")
