@@ -174,9 +174,11 @@ async def test_a_429_lowers_the_calls_at_once(connect):
 
 
 async def test_a_reader_can_make_another_call_while_it_reads(connect):
-    client, _ = connect(text("One.", "Two."), llm_concurrency=1)
+    # The pause keeps the two pieces from being read as one.
+    slowly = events(delta(content="One."), 0.5, delta("stop", content="Two."))
+    client, _ = connect(slowly, llm_concurrency=1)
     pieces = client.stream(PROMPT, role="research", meter=Meter())
-    assert {await read(client) async for _ in pieces} == {"One.Two."}
+    assert [await read(client) async for _ in pieces] == ["One.Two."] * 2
 
 
 @pytest.mark.parametrize("step", [silence, events(delta(content="Half"), 60)])
