@@ -4,8 +4,6 @@ Usage: python -m benchmarks.served [RUNS_AT_ONCE]
 """
 
 import os
-import re
-import signal
 import statistics
 import sys
 import tempfile
@@ -15,15 +13,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-import yaml
-
 from deep_inquire.flow.private import DATAFLOWS, PrivateDataflow
 from tests.chunks import ending, report
-from tests.processes import start, with_home
+from tests.flow.conftest import wiring
+from tests.processes import served, with_home
 from tests.rig import QUESTION, Profile, Rig
 from tests.server.conftest import Api
 
-NODES = {node["path"] for node in yaml.safe_load((DATAFLOWS / "serve.yml").read_text())["nodes"]}
+NODES = {node["path"] for node in wiring("serve.yml").values()}
 RIG = "the rig and the clients"
 
 
@@ -99,16 +96,11 @@ def serving(rig):
     """`deep-inquire serve` on an empty home folder. Gives its API and that folder."""
     with tempfile.TemporaryDirectory() as home:
         settings = {"DEEP_INQUIRE_HOME": home, "LLM_CONCURRENCY": "256"}
-        server = start("serve", "--port", "0", env=os.environ | rig.env() | settings)
-        try:
-            url = next(
-                m[0] for line in server.stderr if (m := re.search(r"http://[\d.:]+\d", line))
-            )
-            with Api(base_url=url, timeout=900) as api:
-                yield api, home
-        finally:
-            server.send_signal(signal.SIGTERM)
-            server.wait()
+        with (
+            served(env=os.environ | rig.env() | settings) as url,
+            Api(base_url=url, timeout=900) as api,
+        ):
+            yield api, home
 
 
 def main(at_once):

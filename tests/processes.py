@@ -2,9 +2,12 @@
 
 import json
 import os
+import re
+import signal
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 
 import psutil
 
@@ -20,6 +23,18 @@ def start(*args, **more):
         start_new_session=True,
         **more,
     )
+
+
+@contextmanager
+def served(**more):
+    """`deep-inquire serve` on a free port. Gives its URL, and must end cleanly when told to."""
+    server = start("serve", "--port", "0", **more)
+    try:
+        yield next(m[0] for line in server.stderr if (m := re.search(r"http://[\d.:]+\d", line)))
+    finally:
+        server.send_signal(signal.SIGTERM)
+        server.wait()
+    assert server.returncode == 0
 
 
 def chunks_until(process, wanted):

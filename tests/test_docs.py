@@ -2,7 +2,6 @@ import json
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -12,7 +11,7 @@ import pytest
 
 from tests.environment import EXAMPLES, ROOT
 from tests.manual import PAGES, blocks, commands
-from tests.processes import start
+from tests.processes import served
 from tests.servers.sec import Filer, SecServer
 
 PYTHON = [code for page in PAGES for code in blocks(page, "python")]
@@ -64,20 +63,11 @@ def reader(rig, tmp_path, monkeypatch):
 
 def shell(line):
     if line == "deep-inquire serve":
-        return served_page()
+        with served() as url:
+            return httpx.get(url).text
     done = subprocess.run(line, shell=True, capture_output=True, text=True, input="")
     assert done.returncode == 0, (line, done.stdout, done.stderr)
     return done.stdout + done.stderr
-
-
-def served_page():
-    server = start("serve", "--port", "0")
-    try:
-        url = next(m[0] for line in server.stderr if (m := re.search(r"http://[\d.:]+\d", line)))
-        return httpx.get(url).text
-    finally:
-        server.send_signal(signal.SIGTERM)
-        server.wait()
 
 
 @pytest.mark.parametrize("page", PRINTS)

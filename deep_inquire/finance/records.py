@@ -43,7 +43,7 @@ def read_records(headings: list[str], rows: list[list[str]]) -> Iterator[Record]
         return
     if not all(_is_amount(row[n]) for row in rows for n in amounts):
         return
-    metrics = [n for n in amounts if metric_called(_UNIT.sub("", names[n])) and _is_plain(names[n])]
+    metrics = [n for n in amounts if _is_metric(names[n])]
     records = [
         Record(row[owners[0]] if owners else "", period, {names[n]: row[n] for n in metrics})
         for row in rows
@@ -59,8 +59,9 @@ def _is_amount(cell: str) -> bool:
     return bool(parse_quantity(cell)) or cell.lower() in ("", "-", "–", "—", "n/a", "na")
 
 
-def _is_plain(heading: str) -> bool:
-    return "(" not in _UNIT.sub("", heading)
+def _is_metric(heading: str) -> bool:
+    name = _UNIT.sub("", heading)
+    return "(" not in name and bool(metric_called(name))
 
 
 def _period(cells: dict[str, str]) -> Period | None:

@@ -39,7 +39,12 @@ class Checked:
 
     @property
     def text(self) -> str:
-        return self.segment.prefix + self.body + self.segment.suffix if self.body else self.layout
+        if not self.body:
+            return self.layout
+        segment = self.segment
+        # Without a space, a bracket that opens the next sentence would make a key or a mark a link.
+        runs_on = self.body.endswith("]") and not segment.ends_paragraph
+        return segment.prefix + self.body + (segment.suffix or " " * runs_on)
 
     @property
     def layout(self) -> str:

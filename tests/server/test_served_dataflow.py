@@ -1,42 +1,32 @@
 """`deep-inquire serve` itself, on real dora."""
 
-import re
-import signal
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from tests.chunks import ending, report
-from tests.processes import node_process, start, wait_for, with_home
+from tests.processes import node_process, served, wait_for, with_home
 from tests.rig import QUESTION
 from tests.server.conftest import Api
 
 
 def test_runs_at_once_keep_their_own_chunks_and_outlive_the_gateway(rig, home):
     rig.profile = replace(rig.profile, first_token_s=0.3)
-    server = start("serve", "--port", "0")
-    try:
-        url = next(
-            found[0] for line in server.stderr if (found := re.search(r"http://[\d.:]+\d", line))
-        )
-        with Api(base_url=url, timeout=90) as api, ThreadPoolExecutor() as pool:
-            sessions = [api.start(f"{QUESTION} ({n})", depth="surface") for n in range(4)]
-            for session, events in zip(sessions, pool.map(api.events, sessions), strict=True):
-                chunks = [event["data"] for event in events if event["kind"] == "CHUNK"]
-                assert ending(chunks)["status"] == "complete"
-                assert session.endswith(ending(chunks)["run_id"])
-                assert report(chunks) == api.get(session).json()["markdown"]
+    with served() as url, Api(base_url=url, timeout=90) as api, ThreadPoolExecutor() as pool:
+        sessions = [api.start(f"{QUESTION} ({n})", depth="surface") for n in range(4)]
+        for session, events in zip(sessions, pool.map(api.events, sessions), strict=True):
+            chunks = [event["data"] for event in events if event["kind"] == "CHUNK"]
+            assert ending(chunks)["status"] == "complete"
+            assert session.endswith(ending(chunks)["run_id"])
+            assert report(chunks) == api.get(session).json()["markdown"]
 
-            survivor = api.start(QUESTION)
-            (gateway := node_process(home, "research-gateway")).kill()
-            wait_for(
-                lambda: (
-                    (new := node_process(home, "research-gateway")) != gateway
-                    and any(c.laddr.port == api.base_url.port for c in new.net_connections())
-                )
+        survivor = api.start(QUESTION)
+        (gateway := node_process(home, "research-gateway")).kill()
+        wait_for(
+            lambda: (
+                (new := node_process(home, "research-gateway")) != gateway
+                and any(c.laddr.port == api.base_url.port for c in new.net_connections())
             )
-            api.events(survivor)
-            assert api.get(survivor).json()["status"] == "complete"
-    finally:
-        server.send_signal(signal.SIGTERM)
-    assert server.wait() == 0
+        )
+        api.events(survivor)
+        assert api.get(survivor).json()["status"] == "complete"
     assert with_home(home) == []

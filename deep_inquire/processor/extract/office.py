@@ -18,7 +18,7 @@ _DAMAGE = (
     TypeError,
     AttributeError,
     SyntaxError,
-    NotImplementedError,
+    NotImplementedError,  # zipfile's, for a compression method that it does not know
 )
 
 
