@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from deep_inquire.generator import markdown
-from deep_inquire.generator.citations import cite, site_of
+from deep_inquire.generator.citations import cite
 from deep_inquire.generator.figures import statement
 from deep_inquire.generator.markdown import bullets, inert, shorten
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose, joined
+from deep_inquire.text.sites import site_of
 from deep_inquire.text.words import terms
 from deep_inquire.types.claims import JUDGE_FAILED, Claim, Conflict
 from deep_inquire.types.writing import Finding

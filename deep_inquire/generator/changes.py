@@ -5,9 +5,10 @@ import re
 from deep_inquire.generator.markdown import bullets, inert
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose
+from deep_inquire.text.keys import WRITTEN
 
 _MOST_CHANGES = 20
-_CHANGE = re.compile(r"\A(?:(New|Moved|Reversed): )?(.*?)((?: ?\[[EF]\d+\])*)\Z", re.DOTALL)
+_CHANGE = re.compile(rf"\A(?:(New|Moved|Reversed): )?(.*?)((?: ?{WRITTEN})*)\Z", re.DOTALL)
 
 
 def what_changed(material: Material) -> Prose:

@@ -3,17 +3,16 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
-from urllib.parse import unquote
 
 from deep_inquire.generator.language import Language
 from deep_inquire.generator.markdown import inert, link, shorten
+from deep_inquire.text.keys import KEY, WRITTEN
+from deep_inquire.text.sites import site_of
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.writing import Citation
 
-_KEY = re.compile(r"\[([EF]\d+)\]")
-_KEYS = re.compile(r"( ?)((?:\[[EF]\d+\][ ,]{0,2})*\[[EF]\d+\])")
+_KEYS = re.compile(rf"( ?)((?:{WRITTEN}[ ,]{{0,2}})*{WRITTEN})")
 
 
 def cite(*keys: str) -> str:
@@ -21,19 +20,11 @@ def cite(*keys: str) -> str:
 
 
 def keys_in(text: str) -> list[str]:
-    return _KEY.findall(text)
+    return KEY.findall(text)
 
 
 def without_keys(text: str) -> str:
     return _KEYS.sub("", text)
-
-
-def site_of(url: str) -> str:
-    """A page's host, or a file's name."""
-    if url.startswith("file:"):
-        return PurePosixPath(unquote(url)).name
-    host = re.match(r"https?://(?:[^/@]*@)?(?:www\.)?([^/:?#]+)", url, re.IGNORECASE)
-    return host[1].lower() if host else ""
 
 
 @dataclass

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from deep_inquire.generator import appendix
-from deep_inquire.generator.citations import cite, site_of
+from deep_inquire.generator.citations import cite
 from deep_inquire.generator.cues import cue
 from deep_inquire.generator.figures import figures_answer, figures_trend
 from deep_inquire.generator.markdown import blocks, bullets, inert, shorten
@@ -12,6 +12,7 @@ from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose
 from deep_inquire.generator.quoting import quote_best
 from deep_inquire.generator.stages import Stage
+from deep_inquire.text.sites import site_of
 from deep_inquire.types.claims import Conflict
 
 _MOST_SOURCES = 10

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 
 from deep_inquire.generator import markdown
-from deep_inquire.generator.citations import cite, lineage, origins_of, site_of
+from deep_inquire.generator.citations import cite, lineage, origins_of
 from deep_inquire.generator.markdown import inert
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose, joined
 from deep_inquire.text.numbers import find_quantities, format_figure
+from deep_inquire.text.sites import site_of
 from deep_inquire.text.words import terms
 from deep_inquire.types.claims import Claim
 from deep_inquire.types.figures import Figure

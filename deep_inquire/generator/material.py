@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from deep_inquire.generator.citations import site_of
 from deep_inquire.generator.language import choose_language
 from deep_inquire.generator.markdown import shorten
 from deep_inquire.generator.ranking import Match, Ranker
+from deep_inquire.text.sites import site_of
 from deep_inquire.text.words import terms
 from deep_inquire.types.claims import Confidence
 from deep_inquire.types.evidence import Passage, Source

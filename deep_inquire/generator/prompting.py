@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from deep_inquire.generator.citations import site_of, without_keys
+from deep_inquire.generator.citations import without_keys
 from deep_inquire.generator.figures import statement
 from deep_inquire.generator.markdown import shorten
 from deep_inquire.generator.material import Material
@@ -11,6 +11,7 @@ from deep_inquire.generator.parts import Ask
 from deep_inquire.llm import Prompt, load_prompt
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.safety import defuse
+from deep_inquire.text.sites import site_of
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure

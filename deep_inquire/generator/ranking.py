@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from deep_inquire.generator.citations import site_of
 from deep_inquire.generator.cues import cue, without
 from deep_inquire.generator.excerpts import Excerpt, excerpts_of
 from deep_inquire.generator.markdown import has_address
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.text.sentences import split_sentences
+from deep_inquire.text.sites import site_of
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.text.wordings import other_wordings
 from deep_inquire.text.words import terms

@@ -10,12 +10,12 @@ from contextlib import aclosing, suppress
 from typing import Any
 
 from deep_inquire.errors import UsageError
-from deep_inquire.generator.citations import site_of
 from deep_inquire.generator.stages import default_phase_prompts
 from deep_inquire.generator.writer import Writer
 from deep_inquire.settings import Settings
 from deep_inquire.text.questions import checked_question
 from deep_inquire.text.safety import defuse
+from deep_inquire.text.sites import site_of
 from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.writing import Brief
 

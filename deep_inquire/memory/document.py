@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sqlite3 import Row
 
 from deep_inquire.memory.browsing import FACT_STATE
-from deep_inquire.processor.ranking.urls import site_of
+from deep_inquire.processor.ranking.urls import plain_host
 from deep_inquire.store.database import Database
 
 NEUTRAL_RELIABILITY = 0.5
@@ -95,7 +95,9 @@ def _library(database: Database, sources: dict[str, Row], links: dict[str, str])
         if source["checked"]:
             line += f": {source['outcome']} on {source['checked'][:10]}"
             if not source["own"]:
-                line += f", site reliability {reliability.get(site_of(url), NEUTRAL_RELIABILITY):g}"
+                line += (
+                    f", site reliability {reliability.get(plain_host(url), NEUTRAL_RELIABILITY):g}"
+                )
         yield line
 
 

@@ -21,7 +21,7 @@ from deep_inquire.net.cache import DiskCache
 from deep_inquire.processor.documents.scan import read_file
 from deep_inquire.processor.extract import Document, Unreadable, extract
 from deep_inquire.processor.passages import split_passages
-from deep_inquire.processor.ranking.urls import site_of
+from deep_inquire.processor.ranking.urls import plain_host
 from deep_inquire.processor.web.fetcher import PageGone, Visit
 from deep_inquire.processor.web.reader import PageReader
 from deep_inquire.verify.quotations import contains, normalised
@@ -125,5 +125,5 @@ def _record(connection: Connection, check: Check, now: str) -> None:
         connection.execute(
             """INSERT INTO sites VALUES (?1, round(?2 + ?3, 2))
             ON CONFLICT DO UPDATE SET reliability = max(0, min(1, round(reliability + ?3, 2)))""",
-            (site_of(check.url), NEUTRAL_RELIABILITY, _RELIABILITY_STEPS[check.outcome]),
+            (plain_host(check.url), NEUTRAL_RELIABILITY, _RELIABILITY_STEPS[check.outcome]),
         )

@@ -12,11 +12,12 @@ from deep_inquire.net.threads import Threads, start_thread
 from deep_inquire.processor.documents import DocumentIndex, LoadDocument
 from deep_inquire.processor.passages import select_passages, split_passages
 from deep_inquire.processor.ranking.ranker import Candidate, Ranker
-from deep_inquire.processor.ranking.urls import clean_url, host_of, page_key
+from deep_inquire.processor.ranking.urls import clean_url, page_key
 from deep_inquire.processor.web.crawl import Crawl
 from deep_inquire.processor.web.reader import PageReader
 from deep_inquire.settings import Settings
 from deep_inquire.text.safety import defuse
+from deep_inquire.text.sites import host_of
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.evidence import Evidence, Passage, Query, SearchResult, Source
 from deep_inquire.types.outcome import Problem, Usage

@@ -6,6 +6,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 
 from deep_inquire.errors import UsageError
 from deep_inquire.text.caches import while_busy
+from deep_inquire.text.keys import LISTED
 from deep_inquire.text.numerals import (
     DIGITS,
     SPELLED,
@@ -62,7 +63,7 @@ _NOT_FIGURES = re.compile(
       | (?<![\d$])(?:19|20)\d\d[-–/]\d\d(?![\d%]|[.,]\d) | (?<=['’])\d\d\b(?![.,]\d)
       | \d{{4}}\ ?财?年 | (?<![\d.])\d\d?\ ?[月日号] | 第\ ?\d+ | (?<!\d)[1-4]季度
       | \b(?:FY|CY|[Ff]iscal(?:\ year)?)\ \d\d\b(?![.,]\d|%)
-      | \[\^?[EF]?\d+(?:[,;\ –-]+[EF]?\d+)*\] | https?://\S+ | \b24/7\b | \b\d{{3}}\([a-z]\)
+      | \[(?:{LISTED}|\^?\d+(?:[,;\ –-]+\d+)*)\] | https?://\S+ | \b24/7\b | \b\d{{3}}\([a-z]\)
       | (?m:^[\ \t>#*]*\d{{1,3}}[.)](?=\ )))""",
     re.VERBOSE,
 )

@@ -6,6 +6,8 @@ as it arrives. A library that pairs quotes and brackets would need the whole tex
 
 import re
 
+from deep_inquire.text.keys import LISTED
+
 _ABBREVIATIONS = re.compile(
     r"(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Gen|Gov|Sen|Rep|Rev|Lt|Col|Sgt|Capt|vs|v|cf|e\.g|i\.e|approx"
     r"|ca|incl|excl|z\.B|bzw|[A-Z])"
@@ -20,9 +22,7 @@ _BEFORE_NUMBERS = re.compile(
 _OPENER = re.compile(
     r"(?:The|This|That|These|Those|It|Its|In|On|At|For|An?|But|However|They|We|He|She|As|By)\b"
 )
-_CITATION = (
-    r"\ ?(?:[\[【(][EFef]\ ?\d[EFef\d,;，、\ –-]{0,60}[\]】)]|\[\d[\d,\ –-]{0,30}\]|\[unverified\])"
-)
+_CITATION = rf"\ ?(?:[\[【(]{LISTED}\ ?[\]】)]|\[\d[\d,\ –-]{{0,30}}\]|\[unverified\])"
 _STOP = re.compile(
     rf"""(?=[.!?…。！？।؟])(?:(?P<wide>[。！？।؟])[。！？]*+|(?<![.!?…])[.!?…]++)["'”’»)）」』*_]*+
          (?P<cited>(?:{_CITATION})*+)(?(wide)\s*+|(?:\.?\s++))""",

@@ -9,9 +9,9 @@ from datetime import UTC, datetime, timedelta
 from deep_inquire.errors import DeepInquireError, ServiceError
 from deep_inquire.net import HttpClient
 from deep_inquire.net.formats.feeds import parse_feed
-from deep_inquire.processor.ranking.urls import host_of
 from deep_inquire.settings.watching import WatchSpec
 from deep_inquire.text.safety import strip_controls
+from deep_inquire.text.sites import host_of
 from deep_inquire.text.words import terms
 from deep_inquire.triggers.queue import Queue
 from deep_inquire.triggers.watches import feed_name, trigger_of

@@ -10,6 +10,7 @@ from deep_inquire.planner.client import Client
 from deep_inquire.planner.requests import new_request
 from deep_inquire.planner.synthesis import REPORT
 from deep_inquire.store.runs import Store
+from deep_inquire.text.keys import KEY
 from deep_inquire.triggers.alerts import Alerts
 from deep_inquire.triggers.queue import Queue
 from deep_inquire.triggers.quotas import DAY, start_of_day
@@ -18,7 +19,7 @@ from deep_inquire.types.runs import Report, RunRequest
 
 MOST_DEATHS = 3
 _LOOK_AGAIN_SECONDS = 30
-_KEY = re.compile(r" ?\[([EF]\d+)\]")
+_SPACED_KEY = re.compile(f" ?{KEY.pattern}")
 _CHANGES_SENT = 20
 _OPENING = 1500  # characters of a first report that go into its notification
 
@@ -127,4 +128,4 @@ class Runner:
 def _with_links(line: str, report: Report) -> str:
     """Outside its report, a key means nothing."""
     urls = {p.key: p.url for p in report.evidence} | {f.key: f.url for f in report.figures}
-    return _KEY.sub(lambda key: f" ({url})" if (url := urls.get(key[1])) else "", line)
+    return _SPACED_KEY.sub(lambda key: f" ({url})" if (url := urls.get(key[1])) else "", line)

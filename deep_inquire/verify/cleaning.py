@@ -8,12 +8,10 @@ import html
 import re
 from collections.abc import Collection, Sequence
 
+from deep_inquire.text.keys import KEY, LISTED, WRITTEN, keys_listed
 from deep_inquire.text.safety import IN_TAG, strip_controls
 
-KEY = re.compile(r"\[([EF]\d+)\]")
-
-_KEY_LIST = r"[EF] ?\d{1,6}(?: ?(?:[,;，、–-]|and|, and)? ?[EF] ?\d{1,6}| ?[,;，、–-] ?\d{1,6})*"
-_CITATION = re.compile(rf"\[ ?(?:sources?:? )?({_KEY_LIST}) ?\]|\(({_KEY_LIST})\)", re.IGNORECASE)
+_CITATION = re.compile(rf"\[ ?(?:sources?:? )?({LISTED}) ?\]|\(({LISTED})\)", re.IGNORECASE)
 _BRACKETS = str.maketrans("［］【】〔〕⟦⟧\n\t", "[][][][]  ", "`\u200b\u2060\ufeff\u00ad")
 _TARGET = r"\((?:[^()]|\([^()]*\)){0,2000}\)"
 _REMOVALS = [
@@ -47,7 +45,7 @@ def clean(text: str, known: Collection[str]) -> tuple[str, list[str]]:
     unknown: list[str] = []
     pieces, position = [], 0
     for found in _CITATION.finditer(text):
-        keys = _keys_in(found[1] or found[2])
+        keys = keys_listed(found[1] or found[2])
         if found[2] and not all(key in known for key in keys):
             continue  # "(E85)" is only a word
         unknown += [key for key in keys if key not in known]
@@ -78,21 +76,10 @@ def _without_brackets(text: str) -> str:
     return text.replace("[", "").replace("]", "")
 
 
-def _keys_in(listed: str) -> list[str]:
-    keys: list[str] = []
-    letter = ""
-    for dash, given, number in re.findall(r"([–-]?) ?([EF]?) ?(\d+)", listed.upper()):
-        letter = given or letter
-        first = int(keys[-1][1:]) + 1 if dash and keys else int(number)
-        numbers = range(first, int(number) + 1) if 0 <= int(number) - first < 10 else [int(number)]
-        keys += [f"{letter}{each}" for each in numbers]
-    return list(dict.fromkeys(keys))
-
-
 def _inert(text: str) -> str:
     """Keeps a key from being read as a link's text, and a stray < from opening a tag."""
     text = re.sub(rf"(?<=\])(?=\()|(?<=!)(?=\[)|(?<=<)(?={IN_TAG})", " ", text.strip())
-    return re.sub(r"^([-+*\d.) ]*(?:\[[EF]\d+\])+):+", r"\1", text)
+    return re.sub(rf"^([-+*\d.) ]*(?:{WRITTEN})+):+", r"\1", text)
 
 
 def without_keys(text: str) -> str:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from deep_inquire.text.sites import origin_of
 from deep_inquire.types.claims import Confidence
-from deep_inquire.verify.index import EvidenceIndex, origin_of
+from deep_inquire.verify.index import EvidenceIndex
 
 LEVELS: tuple[Confidence, ...] = ("low", "medium", "high")
 

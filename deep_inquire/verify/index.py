@@ -4,7 +4,6 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import log
-from urllib.parse import urlsplit
 
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
@@ -12,12 +11,6 @@ from deep_inquire.verify.facts import Fact, figure_facts, passage_facts, title_n
 from deep_inquire.verify.mentions import Mention
 from deep_inquire.verify.values import allowed_sizes
 from deep_inquire.verify.vocabulary import Terms, terms_of
-
-
-def origin_of(url: str) -> str:
-    """What makes a source independent of another: its site, or for a file the file."""
-    host = urlsplit(url.replace("[", "").replace("]", "")).hostname or ""
-    return host.removeprefix("www.") or url
 
 
 class EvidenceIndex:

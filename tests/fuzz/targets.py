@@ -19,12 +19,13 @@ from deep_inquire.flow.nodes import generator, processor
 from deep_inquire.generator.markdown import inert
 from deep_inquire.llm.reply import Reply, ThoughtFilter
 from deep_inquire.planner.analyzer import _steps
+from deep_inquire.text.keys import KEY
 from deep_inquire.text.numbers import find_quantities, format_value, parse_quantity
 from deep_inquire.text.safety import defuse
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
-from deep_inquire.verify.cleaning import KEY, clean
+from deep_inquire.verify.cleaning import clean
 from deep_inquire.verify.gate import Gate
 from deep_inquire.verify.marks import marked
 from deep_inquire.verify.periods import find_periods

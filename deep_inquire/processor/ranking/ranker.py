@@ -7,8 +7,9 @@ from deep_inquire.processor.extract import Document
 from deep_inquire.processor.ranking import scoring
 from deep_inquire.processor.ranking.copies import Fingerprint
 from deep_inquire.processor.ranking.sites import Sites
-from deep_inquire.processor.ranking.urls import clean_url, host_of, is_under_any, page_key, site_of
+from deep_inquire.processor.ranking.urls import clean_url, is_under_any, page_key, plain_host
 from deep_inquire.text.safety import defuse
+from deep_inquire.text.sites import host_of, site_of
 from deep_inquire.text.words import terms
 from deep_inquire.types.evidence import Hit, Source, SourceFilter
 
@@ -101,8 +102,8 @@ class Ranker:
         }
         if counts := [hit.engagement for hit in hits if hit.engagement is not None]:
             parts["engagement"] = scoring.engagement(max(counts))
-        if site_of(url) in self._wishes.reliability:
-            parts["reliability"] = self._wishes.reliability[site_of(url)]
+        if plain_host(url) in self._wishes.reliability:
+            parts["reliability"] = self._wishes.reliability[plain_host(url)]
         if page.sponsored or self._sites.has_role(url, "sponsored"):
             parts["sponsored"] = 1.0
         if is_under_any(url, self._wishes.prefer):

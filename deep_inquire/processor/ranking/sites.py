@@ -8,8 +8,9 @@ import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from deep_inquire.errors import UsageError
-from deep_inquire.processor.ranking.urls import host_of, is_under, is_under_any
+from deep_inquire.processor.ranking.urls import is_under, is_under_any
 from deep_inquire.text.decoding import decode_text
+from deep_inquire.text.sites import host_of
 
 _ROLES = ("portal", "sponsored", "unsafe")
 _Share = Annotated[float, Field(ge=0, le=1)]

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from urllib.parse import unquote, urlsplit, urlunsplit
 
+from deep_inquire.text.sites import host_of
+
 _TRACKING = re.compile(
     r"(?:(?:utm|mc|pk|mtm|guce|hsa)_\w+|(?:fb|g|d|ms|y|tw|tt)cl(?:id|kid)|[gw]braid|gad_source"
     r"|srsltid|igshid|_ga|_gl|_hsenc|_hsmi|mkt_tok|guccounter|ncid|ocid|cmpid|smid|ref_src|\.tsrc"
@@ -17,19 +19,8 @@ _AMP_PATH = re.compile(r"^/amp(?=/.)|(?<=.)[/.]amp/?$|\.amp(?=\.html?$)")
 _MIRROR_PREFIX = re.compile(r"^(?:www|m|amp)\.(?=.+\.)")
 
 
-@lru_cache(maxsize=2000)
-def host_of(url: str) -> str:
-    """The host of a web URL; empty for anything else."""
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        return ""
-    # Clients disagree on where a host with a backslash ends.
-    is_web = parts.scheme in ("http", "https") and "\\" not in parts.netloc
-    return (parts.hostname or "").rstrip(".") if is_web else ""
-
-
-def site_of(url: str) -> str:
+def plain_host(url: str) -> str:
+    """The host, the same for its www, mobile and AMP copies."""
     return _MIRROR_PREFIX.sub("", host_of(url))
 
 
@@ -51,7 +42,7 @@ def page_key(url: str) -> str:
     port = re.search(r":(?!(?:80|443)$)\d+$", parts.netloc)
     path = _AMP_PATH.sub("", unquote(parts.path)).rstrip("/")
     pairs = sorted(p for p in parts.query.split("&") if p and not _AMP_PARAMETER.fullmatch(p))
-    return f"{site_of(url)}{port[0] if port else ''}{path}?{'&'.join(pairs)}"
+    return f"{plain_host(url)}{port[0] if port else ''}{path}?{'&'.join(pairs)}"
 
 
 def is_under(url: str, site: str) -> bool:

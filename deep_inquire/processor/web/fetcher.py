@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from deep_inquire.net import Deadline, HttpClient, HttpError, Refused, Response, TimedOut
 from deep_inquire.net.client import MAX_REDIRECTS
 from deep_inquire.net.threads import in_thread
-from deep_inquire.processor.ranking.urls import host_of
 from deep_inquire.processor.web.hosts import Hosts
 from deep_inquire.processor.web.robots import Robots
 from deep_inquire.processor.web.sharing import SharedWork
 from deep_inquire.settings import Settings
+from deep_inquire.text.sites import host_of
 
 NEWS_KEPT_FOR = 15 * 60
 PAGES_KEPT_FOR = 6 * 3600

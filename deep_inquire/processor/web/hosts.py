@@ -7,8 +7,9 @@ from urllib.parse import urlsplit
 from deep_inquire.net import Deadline, HttpClient, HttpError, RateLimit, Refused, Response, TimedOut
 from deep_inquire.net.errors import TooLarge
 from deep_inquire.net.threads import Threads
-from deep_inquire.processor.ranking.urls import host_of, is_under
+from deep_inquire.processor.ranking.urls import is_under
 from deep_inquire.settings import Settings
+from deep_inquire.text.sites import host_of
 
 RETRIES = 2
 _FIRST_BACKOFF = 0.25

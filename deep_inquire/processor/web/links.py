@@ -5,7 +5,8 @@ from collections.abc import Set
 from urllib.parse import unquote, urlsplit
 
 from deep_inquire.processor.extract import Document
-from deep_inquire.processor.ranking.urls import clean_url, host_of
+from deep_inquire.processor.ranking.urls import clean_url
+from deep_inquire.text.sites import host_of
 from deep_inquire.text.words import terms
 
 _LINKS_LOOKED_AT = 500
