@@ -22,7 +22,7 @@ from pathlib import Path
 
 from deep_inquire.errors import RunError
 from deep_inquire.finance.evidence import compute_on_evidence
-from deep_inquire.finance.facts import find_facts
+from deep_inquire.finance.listed.by_name import find_facts
 from deep_inquire.finance.tools import FinanceTools
 from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import Passage

@@ -29,9 +29,9 @@ def calc(
 
 
 def _show(expression: str, json: bool, *, in_list: bool) -> bool:
-    from deep_inquire.finance.calc import calculate
-    from deep_inquire.finance.expression import Incalculable
-    from deep_inquire.finance.formulas import json_number
+    from deep_inquire.finance.compute.calc import calculate
+    from deep_inquire.finance.compute.expression import Incalculable
+    from deep_inquire.finance.compute.formulas import json_number
 
     try:
         result = calculate(expression)

@@ -26,7 +26,7 @@ def facts(
     """Show a company's reported series, oldest first, with the source of each figure."""
     import asyncio
 
-    from deep_inquire.finance.facts import figure_row, find_facts
+    from deep_inquire.finance.listed.by_name import figure_row, find_facts
     from deep_inquire.settings import Settings
 
     if quarterly and ttm:
@@ -55,7 +55,7 @@ def facts(
 
 
 def _table(figures: "list[Figure]") -> list[str]:
-    from deep_inquire.finance.formulas import period_of, plain, scale_of
+    from deep_inquire.finance.compute.formulas import period_of, plain, scale_of
 
     lines, heading = [], ""
     size, scale = scale_of(figure.value for figure in figures)

@@ -8,11 +8,11 @@ from decimal import Decimal
 from urllib.parse import urlsplit
 
 from deep_inquire.errors import UsageError
-from deep_inquire.finance.companies import Directory
-from deep_inquire.finance.formulas import describe, in_full
-from deep_inquire.finance.mentions import find_mentions
-from deep_inquire.finance.metrics import catalogue, find_metrics
-from deep_inquire.finance.periods import is_quarter, near
+from deep_inquire.facts.companies.directory import Directory
+from deep_inquire.facts.companies.mentions import find_mentions
+from deep_inquire.facts.metrics import catalogue, find_metrics
+from deep_inquire.facts.periods.calendars import is_quarter, near
+from deep_inquire.finance.compute.formulas import describe, in_full
 from deep_inquire.finance.prose import NOT_A_REPORT, is_level
 from deep_inquire.finance.request import read_request
 from deep_inquire.text.numbers import find_quantities

@@ -6,19 +6,19 @@ from dataclasses import replace
 from datetime import date
 from functools import partial
 
-from deep_inquire.finance import analysis, formulas
-from deep_inquire.finance.analysis import Findings, Series
-from deep_inquire.finance.calc import calculate
-from deep_inquire.finance.companies import KNOWN, Directory
-from deep_inquire.finance.expression import Incalculable
-from deep_inquire.finance.formulas import new_figure, period_of
-from deep_inquire.finance.mentions import ORDINARY, Mention, find_mentions
-from deep_inquire.finance.metrics import Metric, find_metrics
-from deep_inquire.finance.periods import is_quarter, is_year
+from deep_inquire.facts.companies.directory import KNOWN, Directory
+from deep_inquire.facts.companies.mentions import ORDINARY, Mention, find_mentions
+from deep_inquire.facts.metrics import Metric, find_metrics
+from deep_inquire.facts.periods.calendars import is_quarter, is_year
+from deep_inquire.finance.compute import analysis, formulas
+from deep_inquire.finance.compute.analysis import Findings, Series
+from deep_inquire.finance.compute.calc import calculate
+from deep_inquire.finance.compute.expression import Incalculable
+from deep_inquire.finance.compute.formulas import new_figure, period_of
+from deep_inquire.finance.compute.statements import series
 from deep_inquire.finance.prose import read_prose
 from deep_inquire.finance.providers.base import Line, Reported
 from deep_inquire.finance.request import Request, read_request
-from deep_inquire.finance.statements import series
 from deep_inquire.finance.tables import metric_of_row, read_tables
 from deep_inquire.text.words import terms
 from deep_inquire.types.evidence import Passage

@@ -6,10 +6,10 @@ from datetime import date
 from pathlib import PurePosixPath
 
 from deep_inquire.errors import UsageError
-from deep_inquire.finance.companies import Directory
-from deep_inquire.finance.formulas import new_figure
-from deep_inquire.finance.mentions import find_mentions
-from deep_inquire.finance.metrics import find_metrics
+from deep_inquire.facts.companies.directory import Directory
+from deep_inquire.facts.companies.mentions import find_mentions
+from deep_inquire.facts.metrics import find_metrics
+from deep_inquire.finance.compute.formulas import new_figure
 from deep_inquire.finance.request import read_request
 from deep_inquire.text.numbers import Quantity, find_quantities
 from deep_inquire.text.sentences import split_sentences

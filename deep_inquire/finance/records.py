@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 
-from deep_inquire.finance.metrics import metric_called
-from deep_inquire.finance.periods import DAY, add_months, closing_year, near
+from deep_inquire.facts.metrics import metric_called
+from deep_inquire.facts.periods.calendars import DAY, add_months, closing_year, near
 from deep_inquire.text.numbers import parse_quantity
 from deep_inquire.types.figures import Period
 

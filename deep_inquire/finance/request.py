@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date
 
-from deep_inquire.finance.companies import NAMES
-from deep_inquire.finance.mentions import PLACES, Mention, words_of
-from deep_inquire.finance.metrics import Metric, MetricMention, catalogue
+from deep_inquire.facts.companies.directory import NAMES
+from deep_inquire.facts.companies.mentions import PLACES, Mention, words_of
+from deep_inquire.facts.metrics import Metric, MetricMention, catalogue
+from deep_inquire.facts.periods.ranges import When, read_when
 from deep_inquire.finance.routing import Operation, metrics_in, operations_in
-from deep_inquire.finance.when import When, read_when
 from deep_inquire.text.patterns import lowered
 
 _SPENDING = re.compile(r"(?i)\b(?:spen[dt]|spending|buybacks?|repurchases?|pa(?:y|id) out)\b")

@@ -3,9 +3,9 @@
 import re
 from typing import Literal
 
-from deep_inquire.finance.companies import KNOWN, NAMES, Directory, name_key
-from deep_inquire.finance.mentions import Mention, find_mentions
-from deep_inquire.finance.metrics import MetricMention, find_metrics
+from deep_inquire.facts.companies.directory import KNOWN, NAMES, Directory, name_key
+from deep_inquire.facts.companies.mentions import Mention, find_mentions
+from deep_inquire.facts.metrics import MetricMention, find_metrics
 
 Operation = Literal[
     "growth", "yoy", "qoq", "cagr", "change", "sum", "average", "difference", "share", "ratio",

@@ -7,12 +7,12 @@ from datetime import date
 from decimal import Decimal
 
 from deep_inquire.errors import UsageError
-from deep_inquire.finance.formulas import new_figure
-from deep_inquire.finance.metrics import Metric, metric_called
-from deep_inquire.finance.periods import DAY, add_months
+from deep_inquire.facts.metrics import Metric, metric_called
+from deep_inquire.facts.periods.calendars import DAY, add_months
+from deep_inquire.facts.periods.ranges import read_when
+from deep_inquire.finance.compute.formulas import new_figure
 from deep_inquire.finance.prose import source_name
 from deep_inquire.finance.records import read_records
-from deep_inquire.finance.when import read_when
 from deep_inquire.text.numbers import SCALES, Quantity, parse_quantity
 from deep_inquire.text.patterns import lowered
 from deep_inquire.text.tables import split_row

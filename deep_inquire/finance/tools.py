@@ -7,13 +7,13 @@ from zoneinfo import ZoneInfo
 
 from deep_inquire.errors import DeepInquireError
 from deep_inquire.finance import routing
-from deep_inquire.finance.analysis import Findings
+from deep_inquire.finance.compute.analysis import Findings
+from deep_inquire.finance.compute.formulas import flatten
+from deep_inquire.finance.compute.sandbox import code_passage, run_python
 from deep_inquire.finance.evidence import calculate_question, compute_on_evidence
-from deep_inquire.finance.formulas import flatten
-from deep_inquire.finance.inquiry import inquire
-from deep_inquire.finance.lookup import Lookup
+from deep_inquire.finance.listed.inquiry import inquire
+from deep_inquire.finance.listed.lookup import Lookup
 from deep_inquire.finance.providers.chain import Chain
-from deep_inquire.finance.sandbox import code_passage, run_python
 from deep_inquire.net import HttpClient
 from deep_inquire.net.threads import in_thread
 from deep_inquire.settings import Settings
@@ -21,7 +21,7 @@ from deep_inquire.types.figures import FigureQuery, FigureReply
 from deep_inquire.types.outcome import Usage
 
 if TYPE_CHECKING:
-    from deep_inquire.finance.assistant import Assistant
+    from deep_inquire.finance.model.assistant import Assistant
     from deep_inquire.llm import ModelClient
 
 _LONGEST_SECONDS = 60.0
@@ -99,7 +99,7 @@ class FinanceTools:
             if assistant is None:
                 chain.report("The MCP servers were not asked: choosing their tools needs a model")
                 return
-            from deep_inquire.finance.outside import consult
+            from deep_inquire.finance.model.mcp_client import consult
 
             passages, problems = await consult(servers, assistant)
             found.passages += passages
@@ -107,7 +107,7 @@ class FinanceTools:
                 chain.report(problem.message)
 
     def _assistant(self, query: FigureQuery) -> "Assistant":
-        from deep_inquire.finance.assistant import Assistant
+        from deep_inquire.finance.model.assistant import Assistant
 
         return Assistant(self._client, query)
 

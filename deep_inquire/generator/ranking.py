@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from deep_inquire.facts.topics import other_wordings
+from deep_inquire.facts.vocabulary import term_list
 from deep_inquire.generator.cues import cue, without
 from deep_inquire.generator.excerpts import Excerpt, excerpts_of
 from deep_inquire.generator.markdown import has_address
@@ -15,10 +17,8 @@ from deep_inquire.text.numbers import find_quantities
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.text.sites import site_of
 from deep_inquire.text.tokens import count_tokens
-from deep_inquire.text.wordings import other_wordings
 from deep_inquire.text.words import terms
 from deep_inquire.types.evidence import Passage
-from deep_inquire.verify.vocabulary import term_list
 
 _ASIDE = 0.5  # the weight of a word outside the sentence that asks
 _SETTING = 0.3  # of a year, or of a word in every title: they place a subject, and are not it

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
+from deep_inquire.facts.periods.naming import periods_in, without_periods
 from deep_inquire.memory.cues import first_cued
 from deep_inquire.memory.lesson import Entity
 from deep_inquire.text.names import names
 from deep_inquire.text.numbers import find_quantities
-from deep_inquire.verify.periods import periods_in, without_periods
 
 _LEGAL_FORM = re.compile(r"^the | (?:inc|corp|corporation|co|ltd|llc|plc|gmbh|ag|sa|nv|asa)$")
 _TITLE = "(?:Mrs|Mr|Ms|Dr|Prof|President|Senator|CEO|Chief Executive)"

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from deep_inquire.facts.periods.naming import periods_in
+from deep_inquire.facts.vocabulary import terms_of
 from deep_inquire.memory.contacts import has_contact, without_contacts
 from deep_inquire.memory.cues import cue, first_cued
 from deep_inquire.memory.entities import find_entities, name_key
@@ -17,9 +19,7 @@ from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.runs import Report
 from deep_inquire.verify.cleaning import plain
-from deep_inquire.verify.periods import periods_in
 from deep_inquire.verify.quotations import quotations_in
-from deep_inquire.verify.vocabulary import terms_of
 
 
 def extract(report: Report, lesson: Lesson) -> Lesson:

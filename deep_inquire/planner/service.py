@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from filelock import BaseFileLock
 
 from deep_inquire.errors import cause_of
-from deep_inquire.finance.clock import time_context
+from deep_inquire.finance.listed.clock import time_context
 from deep_inquire.llm import ModelClient
 from deep_inquire.planner.executor import Executor
 from deep_inquire.planner.log import RunLog

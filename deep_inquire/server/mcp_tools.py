@@ -7,12 +7,12 @@ from mcp.server.fastmcp import FastMCP
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
-from deep_inquire.finance.calc import calculate
-from deep_inquire.finance.facts import figure_row, find_facts
-from deep_inquire.finance.formulas import json_number
-from deep_inquire.finance.metrics import catalogue
-from deep_inquire.finance.periods import Frequency
-from deep_inquire.finance.sandbox import run_python
+from deep_inquire.facts.metrics import catalogue
+from deep_inquire.facts.periods.calendars import Frequency
+from deep_inquire.finance.compute.calc import calculate
+from deep_inquire.finance.compute.formulas import json_number
+from deep_inquire.finance.compute.sandbox import run_python
+from deep_inquire.finance.listed.by_name import figure_row, find_facts
 from deep_inquire.finance.tools import FinanceTools
 from deep_inquire.settings import Settings
 from deep_inquire.types.codec import to_plain

@@ -126,7 +126,7 @@ class News:
         return [Item(entry.id, entry.url, entry.title, entry.summary) for entry in entries]
 
     def _filings(self, name: str, now: float) -> list[Item]:
-        from deep_inquire.finance.companies import Directory
+        from deep_inquire.facts.companies.directory import Directory
         from deep_inquire.finance.providers.chain import Chain
         from deep_inquire.finance.providers.sec.edgar import Edgar
 

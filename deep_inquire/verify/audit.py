@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from deep_inquire.facts.vocabulary import names_in, terms_of
 from deep_inquire.settings import Settings
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.text.safety import defuse
@@ -15,7 +16,6 @@ from deep_inquire.types.claims import Claim
 from deep_inquire.types.evidence import Passage
 from deep_inquire.verify.gate import Checked, Gate
 from deep_inquire.verify.stream import Segment
-from deep_inquire.verify.vocabulary import names_in, terms_of
 from deep_inquire.verify.wording import estimate
 
 if TYPE_CHECKING:

@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
+from deep_inquire.facts.periods.naming import can_be_same
+from deep_inquire.facts.values import allowed_sizes, is_negative
+from deep_inquire.facts.vocabulary import METRICS, QUALIFIERS, Terms, terms_of
+from deep_inquire.facts.worded import Fact, figure_facts, passage_facts, title_names
 from deep_inquire.text.sites import origin_of
 from deep_inquire.types.claims import Conflict, Position, Resolution
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
 from deep_inquire.verify.cleaning import safe_line
-from deep_inquire.verify.facts import Fact, figure_facts, passage_facts, title_names
-from deep_inquire.verify.periods import can_be_same
-from deep_inquire.verify.values import allowed_sizes, is_negative
-from deep_inquire.verify.vocabulary import METRICS, QUALIFIERS, Terms, terms_of
 
 MOST_CONFLICTS = 8
 _MOST_COMPARED = 12  # statements of one thing

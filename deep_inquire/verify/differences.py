@@ -8,16 +8,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from deep_inquire.facts.periods.naming import can_be_same, periods_in
+from deep_inquire.facts.tables.plain import find_grids
+from deep_inquire.facts.values import is_negative, same_size
+from deep_inquire.facts.vocabulary import METRICS, Terms, names_in, terms_of
+from deep_inquire.facts.worded import Fact, passage_facts
 from deep_inquire.text.numbers import format_figure
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.runs import Report
-from deep_inquire.verify.facts import Fact, passage_facts
-from deep_inquire.verify.grids import find_grids
-from deep_inquire.verify.periods import can_be_same, periods_in
-from deep_inquire.verify.values import is_negative, same_size
-from deep_inquire.verify.vocabulary import METRICS, Terms, names_in, terms_of
 from deep_inquire.verify.wording import opposes
 
 _KINDS = ("Reversed", "Moved", "New")

@@ -1,8 +1,8 @@
 """The part of a long text that bears on a claim."""
 
+from deep_inquire.facts.vocabulary import Terms, terms_of
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.text.tokens import count_tokens
-from deep_inquire.verify.vocabulary import Terms, terms_of
 
 
 def excerpt(text: str, words: Terms, tokens: int) -> str:

@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from deep_inquire.facts.prose.mentions import Mention, read_mentions
+from deep_inquire.facts.tables.units import read_units, scaled
+from deep_inquire.facts.vocabulary import pattern_of
 from deep_inquire.text.keys import KEY
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.types.claims import Claim
@@ -14,12 +17,9 @@ from deep_inquire.verify.confidence import LEVELS, confidence_of
 from deep_inquire.verify.grounding import Grounding, ground
 from deep_inquire.verify.index import EvidenceIndex
 from deep_inquire.verify.kinds import is_about_the_research, is_caption, kind_of
-from deep_inquire.verify.mentions import Mention, read_mentions
 from deep_inquire.verify.quotations import Quotable, contains, normalised, quotations_in
 from deep_inquire.verify.rows import row_mentions
 from deep_inquire.verify.stream import Segment
-from deep_inquire.verify.units import read_units, scaled
-from deep_inquire.verify.vocabulary import pattern_of
 
 _SOURCES_HEADING = re.compile(rf"(?i)\W*{pattern_of('sources')}\W*")
 _OWN_UNITS = re.compile(r"(?i)\bin (?:thousands|millions|billions)\b")

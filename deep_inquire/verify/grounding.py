@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from deep_inquire.facts.prose.mentions import Mention, contradicts_itself
+from deep_inquire.facts.vocabulary import HAN, terms_of
+from deep_inquire.facts.worded import Fact
 from deep_inquire.text.numbers import format_figure
 from deep_inquire.verify.cleaning import plain
-from deep_inquire.verify.facts import Fact
 from deep_inquire.verify.index import EvidenceIndex
 from deep_inquire.verify.matching import Objection, find_correction, find_match
-from deep_inquire.verify.mentions import Mention, contradicts_itself
 from deep_inquire.verify.quotations import Quotable
-from deep_inquire.verify.vocabulary import HAN, terms_of
 
 
 @dataclass

@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import log
 
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.values import allowed_sizes
+from deep_inquire.facts.vocabulary import Terms, terms_of
+from deep_inquire.facts.worded import Fact, figure_facts, passage_facts, title_names
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
-from deep_inquire.verify.facts import Fact, figure_facts, passage_facts, title_names
-from deep_inquire.verify.mentions import Mention
-from deep_inquire.verify.values import allowed_sizes
-from deep_inquire.verify.vocabulary import Terms, terms_of
 
 
 class EvidenceIndex:

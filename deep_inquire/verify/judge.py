@@ -9,6 +9,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from deep_inquire.errors import LimitReached
+from deep_inquire.facts.vocabulary import terms_of
 from deep_inquire.llm import Meter, ModelClient, ModelError, Prompt, load_prompt
 from deep_inquire.types.claims import JUDGE_FAILED, Claim
 from deep_inquire.verify.cleaning import safe_line
@@ -16,7 +17,6 @@ from deep_inquire.verify.confidence import confidence_of
 from deep_inquire.verify.excerpts import excerpt
 from deep_inquire.verify.gate import Checked, Gate
 from deep_inquire.verify.quotations import contains, normalised
-from deep_inquire.verify.vocabulary import terms_of
 
 _TOKENS_A_VERDICT = 120
 _TOKENS_A_PASSAGE = 2000

@@ -4,12 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from deep_inquire.verify.facts import CHANGE_WORD, Fact
-from deep_inquire.verify.index import EvidenceIndex
-from deep_inquire.verify.mentions import Mention
-from deep_inquire.verify.periods import When, can_be_same
-from deep_inquire.verify.rivals import fits_better, year_terms
-from deep_inquire.verify.values import (
+from deep_inquire.facts.periods.naming import When, can_be_same
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.values import (
     OUTGOING,
     as_printed,
     same_kind,
@@ -17,7 +14,10 @@ from deep_inquire.verify.values import (
     same_size,
     same_trend,
 )
-from deep_inquire.verify.vocabulary import HAN, METRICS, PROFITS, QUALIFIERS, Terms
+from deep_inquire.facts.vocabulary import HAN, METRICS, PROFITS, QUALIFIERS, Terms
+from deep_inquire.facts.worded import CHANGE_WORD, Fact
+from deep_inquire.verify.index import EvidenceIndex
+from deep_inquire.verify.rivals import fits_better, year_terms
 
 _MOST_CANDIDATES = 40  # "5%" can stand in hundreds of places
 

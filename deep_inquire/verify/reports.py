@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 
+from deep_inquire.facts.vocabulary import pattern_of
 from deep_inquire.text.safety import defuse
 from deep_inquire.verify.stream import Segment, segments_of
-from deep_inquire.verify.vocabulary import pattern_of
 
 _URL = r"(?:https?|file)://(?:[^\s()<>\[\]]|\([^\s()<>]*\))+(?<![.,;:!?])"
 _LINK = re.compile(rf"(!?)\[((?:[^\[\]\\]|\\.|\[\d+\])*)\]\(<?({_URL})>?(?: \"[^\"]*\")?\)")

@@ -1,8 +1,8 @@
 """Which of two figures in the evidence a claim's words describe."""
 
-from deep_inquire.verify.facts import Fact
-from deep_inquire.verify.mentions import Mention
-from deep_inquire.verify.vocabulary import Terms
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.vocabulary import Terms
+from deep_inquire.facts.worded import Fact
 
 
 def year_terms(claimed: Mention) -> Terms:

@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
+from deep_inquire.facts.periods.naming import When, periods_in
+from deep_inquire.facts.prose.mentions import Mention, read_mentions
+from deep_inquire.facts.tables.cells import label_terms
+from deep_inquire.facts.tables.plain import cell_quantity
+from deep_inquire.facts.tables.units import read_units, readings
+from deep_inquire.facts.vocabulary import names_in, terms_of
 from deep_inquire.text.tables import split_row
-from deep_inquire.verify.grids import cell_quantity
-from deep_inquire.verify.mentions import Mention, read_mentions
-from deep_inquire.verify.periods import When, periods_in
-from deep_inquire.verify.tables import label_terms
-from deep_inquire.verify.units import read_units, readings
-from deep_inquire.verify.vocabulary import names_in, terms_of
 
 
 def row_mentions(row: str, header: str, caption: str) -> list[Mention]:

@@ -6,9 +6,9 @@ Only `deep-inquire check` uses it, and only with no model. It never supports a c
 import re
 from dataclasses import dataclass
 
+from deep_inquire.facts.periods.naming import periods_in
+from deep_inquire.facts.vocabulary import names_in, pattern_of, terms_of
 from deep_inquire.text.sentences import split_sentences
-from deep_inquire.verify.periods import periods_in
-from deep_inquire.verify.vocabulary import names_in, pattern_of, terms_of
 
 _ENOUGH = 0.65
 _SENTENCES = 3  # a claim draws on a few sentences, while a long page has every word somewhere

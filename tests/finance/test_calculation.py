@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deep_inquire import research
-from deep_inquire.finance.calc import calculate
-from deep_inquire.finance.expression import Incalculable
+from deep_inquire.finance.compute.calc import calculate
+from deep_inquire.finance.compute.expression import Incalculable
 from deep_inquire.finance.tables import read_tables
 from deep_inquire.types.evidence import Passage
 from tests.finance.conftest import only

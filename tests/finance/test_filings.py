@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import pytest
 
-from deep_inquire.finance.calc import calculate
+from deep_inquire.finance.compute.calc import calculate
 from tests.finance.conftest import only, values
 from tests.servers.sec import Filer, SecServer
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import pytest
 
-from deep_inquire.finance.clock import session_at, time_context
+from deep_inquire.finance.listed.clock import session_at, time_context
 from tests.finance.conftest import NOW, only, values
 from tests.servers.canned import CannedServer
 from tests.servers.sec import Filer, SecServer

@@ -5,10 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deep_inquire.errors import UsageError
-from deep_inquire.finance.periods import FiscalCalendar, FiscalYear, add_months, calendar_quarter
+from deep_inquire.facts.periods.calendars import (
+    FiscalCalendar,
+    FiscalYear,
+    add_months,
+    calendar_quarter,
+)
+from deep_inquire.facts.periods.ranges import read_when
 from deep_inquire.finance.request import read_request
 from deep_inquire.finance.routing import is_numerical, needs_arithmetic
-from deep_inquire.finance.when import read_when
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,10 @@ import pyarrow as pa
 from markdown_it import MarkdownIt
 
 from deep_inquire.errors import DeepInquireError, UsageError
-from deep_inquire.finance.calc import calculate
+from deep_inquire.facts.periods.naming import find_periods
+from deep_inquire.facts.periods.ranges import read_when
+from deep_inquire.finance.compute.calc import calculate
 from deep_inquire.finance.tables import read_tables
-from deep_inquire.finance.when import read_when
 from deep_inquire.flow import messages
 from deep_inquire.flow.nodes import generator, processor
 from deep_inquire.generator.markdown import inert
@@ -28,7 +29,6 @@ from deep_inquire.types.figures import Figure
 from deep_inquire.verify.cleaning import clean
 from deep_inquire.verify.gate import Gate
 from deep_inquire.verify.marks import marked
-from deep_inquire.verify.periods import find_periods
 from deep_inquire.verify.reports import read_report
 from deep_inquire.verify.stream import SentenceStream, segments_of
 from tests.fuzz import inputs

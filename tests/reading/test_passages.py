@@ -1,9 +1,9 @@
 import pytest
 
+from deep_inquire.facts.topics import other_wordings
 from deep_inquire.processor.extract import extract
 from deep_inquire.processor.passages import select_passages, split_passages
 from deep_inquire.text.tokens import count_tokens
-from deep_inquire.text.wordings import other_wordings
 
 NOTES = {
     "launch": "# Launch\nThe kettle ships in March. The supplier may be late, which is a concern.",

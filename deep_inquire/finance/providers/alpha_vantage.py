@@ -3,9 +3,9 @@
 from datetime import UTC, date, datetime
 from typing import Any
 
-from deep_inquire.finance.companies import Company
-from deep_inquire.finance.metrics import Metric
-from deep_inquire.finance.periods import near
+from deep_inquire.facts.companies.directory import Company
+from deep_inquire.facts.metrics import Metric
+from deep_inquire.facts.periods.calendars import near
 from deep_inquire.finance.providers import vendor
 from deep_inquire.finance.providers.base import (
     Bar,

@@ -6,8 +6,8 @@ from decimal import Decimal
 from typing import ClassVar, Literal
 
 from deep_inquire.errors import ServiceError
-from deep_inquire.finance.companies import Company
-from deep_inquire.finance.metrics import Metric
+from deep_inquire.facts.companies.directory import Company
+from deep_inquire.facts.metrics import Metric
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure, Period
 

@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from deep_inquire.finance.companies import Company
-from deep_inquire.finance.metrics import Metric
+from deep_inquire.facts.companies.directory import Company
+from deep_inquire.facts.metrics import Metric
 from deep_inquire.finance.providers import vendor
 from deep_inquire.finance.providers.base import (
     Bar,

@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from deep_inquire.finance.companies import Company
+from deep_inquire.facts.companies.directory import Company
 from deep_inquire.finance.providers import vendor
 from deep_inquire.finance.providers.base import (
     HOUR,

@@ -7,11 +7,11 @@ from decimal import Decimal
 from typing import Any
 from urllib.parse import quote as escape
 
-from deep_inquire.finance.clock import session_at
-from deep_inquire.finance.companies import Company
-from deep_inquire.finance.formulas import plain
-from deep_inquire.finance.metrics import Metric
-from deep_inquire.finance.periods import DAY
+from deep_inquire.facts.companies.directory import Company
+from deep_inquire.facts.metrics import Metric
+from deep_inquire.facts.periods.calendars import DAY
+from deep_inquire.finance.compute.formulas import plain
+from deep_inquire.finance.listed.clock import session_at
 from deep_inquire.finance.providers import vendor
 from deep_inquire.finance.providers.base import (
     HOUR,

@@ -7,8 +7,8 @@ from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
+from deep_inquire.facts.topics import Topic, find_topics
 from deep_inquire.text.sentences import split_sentences
-from deep_inquire.text.wordings import Topic, find_topics
 from deep_inquire.text.words import terms
 
 _ASIDE_WEIGHT = 0.3

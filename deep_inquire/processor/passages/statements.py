@@ -9,7 +9,7 @@ _TITLES = {
     "income": r"statements?of(?:consolidated)?(?:income|operations|earnings|profitorloss|loss)"
     r"|incomestatements?|profitandloss(?:account|statement)?",
     "balance": r"balancesheets?|statements?of(?:consolidated)?financial(?:position|condition)",
-    "cash_flow": r"statements?of(?:consolidated)?cashflows?|cashflows?statements?",
+    "cash": r"statements?of(?:consolidated)?cashflows?|cashflows?statements?",
 }
 STATEMENTS = tuple(_TITLES)
 _AFTER_TITLE = r"(?:and(?:other)?comprehensive\w{0,12}|loss|unaudited|continued|\d)*"
@@ -18,7 +18,7 @@ _ROWS = {
     r"|before .*tax|net (?:inc|earn|loss)|diluted",
     "balance": r"total (?:current )?(?:assets|liabilities)|cash and|receivable"
     r"|payable|goodwill|retained|equity",
-    "cash_flow": r"(?:operating|investing|financing) activities"
+    "cash": r"(?:operating|investing|financing) activities"
     r"|depreciation|proceeds|purchases|end of",
 }
 _NOT_THE_WHOLE_COMPANY = re.compile(

@@ -7,8 +7,8 @@ from decimal import Decimal
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-from deep_inquire.finance.companies import Company
-from deep_inquire.finance.metrics import Metric
+from deep_inquire.facts.companies.directory import Company
+from deep_inquire.facts.metrics import Metric
 from deep_inquire.finance.providers.base import (
     HOUR,
     Filing,

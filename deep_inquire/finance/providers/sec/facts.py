@@ -8,8 +8,8 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
-from deep_inquire.finance.metrics import Metric
-from deep_inquire.finance.periods import (
+from deep_inquire.facts.metrics import Metric
+from deep_inquire.facts.periods.calendars import (
     FiscalCalendar,
     FiscalYear,
     Span,

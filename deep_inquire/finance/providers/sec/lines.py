@@ -7,10 +7,17 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from deep_inquire.finance.companies import Company
-from deep_inquire.finance.formulas import add, derive, in_full, new_figure, period_of, with_note
-from deep_inquire.finance.metrics import Metric
-from deep_inquire.finance.periods import DAY, Span, days_in, is_quarter, is_year, near
+from deep_inquire.facts.companies.directory import Company
+from deep_inquire.facts.metrics import Metric
+from deep_inquire.facts.periods.calendars import DAY, Span, days_in, is_quarter, is_year, near
+from deep_inquire.finance.compute.formulas import (
+    add,
+    derive,
+    in_full,
+    new_figure,
+    period_of,
+    with_note,
+)
 from deep_inquire.finance.providers.base import Line, Reported
 from deep_inquire.finance.providers.sec.facts import CompanyFacts, Fact
 from deep_inquire.finance.providers.sec.splits import factor_since, find_splits

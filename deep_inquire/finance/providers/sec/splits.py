@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import pairwise
 from math import prod
 
-from deep_inquire.finance.metrics import catalogue
+from deep_inquire.facts.metrics import catalogue
 from deep_inquire.finance.providers.sec.facts import CompanyFacts, Fact
 
 _RATIO_TAGS = (

@@ -1,0 +1,1 @@
+"""Company names and tickers, and finding them in text."""

@@ -1,0 +1,143 @@
+"""The catalogue of metrics in metrics.toml, and finding them in text."""
+
+import difflib
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from itertools import pairwise
+from pathlib import Path
+from typing import Literal
+
+from deep_inquire.errors import UsageError
+
+Kind = Literal[
+    "flow", "balance", "per_share", "average_shares", "ratio", "market", "document", "general"
+]
+Strength = Literal["words", "loose", "weak"]
+
+OPENING = "opening_"  # in a formula, before a balance: its value when the period began
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Metric:
+    """An entry of the catalogue, whose heading explains the fields."""
+
+    name: str
+    label: str
+    kind: Kind = "flow"
+    unit: str = ""  # empty for money
+    words: Sequence[str] = ()
+    loose: Sequence[str] = ()
+    weak: Sequence[str] = ()
+    printed: Sequence[str] = ()
+    family: str = ""
+    profit: bool = False
+    statement: str = ""
+    tags: Sequence[str] = ()
+    fields: Mapping[str, str] = field(default_factory=dict)  # by vendor
+    formula: str = ""
+    yearly: bool = False
+    total: bool = False  # some filers use its best tag for a small part of it
+    outflow: bool = False
+    vendors_differ: str = ""  # why a vendor's figure cannot be held against a filing's
+
+    @property
+    def parts(self) -> list[str]:
+        """The names in its formula."""
+        return list(dict.fromkeys(re.findall(r"[a-z_][a-z_\d]*+(?!\()", self.formula)))
+
+    def unit_in(self, currency: str) -> str:
+        return self.unit or (f"{currency}/shares" if self.kind == "per_share" else currency)
+
+
+@dataclass(frozen=True)
+class MetricMention:
+    metric: Metric
+    strength: Strength
+    start: int
+    end: int
+
+
+@cache
+def catalogue() -> dict[str, Metric]:
+    """The metrics of companies."""
+    return {name: metric for name, metric in every_metric().items() if metric.kind != "general"}
+
+
+@cache
+def every_metric() -> dict[str, Metric]:
+    entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+    return {
+        name: Metric(name=name, **{"label": name.replace("_", " "), **entry})
+        for name, entry in entries.items()
+    }
+
+
+_WORD = re.compile(r"[A-Za-z0-9]+(?:[&/][A-Za-z]+)*(?:['’]s\b)?|[\u4e00-\u9fff]")
+_BETWEEN_WORDS = re.compile(r"[\s_'’%-]*")
+
+
+@lru_cache(maxsize=10_000)
+def _key(text: str) -> tuple[str, ...]:
+    """Spelling that ignores case, hyphens and plurals."""
+    words = _WORD.findall(text.lower())
+    return tuple(word.removesuffix("s") if len(word) > 3 else word for word in words)
+
+
+@cache
+def _phrases() -> dict[tuple[str, ...], tuple[Metric, Strength]]:
+    phrases: dict[tuple[str, ...], tuple[Metric, Strength]] = {}
+    for metric in catalogue().values():
+        phrases |= {_key(text): (metric, "words") for text in (metric.name, metric.label)}
+        phrases |= {_key(text): (metric, "words") for text in metric.words}
+        phrases |= {_key(text): (metric, "loose") for text in metric.loose}
+        phrases |= {_key(text): (metric, "weak") for text in metric.weak}
+    return phrases
+
+
+@cache
+def _first_words() -> frozenset[str]:
+    return frozenset(key[0] for key in _phrases() if key)
+
+
+def metric_called(text: str) -> Metric | None:
+    """The metric that the whole of `text` names."""
+    found = _phrases().get(_key(text))
+    return found[0] if found else None
+
+
+def require_metric(text: str) -> Metric:
+    if metric := metric_called(text):
+        return metric
+    spellings = {" ".join(key): metric.name for key, (metric, _) in _phrases().items()}
+    close = difflib.get_close_matches(" ".join(_key(text)), spellings, n=4)
+    if names := list(dict.fromkeys(spellings[spelling] for spelling in close)):
+        raise UsageError(f"Unknown metric {text!r}; did you mean {' or '.join(names)}?")
+    raise UsageError(f"Unknown metric {text!r}. The metrics are: {', '.join(catalogue())}")
+
+
+def find_metrics(text: str) -> list[MetricMention]:
+    """Each metric that `text` names, in order. The longest phrase wins."""
+    words = list(_WORD.finditer(text))
+    keys = [_key(word[0])[0] for word in words]
+    phrases, mentions, at = _phrases(), [], 0
+    while at < len(words):
+        stops = range(min(at + 8, len(words)), at, -1) if keys[at] in _first_words() else ()
+        stop = next((s for s in stops if _is_phrase(text, words[at:s], keys[at:s])), None)
+        if stop:
+            metric, strength = phrases[tuple(keys[at:stop])]
+            mentions.append(
+                MetricMention(metric, strength, words[at].start(), words[stop - 1].end())
+            )
+        at = stop or at + 1
+    return mentions
+
+
+def _is_phrase(text: str, words: list[re.Match[str]], keys: list[str]) -> bool:
+    if tuple(keys) not in _phrases():
+        return False
+    # A comma parts two metrics ("cash, debt"), unless it is inside a list ("plant, and …").
+    gaps = (text[a.end() : b.start()] for a, b in pairwise(words))
+    return "and" in keys or all(_BETWEEN_WORDS.fullmatch(gap) for gap in gaps)

@@ -1,0 +1,261 @@
+"""What a sentence says about each of its figures. Claims and prose evidence are read alike."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Literal
+
+from deep_inquire.facts.periods.naming import Named, When, find_periods, without_periods
+from deep_inquire.facts.vocabulary import METRICS, Terms, names_in, pattern_of, terms_of
+from deep_inquire.text.numbers import Quantity, find_quantities
+
+Bound = Literal["", "about", "over", "under"]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Mention:
+    """A figure with the words that say whose it is, what it measures and when."""
+
+    quantity: Quantity
+    clause: str = ""
+    label: Terms = frozenset()
+    inherited: tuple[Terms, ...] = ()  # the labels of other clauses, nearest first
+    names: Terms = frozenset()
+    owners: Terms = frozenset()
+    periods: tuple[When, ...] = ()
+    change: int = 0  # 1 or -1 if it is the size of a rise or a fall
+    trend: int = 0  # 1 or -1 if it is a level that was risen or fallen to
+    base: bool = False  # what another figure is compared with
+    bound: Bound = ""
+    denied: bool = False  # "did not reach"
+    counts: bool = False  # a noun follows: "164 employees"
+
+    @property
+    def words(self) -> Terms:
+        return self.label.union(*self.inherited)
+
+
+_CLAUSE_BREAK = re.compile(r"[;；]|\b(?:while|whereas|but|although)\b|而")
+_PHRASE_BREAK = re.compile(
+    r"[,，、(（—]|\b(?:and|or|from|to|versus|vs|compared|against|than|up|down|with|on(?= [a-z]))\b"
+)
+_LIST_JOINT = re.compile(r"\s*(?:,|,? ?and|、|和)\s*")
+_UP = re.compile(pattern_of("rose", "rise"), re.IGNORECASE)
+_MOVE = re.compile(pattern_of("rose", "rise", "fell", "fall"), re.IGNORECASE)
+_MOVE_AFTER = re.compile(
+    rf"\)? ?(?:(?:year.o\w+.year|annual|yoy) )?"
+    rf"(?:{pattern_of('rise', 'fall')}|higher|lower|rise|fall)"
+)
+_BOUNDS: dict[Bound, re.Pattern[str]] = {
+    bound: re.compile(rf"{pattern_of(bound)} ?$", re.IGNORECASE)
+    for bound in ("about", "over", "under")
+}
+_TO = re.compile(r"(?:\b(?:to|reach|reaching)|[至到])(?: an?(?: \w+){0,3})?\s*$")
+_FROM = re.compile(
+    r"(?i)(?:\b(?:from|versus|vs\.?|against|compared (?:with|to)|than)|[从较比])\s*$"
+)
+_BASE_PERIOD = re.compile(
+    r"(?i)(?:\b(?:from|than(?: in)?|versus|vs\.?|with|to|over|since|against|on)|[较比])"
+    r"(?: the)?(?: same)?(?: fiscal)?(?: year)? ?$"
+)
+_DENIAL = re.compile(
+    r"(?i)(?:\b(?:not(?! only)|never|failed to|short of)|n['’]t)(?: +\w+){0,2} *$"
+    r"|(?:没有|并非|未).{0,2}$"
+)
+_PACE = terms_of("sharply slightly modestly another further yoy qoq")
+_PREDICATE_BRACKET = re.compile(r"\b(?:was|were|is|are|of|at|to) \($")  # a minus, not an aside
+_STATIVE = re.compile(r"\b(?:was|were|is|are|at|totall?ed|reached)\b|[,:]")
+_NOUN = re.compile(r" (?!and\b|in\b|for\b|at\b|as\b)([a-z]+)")
+
+
+def read_mentions(sentence: str, *, counts_in_words: bool = False) -> list[Mention]:
+    quantities = find_quantities(sentence, counts_in_words=counts_in_words)
+    if not quantities:
+        return []
+    text = sentence.replace("*", " ")
+    for quantity in quantities:
+        start, end = quantity.span
+        text = text[:start] + "\0" * (end - start) + text[end:]
+    periods = find_periods(text)
+    bare = without_periods(text, periods)
+    groups = _lists(quantities, bare, text)
+    cuts = [_cut(bare, a[-1].span[1], b[0].span[0]) for a, b in pairwise(groups)]
+    mentions: list[Mention] = []
+    for group, (start, end) in zip(groups, pairwise([0, *cuts, len(text)]), strict=True):
+        named = [period for period in periods if start <= period.start < end]
+        mentions += _read_clause(group, text, bare, named, start, end)
+    return _in_context(mentions)
+
+
+def _lists(quantities: list[Quantity], bare: str, text: str) -> list[list[Quantity]]:
+    """Figures that share one clause: a range, or "$5 million and $4 million"."""
+    groups = [[quantities[0]]]
+    for before, quantity in pairwise(quantities):
+        joined = _LIST_JOINT.fullmatch(text, before.span[1], quantity.span[0])
+        alike = (before.unit, before.currency) == (quantity.unit, quantity.currency)
+        own_noun = _NOUN.match(bare, quantity.span[1])
+        listing = joined and alike and not (own_noun and terms_of(own_noun[1]))
+        ranged = before.in_range and quantity.in_range and quantity.span[0] - before.span[1] < 6
+        if listing or ranged:
+            groups[-1].append(quantity)
+        else:
+            groups.append([quantity])
+    return groups
+
+
+def _cut(bare: str, start: int, end: int) -> int:
+    """Where, between two figures, the words about the first give way to those about the second."""
+    found = _CLAUSE_BREAK.search(bare, start, end) or _PHRASE_BREAK.search(bare, start, end)
+    return found.start() if found else start
+
+
+def _read_clause(
+    group: list[Quantity], text: str, bare: str, named: list[Named], start: int, end: int
+) -> list[Mention]:
+    before, after = bare[start : group[0].span[0]], bare[group[-1].span[1] : end]
+    bound: Bound = ""
+    for kind, pattern in _BOUNDS.items():
+        if found := pattern.search(before[-20:]):
+            bound, before = kind, before[: -len(found[0])]
+            break
+    if group[0].bracketed and group[0].value > 0 and _PREDICATE_BRACKET.search(before[-20:]):
+        group = [replace(group[0], value=-group[0].value, bracketed=False), *group[1:]]
+    base = bool(_FROM.search(before[-30:]))
+    change, trend = _movement(before, after, base=base)
+    own = [p for p in named if not _BASE_PERIOD.search(text[max(0, p.start - 30) : p.start])]
+    if not own and not (change or trend or base):
+        own = named
+    elif not own and change:  # a change "from 2017 to 2018" is 2018's
+        own = [last for first, last in pairwise(named) if text[first.end : last.start] == " to "]
+    names, owners = names_in(bare[start:end], starts_sentence=start == 0)
+    noun = _NOUN.match(after)
+    shared = Mention(
+        quantity=group[0],
+        clause=text[start:end].replace("\0", " "),
+        label=terms_of(f"{before} , {after}"),
+        names=names,
+        owners=owners,
+        periods=_merged([period.when for period in own]),
+        change=change,
+        trend=trend,
+        base=base,
+        bound=bound,
+        denied=bool(_DENIAL.search(before[-50:])),
+        counts=bool(noun and terms_of(noun[1])),
+    )
+    mentions = [replace(shared, quantity=quantity) for quantity in group]
+    if len(group) == 1 or group[0].in_range:
+        return mentions
+    return _respectively(mentions, before, after)
+
+
+def _merged(periods: list[When]) -> tuple[When, ...]:
+    """ "In 2024, fourth-quarter revenue" names one period, and "Q3 and Q4 2024" two of one year."""
+    dated = [when for when in periods if when.year]
+    loose = [when for when in periods if not when.year and not when.earlier]
+    if not dated or not loose:
+        return tuple(periods)
+    if all(when.part for when in periods) or all(when.month for when in periods):
+        return tuple(when.completed_by(When(year=dated[-1].year)) for when in periods)
+    return tuple(when.completed_by(loose[0]) for when in dated)
+
+
+def _movement(before: str, after: str, *, base: bool) -> tuple[int, int]:
+    """The figure as the size of a change, or as the level that a change led to."""
+    if found := _MOVE_AFTER.match(after):
+        return 1 if _UP.search(found[0]) else -1, 0
+    moves = list(_MOVE.finditer(before))
+    if not moves:
+        return 0, 0
+    direction = 1 if _UP.fullmatch(moves[-1][0]) else -1
+    rest = before[moves[-1].end() :]
+    if before[: moves[-1].start()].endswith("-"):
+        return 0, 0  # "start-up costs"
+    if base or _TO.search(rest) or moves[-1][0][-1] == "至":
+        return 0, direction
+    if rest.split()[-1:] == ["by"] or rest.split() in (["was"], ["of"]):
+        return direction, 0
+    return (0 if _STATIVE.search(rest) or terms_of(rest) - METRICS - _PACE else direction), 0
+
+
+def _respectively(mentions: list[Mention], before: str, after: str) -> list[Mention]:
+    """Deals the listed periods, or else the listed labels, out to the listed figures."""
+    periods = mentions[0].periods
+    if len(periods) == len(mentions):
+        return [replace(m, periods=(when,)) for m, when in zip(mentions, periods, strict=True)]
+    for side in (before, after):
+        parts = [part for part in re.split(r",|\band\b|[、和]", side) if terms_of(part)]
+        if len(parts) == len(mentions):
+            return [
+                replace(
+                    mention,
+                    label=terms_of(part),
+                    inherited=(mention.label,),
+                    names=mention.names & terms_of(part),
+                    owners=mention.names & terms_of(part),
+                )
+                for mention, part in zip(mentions, parts, strict=True)
+            ]
+    return mentions
+
+
+def _in_context(mentions: list[Mention]) -> list[Mention]:
+    """Gives each figure what its clause leaves to be understood from the others."""
+    stated = [m.periods for m in mentions if m.periods and not m.base and not m.periods[0].earlier]
+    main = stated[0] if stated else ()
+    done: list[Mention] = []
+    for index, mention in enumerate(mentions):
+        last = done[-1] if done else None
+        periods = mention.periods
+        anchor = main[-1] if main else When()
+        if periods and not periods[0].earlier:
+            if not any(when.year for when in periods):
+                periods = tuple(when.completed_by(When(year=anchor.year)) for when in periods)
+            opens = last is not None and last.base and len(done) == 1
+            main = periods if not mention.base and (opens or periods[0].year) else main
+        elif mention.base or (periods and not mention.change):
+            periods = (replace(anchor, earlier=True),)
+        else:
+            periods = main
+        others = [*reversed(mentions[:index]), *mentions[index + 1 :]][:6]
+        label, trend = mention.label, mention.trend
+        if last:
+            # "up from $4 million" and "Microsoft's $65 billion" go on about the same metric.
+            about_change = mention.base or mention.change or _TO.search(mention.clause.rstrip())
+            if not label or (about_change and not label & METRICS and not mention.names):
+                label |= last.label
+            elif mention.owners and not label & METRICS:
+                label |= last.label & METRICS
+            if re.match(r"\W*(?:to\b|[至到])", mention.clause):
+                trend = trend or last.change or last.trend
+        done.append(
+            replace(
+                mention,
+                label=label,
+                inherited=(*mention.inherited, *(other.label for other in others)),
+                owners=mention.owners or (last.owners if last else frozenset()),
+                periods=periods,
+                trend=trend,
+            )
+        )
+    return done
+
+
+def contradicts_itself(mentions: list[Mention]) -> bool:
+    """Whether the sentence has something rise to less than it rose from, or fall to more."""
+    for one, other in pairwise(mentions):
+        base, level = (one, other) if one.base else (other, one)
+        old, new = base.quantity, level.quantity
+        follows = base is other or re.match(r"\W*to\b", level.clause)
+        comparable = (old.unit, old.currency) == (new.unit, new.currency) and not level.change
+        if (
+            base.base
+            and not level.base
+            and follows
+            and comparable
+            and min(old.value, new.value) > 0
+        ):
+            direction = base.trend or level.trend
+            if direction * (new.value - old.value) < 0:
+                return True
+    return False

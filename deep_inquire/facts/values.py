@@ -1,0 +1,123 @@
+"""Whether a claimed number is the evidence's number: size, scale, unit, currency and sign."""
+
+import re
+from decimal import Decimal
+
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.vocabulary import pattern_of
+from deep_inquire.facts.worded import Fact
+from deep_inquire.text.numbers import Quantity
+
+_LOSS, _GAIN, _PAID, OUTGOING = (
+    re.compile(pattern_of(name), re.IGNORECASE) for name in ("loss", "gain", "paid", "outgoing")
+)
+_DOLLARS = ("AUD", "CAD", "HKD", "SGD", "NZD", "TWD")
+_RELATIVE = ("%", "pp", "x")
+
+
+def allowed_sizes(claimed: Mention) -> tuple[Decimal, Decimal]:
+    """The least and the most that the evidence may say, for the claim to be a fair rounding."""
+    size, step = abs(claimed.quantity.value), claimed.quantity.precision
+    if not claimed.bound or not size:
+        return size - step / 2, size + step / 2
+    # In "about 400" the zeros are not digits that were measured.
+    rough = max(step, Decimal(1).scaleb(int(size.normalize().as_tuple().exponent)))
+    if claimed.bound == "about":
+        margin = max(step / 2, min(rough / 2, size / 20))
+        return size - margin, size + margin
+    margin = max(step, min(rough, size / 5))
+    return (size, size + margin) if claimed.bound == "over" else (size - margin, size)
+
+
+def same_size(claimed: Mention, fact: Fact) -> bool:
+    low, high = allowed_sizes(claimed)
+    quantity = claimed.quantity
+    if any(low <= abs(r.value) <= high and same_kind(claimed, r, fact) for r in fact.readings):
+        return True
+    # A bare number copied from a table claims no scale.
+    bare = not (quantity.scale or quantity.currency or quantity.unit or claimed.counts)
+    return (
+        bare and fact.kind == "cell" and as_printed(quantity, fact) and not fact.said.quantity.unit
+    )
+
+
+def as_printed(quantity: Quantity, fact: Fact) -> bool:
+    return abs(quantity.value.scaleb(-quantity.scale)) == abs(fact.said.quantity.value)
+
+
+def same_kind(claimed: Mention, given: Quantity, fact: Fact) -> bool:
+    quantity = claimed.quantity
+    if quantity.currency and given.currency:
+        return quantity.currency == given.currency or _share_a_symbol(quantity, given)
+    if quantity.unit == given.unit:
+        return not (quantity.currency and fact.said.counts) and not (
+            given.currency and claimed.counts and fact.kind != "cell"
+        )
+    if quantity.unit in _RELATIVE or given.unit in _RELATIVE:
+        points = "point" in fact.said.clause and (quantity.unit, given.unit) == ("pp", "%")
+        return points or {quantity.unit, given.unit} == {"x", ""}
+    if quantity.currency or (given.currency and fact.kind != "cell"):
+        return False
+    return not (quantity.unit and given.unit)
+
+
+def _share_a_symbol(claimed: Quantity, given: Quantity) -> bool:
+    """A claim's bare $ may be any dollar, and anyone's ¥ the yen or the yuan."""
+    if claimed.text.lstrip("-−(").startswith("$") and claimed.currency == "USD":
+        return given.currency in _DOLLARS
+    return {claimed.currency, given.currency} == {"JPY", "CNY"} and "¥" in claimed.text + given.text
+
+
+def same_sign(claimed: Mention, fact: Fact) -> bool:
+    """A minus can be said in words: "a loss of", "fell by", "spent"."""
+    mine, theirs = claimed.quantity, fact.said.quantity
+    if not mine.value or not theirs.value:
+        return True
+    if mine.bracketed and not mine.signed and theirs.value < 0:
+        return True
+    if mine.value < 0 and theirs.value < 0:
+        return True
+    if mine.value < 0:
+        return (mine.bracketed and fact.kind != "cell") or _negative_in_words(fact.said, fact)
+    if theirs.value < 0:
+        aside = theirs.bracketed and fact.kind == "prose"
+        return aside or (not mine.signed and _negative_in_words(claimed, fact))
+    if claimed.change and fact.said.change:
+        return claimed.change == fact.said.change
+    if _says_loss(claimed.clause):
+        if _LOSS.search(fact.said.clause) or "loss" in fact.context:
+            return True
+        return not _GAIN.search(fact.said.clause) and "loss of" not in claimed.clause
+    says_gain = _GAIN.search(claimed.clause) and not _LOSS.search(claimed.clause)
+    return not (says_gain and _says_loss(fact.said.clause))
+
+
+def is_negative(fact: Fact) -> bool:
+    said = fact.said
+    return said.quantity.value < 0 or said.change < 0 or _says_loss(said.clause)
+
+
+def _says_loss(clause: str) -> bool:
+    return bool(_LOSS.search(clause)) and not _GAIN.search(clause)
+
+
+def _negative_in_words(mention: Mention, fact: Fact) -> bool:
+    if mention.change:
+        return mention.change < 0
+    if mention is fact.said:
+        return fact.kind == "prose" and _says_loss(mention.clause)
+    added = {word.lower() for p in (_LOSS, _PAID) for word in p.findall(mention.clause)}
+    added -= set(re.findall(r"\w+", fact.said.clause.lower()))
+    return bool(added) or _says_loss(mention.clause) or bool(re.search("loss of", mention.clause))
+
+
+def same_trend(claimed: Mention, fact: Fact) -> bool:
+    """ "Rose to" does not agree with a level that is lower than before."""
+    if not claimed.trend or claimed.base:
+        return True
+    if fact.said.trend and not fact.said.base:
+        return claimed.trend == fact.said.trend
+    now = fact.readings[0].value
+    if not fact.earlier or min(now, *fact.earlier) <= 0:
+        return True
+    return any(claimed.trend * (now - before) > 0 for before in fact.earlier)

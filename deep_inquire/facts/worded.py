@@ -1,0 +1,232 @@
+"""The figures that the evidence holds, each with what it is about."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import zip_longest
+from typing import Literal
+
+from deep_inquire.facts.periods.naming import When, periods_in, when_of
+from deep_inquire.facts.prose.mentions import Mention, read_mentions
+from deep_inquire.facts.tables.cells import Cell, label_terms, read_cells
+from deep_inquire.facts.tables.plain import find_grids
+from deep_inquire.facts.tables.units import read_units
+from deep_inquire.facts.vocabulary import METRICS, Terms, names_in, pattern_of, terms_of
+from deep_inquire.text.caches import while_busy
+from deep_inquire.text.numbers import Quantity, figure_units, find_quantities, format_figure
+from deep_inquire.text.sentences import split_sentences
+from deep_inquire.types.evidence import Passage
+from deep_inquire.types.figures import Figure
+
+CHANGE_WORD = re.compile(pattern_of("change", "rise", "fall"), re.IGNORECASE)
+_FALL = re.compile(pattern_of("fall"), re.IGNORECASE)
+_RISE = re.compile(pattern_of("rise"), re.IGNORECASE)
+_REFERS_BACK = re.compile(r"(?:Its?|That|This|They|Their|The (?i:company|firm|group))\b")
+_UNIT_LINE = re.compile(r"(?i)[^.\n(]{0,40}\bin (?:thousands|millions|billions)\b[^.\n)]{0,120}")
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, slots=True)
+class Fact:
+    key: str
+    kind: Literal["figure", "cell", "prose"]
+    said: Mention
+    readings: tuple[Quantity, ...]  # what it may mean in whole units, likeliest first
+    core: Terms  # the words that a claim needs to name it in full
+    context: Terms  # words that hold for its neighbours as well
+    years: frozenset[int] = frozenset()  # those around it, for when it has no period of its own
+    words: str  # as the evidence has it
+    earlier: tuple[Decimal, ...] = ()  # the same thing's values in earlier periods
+    figure: Figure | None = None
+
+
+def figure_facts(figures: Sequence[Figure]) -> list[Fact]:
+    facts = _with_history([_figure_fact(figure) for figure in figures])
+    for fact in list(facts):
+        if fact.figure:
+            # A note or a formula may be repeated, but its numbers are not the figure itself.
+            aside = f"{fact.figure.note} ; {fact.figure.formula}"
+            facts += [
+                Fact(
+                    key=fact.key,
+                    kind="prose",
+                    said=Mention(quantity=quantity, clause=aside),
+                    readings=(quantity,),
+                    core=frozenset(),
+                    context=fact.said.label | fact.context | terms_of(aside),
+                    words=aside.strip(" ;"),
+                )
+                for quantity in find_quantities(aside)
+            ]
+    return facts
+
+
+def _figure_fact(figure: Figure) -> Fact:
+    unit, currency = figure_units(figure)
+    precision = Decimal(1).scaleb(int(figure.value.as_tuple().exponent))
+    quantity = Quantity(value=figure.value, precision=precision, unit=unit, currency=currency)
+    metric = figure.metric_label or figure.metric.replace("_", " ")
+    described = f"{metric} , {figure.metric.replace('_', ' ')} , {figure.segment}"
+    basis = terms_of(figure.basis) - terms_of("GAAP")
+    owners = terms_of(" , ".join([figure.entity, *figure.aliases]))
+    period = figure.period.label or str(figure.period.end) if figure.period else ""
+    is_change = CHANGE_WORD.search(described)
+    return Fact(
+        key=figure.key,
+        kind="figure",
+        said=Mention(
+            quantity=quantity,
+            clause=described,
+            label=terms_of(described) | basis | owners,
+            owners=owners,
+            periods=(when_of(figure.period),) if figure.period else (),
+            change=(1 if figure.value >= 0 else -1) if is_change else 0,
+        ),
+        readings=(quantity,),
+        core=(terms_of(metric) & METRICS or terms_of(metric)) | terms_of(figure.segment),
+        context=terms_of(f"{figure.provider} {figure.form} {figure.basis} {figure.origin} total"),
+        words=" ".join(
+            filter(None, [figure.entity, figure.segment, metric, period, format_figure(figure)])
+        ),
+        figure=figure,
+    )
+
+
+def passage_facts(passage: Passage) -> tuple[Fact, ...]:
+    # Each branch and each run has its own key and score for a passage that they share.
+    wording = Passage(
+        text=passage.text,
+        url="",
+        title=passage.title,
+        heading=passage.heading,
+        published=passage.published,
+    )
+    return tuple(replace(fact, key=passage.key) for fact in _facts_in(wording))
+
+
+@while_busy(1024)
+def _facts_in(passage: Passage) -> tuple[Fact, ...]:
+    grids, prose = find_grids(passage.text)
+    about = f"{passage.title} , {passage.heading}"
+    unit_lines = _UNIT_LINE.findall(f"{passage.heading}\n{prose}") if grids else []
+    unit_line = unit_lines[0] if len({read_units(line).scale for line in unit_lines}) == 1 else ""
+    facts: list[Fact] = []
+    for grid in grids:
+        caption = f"{about} , {grid.caption}"
+        years = _years(f"{passage.heading} , {grid.caption}") or _years(passage.title)
+        cells = read_cells(grid, unit_line)
+        facts += _with_history([_cell_fact(cell, passage.key, caption, years) for cell in cells])
+    years = _years(f"{about} , {passage.text}")
+    if years and passage.published:
+        years |= {passage.published.year, passage.published.year - 1}
+    return (*facts, *_prose_facts(prose, passage.key, terms_of(about), years))
+
+
+def _years(text: str) -> frozenset[int]:
+    return frozenset(when.year for when in periods_in(text) if when.year)
+
+
+def _cell_fact(cell: Cell, key: str, caption: str, years: frozenset[int]) -> Fact:
+    row = label_terms(cell.row)
+    if not cell.row_is_dated:
+        row |= {str(year) for year in _years(cell.row)}  # "Notes due 2027" is a name
+    clause = f"{cell.row} , {cell.column}"
+    change = 0
+    if CHANGE_WORD.search(clause):
+        falls = _FALL.search(clause) and not _RISE.search(clause)
+        change = -1 if cell.printed.value < 0 or falls else 1
+    return Fact(
+        key=key,
+        kind="cell",
+        said=Mention(
+            quantity=cell.printed,
+            clause=clause,
+            label=row | label_terms(cell.column),
+            inherited=(label_terms(cell.section),),
+            periods=cell.periods,
+            change=change,
+        ),
+        readings=cell.readings,
+        core=row,
+        context=terms_of(
+            f"{caption} , {cell.corner} , {cell.section} {'' if cell.row else 'total'}"
+        ),
+        years=years | _years(cell.corner),
+        words=cell.line,
+    )
+
+
+def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> Iterator[Fact]:
+    previous = subject = ""
+    label = frozenset[str]()
+    quarter = When()  # the one that "quarterly" refers to
+    for sentence in split_sentences(re.sub(r"\n(?=[A-Z])(?<![a-z,]\n)", "\n\n", prose)):
+        for piece in _in_pieces(sentence):
+            mentions = read_mentions(piece, counts_in_words=True)
+            context = about | terms_of(piece) | terms_of(previous) if mentions else about
+            refers_back = bool(_REFERS_BACK.match(piece))
+            names_quarter = "uarter" in piece or "Q" in piece
+            periods = periods_in(piece) if mentions or names_quarter else ()
+            for mention, following in zip_longest(mentions, mentions[1:]):
+                if refers_back:
+                    mention = replace(
+                        mention,
+                        label=mention.label or label,
+                        owners=mention.owners or names_in(subject, starts_sentence=True)[1],
+                    )
+                if mention.periods == (When(months=3),):
+                    mention = replace(mention, periods=(quarter.completed_by(When(months=3)),))
+                compared = following and following.base and following.label == mention.label
+                alike = compared and following.quantity.unit == mention.quantity.unit
+                yield Fact(
+                    key=key,
+                    kind="prose",
+                    said=mention,
+                    readings=(mention.quantity,),
+                    core=mention.label,
+                    context=context,
+                    years=frozenset(when.year for when in periods if when.year) or years,
+                    words=piece,
+                    earlier=(following.quantity.value,) if alike else (),
+                )
+            if names_quarter:
+                quarter = next((when for when in periods if when.part), quarter)
+            if not refers_back:
+                subject = piece[:60]
+            previous, label = piece, mentions[0].label if mentions else frozenset()
+
+
+def _in_pieces(sentence: str) -> list[str]:
+    """A page's menus and lists run on without a full stop."""
+    if len(sentence) <= 600:
+        return [" ".join(sentence.split())]
+    return re.findall(r"\S.{0,600}(?=\s|$)|\S{1,600}", sentence)
+
+
+def _with_history(facts: list[Fact]) -> list[Fact]:
+    series: defaultdict[object, list[tuple[tuple[int, ...], Decimal]]] = defaultdict(list)
+
+    def name(fact: Fact) -> object:
+        said = fact.said
+        return said.label, said.inherited, fact.readings[0].unit, said.periods[0].months
+
+    def order(when: When) -> tuple[int, ...]:
+        return when.year, when.part, when.month * (not when.end_year or not when.part), when.day
+
+    dated = {fact for fact in facts if len(fact.said.periods) == 1 and fact.said.periods[0].year}
+    for fact in dated:
+        series[name(fact)].append((order(fact.said.periods[0]), fact.readings[0].value))
+
+    def history(fact: Fact) -> tuple[Decimal, ...]:
+        now = order(fact.said.periods[0])
+        before = sorted((entry for entry in series[name(fact)] if entry[0] < now), reverse=True)
+        # A quarter may be compared with the last one or with the one a year before.
+        return tuple(value for _, value in before[: 4 if fact.said.periods[0].months == 3 else 1])
+
+    return [replace(fact, earlier=history(fact)) if fact in dated else fact for fact in facts]
+
+
+def title_names(passage: Passage) -> Terms:
+    """The names in a title. A file's name says too little to count."""
+    return frozenset() if re.search(r"\.\w{2,4}$", passage.title) else names_in(passage.title)[0]

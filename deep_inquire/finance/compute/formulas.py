@@ -1,0 +1,278 @@
+"""Figures made from figures. Each shows its formula and names every input."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from decimal import Decimal
+from itertools import pairwise
+from typing import Any
+
+from deep_inquire.facts.periods.calendars import YEAR_DAYS, days_in, near
+from deep_inquire.finance.compute.expression import (
+    Incalculable,
+    as_latex,
+    as_text,
+    evaluate,
+    rename,
+)
+from deep_inquire.types.figures import Figure, Period
+
+_PLACES = 6
+_RATIO_UNITS = ("%", "x")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Derived(Figure):
+    """A figure that carries its inputs along, until `flatten` lists them side by side."""
+
+    operands: tuple[Figure, ...] = ()
+
+
+def new_figure(**values: Any) -> Figure:
+    return Figure(id=_identity(values), **values)
+
+
+def _identity(values: Mapping[str, Any]) -> str:
+    facts = ("entity", "metric", "segment", "period", "value", "unit", "provider", "url", "formula")
+    digest = hashlib.sha256(repr([values.get(name) for name in facts]).encode()).hexdigest()
+    return f"{values['metric']}-{digest[:12]}"
+
+
+def period_of(figure: Figure) -> Period:
+    if figure.period is None:
+        raise Incalculable(f"{figure.metric_label or figure.metric} has no period")
+    return figure.period
+
+
+def describe(figure: Figure) -> str:
+    when = figure.period and (figure.period.label or str(figure.period.end))
+    name = f"{figure.entity} {figure.metric_label or figure.metric}"
+    return f"{name}, {when}" if when else name
+
+
+def plain(value: Decimal) -> Decimal:
+    """`value` with no trailing zeros, exponent or negative zero."""
+    text = f"{value:f}"
+    return Decimal(text.rstrip("0").rstrip(".") if "." in text else text) if value else Decimal(0)
+
+
+def json_number(value: Decimal) -> int | float:
+    return int(value) if value == value.to_integral_value() else float(value)
+
+
+def scale_of(values: Iterable[Decimal]) -> tuple[int, str]:
+    """The largest scale in which statements print `values` with no digit lost."""
+    amounts = [value for value in values if value]
+    for size, word in ((10**6, " million"), (10**3, " thousand")):
+        if amounts and all(int(value) == value and int(value) % size == 0 for value in amounts):
+            return size, word
+    return 1, ""
+
+
+def in_full(value: Decimal) -> str:
+    """Every digit: "10,999 million"."""
+    size, word = scale_of([value])
+    return f"{plain(value / size):,f}{word}"
+
+
+def derive(template: str, operands: Mapping[str, Figure], **changes: Any) -> Figure:
+    """The value of `template`. But for `changes`, it is described like its first operand."""
+    inputs = list(operands.values())
+    first = inputs[0]
+    currencies = sorted({figure.currency for figure in inputs if figure.currency})
+    if len(currencies) > 1:
+        raise Incalculable(f"the figures are in different currencies ({', '.join(currencies)})")
+    if {"adjusted"} < {figure.basis for figure in inputs}:
+        raise Incalculable("adjusted and reported figures cannot be mixed")
+    value = evaluate(f"round({template}, {_PLACES})", {n: f.value for n, f in operands.items()})
+    is_ratio = changes.get("unit", first.unit) in _RATIO_UNITS
+    shown = _shown(operands, scale_cancels=is_ratio)
+    ids = tuple(dict.fromkeys(figure.id for figure in inputs))
+    kept = ("entity", "aliases", "metric", "metric_label", "period", "basis", "segment", "unit")
+    values = {name: getattr(first, name) for name in (*kept, "provider", "url", "read_at")}
+    values |= {
+        "value": plain(value),
+        "currency": "" if is_ratio else next(iter(currencies), ""),
+        "origin": "formula",
+        "formula": as_text(template, shown),
+        "latex": as_latex(template, shown),
+        "inputs": ids,
+        "expression": rename(template, {n: f"x{ids.index(f.id)}" for n, f in operands.items()}),
+        **changes,
+    }
+    return Derived(id=_identity(values), operands=tuple(inputs), **values)
+
+
+def _shown(operands: Mapping[str, Figure], *, scale_cancels: bool) -> dict[str, str]:
+    size, word = scale_of(figure.value for figure in operands.values())
+    if scale_cancels and len({figure.unit for figure in operands.values()}) == 1:
+        word = ""
+    shown = {}
+    for name, figure in operands.items():
+        digits = f"{plain(abs(figure.value) / size):,f}{word}"
+        shown[name] = f"(−{digits})" if figure.value < 0 else digits
+    return shown
+
+
+def flatten(headlines: Iterable[Figure], held: Iterable[Figure] = ()) -> list[Figure]:
+    """`headlines`, then all that feeds them (some of it from `held`), as plain figures."""
+    by_id = {figure.id: figure for figure in held}
+    queue = list(headlines)
+    leading = len(queue)
+    listed: dict[str, Figure] = {}
+    for index, figure in enumerate(queue):
+        if figure.id not in listed:
+            values = {field.name: getattr(figure, field.name) for field in fields(Figure)}
+            values["headline"] = figure.headline and index < leading
+            listed[figure.id] = Figure(**values)
+            queue += figure.operands if isinstance(figure, Derived) else ()
+            queue += [by_id[name] for name in figure.inputs if name in by_id]
+    return list(listed.values())
+
+
+def with_note(figure: Figure, note: str) -> Figure:
+    return replace(figure, note="; ".join(filter(None, (figure.note, note))))
+
+
+def _require_alike(figures: Sequence[Figure]) -> None:
+    units = sorted({figure.unit for figure in figures})
+    if len(units) > 1:
+        raise Incalculable(f"the figures are in different units or currencies ({', '.join(units)})")
+    periods = [figure.period for figure in figures if figure.period]
+    lengths = [days_in(period.start, period.end) for period in periods if period.start]
+    if lengths and max(lengths) > 1.5 * min(lengths):
+        raise Incalculable("the figures cover periods of different lengths")
+
+
+def _across(first: Figure, last: Figure) -> Period:
+    one, other = period_of(first), period_of(last)
+    label = f"{one.label or one.end} to {other.label or other.end}"
+    dated = one.dated and other.dated
+    return Period(start=one.start or one.end, end=other.end, label=label, dated=dated)
+
+
+def _named(figure: Figure, suffix: str, label: str) -> dict[str, str]:
+    name = figure.metric_label or figure.metric
+    return {"metric": f"{figure.metric}_{suffix}", "metric_label": label.format(name)}
+
+
+def change(old: Figure, new: Figure) -> Figure:
+    _require_alike([old, new])
+    label = "change in {}" + (", in percentage points" if new.unit == "%" else "")
+    names = _named(new, "change", label)
+    return derive("new - old", {"new": new, "old": old}, period=_across(old, new), **names)
+
+
+def growth(old: Figure, new: Figure, step: str = "") -> Figure:
+    """The percentage change; for a percentage, the change in points. `step` is yoy or qoq."""
+    _require_alike([old, new])
+    against = {"yoy": ", year over year", "qoq": ", quarter over quarter", "": ""}[step]
+    operands = {"new": new, "old": old}
+    period = new.period if step else _across(old, new)
+    if new.unit == "%":
+        names = _named(new, f"change_{step}".strip("_"), "change in {}, in percentage points")
+        names["metric_label"] += against
+        return derive("new - old", operands, period=period, **names)
+    if old.value <= 0:
+        raise Incalculable(f"not meaningful, as the base ({in_full(old.value)}) is not above zero")
+    names = _named(new, f"growth_{step}".strip("_"), "{} growth" + against)
+    return derive("(new - old) / old * 100", operands, unit="%", period=period, **names)
+
+
+def cagr(first: Figure, last: Figure) -> Figure:
+    _require_alike([first, last])
+    if first.value <= 0 or last.value <= 0:
+        raise Incalculable("not meaningful, as it starts or ends at or below zero")
+    days = (period_of(last).end - period_of(first).end).days
+    years, months = days / YEAR_DAYS, round(days / YEAR_DAYS * 12)
+    if months < 1:
+        raise Incalculable("it needs two periods at least a month apart")
+    exponent = f"1 / {round(years)}" if months % 12 == 0 else f"12 / {months}"
+    return derive(
+        f"((last / first) ** ({exponent}) - 1) * 100",
+        {"last": last, "first": first},
+        unit="%",
+        period=_across(first, last),
+        **_named(last, "cagr", "{} CAGR"),
+    )
+
+
+def add(figures: Sequence[Figure], *, divisor: int = 1, **changes: Any) -> Figure:
+    """The sum of `figures`, described like the last of them."""
+    _require_alike(figures)
+    operands = {f"x{index}": figure for index, figure in enumerate(figures)}
+    template = " + ".join(operands)
+    if divisor > 1:
+        template = f"({template}) / {divisor}"
+    return derive(template, dict(reversed(operands.items())), **changes)
+
+
+def total(figures: Sequence[Figure]) -> Figure:
+    """The sum over successive periods."""
+    for earlier, later in pairwise(map(period_of, figures)):
+        if later.start and later.start < earlier.end and not near(later.start, earlier.end):
+            raise Incalculable("the periods overlap")
+    names = _named(figures[-1], "total", "{}, summed")
+    return add(figures, divisor=1, period=_across(figures[0], figures[-1]), **names)
+
+
+def average(figures: Sequence[Figure]) -> Figure:
+    names = _named(figures[-1], "average", "average {}")
+    return add(figures, divisor=len(figures), period=_across(figures[0], figures[-1]), **names)
+
+
+def difference(one: Figure, other: Figure) -> Figure:
+    """How far one company's figure is above another's."""
+    _require_alike([one, other])
+    return derive(
+        "one - other",
+        {"one": one, "other": other},
+        entity=f"{one.entity} less {other.entity}",
+        aliases=(*one.aliases, *other.aliases),
+        **_named(one, "difference", "difference in {}"),
+    )
+
+
+def combined(figures: Sequence[Figure]) -> Figure:
+    """The sum over companies."""
+    entity = " and ".join(figure.entity for figure in figures)
+    names = _named(figures[0], "combined", "combined {}")
+    return add(figures, divisor=1, entity=entity, aliases=(), **names)
+
+
+def join_lines(one: Figure, other: Figure, operation: str) -> Figure:
+    """The "sum" or the "difference" of two lines of one period."""
+    _require_alike([one, other])
+    sign, word = ("+", "plus") if operation == "sum" else ("-", "less")
+    return derive(
+        f"one {sign} other",
+        {"one": one, "other": other},
+        metric=f"{one.metric}_{word}_{other.metric}",
+        metric_label=f"{one.metric_label} {word} {other.metric_label}",
+    )
+
+
+def ratio(top: Figure, bottom: Figure, percent: bool) -> Figure:
+    _require_alike([top, bottom])
+    if bottom.value <= 0:
+        raise Incalculable(f"not meaningful, as {describe(bottom)} is not above zero")
+    joint = "as a percentage of" if percent else "to"
+    return derive(
+        "top / bottom * 100" if percent else "top / bottom",
+        {"top": top, "bottom": bottom},
+        unit="%" if percent else "x",
+        metric=f"{top.metric}_to_{bottom.metric}",
+        metric_label=f"{top.metric_label} {joint} {bottom.metric_label}",
+    )
+
+
+def convert(figure: Figure, rate: Figure, currency: str) -> Figure:
+    """`figure` in `currency`, at a `rate` in units of that currency."""
+    when = period_of(rate).label
+    return derive(
+        "amount * rate",
+        {"amount": figure, "rate": rate},
+        currency=currency,
+        unit=figure.unit.replace(figure.currency, currency),
+        note=f"converted from {figure.currency} at the {rate.metric_label} of {when}",
+    )

@@ -1,0 +1,1 @@
+"""Figures, prices and filings of listed companies, from the providers."""

@@ -1,0 +1,239 @@
+"""Metrics that need a price: quotes, returns, averages, values and multiples."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from deep_inquire.facts.companies.directory import Company
+from deep_inquire.facts.metrics import Metric, catalogue
+from deep_inquire.facts.periods.calendars import DAY, add_months
+from deep_inquire.facts.periods.ranges import When
+from deep_inquire.finance.compute.analysis import Findings
+from deep_inquire.finance.compute.expression import Incalculable, names_in
+from deep_inquire.finance.compute.formulas import add, derive, period_of, with_note
+from deep_inquire.finance.listed.clock import session_at
+from deep_inquire.finance.listed.lookup import Lookup
+from deep_inquire.finance.listed.prices import (
+    LONGEST_HOLIDAY,
+    find_history,
+    in_currency,
+    market_figure,
+)
+from deep_inquire.finance.providers.base import Bar, History, Quote
+from deep_inquire.finance.request import Request
+from deep_inquire.types.figures import Figure, Period
+
+_EARLIEST = date(1970, 1, 2)
+
+
+class Market:
+    """One company's market metrics. Each of the catalogue's is a method, or else a multiple."""
+
+    def __init__(self, lookup: Lookup, company: Company, request: Request) -> None:
+        self._lookup = lookup
+        self._company = company
+        self._request = request
+        today = lookup.today
+        self._asked = request.when.window(today)
+        self._start, self._end = self._asked or (add_months(today, -12) + DAY, today)
+        self._is_live = self._end >= lookup.now.date()
+
+    def answer(self, metric: Metric) -> Findings:
+        moved = self._request.operations & {"growth", "change", "yoy"}
+        name = "price_return" if metric.name in ("price", "close") and moved else metric.name
+        if name == "price" and (self._request.when.count or self._request.when.between):
+            name = "price_history"
+        method: Callable[[], list[Figure]] | None = getattr(self, name, None)
+        try:
+            if self._start > self._end:
+                raise Incalculable("that is in the future")
+            return Findings(figures=method() if method else [self._multiple(metric)])
+        except Incalculable as error:
+            return Findings(missing=[f"{self._company.name} {metric.label} ({error})"])
+
+    def price(self) -> list[Figure]:
+        if not self._is_live:
+            return self.close()
+        quote = self._quote
+        return [market_figure(self._company, quote, "share price", quote.price, quote.day)]
+
+    def close(self) -> list[Figure]:
+        history = self._history(self._end - LONGEST_HOLIDAY)
+        return [self._close(history, history.bars[-1])]
+
+    def price_history(self) -> list[Figure]:
+        history = self._history(self._start)
+        bars = list(history.bars)
+        for key in ("%Y-%m", "%Y"):  # a long history is shown by months, a longer one by years
+            if len(bars) > 36:
+                bars = list({f"{bar.day:{key}}": bar for bar in bars}.values())
+        return [self._close(history, bar) for bar in bars]
+
+    def volume(self) -> list[Figure]:
+        spans_days = self._asked and self._start < self._end
+        history = self._history(self._start if spans_days else self._end - LONGEST_HOLIDAY)
+        days = [
+            self._figure(history, "trading volume", bar.volume, bar.day, "shares")
+            for bar in history.bars[0 if spans_days else -1 :]
+        ]
+        if len(days) == 1:
+            return days
+        names = self._named("average daily volume", history.bars[0].day, history.bars[-1].day)
+        return [add(days, divisor=len(days), **names)]
+
+    def share_turnover(self) -> list[Figure]:
+        operands = {"volume": self.volume()[0], "shares": self._latest("shares_outstanding")}
+        return [derive("volume / shares * 100", operands, unit="%", **_names("share turnover"))]
+
+    def price_range(self) -> list[Figure]:
+        history = self._history(self._start)
+        top, bottom = (
+            max(history.bars, key=lambda b: b.high),
+            min(history.bars, key=lambda b: b.low),
+        )
+        high = self._figure(history, "highest price", top.high, top.day)
+        low = self._figure(history, "lowest price", bottom.low, bottom.day)
+        names = self._named("price range", history.bars[0].day, history.bars[-1].day)
+        return [high, low, derive("high - low", {"high": high, "low": low}, **names)]
+
+    def price_return(self) -> list[Figure]:
+        _, first, last = self._ends()
+        names = self._named("price return", period_of(first).end, period_of(last).end)
+        operands = {"last": last, "first": first}
+        return [derive("(last - first) / first * 100", operands, unit="%", **names)]
+
+    def total_return(self) -> list[Figure]:
+        history, first, last = self._ends(with_events=True)
+        operands, template = {"last": last, "first": first}, "last / first"
+        for n, bar in enumerate(history.bars):
+            paid = (history.dividends or {}).get(bar.day)
+            if paid and bar.day > period_of(first).end:
+                operands[f"paid{n}"] = self._figure(history, "dividend", paid, bar.day)
+                operands[f"close{n}"] = self._close(history, bar)
+                template += f" * (1 + paid{n} / close{n})"
+        names = self._named("total return", period_of(first).end, period_of(last).end)
+        note = "dividends reinvested at the close of their ex-dates"
+        return [derive(f"({template} - 1) * 100", operands, unit="%", note=note, **names)]
+
+    def moving_average(self) -> list[Figure]:
+        lengths = self._request.average_days or (50,)
+        history = self._history(self._end - DAY * (max(lengths) * 3 // 2) - LONGEST_HOLIDAY)
+        if len(history.bars) < max(lengths):
+            raise Incalculable(f"there are only {len(history.bars)} days of prices")
+        closes = [self._close(history, bar) for bar in history.bars]
+        return [
+            add(closes[-days:], divisor=days, **_names(f"{days}-day moving average"))
+            for days in lengths
+        ]
+
+    def dividends(self) -> list[Figure]:
+        history = self._history(self._start, with_events=True)
+        if not history.dividends:
+            raise Incalculable(f"{history.provider} lists none from {self._start} to {self._end}")
+        paid = [self._figure(history, "dividend", v, day) for day, v in history.dividends.items()]
+        names = self._named("dividends per share by ex-date", self._start, self._end)
+        return [*paid, add(paid, **names)] if len(paid) > 1 else paid
+
+    def dividend_yield(self) -> list[Figure]:
+        self._start = add_months(self._end, -12) + DAY
+        operands = {"price": self.price()[0], "paid": self.dividends()[-1]}
+        return [derive("paid / price * 100", operands, unit="%", **_names("dividend yield"))]
+
+    def splits(self) -> list[Figure]:
+        history = self._history(self._start if self._asked else _EARLIEST, with_events=True)
+        if not history.splits:
+            raise Incalculable(f"{history.provider} lists none since {history.bars[0].day}")
+        return [self._figure(history, "stock split", v, d, "x") for d, v in history.splits.items()]
+
+    def market_cap(self) -> list[Figure]:
+        price = self.price()[0]
+        shares = self._lookup_latest("shares_outstanding")
+        # A foreign filer counts ordinary shares, while its US listing may stand for several.
+        if shares and shares.form.startswith("10-"):
+            counted = shares.filed or self._end
+            if not self._split_since(counted):
+                operands = {"price": price, "shares": shares}
+                names = {"metric": "market_cap", "metric_label": "market value"}
+                return [derive("price * shares", operands, unit=price.currency, **names)]
+        if not (self._is_live and (value := self._quote.market_cap)):
+            raise Incalculable("there is no share count on the same basis as the price")
+        quote = self._quote
+        figure = market_figure(self._company, quote, "market cap", value, quote.day, quote.currency)
+        return [replace(figure, metric_label="market value")]
+
+    def enterprise_value(self) -> list[Figure]:
+        cap = self.market_cap()[0]
+        operands = {"cap": cap} | {n: self._latest(n, cap.currency) for n in ("debt", "cash")}
+        return [derive("cap + debt - cash", operands, **_names("enterprise value"))]
+
+    def _multiple(self, metric: Metric) -> Figure:
+        top, bottom = names_in(metric.formula)
+        value = getattr(self, top)()[0]
+        base = self._latest(bottom, value.currency)
+        if base.value <= 0:
+            raise Incalculable(f"not meaningful, as {base.metric_label} is not above zero")
+        names = {"metric": metric.name, "metric_label": metric.label}
+        figure = derive(metric.formula, {top: value, bottom: base}, unit="x", **names)
+        return with_note(figure, f"on {base.metric_label} of {period_of(base).label}")
+
+    @cached_property
+    def _quote(self) -> Quote:
+        if quote := self._lookup.chain.first(lambda provider: provider.quote(self._company)):
+            return quote
+        raise Incalculable("no provider has a quote")
+
+    def _history(self, start: date, *, with_events: bool = False) -> History:
+        """Finished days only: while a market is open, its last bar is no close."""
+        end = self._end
+        if end >= self._lookup.now.date() - DAY:
+            last_close = session_at(self._lookup.now, self._company.ticker).last_close
+            end = last_close if self._is_live else min(end, last_close)
+        chain, start = self._lookup.chain, max(min(start, end), _EARLIEST)
+        if history := find_history(chain, self._company, start, end, with_events=with_events):
+            return history
+        raise Incalculable(f"no provider has prices from {start} to {end}")
+
+    def _ends(self, *, with_events: bool = False) -> tuple[History, Figure, Figure]:
+        """A return runs from the last close before its period to the last close in it."""
+        history = self._history(self._start - LONGEST_HOLIDAY, with_events=with_events)
+        before = [bar for bar in history.bars[:-1] if bar.day < self._start]
+        if not before:
+            raise Incalculable(f"prices begin only on {history.bars[0].day}")
+        return history, self._close(history, before[-1]), self._close(history, history.bars[-1])
+
+    def _split_since(self, day: date) -> bool:
+        """Old prices are adjusted for every split up to now, and an old share count is not."""
+        chain, today = self._lookup.chain, self._lookup.now.date()
+        history = find_history(chain, self._company, day, today, with_events=True)
+        return bool(history.splits) if history else not self._is_live
+
+    def _lookup_latest(self, name: str) -> Figure | None:
+        """The latest balance or twelve months that had been filed by the day of the price."""
+        lookup = self._lookup if self._is_live else self._lookup.at(self._end)
+        request = Request(metrics=(), when=When(frequency="ttm"))
+        series = lookup.series(self._company, catalogue()[name], request)
+        return series.figures[-1] if series and series.figures else None
+
+    def _latest(self, name: str, currency: str = "") -> Figure:
+        if (figure := self._lookup_latest(name)) is None:
+            raise Incalculable(f"no provider has its latest {catalogue()[name].label}")
+        return in_currency(self._lookup.chain, figure, currency) if currency else figure
+
+    def _close(self, history: History, bar: Bar) -> Figure:
+        return self._figure(history, "closing price", bar.close, bar.day)
+
+    def _figure(
+        self, history: History, label: str, value: Decimal, day: date, unit: str | None = None
+    ) -> Figure:
+        return market_figure(self._company, history, label, value, day, unit)
+
+    def _named(self, label: str, start: date, end: date) -> dict[str, Any]:
+        span = f"{start} to {end}"
+        return _names(label) | {"period": Period(start=start, end=end, label=span, calendar=span)}
+
+
+def _names(label: str) -> dict[str, Any]:
+    return {"metric": label.replace(" ", "_").replace("-", "_"), "metric_label": label}
