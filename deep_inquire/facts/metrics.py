@@ -34,6 +34,7 @@ class Metric:
     printed: Sequence[str] = ()
     family: str = ""
     profit: bool = False
+    segmented: bool = False
     statement: str = ""
     tags: Sequence[str] = ()
     fields: Mapping[str, str] = field(default_factory=dict)  # by vendor
