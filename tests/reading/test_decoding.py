@@ -16,6 +16,9 @@ from deep_inquire.text.words import terms
         ("name=模型", "gbk"),
         ("売上高はとても増えました", "cp932"),
         ("Była to mała spółka, która rosła", "cp1250"),
+        ("Tržby společnosti vzrostly o čtyři procenta, řekl ředitel.", "cp1250"),
+        ("Şirketin satışları geçen yıla göre yüzde beş arttığı açıklandı.", "cp1254"),
+        ("公司第三季度營業收入同比增長百分之十五", "big5"),
     ],
 )
 def test_text_reads_the_same_however_it_was_saved(text, encoding):
@@ -28,8 +31,16 @@ def test_a_declared_encoding_counts_only_when_the_bytes_are_not_utf8():
     assert decode_text("café".encode("cp1252"), "no-such-codec") == "café"
 
 
-def test_a_stray_byte_does_not_garble_a_utf8_page():
-    assert decode_text("Müller, Köln ".encode() + b"\xa9") == "Müller, Köln ©"
+def test_a_stray_byte_does_not_garble_a_page_that_declares_utf8():
+    assert decode_text("Müller, Köln ".encode() + b"\xa9", "utf-8") == "Müller, Köln \ufffd"
+
+
+def test_a_declared_charset_means_what_it_does_in_a_browser():
+    assert decode_text("“5 €”".encode("cp1252"), "ISO-8859-1") == "“5 €”"
+
+
+def test_colour_codes_and_padding_do_not_make_text_binary():
+    assert decode_text("\x1b[31mKöln\0\0\x1a".encode()) == "\x1b[31mKöln"
 
 
 def test_binary_data_is_refused():

@@ -31,7 +31,9 @@ _FORMAT_BY_TYPE = {
     "application/pdf": "pdf",
 }
 _HTML_START = re.compile(r"\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head|body)\b", re.I)
-_CHARSET = re.compile(r"""(?:charset|<\?xml[^>]*encoding)\s*=\s*["']?([\w-]+)""", re.I)
+_CHARSET = re.compile(
+    r"""(?:(?:\A[^<]*?|<meta[^<>]*)charset|<\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.I
+)
 
 
 def extract(data: bytes, *, url: str, content_type: str = "") -> Document:
@@ -79,7 +81,7 @@ def _read(data: bytes, named: str, url: str, content_type: str) -> Document:
         raise Unreadable("it is broken, or not the kind of file that its name says")
     limits.check_size(len(data), limits.TEXT_BYTES, "its text")
     head = data[:8192].decode("latin-1") if named in ("html", "") else ""
-    declared = _CHARSET.search(f"{content_type} {head}")
+    declared = _CHARSET.search(f"{content_type}<{head}")
     try:
         text = decode_text(data, declared[1] if declared else "")
     except ValueError:
