@@ -92,6 +92,5 @@ def _struct(kind: type) -> Column:
     return Column(
         pa.struct([(name, part.type) for name, part in parts.items()]),
         lambda value: {name: part.pack(getattr(value, name)) for name, part in parts.items()},
-        # Fields that only one side knows are left out, so that versions can be mixed.
-        lambda row: kind(**{n: part.unpack(row[n]) for n, part in parts.items() if n in row}),
+        lambda row: kind(**{n: part.unpack(row[n]) for n, part in parts.items()}),
     )

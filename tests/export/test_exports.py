@@ -11,7 +11,7 @@ import openpyxl
 import pypdfium2
 import pytest
 
-from deep_inquire import Claim, Figure, Passage, Report, RunError, UsageError
+from deep_inquire import Claim, Figure, Passage, Report, UsageError
 from deep_inquire.export.formats import export
 from deep_inquire.types.writing import Citation
 from tests.browser import chromium_page
@@ -151,10 +151,7 @@ def test_outside_text_stays_text_in_every_format():
 
 
 def test_a_chinese_pdf_has_its_characters():
-    try:
-        data = export(small_report("公司收入增长了百分之十。", "苹果公司的收入如何？"), "pdf")
-    except RunError as error:
-        pytest.skip(str(error))
+    data = export(small_report("公司收入增长了百分之十。", "苹果公司的收入如何？"), "pdf")
     assert "公司收入增长了百分之十" in pdf_text(data)
 
 

@@ -48,7 +48,9 @@ def numbers(text):
         assert format_value(quantity.value, quantity.unit, quantity.currency)
         position = end
     assert (whole := parse_quantity(text)) is None or whole.value.is_finite()
-    assert all(str(named.when) is not None for named in find_periods(text))
+    for named in find_periods(text):
+        assert 0 <= named.start < named.end <= len(text)
+        assert 0 <= named.when.month <= 12 and 0 <= named.when.part <= 4
     with suppress(UsageError):
         assert calculate(text).value.is_finite()
     with suppress(UsageError):
