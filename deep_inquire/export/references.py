@@ -16,6 +16,7 @@ from deep_inquire.types.figures import Figure
 from deep_inquire.types.runs import Report
 
 _MONTHS = "January February March April May June July August September October November December"
+_NOT_A_PERSON = re.compile(r"(?i:\b(?:and|of|inc|ltd|corp|co|plc)\b)|\b[A-Z]{2}|, L\.?P")
 _LATEX = {c: f"\\{c}" for c in "&%$#_"} | {
     "\\": r"\textbackslash{}",
     "{": r"\textbraceleft{}",
@@ -134,7 +135,7 @@ def bibtex(report: Report) -> str:
     entries = []
     for r in references(report):
         fields = {
-            "author": r.author and f"{{{_latex(r.author)}}}",
+            "author": " and ".join(map(_bibtex_name, _authors(r.author))),
             "title": f"{{{_latex(r.title)}}}",
             "howpublished": _latex(r.site),
             "year": r.published and r.published.year,
@@ -146,6 +147,16 @@ def bibtex(report: Report) -> str:
         body = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
         entries.append(f"@misc{{{report.id}-{r.number},\n{body}}}\n")
     return "\n".join(entries)
+
+
+def _authors(author: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str.strip, author.split(";")))))
+
+
+def _bibtex_name(name: str) -> str:
+    """BibTeX takes "Berg, Ada" apart. Braces keep any other name whole: it may be a company's."""
+    is_inverted = re.fullmatch(r"[^,&]+, [^,&]+", name) and not _NOT_A_PERSON.search(name)
+    return _latex(name) if is_inverted else f"{{{_latex(name)}}}"
 
 
 def _latex(text: str) -> str:
