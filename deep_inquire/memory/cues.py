@@ -5,13 +5,13 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from deep_inquire.text.words import is_cjk
+from deep_inquire.text.words import is_unspaced
 
 
 @cache
 def cue(name: str) -> re.Pattern[str]:
     listed = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))[name]
-    patterns = (words if is_cjk(words) else rf"\b(?:{words})\b" for words in listed)
+    patterns = (words if is_unspaced(words) else rf"\b(?:{words})\b" for words in listed)
     return re.compile("|".join(patterns), re.IGNORECASE)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from urllib.parse import unquote
 
-from deep_inquire.text.words import is_cjk, terms
+from deep_inquire.text.words import is_unspaced, terms
 
 _UNUSED = (
     """DELETE FROM passages WHERE NOT EXISTS (SELECT 1 FROM facts WHERE passage = passages.id)
@@ -82,4 +82,4 @@ def _whole(phrase: str) -> str:
     words = r"[\s_]+".join(map(re.escape, phrase.split()))
     # Chinese and Japanese have no spaces, so only letters of other scripts go on a word.
     letter = r"[^\W_\u3041-\u30ff\u3400-\u9fff]"
-    return words if is_cjk(phrase) else rf"(?<!{letter}){words}(?!{letter})"
+    return words if is_unspaced(phrase) else rf"(?<!{letter}){words}(?!{letter})"

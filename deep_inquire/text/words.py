@@ -12,16 +12,33 @@ from deep_inquire.text.caches import while_busy
 
 _STOP_WORDS = frozenset(Path(__file__).with_name("stop_words.txt").read_text("utf-8").split())
 _CJK = "\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3"
-# Combining marks are not \w, but they are inside the words of Indic scripts and Thai.
-_MARKS = "\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e"
-_WORD = re.compile(rf"[{_CJK}]+|\d+(?:[.,]\d+)+|\b\w&\w\b|\b\w\w&\w\b|(?:[^\W_{_CJK}]|[{_MARKS}])+")
+# Thai, Lao, Burmese and Khmer, without their digits and punctuation.
+_SOUTHEAST = (
+    "\u0e01-\u0e3a\u0e40-\u0e4e\u0e81-\u0ece\u0edc-\u0edf\u1000-\u103f\u1050-\u108f\u1780-\u17d3"
+)
+_UNSPACED = _CJK + _SOUTHEAST
+# Combining marks are not \w, but they are inside the words of Indic scripts.
+_MARKS = "\u0900-\u0963\u0966-\u0dff"
+_WORD = re.compile(
+    rf"[{_CJK}]+|[{_SOUTHEAST}]+|\d+(?:[.,]\d+)+|\b\w&\w\b|\b\w\w&\w\b"
+    rf"|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+"
+)
 # The same for ASCII text, in which it is several times quicker.
 _ASCII_WORD = re.compile(r"\d+(?:[.,]\d+)+|[a-z0-9]+", re.ASCII)
-_IS_CJK = re.compile(f"[{_CJK}]")
-_CJK_FUNCTION_WORDS = re.compile(
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_UNSPACED_FUNCTION_WORDS = re.compile(
     "为什么|什么|多少|哪些|哪个|哪里|如何|怎么样|怎么|怎样|请问|是否|这些|[的是了吗呢]"
     "|について|ですか|ますか|ください|いくら|でした|です|ます|[のはをがにでとか何]"
+    "|เท่าไหร่|เท่าไร|เท่าใด|อย่างไร|เมื่อไร|เมื่อไหร่|ที่ไหน|หรือไม่|อะไร|ใคร|กี่|และ|ของ"
+    "|ເທົ່າໃດ|ແນວໃດ|ຫຍັງ|ແລະ|ຂອງ"
+    "|ဘယ်လောက်|ဘယ်နှ|သလဲ|လဲ|သည်"
+    "|ប៉ុន្មាន|អ្វី|តើ|និង|របស់"
 )
+# A letter with the vowels and tones around it, and the letters that are stacked under it.
+_CLUSTER = re.compile(r"[เ-ไເ-ໄ]?.(?:[\u1039\u17d2].|\W|[ะาະາ])*")
+# Normalising would make plain digits and letters of these, joined to the word before them.
+_RAISED = re.compile("[¹²³⁰⁴-⁾™℠]+")
+_FRACTION = re.compile("(?=[¼-¾⅐-⅞])")
 _FISCAL_YEAR = re.compile(r"\bfy ?'?(?:20)?(\d\d)(?!\d)")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
@@ -32,8 +49,10 @@ _stemmer_lock = threading.Lock()
 def terms(text: str) -> list[str]:
     """Words in order, lower-cased and stemmed, without stop words or accents.
 
-    Chinese, Japanese and Korean text gives overlapping pairs of characters.
+    Korean, and scripts that put no spaces between words, give overlapping pairs of characters.
     """
+    if not text.isascii():
+        text = _FRACTION.sub(" ", _RAISED.sub(" ", text))
     text = unicodedata.normalize("NFKC", text).casefold()
     if "fy" in text:
         text = _FISCAL_YEAR.sub(r"20\1 ", text)
@@ -47,17 +66,20 @@ def terms_once(text: str) -> tuple[str, ...]:
     return tuple(terms(text))
 
 
-def is_cjk(term: str) -> bool:
-    return bool(_IS_CJK.match(term))
+def is_unspaced(term: str) -> bool:
+    """Whether `term` is in a script whose terms are pairs of characters."""
+    return bool(_IS_UNSPACED.match(term))
 
 
 @while_busy(100_000)
 def _terms_of_word(word: str) -> tuple[str, ...]:
     if word in _STOP_WORDS:
         return ()
-    if is_cjk(word):
-        runs = filter(None, _CJK_FUNCTION_WORDS.split(word))
-        return tuple(run[i : i + 2] for run in runs for i in range(max(len(run) - 1, 1)))
+    if is_unspaced(word):
+        runs = map(_CLUSTER.findall, filter(None, _UNSPACED_FUNCTION_WORDS.split(word)))
+        return tuple("".join(run[i : i + 2]) for run in runs for i in range(max(len(run) - 1, 1)))
+    if word.isdecimal() and not word.isascii():
+        word = "".join(str(unicodedata.decimal(digit)) for digit in word)
     plain = _ACCENTS.sub("", unicodedata.normalize("NFD", word)).replace(",", "")
     with _stemmer_lock:
         return (_stemmer.stemWord(plain),)

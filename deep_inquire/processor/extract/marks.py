@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 _RAISE = str.maketrans("0123456789+-−–=()[]", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾⁽⁾")
 _STAYS_PLAIN = re.compile(r"st|nd|rd|th|TM|SM|[®™©℠°ºª*†‡§¶%$€£¥.,]+", re.IGNORECASE)
-_ENDS_IN_NUMBER = re.compile(r"[\d⁰¹²³⁴-⁹][%)⁾.,]*$")
+_ENDS_IN_NUMBER = re.compile(r"(?<![QH])[\d⁰¹²³⁴-⁹][%)⁾]*$")  # Q1 is a name
 _STARTS_WITH_NUMBER = re.compile(r"[-+−–(.,$€£¥]*\d")
 
 

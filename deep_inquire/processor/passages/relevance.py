@@ -3,7 +3,7 @@
 from deep_inquire.processor.passages.corpus import Place
 from deep_inquire.processor.passages.matching import Matcher
 from deep_inquire.processor.passages.question import vocabulary
-from deep_inquire.text.words import is_cjk
+from deep_inquire.text.words import is_unspaced
 
 _SLIGHT = 0.3  # the weight of a date, or of a word that any question could have
 _ENOUGH = 0.4  # of the question's weight, in one passage
@@ -51,7 +51,7 @@ def _importance(matcher: Matcher, term: str) -> float:
     if term.isdigit() or term in vocabulary("not_names") or term in vocabulary("aspects"):
         return _SLIGHT
     if not matcher.postings(term):
-        return 0.4 if is_cjk(term) else 1.0  # half of all pairs of characters straddle two words
+        return 0.4 if is_unspaced(term) else 1.0  # half of all pairs straddle two words
     return min(max(matcher.rarity(term) / matcher.rarity(""), 0.6) * 1.2, 1.0)
 
 
