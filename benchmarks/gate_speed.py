@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 
 from benchmarks.table_claims import LAYOUTS, cases, tables
+from deep_inquire.facts.conflicts import compare_sources
 from deep_inquire.types.evidence import Passage
-from deep_inquire.verify.conflicts import find_conflicts
 from deep_inquire.verify.gate import Gate
 from deep_inquire.verify.stream import Segment
 
@@ -32,7 +32,7 @@ def main(folder):
             passages.append(Passage(key=f"E{len(passages) + 1}", url=url, text=text))
         for _, sentence in cases(cells, power, symbol, rng):
             sentences.append(f"{sentence} {rng.choice([f'[E{len(passages)}]', ''])}")
-    conflicts, seconds = timed(find_conflicts, passages)
+    conflicts, seconds = timed(lambda: compare_sources(passages, (), 0.01).conflicts)
     print(f"{len(passages)} passages read, {len(conflicts)} conflicts found: {seconds:.2f} s")
     gate, seconds = timed(Gate, passages)
     print(f"gate made: {seconds:.2f} s")

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,6 +13,12 @@ if TYPE_CHECKING:
 
 def read(
     source: Annotated[str, typer.Argument(metavar="FILE_OR_URL", help="What to read.")],
+    figures: Annotated[
+        bool, typer.Option("--figures", help="List each printed figure, with what it means.")
+    ] = False,
+    section: Annotated[
+        str, typer.Option(metavar="NAME", help='Only this section, such as 1A or "risk factors".')
+    ] = "",
     json: JsonFlag = False,
 ) -> None:
     """Print the main text of a file or web page, with its tables."""
@@ -21,10 +28,22 @@ def read(
         raise RunError(f"Cannot read {source}: {error}") from error
     if document.unread:
         print_note(f"Skipped part of {source}: {document.unread}")
+    if figures:
+        from deep_inquire.cli.printed_figures import print_figures
+
+        print_figures(document, section, json=json)
+        return
+    if section:
+        from deep_inquire.processor.extract.sections import find_section
+
+        document = replace(document, blocks=tuple(find_section(document.blocks, section).blocks))
     if json:
+        from deep_inquire.types.codec import to_plain
+
+        identity = to_plain(document.identity)
         details = {"title": document.title, "url": document.url, "author": document.author}
         date = document.date.isoformat() if document.date else None
-        print_json({**details, "date": date, "text": document.text})
+        print_json({**details, "date": date, "identity": identity, "text": document.text})
     else:
         print_result(document.text)
 

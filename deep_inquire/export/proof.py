@@ -6,11 +6,13 @@ from html import escape
 
 from deep_inquire.export.blocks import is_safe_link
 from deep_inquire.export.formulas import mathml
+from deep_inquire.facts.passages import blocks_of
 from deep_inquire.generator.figures import statement
 from deep_inquire.text.sites import site_of
 from deep_inquire.text.tables import markdown_cells
 from deep_inquire.text.words import terms
 from deep_inquire.types.claims import Claim
+from deep_inquire.types.documents import Table
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.runs import Report
@@ -20,7 +22,6 @@ _METHODS = {
     "quotation": "an exact quotation",
     "judge": "by the model as judge",
 }
-_RULE_ROW = re.compile(r"\|[\s:|-]+")
 
 
 class Proofs:
@@ -104,28 +105,26 @@ def _passage(passage: Passage, support: Sequence[str]) -> str:
         passage.published,
     )
     where = " · ".join(escape(str(fact)) for fact in facts if fact)
-    parts = []
-    for chunk in re.split(r"((?:^\|.*\n?)+)", passage.text, flags=re.MULTILINE):
-        if chunk.startswith("|"):
-            parts.append(_table(chunk, support))
-        elif chunk.strip():
-            parts.append(f"<p>{_highlighted(chunk.strip(), support)}</p>")
+    parts = [
+        _table(block, support, captioned=bool(passage.table))
+        if isinstance(block, Table)
+        else f"<p>{_highlighted(block.text.strip(), support)}</p>"
+        for block in blocks_of(passage)
+    ]
     return (
         f'<section class="passage"><h4>{link(passage.title or passage.url, passage.url)}</h4>'
         f'<p class="where">{where}</p>{"".join(parts)}</section>'
     )
 
 
-def _table(text: str, support: Sequence[str]) -> str:
-    rows: list[str] = []
-    for row in text.splitlines():
-        if not _RULE_ROW.fullmatch(row):
-            tag = "td" if rows else "th"
-            cells = markdown_cells(row)
-            quoted = any(" ".join(row.split()) == " ".join(words.split()) for words in support)
-            marked = (_highlighted(cell, cells if quoted else support) for cell in cells)
-            rows.append("<tr>" + "".join(f"<{tag}>{cell}</{tag}>" for cell in marked) + "</tr>")
-    return f'<div class="wide"><table>{"".join(rows)}</table></div>'
+def _table(table: Table, support: Sequence[str], *, captioned: bool) -> str:
+    quoted = {tuple(filter(None, markdown_cells(words))) for words in support}
+    rows = ["<tr>" + "".join(f"<th>{escape(cell)}</th>" for cell in table.header) + "</tr>"]
+    for cells in table.rows:
+        own = cells if tuple(filter(None, cells)) in quoted else support
+        rows.append("<tr>" + "".join(f"<td>{_highlighted(c, own)}</td>" for c in cells) + "</tr>")
+    caption = f"<p>{escape(' '.join(table.caption))}</p>" if captioned and table.caption else ""
+    return f'{caption}<div class="wide"><table>{"".join(rows)}</table></div>'
 
 
 def _highlighted(text: str, support: Sequence[str]) -> str:

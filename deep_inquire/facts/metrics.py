@@ -3,7 +3,7 @@
 import difflib
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import pairwise
@@ -77,6 +77,13 @@ def every_metric() -> dict[str, Metric]:
 
 
 _WORD = re.compile(r"[A-Za-z0-9]+(?:[&/][A-Za-z]+)*(?:['’]s\b)?|[\u4e00-\u9fff]")
+_LABEL_ASIDE = re.compile(
+    r"\([^()]*\)|\b(?:of|less) (?:accumulated|allowance|reserve).*| of \W?\d.*"
+)
+# A label with one of these is a part of the line, or another line.
+_ANY_WORDS = (
+    r"(?:(?!non ?controlling|minority|discontinued|per |adjusted|unpaid|accrued|pro )\S+ )*?"
+)
 _BETWEEN_WORDS = re.compile(r"[\s_'’%-]*")
 
 
@@ -107,6 +114,56 @@ def metric_called(text: str) -> Metric | None:
     """The metric that the whole of `text` names."""
     found = _phrases().get(_key(text))
     return found[0] if found else None
+
+
+@lru_cache(maxsize=20_000)
+def metric_printed_as(label: str) -> Metric | None:
+    """The metric whose line a row's label is. It must be all of the label."""
+    return next((metric for metric, rank in _printed_as(label)), None)
+
+
+def printed_rank(metric: Metric, label: str) -> int:
+    """How far down the metric's labels this one is: "Total revenues" comes before "Net sales"."""
+    return next(
+        (rank for found, rank in _printed_as(label) if found is metric), len(metric.printed)
+    )
+
+
+def _printed_as(label: str) -> Iterator[tuple[Metric, int]]:
+    label = _LABEL_ASIDE.sub(" ", label.lower().replace(" & ", " and "))
+    words = _key(re.sub(r"['’]s?\b|['’]|/", " ", label))
+    if not words or len(words) > 20:
+        return
+    forms = [words, words[words[0] == "total" :], words[: -1 if words[-1] == "net" else None]]
+    for form in dict.fromkeys(filter(None, forms)):
+        text = " ".join(form) + " "
+        for metric, rank, needed, pattern in _labels():
+            if needed in form and pattern.fullmatch(text):
+                yield metric, rank
+        if form in _phrases():
+            metric, strength = _phrases()[form]
+            is_named = strength == "words" or form == _key(metric.name)
+            if is_named and metric.kind not in ("market", "document"):
+                yield metric, len(metric.printed)
+
+
+@cache
+def _labels() -> list[tuple[Metric, int, str, re.Pattern[str]]]:
+    """Those of figures for each share come first, since they begin as other lines do."""
+    labels = []
+    for metric in sorted(catalogue().values(), key=lambda metric: metric.kind != "average_shares"):
+        for rank, label in enumerate(metric.printed):
+            words = [word if word == "*" else _key(word)[0] for word in label.split()]
+            gap = r"(?:\S+ )*?" if "share" in words else _ANY_WORDS
+            pattern = "".join(gap if word == "*" else f"{re.escape(word)} " for word in words)
+            labels.append((metric, rank, max(words, key=len), re.compile(pattern)))
+    return labels
+
+
+@cache
+def metric_tagged(tag: str) -> Metric | None:
+    """The metric that this one XBRL tag gives whole."""
+    return next((metric for metric in catalogue().values() if tag in metric.tags), None)
 
 
 def require_metric(text: str) -> Metric:

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.vocabulary import pattern_of
-from deep_inquire.facts.worded import Fact
+from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.numbers import Quantity
 
 _LOSS, _GAIN, _PAID, OUTGOING = (
@@ -29,7 +29,7 @@ def allowed_sizes(claimed: Mention) -> tuple[Decimal, Decimal]:
     return (size, size + margin) if claimed.bound == "over" else (size - margin, size)
 
 
-def same_size(claimed: Mention, fact: Fact) -> bool:
+def same_size(claimed: Mention, fact: WordedFact) -> bool:
     low, high = allowed_sizes(claimed)
     quantity = claimed.quantity
     if any(low <= abs(r.value) <= high and same_kind(claimed, r, fact) for r in fact.readings):
@@ -41,11 +41,11 @@ def same_size(claimed: Mention, fact: Fact) -> bool:
     )
 
 
-def as_printed(quantity: Quantity, fact: Fact) -> bool:
+def as_printed(quantity: Quantity, fact: WordedFact) -> bool:
     return abs(quantity.value.scaleb(-quantity.scale)) == abs(fact.said.quantity.value)
 
 
-def same_kind(claimed: Mention, given: Quantity, fact: Fact) -> bool:
+def same_kind(claimed: Mention, given: Quantity, fact: WordedFact) -> bool:
     quantity = claimed.quantity
     if quantity.currency and given.currency:
         return quantity.currency == given.currency or _share_a_symbol(quantity, given)
@@ -68,7 +68,7 @@ def _share_a_symbol(claimed: Quantity, given: Quantity) -> bool:
     return {claimed.currency, given.currency} == {"JPY", "CNY"} and "¥" in claimed.text + given.text
 
 
-def same_sign(claimed: Mention, fact: Fact) -> bool:
+def same_sign(claimed: Mention, fact: WordedFact) -> bool:
     """A minus can be said in words: "a loss of", "fell by", "spent"."""
     mine, theirs = claimed.quantity, fact.said.quantity
     if not mine.value or not theirs.value:
@@ -92,7 +92,18 @@ def same_sign(claimed: Mention, fact: Fact) -> bool:
     return not (says_gain and _says_loss(fact.said.clause))
 
 
-def is_negative(fact: Fact) -> bool:
+def agree(one: WordedFact, other: WordedFact, tolerance: float) -> bool:
+    """Whether two sources give one value, within `tolerance` of it. Rounding is no difference."""
+    sizes = sorted(abs(fact.readings[0].value) for fact in (one, other))
+    slack = [sizes[1] * Decimal(str(tolerance))]
+    for fact in (one, other):
+        low, high = allowed_sizes(fact.said)
+        slack += [fact.readings[0].precision / 2, (high - low) / 2]
+    same_way = is_negative(one) == is_negative(other) or "cell" in (one.kind, other.kind)
+    return same_way and sizes[1] - sizes[0] <= max(slack)
+
+
+def is_negative(fact: WordedFact) -> bool:
     said = fact.said
     return said.quantity.value < 0 or said.change < 0 or _says_loss(said.clause)
 
@@ -101,7 +112,7 @@ def _says_loss(clause: str) -> bool:
     return bool(_LOSS.search(clause)) and not _GAIN.search(clause)
 
 
-def _negative_in_words(mention: Mention, fact: Fact) -> bool:
+def _negative_in_words(mention: Mention, fact: WordedFact) -> bool:
     if mention.change:
         return mention.change < 0
     if mention is fact.said:
@@ -111,7 +122,7 @@ def _negative_in_words(mention: Mention, fact: Fact) -> bool:
     return bool(added) or _says_loss(mention.clause) or bool(re.search("loss of", mention.clause))
 
 
-def same_trend(claimed: Mention, fact: Fact) -> bool:
+def same_trend(claimed: Mention, fact: WordedFact) -> bool:
     """ "Rose to" does not agree with a level that is lower than before."""
     if not claimed.trend or claimed.base:
         return True

@@ -1,4 +1,4 @@
-"""The figures that the evidence holds, each with what it is about."""
+"""Facts with the words that describe them, for holding one against a sentence or another."""
 
 import re
 from collections import defaultdict
@@ -8,27 +8,37 @@ from decimal import Decimal
 from itertools import zip_longest
 from typing import Literal
 
-from deep_inquire.facts.periods.naming import When, periods_in, when_of
+from deep_inquire.facts.passages import prose_of, tables_of
+from deep_inquire.facts.periods.dating import Calendar
+from deep_inquire.facts.periods.naming import periods_in, when_of
+from deep_inquire.facts.prose.meaning import prose_fact
 from deep_inquire.facts.prose.mentions import Mention, read_mentions
-from deep_inquire.facts.tables.cells import Cell, label_terms, read_cells
-from deep_inquire.facts.tables.plain import find_grids
-from deep_inquire.facts.tables.units import read_units
+from deep_inquire.facts.tables.layout import label_terms
+from deep_inquire.facts.tables.plain import printed_number
+from deep_inquire.facts.tables.units import scaled
 from deep_inquire.facts.vocabulary import METRICS, Terms, names_in, pattern_of, terms_of
 from deep_inquire.text.caches import while_busy
-from deep_inquire.text.numbers import Quantity, figure_units, find_quantities, format_figure
+from deep_inquire.text.numbers import (
+    Quantity,
+    figure_units,
+    find_quantities,
+    format_figure,
+    units_of,
+)
 from deep_inquire.text.sentences import split_sentences
+from deep_inquire.types.documents import Table
 from deep_inquire.types.evidence import Passage
+from deep_inquire.types.facts import Fact, When
 from deep_inquire.types.figures import Figure
 
 CHANGE_WORD = re.compile(pattern_of("change", "rise", "fall"), re.IGNORECASE)
 _FALL = re.compile(pattern_of("fall"), re.IGNORECASE)
 _RISE = re.compile(pattern_of("rise"), re.IGNORECASE)
 _REFERS_BACK = re.compile(r"(?:Its?|That|This|They|Their|The (?i:company|firm|group))\b")
-_UNIT_LINE = re.compile(r"(?i)[^.\n(]{0,40}\bin (?:thousands|millions|billions)\b[^.\n)]{0,120}")
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, slots=True)
-class Fact:
+class WordedFact:
     key: str
     kind: Literal["figure", "cell", "prose"]
     said: Mention
@@ -38,17 +48,18 @@ class Fact:
     years: frozenset[int] = frozenset()  # those around it, for when it has no period of its own
     words: str  # as the evidence has it
     earlier: tuple[Decimal, ...] = ()  # the same thing's values in earlier periods
-    figure: Figure | None = None
+    figure: Figure | None = None  # or else
+    fact: Fact | None = None
 
 
-def figure_facts(figures: Sequence[Figure]) -> list[Fact]:
-    facts = _with_history([_figure_fact(figure) for figure in figures])
+def figure_facts(figures: Sequence[Figure]) -> list[WordedFact]:
+    facts = _with_history([figure_fact(figure) for figure in figures])
     for fact in list(facts):
         if fact.figure:
             # A note or a formula may be repeated, but its numbers are not the figure itself.
             aside = f"{fact.figure.note} ; {fact.figure.formula}"
             facts += [
-                Fact(
+                WordedFact(
                     key=fact.key,
                     kind="prose",
                     said=Mention(quantity=quantity, clause=aside),
@@ -62,7 +73,7 @@ def figure_facts(figures: Sequence[Figure]) -> list[Fact]:
     return facts
 
 
-def _figure_fact(figure: Figure) -> Fact:
+def figure_fact(figure: Figure) -> WordedFact:
     unit, currency = figure_units(figure)
     precision = Decimal(1).scaleb(int(figure.value.as_tuple().exponent))
     quantity = Quantity(value=figure.value, precision=precision, unit=unit, currency=currency)
@@ -72,7 +83,7 @@ def _figure_fact(figure: Figure) -> Fact:
     owners = terms_of(" , ".join([figure.entity, *figure.aliases]))
     period = figure.period.label or str(figure.period.end) if figure.period else ""
     is_change = CHANGE_WORD.search(described)
-    return Fact(
+    return WordedFact(
         key=figure.key,
         kind="figure",
         said=Mention(
@@ -93,71 +104,98 @@ def _figure_fact(figure: Figure) -> Fact:
     )
 
 
-def passage_facts(passage: Passage) -> tuple[Fact, ...]:
+def passage_facts(passage: Passage) -> tuple[WordedFact, ...]:
+    """Those of its tables and of its prose."""
     # Each branch and each run has its own key and score for a passage that they share.
-    wording = Passage(
-        text=passage.text,
-        url="",
-        title=passage.title,
-        heading=passage.heading,
-        published=passage.published,
-    )
-    return tuple(replace(fact, key=passage.key) for fact in _facts_in(wording))
+    shared = replace(passage, key="", score=0.0)
+    return tuple(replace(one, key=passage.key) for one in _facts_in(shared, passage.facts))
+
+
+def facts_in(passage: Passage) -> list[Fact]:
+    return [one.fact for one in passage_facts(passage) if one.fact]
 
 
 @while_busy(1024)
-def _facts_in(passage: Passage) -> tuple[Fact, ...]:
-    grids, prose = find_grids(passage.text)
+def _facts_in(passage: Passage, given: tuple[Fact, ...] | None) -> tuple[WordedFact, ...]:
     about = f"{passage.title} , {passage.heading}"
-    unit_lines = _UNIT_LINE.findall(f"{passage.heading}\n{prose}") if grids else []
-    unit_line = unit_lines[0] if len({read_units(line).scale for line in unit_lines}) == 1 else ""
-    facts: list[Fact] = []
-    for grid in grids:
-        caption = f"{about} , {grid.caption}"
-        years = _years(f"{passage.heading} , {grid.caption}") or _years(passage.title)
-        cells = read_cells(grid, unit_line)
-        facts += _with_history([_cell_fact(cell, passage.key, caption, years) for cell in cells])
+    facts: list[WordedFact] = []
+    for table, cells in tables_of(passage):
+        caption = " , ".join(table.caption)
+        years = _years(f"{passage.heading} , {caption}") or _years(passage.title)
+        facts += _with_history([_cell_fact(c, table, f"{about} , {caption}", years) for c in cells])
     years = _years(f"{about} , {passage.text}")
     if years and passage.published:
         years |= {passage.published.year, passage.published.year - 1}
-    return (*facts, *_prose_facts(prose, passage.key, terms_of(about), years))
+    tagged = [fact for fact in given or () if fact.row is None]
+    calendar = Calendar(passage.identity)
+    for one in _prose_facts(prose_of(passage), passage.key, terms_of(about), years):
+        fact = prose_fact(one.said, one.words, passage.identity, calendar)
+        facts.append(replace(one, fact=_as_tagged(fact, tagged)))
+    return tuple(facts)
+
+
+def _as_tagged(fact: Fact, tagged: list[Fact]) -> Fact:
+    """The filer's own reading of the number, which is then taken off `tagged`."""
+    for other in tagged:
+        if other.printed in fact.printed and abs(other.value or 0) == abs(fact.value or 0):
+            tagged.remove(other)
+            return replace(other, printed=fact.printed, path=fact.path)
+    return fact
 
 
 def _years(text: str) -> frozenset[int]:
     return frozenset(when.year for when in periods_in(text) if when.year)
 
 
-def _cell_fact(cell: Cell, key: str, caption: str, years: frozenset[int]) -> Fact:
-    row = label_terms(cell.row)
-    if not cell.row_is_dated:
-        row |= {str(year) for year in _years(cell.row)}  # "Notes due 2027" is a name
-    clause = f"{cell.row} , {cell.column}"
+def _cell_fact(fact: Fact, table: Table, caption: str, years: frozenset[int]) -> WordedFact:
+    printed = printed_number(fact)
+    cells = table.rows[fact.row or 0]
+    row = label_terms(fact.label)
+    row |= {str(year) for year in _years(fact.label) - {when.year for when in fact.periods}}
+    # In a table of several companies, a figure is named by its owner too.
+    owner = terms_of(fact.entity) if fact.entity in cells else frozenset()
+    clause = f"{fact.entity * bool(owner)} {fact.label} , {fact.heading}".strip()
     change = 0
     if CHANGE_WORD.search(clause):
         falls = _FALL.search(clause) and not _RISE.search(clause)
-        change = -1 if cell.printed.value < 0 or falls else 1
-    return Fact(
-        key=key,
+        change = -1 if printed.value < 0 or falls else 1
+    groups = " , ".join(fact.path[:-1])
+    return WordedFact(
+        key="",
         kind="cell",
         said=Mention(
-            quantity=cell.printed,
+            quantity=printed,
             clause=clause,
-            label=row | label_terms(cell.column),
-            inherited=(label_terms(cell.section),),
-            periods=cell.periods,
+            label=row | label_terms(fact.heading) | owner,
+            inherited=(label_terms(groups),),
+            owners=owner,
+            periods=fact.periods,
             change=change,
         ),
-        readings=cell.readings,
-        core=row,
+        readings=_readings(fact, printed),
+        core=row | owner,
         context=terms_of(
-            f"{caption} , {cell.corner} , {cell.section} {'' if cell.row else 'total'}"
+            f"{caption} , {table.header[0]} , {groups} {'' if fact.label else 'total'}"
         ),
-        years=years | _years(cell.corner),
-        words=cell.line,
+        years=years | _years(table.header[0]),
+        words=" | ".join(filter(None, cells)),
+        fact=fact,
     )
 
 
-def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> Iterator[Fact]:
+def _readings(fact: Fact, printed: Quantity) -> tuple[Quantity, ...]:
+    if fact.value is None:
+        return tuple(dict.fromkeys((scaled(printed, fact.scale), printed)))
+    unit, currency = units_of(fact.unit or "")
+    if printed.unit or printed.scale:
+        return (replace(printed, currency=printed.currency or currency),)
+    read = replace(scaled(printed, fact.scale), unit=unit, currency=currency)
+    # Where nothing says what a small number is, it may be a percentage.
+    is_bare = not (fact.unit or fact.scale) and abs(fact.value) <= 100
+    return (read, replace(printed, unit="%")) if is_bare else (read,)
+
+
+def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> Iterator[WordedFact]:
     previous = subject = ""
     label = frozenset[str]()
     quarter = When()  # the one that "quarterly" refers to
@@ -179,7 +217,7 @@ def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> I
                     mention = replace(mention, periods=(quarter.completed_by(When(months=3)),))
                 compared = following and following.base and following.label == mention.label
                 alike = compared and following.quantity.unit == mention.quantity.unit
-                yield Fact(
+                yield WordedFact(
                     key=key,
                     kind="prose",
                     said=mention,
@@ -204,10 +242,10 @@ def _in_pieces(sentence: str) -> list[str]:
     return re.findall(r"\S.{0,600}(?=\s|$)|\S{1,600}", sentence)
 
 
-def _with_history(facts: list[Fact]) -> list[Fact]:
+def _with_history(facts: list[WordedFact]) -> list[WordedFact]:
     series: defaultdict[object, list[tuple[tuple[int, ...], Decimal]]] = defaultdict(list)
 
-    def name(fact: Fact) -> object:
+    def name(fact: WordedFact) -> object:
         said = fact.said
         return said.label, said.inherited, fact.readings[0].unit, said.periods[0].months
 
@@ -218,7 +256,7 @@ def _with_history(facts: list[Fact]) -> list[Fact]:
     for fact in dated:
         series[name(fact)].append((order(fact.said.periods[0]), fact.readings[0].value))
 
-    def history(fact: Fact) -> tuple[Decimal, ...]:
+    def history(fact: WordedFact) -> tuple[Decimal, ...]:
         now = order(fact.said.periods[0])
         before = sorted((entry for entry in series[name(fact)] if entry[0] < now), reverse=True)
         # A quarter may be compared with the last one or with the one a year before.

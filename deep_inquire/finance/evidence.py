@@ -8,18 +8,18 @@ from functools import partial
 
 from deep_inquire.facts.companies.directory import KNOWN, Directory
 from deep_inquire.facts.companies.mentions import ORDINARY, Mention, find_mentions
-from deep_inquire.facts.metrics import Metric, find_metrics
+from deep_inquire.facts.metrics import Metric, find_metrics, metric_printed_as
 from deep_inquire.facts.periods.calendars import is_quarter, is_year
+from deep_inquire.facts.worded import facts_in
 from deep_inquire.finance.compute import analysis, formulas
 from deep_inquire.finance.compute.analysis import Findings, Series
 from deep_inquire.finance.compute.calc import calculate
 from deep_inquire.finance.compute.expression import Incalculable
 from deep_inquire.finance.compute.formulas import new_figure, period_of
+from deep_inquire.finance.compute.printed import as_figure
 from deep_inquire.finance.compute.statements import series
-from deep_inquire.finance.prose import read_prose
 from deep_inquire.finance.providers.base import Line, Reported
 from deep_inquire.finance.request import Request, read_request
-from deep_inquire.finance.tables import metric_of_row, read_tables
 from deep_inquire.text.words import terms
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
@@ -54,8 +54,9 @@ def calculate_question(question: str) -> Findings:
 def compute_on_evidence(
     question: str, figures: Sequence[Figure], passages: Sequence[Passage], today: date
 ) -> Findings:
-    cells = [cell for passage in passages for cell in read_tables(passage)]
-    stated = [figure for passage in passages for figure in read_prose(passage)]
+    read = [(f, p) for p in passages for f in facts_in(p) if f.value is not None and not f.segment]
+    cells = [as_figure(fact, passage) for fact, passage in read if fact.row is not None]
+    stated = [as_figure(f, p) for f, p in read if f.row is None and f.metric and not f.basis]
     held = [replace(f, headline=True) for f in (*figures, *cells, *stated) if f.period]
     mentions = [m for m in find_mentions(question, Directory()) if _is_named(m, held)]
     request = read_request(question, mentions, today)
@@ -120,6 +121,11 @@ def _rows_named(question: str, cells: Sequence[Figure]) -> tuple[Metric, ...]:
     fullest.sort(key=lambda label: min(map(asked.index, named[label] - _FILLER)))
     metrics = {metric.name: metric for metric in map(metric_of_row, fullest)}
     return tuple(metrics.values()) if len(metrics) <= 2 else ()
+
+
+def metric_of_row(label: str) -> Metric:
+    name = re.sub(r"\W+", "_", label.lower()).strip("_")
+    return metric_printed_as(label) or Metric(name=name, label=label, statement="table")
 
 
 def _series(

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from deep_inquire.facts.conflicts import compare_sources
 from deep_inquire.generator import appendix
 from deep_inquire.generator.author import Author
 from deep_inquire.generator.digest import digest
@@ -21,7 +22,6 @@ from deep_inquire.settings import Settings
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.claims import Conflict
 from deep_inquire.types.writing import Brief, Written
-from deep_inquire.verify.conflicts import find_conflicts
 
 
 class Composition:
@@ -36,7 +36,7 @@ class Composition:
         self._material, self._brief, self._say = material, material.brief, material.say
         self._waves = waves(settings.phase_prompts)
         self._journal = Journal(material, send, meter.take)
-        self._conflicts = material.brief.conflicts
+        self._conflicts, self._tolerance = material.brief.conflicts, settings.conflict_tolerance
         self._author = Author(material, self._journal, client, meter, settings) if client else None
 
     async def write(self) -> None:
@@ -47,7 +47,7 @@ class Composition:
                 self._end_without_evidence(completion)
             return
         if stop is None:
-            self._conflicts = await asyncio.to_thread(_all_conflicts, self._brief)
+            self._conflicts = await asyncio.to_thread(_all_conflicts, self._brief, self._tolerance)
         try:
             notes = ""
             for wave in early:
@@ -174,8 +174,8 @@ def _reason(faults: Sequence[str]) -> str:
     return " ".join(fault if fault.endswith(".") else f"{fault}." for fault in faults)
 
 
-def _all_conflicts(brief: Brief) -> tuple[Conflict, ...]:
+def _all_conflicts(brief: Brief, tolerance: float) -> tuple[Conflict, ...]:
     """Those in the brief, and those that code finds in the evidence."""
     known = {conflict.subject for conflict in brief.conflicts}
-    found = find_conflicts(brief.passages, brief.figures)
+    found = compare_sources(brief.passages, brief.figures, tolerance).conflicts
     return (*brief.conflicts, *(conflict for conflict in found if conflict.subject not in known))

@@ -1,26 +1,20 @@
 """Passages cut into the pieces that can be quoted: sentences and table rows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import takewhile, zip_longest
 
+from deep_inquire.facts.passages import blocks_of
 from deep_inquire.generator.cues import cue
 from deep_inquire.text.sentences import split_sentences
-from deep_inquire.text.tables import markdown_cells
+from deep_inquire.types.documents import Paragraph, Table, pipe_row
 from deep_inquire.types.evidence import Passage
 
 _MARKER = re.compile(r"^(?:[-*•+●▪]|\d{1,2}[.)]|>)\s+")
-_RULE = re.compile(r"[\s|:-]+")
 _CAPTION_LINES = 3
 _LONGEST_CAPTION = 160
 _LONGEST_JOINED = 500
-
-
-@dataclass(frozen=True)
-class Table:
-    caption: str
-    header: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -41,44 +35,34 @@ class Excerpt:
 
 
 def excerpts_of(passage: Passage) -> list[Excerpt]:
-    runs = [
-        list(lines)
-        for _, lines in groupby(passage.text.splitlines(), lambda line: line.lstrip()[:1] == "|")
-    ]
     found: list[Excerpt] = []
-    caption = ""
-    for index, lines in enumerate(runs):
-        if lines[0].lstrip().startswith("|"):
-            found += _rows(passage, lines, caption, len(found))
-            continue
-        if index + 1 < len(runs):
-            lines, caption = _split_caption(lines)
-        found += _sentences(passage, "\n".join(lines), len(found))
+    blocks = blocks_of(passage)
+    for block, following in zip_longest(blocks, blocks[1:]):
+        if isinstance(block, Paragraph):
+            lines = block.text.rstrip().splitlines()
+            titles = _titles(following.caption) if isinstance(following, Table) else ()
+            while lines and lines[-1].strip().lstrip("# ") in ("", *titles):
+                lines.pop()
+            found += _sentences(passage, "\n".join(lines), len(found))
+        else:
+            found += _rows(passage, block, len(found))
     return found
 
 
-def _split_caption(lines: list[str]) -> tuple[list[str], str]:
-    """The prose above a table, and its last short lines, which name the table and its unit."""
-    prose, caption = list(lines), list[str]()
-    while prose and len(caption) < _CAPTION_LINES and len(prose[-1]) <= _LONGEST_CAPTION:
-        line = prose.pop().strip().lstrip("# ")
-        if line:
-            caption.insert(0, line)
-        elif caption:
-            break
-    return prose, " · ".join(caption)
+def _titles(caption: Sequence[str]) -> tuple[str, ...]:
+    """The last short lines above a table, which name it and its unit."""
+    short = takewhile(lambda line: len(line) <= _LONGEST_CAPTION, reversed(caption))
+    return tuple(line.strip().lstrip("# ") for line in short)[:_CAPTION_LINES][::-1]
 
 
-def _rows(passage: Passage, lines: list[str], caption: str, start: int) -> Iterator[Excerpt]:
-    has_header = len(lines) > 1 and _RULE.fullmatch(lines[1])
-    table = Table(caption, tuple(markdown_cells(lines[0])) if has_header else ())
+def _rows(passage: Passage, table: Table, start: int) -> Iterator[Excerpt]:
     if cue("contents", " ".join(table.header).strip()):
         return
+    head = Table(table.header, (), _titles(table.caption))
     group = ""
-    for position, line in enumerate(lines[2:] if has_header else lines, start):
-        cells = tuple(markdown_cells(line))
-        if any(cells[1:]) or len(table.header) == 1:
-            yield Excerpt(passage, position, line.strip(), group, table, cells)
+    for position, cells in enumerate(table.rows, start):
+        if any(cells[1:]) or len(cells) == 1:
+            yield Excerpt(passage, position, pipe_row(cells), group, head, cells)
         else:
             group = cells[0]
 

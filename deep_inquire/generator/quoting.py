@@ -154,7 +154,7 @@ def _table(material: Material, quote: _Quote) -> Prose:
     )
     first = quote.first
     assert first.table is not None
-    heading, caption = first.passage.heading.rpartition(" › ")[2], first.table.caption
+    heading, caption = first.passage.heading.rpartition(" › ")[2], " · ".join(first.table.caption)
     only_units = caption[:1] in ("", "(")
     named = (shorten(heading, 100) if only_units else "", caption)
     caption = " · ".join(part for part in named if part) or first.passage.title

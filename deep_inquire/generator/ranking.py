@@ -193,7 +193,7 @@ def _in_titles(words: Sequence[str], entries: Sequence[_Entry]) -> dict[str, set
 def _entry(excerpt: Excerpt) -> _Entry:
     passage, table = excerpt.passage, excerpt.table
     columns = _shared_words(" | ".join(table.header)) if table else frozenset()
-    around = (passage.title, passage.heading, excerpt.heading, table.caption if table else "")
+    around = (passage.title, passage.heading, excerpt.heading, *(table.caption if table else ()))
     return _Entry(
         excerpt,
         tuple(_words(excerpt.text)),

@@ -1,31 +1,32 @@
 """From a finished report to facts, by rules. Only what passed its checks is taken."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from deep_inquire.facts.passages import blocks_of
 from deep_inquire.facts.periods.naming import periods_in
 from deep_inquire.facts.vocabulary import terms_of
 from deep_inquire.memory.contacts import has_contact, without_contacts
 from deep_inquire.memory.cues import cue, first_cued
 from deep_inquire.memory.entities import find_entities, name_key
 from deep_inquire.memory.lesson import Entity, Fact, Lesson, is_own
+from deep_inquire.text.cleaning import plain
 from deep_inquire.text.numbers import find_quantities, format_figure
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.text.tables import markdown_cells
 from deep_inquire.text.words import terms
 from deep_inquire.types.claims import Claim
+from deep_inquire.types.documents import Table, pipe_row
 from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.runs import Report
-from deep_inquire.verify.cleaning import plain
 from deep_inquire.verify.quotations import quotations_in
 
 
 def extract(report: Report, lesson: Lesson) -> Lesson:
     """`lesson`, filled in with what the report has established."""
     passages = {
-        p.key: replace(p, text=without_contacts(p.text), author=without_contacts(p.author))
+        p.key: _without_contacts(p)
         for p in report.evidence
         if p.origin != "tool" and not has_contact(p.title)
     }
@@ -54,6 +55,13 @@ def extract(report: Report, lesson: Lesson) -> Lesson:
             " / ".join(side.statement for side in conflict.positions) for conflict in open_conflicts
         ),
     )
+
+
+def _without_contacts(passage: Passage) -> Passage:
+    text = without_contacts(passage.text)
+    if text != passage.text:  # its table has them too, and is read again from the text
+        passage = replace(passage, table=None, facts=None)
+    return replace(passage, text=text, author=without_contacts(passage.author))
 
 
 def _lines(texts: Iterable[str]) -> tuple[str, ...]:
@@ -155,23 +163,24 @@ def _nearest(text: str, passages: Sequence[Passage]) -> tuple[Passage, str]:
     pieces = [
         (passage, piece)
         for passage in passages
-        for block in re.split(r"\n(?=\|)|(?<=\|)\n", passage.text)
-        for piece in ([block] if block.startswith("|") else split_sentences(block))
+        for block in blocks_of(passage)
+        for piece in (
+            map(pipe_row, block.rows) if isinstance(block, Table) else split_sentences(block.text)
+        )
     ]
     return max(pieces, key=lambda pair: len(wanted & set(terms(pair[1]))))
 
 
 def _row_in_words(row: str, passage: Passage) -> str:
     """A row means little without its table's caption and column headings."""
-    lines = passage.text.splitlines()
-    start = next((n for n, line in enumerate(lines) if line.startswith("|")), 0)
+    table = next((b for b in blocks_of(passage) if isinstance(b, Table)), Table((), ()))
     label, *cells = markdown_cells(row)
-    columns = markdown_cells(lines[start])[1:]
+    columns = table.header[1:]
     if len(columns) == len(cells):
         cells = [
             f"{top}: {cell}" if top else cell for cell, top in zip(cells, columns, strict=True)
         ]
-    caption = ", ".join(filter(None, (passage.title, *map(str.strip, lines[:start]))))
+    caption = ", ".join(filter(None, (passage.title, *map(str.strip, table.caption))))
     return f"{label} ({'; '.join(filter(None, cells))}). {caption}".strip()
 
 

@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from deep_inquire.facts.conflicts import compare_sources
 from deep_inquire.planner.analyzer import PLAN, tidy
 from deep_inquire.planner.digest import counted, evidence_lines, is_private, is_thin, tally
 from deep_inquire.planner.gap_rules import deepened, follow_ups_by_rules, public_conflicts
@@ -17,7 +18,6 @@ from deep_inquire.planner.wording import repeats
 from deep_inquire.store.runs import Entry
 from deep_inquire.types.codec import from_plain, to_plain
 from deep_inquire.types.plans import Gaps, StepResult, SubQuestion
-from deep_inquire.verify.conflicts import find_conflicts
 
 MOST_FOLLOW_UPS = 3
 
@@ -58,7 +58,9 @@ async def find_gaps(run: Run, *, may_go_on: bool = True, deepen: Sequence[int] =
 
 
 async def _propose(run: Run) -> Gaps:
-    run.pool.add_conflicts(await asyncio.to_thread(find_conflicts, run.pool.passages))
+    tolerance = run.settings.conflict_tolerance
+    compared = await asyncio.to_thread(compare_sources, run.pool.passages, (), tolerance)
+    run.pool.add_conflicts(compared.conflicts)
     results = [result for _, result in sorted(run.results.items())]
     prompt = run.adviser.prompt(
         "gaps",

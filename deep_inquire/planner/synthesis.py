@@ -5,7 +5,7 @@ from contextlib import aclosing
 from dataclasses import replace
 
 from deep_inquire.errors import RunError
-from deep_inquire.finance.crosscheck import cross_validate
+from deep_inquire.facts.conflicts import compare_sources
 from deep_inquire.planner.changes import changes_since
 from deep_inquire.planner.depths import ceilings, level_in_round
 from deep_inquire.planner.run import Run
@@ -20,11 +20,10 @@ EARLY_STAGES = 2  # Context Extraction and Intent Analysis need only the first r
 
 async def _seek_second_sources(run: Run) -> None:
     pool = run.pool
-    figures, disputed = await asyncio.to_thread(
-        cross_validate, pool.figures, pool.passages, run.settings.conflict_tolerance
+    compared = await asyncio.to_thread(
+        compare_sources, pool.passages, pool.figures, run.settings.conflict_tolerance
     )
-    pool.add_figures(figures, revise=True)
-    pool.add_conflicts(disputed)
+    pool.add_figures(compared.figures, revise=True)
 
 
 async def write_early_stages(run: Run) -> None:

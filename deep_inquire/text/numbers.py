@@ -1,14 +1,15 @@
 """The one number parser: the figures in a text, with their scale, sign, unit and currency."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 
-from deep_inquire.errors import UsageError
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.keys import LISTED
 from deep_inquire.text.numerals import (
     DIGITS,
+    RAISED,
     SPELLED,
     WORDS,
     has_numeral,
@@ -17,10 +18,6 @@ from deep_inquire.text.numerals import (
 )
 from deep_inquire.text.patterns import any_of, lowered
 from deep_inquire.types.figures import Figure
-
-
-class NotANumber(UsageError, ValueError):
-    """The text is not exactly one number."""
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -64,6 +61,7 @@ _NOT_FIGURES = re.compile(
       | \d{{4}}\ ?财?年 | (?<![\d.])\d\d?\ ?[月日号] | 第\ ?\d+ | (?<!\d)[1-4]季度
       | \b(?:FY|CY|[Ff]iscal(?:\ year)?)\ \d\d\b(?![.,]\d|%)
       | \[(?:{LISTED}|\^?\d+(?:[,;\ –-]+\d+)*)\] | https?://\S+ | \b24/7\b | \b\d{{3}}\([a-z]\)
+      | [$€£]\d{{1,3}}[⁰¹²³⁴-⁹]{{2}}  # raised cents, or a note's mark
       | (?m:^[\ \t>#*]*\d{{1,3}}[.)](?=\ )))""",
     re.VERBOSE,
 )
@@ -75,7 +73,10 @@ _QUANTITY = re.compile(
     (?:(?P<symbol>{_SYMBOL})[\ \u00a0]{{0,8}})?
     (?P<inner_open>\(\ ?)?(?(symbol)(?P<inner_sign>-)?)
     (?P<han_percent>百分之)?
-    (?:(?P<digits>{DIGITS})|(?P<spelled>{SPELLED}))
+    (?:(?P<bare_power>10(?:⁻[¹²³⁴-⁹]|[³⁴-⁹]|[¹²](?=[⁰¹²³⁴-⁹]))[⁰¹²³⁴-⁹]?)
+      |(?P<digits>{DIGITS})
+       (?:\ ?[×x·*]\ ?(?P<power>10⁻?[⁰¹²³⁴-⁹]{{1,2}})|{RAISED}++(?=\ ?%|\ [a-z]))?
+      |(?P<spelled>{SPELLED}))
     (?(inner_open)\ ?\)|(?(open)(?P<early_close>\ ?\))?))
     (?:[\ \u00a0-]?多?(?P<scale>(?i:{any_of(SCALES)}))
       |(?(symbol)\ ?)(?P<letter>(?i:mm|[kmbt]))(?![A-Za-z\d&]))?
@@ -125,19 +126,14 @@ def parse_quantity(text: str) -> Quantity | None:
     return replace(quantity, span=(0, len(text)), text=text.strip())
 
 
-def parse_number(text: str) -> Decimal:
-    """The value of "$(1,234.5)", "1.234,5", "3.2 billion" or "6.1%" (6.1), in whole units."""
-    quantity = parse_quantity(text)
-    if quantity is None:
-        raise NotANumber(f"Not a number: {text[:60]!r}")
-    return quantity.value
-
-
 def _read(match: re.Match[str], text: str, *, decimal_comma: bool = False) -> Quantity:
-    if match["digits"]:
-        number = read_digits(match["digits"], decimal_comma=decimal_comma)
-    else:
+    if match["spelled"]:
         number = read_spelled(match["spelled"])
+    else:
+        number = read_digits(match["digits"] or "1", decimal_comma=decimal_comma)
+    if power_of_ten := match["power"] or match["bare_power"]:
+        exponent = unicodedata.normalize("NFKC", power_of_ten[2:]).replace("−", "-")
+        number = number.scaleb(int(exponent), _EXACT)
     word = lowered(match["unit"] or "")
     scale = SCALES.get(lowered(match["scale"] or ""), 0)
     scale = scale or WORDS["letters"].get(lowered(match["letter"] or ""), 0)
@@ -178,7 +174,7 @@ def _read(match: re.Match[str], text: str, *, decimal_comma: bool = False) -> Qu
 def _is_name(match: re.Match[str]) -> bool:
     """Whether the digits name something (2024, 10-K, 5G, iPhone 16) rather than measure it."""
     digits = match["digits"]
-    if not digits or match["symbol"] or match["scale"] or match["code"]:
+    if not digits or match["power"] or match["symbol"] or match["scale"] or match["code"]:
         return False
     before = match.string[max(0, match.start() - 40) : match.start()]
     after = match.string[match.end() : match.end() + 3]
@@ -235,12 +231,16 @@ def format_figure(figure: Figure) -> str:
 
 
 def figure_units(figure: Figure) -> tuple[str, str]:
-    """A figure's unit and currency, as a `Quantity` would have them."""
-    head = figure.unit.partition("/")[0]
+    unit, currency = units_of(figure.unit)
+    return unit, currency or ("" if unit else figure.currency)
+
+
+def units_of(unit: str) -> tuple[str, str]:
+    """A fact's or a figure's unit, as a `Quantity` would have its unit and its currency."""
+    head = unit.partition("/")[0]
     if re.fullmatch("[A-Z]{3}", head) and head.lower() not in _UNITS:
         return "", head
-    unit = _UNITS.get(figure.unit.lower(), figure.unit)
-    return unit, "" if unit else figure.currency
+    return _UNITS.get(unit.lower(), unit), ""
 
 
 def format_value(value: Decimal, unit: str = "", currency: str = "") -> str:

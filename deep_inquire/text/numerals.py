@@ -16,6 +16,7 @@ _HAN_PLACES = {"十": 10, "百": 100, "千": 1000}
 _WORD = rf"{any_of(_SPELLED)}\b"
 _NUMERAL_WORDS = frozenset({*_SPELLED, "million", "billion", "trillion"})
 
+RAISED = "[⁰¹²³⁴-⁾˒˙]"  # a note's mark or a power, as the readers write them
 DIGITS = r"""(?:
     [1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?(?!\d)
   | [1-9]\d?(?:,\d\d)+,\d{3}(?:\.\d+)?(?!\d)                      # 1,23,456

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
+from deep_inquire.types.documents import Identity, Table
+from deep_inquire.types.facts import Fact
 from deep_inquire.types.outcome import Problem, Usage
 
 Vertical = Literal["auto", "web", "news", "scholar"]
@@ -104,8 +106,9 @@ class Source:
 class Passage:
     """A piece of a source, small enough to cite.
 
-    A table is written as a Markdown pipe table that repeats its caption, unit and column
-    headings in every passage made from it.
+    A passage of a table repeats its caption, unit and column headings, and `text` shows it as
+    Markdown. `facts` were read with the whole document in view. Where they are None, as in text
+    that a caller gives, the passage is read on its own when it is needed.
     """
 
     text: str
@@ -119,6 +122,9 @@ class Passage:
     published: date | None = None
     tier: int = 3
     score: float = 0.0  # higher is better; comparable within one reply only
+    identity: Identity = Identity()
+    table: Table | None = field(default=None, compare=False)
+    facts: tuple[Fact, ...] | None = field(default=None, compare=False)  # of cells, and tagged
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from deep_inquire.errors import LimitReached
 from deep_inquire.llm import BadReply, Meter, ModelClient, ModelError, Prompt, load_prompt
-from deep_inquire.verify.cleaning import safe_line
+from deep_inquire.text.cleaning import safe_line
 from deep_inquire.verify.quotations import normalised
 
 SAMPLES = 5

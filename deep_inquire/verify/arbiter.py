@@ -11,10 +11,10 @@ from pydantic import BaseModel
 
 from deep_inquire.errors import LimitReached
 from deep_inquire.llm import Meter, ModelClient, ModelError, Prompt, load_prompt
+from deep_inquire.text.cleaning import safe_line
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.text.sites import origin_of
 from deep_inquire.types.claims import Conflict
-from deep_inquire.verify.cleaning import safe_line
 
 
 class ConflictRuling(BaseModel):

@@ -8,11 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from deep_inquire.facts.passages import prose_of
 from deep_inquire.facts.periods.naming import can_be_same, periods_in
-from deep_inquire.facts.tables.plain import find_grids
 from deep_inquire.facts.values import is_negative, same_size
 from deep_inquire.facts.vocabulary import METRICS, Terms, names_in, terms_of
-from deep_inquire.facts.worded import Fact, passage_facts
+from deep_inquire.facts.worded import WordedFact, passage_facts
 from deep_inquire.text.numbers import format_figure
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.evidence import Passage
@@ -41,13 +41,13 @@ class _Source:
     """What one page or document said in one run."""
 
     def __init__(self, passages: Iterable[Passage]) -> None:
-        self.facts: list[Fact] = []
+        self.facts: list[WordedFact] = []
         self.sentences: dict[_Sentence, str] = {}  # with the key of each
         self.words: set[str] = set()
         for passage in passages:
             self.facts += [f for f in passage_facts(passage) if not _FURNITURE.search(f.words)]
             self.words |= terms_of(f"{passage.title} , {passage.heading} , {passage.text}")
-            for line in split_sentences(find_grids(passage.text)[1]):
+            for line in split_sentences(prose_of(passage)):
                 text = " ".join(line.split())
                 words = frozenset(term for term in terms_of(text) if not term[0].isdigit())
                 if len(words) >= _LEAST_WORDS and not _FURNITURE.search(text):
@@ -106,7 +106,7 @@ def _of_facts(now: _Source, before: _Source, ever: _Source, about: Terms) -> Ite
     gone = [old for old in before.facts if not any(_unmoved(old, fact) for fact in now.facts)]
     come = [fact for fact in now.facts if not any(_unmoved(old, fact) for old in before.facts)]
     pairs = [(old, fact) for old in gone for fact in come if _likeness(old, fact)]
-    was: dict[Fact, Fact] = {}
+    was: dict[WordedFact, WordedFact] = {}
     for one, fact in sorted(pairs, key=lambda pair: -_likeness(*pair)):
         if one in gone and fact not in was:
             was[fact] = one
@@ -126,21 +126,21 @@ def _of_facts(now: _Source, before: _Source, ever: _Source, about: Terms) -> Ite
             yield f"New: {cell if fact.kind == 'cell' else _quote(fact.words)} [{fact.key}]"
 
 
-def _was_known(fact: Fact, gone: Sequence[Fact], ever: _Source) -> bool:
+def _was_known(fact: WordedFact, gone: Sequence[WordedFact], ever: _Source) -> bool:
     """The same source had this figure in quite other words, or any source had it in like ones."""
     return any(_same_value(old, fact, rounded=True) for old in gone) or any(
         _same_value(old, fact, rounded=True) and _likeness(old, fact) for old in ever.facts
     )
 
 
-def _unmoved(old: Fact, fact: Fact) -> bool:
+def _unmoved(old: WordedFact, fact: WordedFact) -> bool:
     named_alike = old.said.label == fact.said.label and (
         fact.kind == "prose" or old.said.inherited == fact.said.inherited
     )
     return named_alike and _same_value(old, fact, rounded=False)
 
 
-def _comparable(old: Fact, fact: Fact) -> bool:
+def _comparable(old: WordedFact, fact: WordedFact) -> bool:
     one, other = old.readings[0], fact.readings[0]
     periods = [can_be_same(a, b) for a in old.said.periods for b in fact.said.periods]
     # A table often leaves its currency unsaid.
@@ -149,7 +149,7 @@ def _comparable(old: Fact, fact: Fact) -> bool:
     return same_units and (not periods or any(periods))
 
 
-def _same_value(old: Fact, fact: Fact, *, rounded: bool) -> bool:
+def _same_value(old: WordedFact, fact: WordedFact, *, rounded: bool) -> bool:
     """A source that writes 5% and then 5.25% has moved it. One that changes its scale has not."""
     if not _comparable(old, fact) or is_negative(old) != is_negative(fact):
         return False
@@ -159,7 +159,7 @@ def _same_value(old: Fact, fact: Fact, *, rounded: bool) -> bool:
     return abs(old.readings[0].value) == abs(fact.readings[0].value)
 
 
-def _likeness(old: Fact, fact: Fact) -> float:
+def _likeness(old: WordedFact, fact: WordedFact) -> float:
     """Above 0 if the two may be figures of one entity, metric and period."""
     one, other = old.said, fact.said
     if not _comparable(old, fact) or bool(one.change) != bool(other.change):
@@ -215,7 +215,7 @@ def _overlap(one: Terms, other: Terms) -> float:
     return (1 + len(one & other)) / (1 + len(one | other))
 
 
-def _cell_name(fact: Fact) -> str:
+def _cell_name(fact: WordedFact) -> str:
     return fact.said.clause.replace(" , ", ", ").strip(", ")
 
 

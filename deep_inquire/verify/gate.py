@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from deep_inquire.facts.prose.mentions import Mention, read_mentions
 from deep_inquire.facts.tables.units import read_units, scaled
 from deep_inquire.facts.vocabulary import pattern_of
+from deep_inquire.text.cleaning import clean, plain, with_keys, without_keys
 from deep_inquire.text.keys import KEY
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.types.claims import Claim
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
-from deep_inquire.verify.cleaning import clean, plain, with_keys, without_keys
 from deep_inquire.verify.confidence import LEVELS, confidence_of
 from deep_inquire.verify.grounding import Grounding, ground
 from deep_inquire.verify.index import EvidenceIndex

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from deep_inquire.facts.prose.mentions import Mention, contradicts_itself
 from deep_inquire.facts.vocabulary import HAN, terms_of
-from deep_inquire.facts.worded import Fact
+from deep_inquire.facts.worded import WordedFact
+from deep_inquire.text.cleaning import plain
 from deep_inquire.text.numbers import format_figure
-from deep_inquire.verify.cleaning import plain
 from deep_inquire.verify.index import EvidenceIndex
 from deep_inquire.verify.matching import Objection, find_correction, find_match
 from deep_inquire.verify.quotations import Quotable
@@ -89,7 +89,7 @@ def ground(
 _SAID_BY_THE_SIGN = terms_of("increase decrease decline growth drop loss total")
 
 
-def _shown(fact: Fact, mention: Mention) -> str:
+def _shown(fact: WordedFact, mention: Mention) -> str:
     """The figure as code displays it, without a minus that the words already say."""
     text = format_figure(fact.figure) if fact.figure else fact.said.quantity.text
     in_words = not mention.quantity.signed and (mention.change or "loss" in mention.clause)

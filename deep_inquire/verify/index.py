@@ -8,7 +8,7 @@ from math import log
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.values import allowed_sizes
 from deep_inquire.facts.vocabulary import Terms, terms_of
-from deep_inquire.facts.worded import Fact, figure_facts, passage_facts, title_names
+from deep_inquire.facts.worded import WordedFact, figure_facts, passage_facts, title_names
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
 
@@ -17,7 +17,9 @@ class EvidenceIndex:
     def __init__(self, passages: Sequence[Passage], figures: Sequence[Figure]) -> None:
         self.passages = {passage.key: passage for passage in passages}
         self.figures = {figure.key: figure for figure in figures}
-        self.facts: dict[str, list[Fact]] = {key: [] for key in (*self.figures, *self.passages)}
+        self.facts: dict[str, list[WordedFact]] = {
+            key: [] for key in (*self.figures, *self.passages)
+        }
         for fact in figure_facts(figures):
             self.facts[fact.key].append(fact)
         self.figure_facts = [f for facts in self.facts.values() for f in facts if f.figure]
@@ -38,14 +40,14 @@ class EvidenceIndex:
         self._sizes = sorted(sized)
         self._by_size = [sized[size] for size in self._sizes]
 
-    def near(self, claimed: Mention) -> list[Fact]:
+    def near(self, claimed: Mention) -> list[WordedFact]:
         """The facts, from all the evidence, that are about as large as the claimed figure."""
         low, high = allowed_sizes(claimed)
         start = bisect_left(self._sizes, (float(low), -1))
         end = bisect_right(self._sizes, (float(high), len(self._sizes)))
         return list(dict.fromkeys(self._by_size[start:end]))
 
-    def neighbours(self, fact: Fact) -> list[Fact]:
+    def neighbours(self, fact: WordedFact) -> list[WordedFact]:
         return self.figure_facts if fact.figure else self.facts[fact.key]
 
     def with_aliases(self, names: Terms) -> Terms:

@@ -11,8 +11,8 @@ from pydantic import BaseModel
 from deep_inquire.errors import LimitReached
 from deep_inquire.facts.vocabulary import terms_of
 from deep_inquire.llm import Meter, ModelClient, ModelError, Prompt, load_prompt
+from deep_inquire.text.cleaning import safe_line
 from deep_inquire.types.claims import JUDGE_FAILED, Claim
-from deep_inquire.verify.cleaning import safe_line
 from deep_inquire.verify.confidence import confidence_of
 from deep_inquire.verify.excerpts import excerpt
 from deep_inquire.verify.gate import Checked, Gate

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from deep_inquire.facts.periods.naming import When, can_be_same
+from deep_inquire.facts.periods.naming import can_be_same
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.values import (
     OUTGOING,
@@ -15,7 +15,8 @@ from deep_inquire.facts.values import (
     same_trend,
 )
 from deep_inquire.facts.vocabulary import HAN, METRICS, PROFITS, QUALIFIERS, Terms
-from deep_inquire.facts.worded import CHANGE_WORD, Fact
+from deep_inquire.facts.worded import CHANGE_WORD, WordedFact
+from deep_inquire.types.facts import When
 from deep_inquire.verify.index import EvidenceIndex
 from deep_inquire.verify.rivals import fits_better, year_terms
 
@@ -32,7 +33,7 @@ class Objection:
 
 def find_match(
     claimed: Mention, cited: Sequence[str], index: EvidenceIndex
-) -> tuple[list[Fact], Objection | None]:
+) -> tuple[list[WordedFact], Objection | None]:
     """The facts that bear the figure out, cited ones first; or else why none does."""
     words = claimed.words
     same = [fact for fact in index.near(claimed) if fact.key in cited or words & fact.said.label]
@@ -64,7 +65,7 @@ def _missing(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Ob
     return Objection(f"is not in the {'cited ' if cited else ''}evidence")
 
 
-def _names(claimed: Mention, fact: Fact) -> bool:
+def _names(claimed: Mention, fact: WordedFact) -> bool:
     """Whether the claim says enough to be given evidence that it did not cite."""
     shared = claimed.words & fact.said.label - fact.said.owners
     if _same_metric(claimed.label & METRICS, fact.said.label & METRICS):
@@ -72,7 +73,7 @@ def _names(claimed: Mention, fact: Fact) -> bool:
     return bool(shared) and 2 * len(shared) >= min(len(claimed.label), len(fact.core))
 
 
-def objection_to(claimed: Mention, fact: Fact, index: EvidenceIndex) -> Objection | None:
+def objection_to(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objection | None:
     """What, apart from its size, keeps `fact` from bearing the figure out."""
     found = [
         objection
@@ -92,12 +93,12 @@ def objection_to(claimed: Mention, fact: Fact, index: EvidenceIndex) -> Objectio
     return max(found, key=lambda objection: objection.certain, default=None)
 
 
-def _claimed_periods(claimed: Mention, fact: Fact) -> list[When]:
+def _claimed_periods(claimed: Mention, fact: WordedFact) -> list[When]:
     """Without years that are only part of a row's name, as in "the 2018 Plan"."""
     return [w for w in claimed.periods if str(w.year) not in fact.core] or list(claimed.periods)
 
 
-def _period(claimed: Mention, fact: Fact) -> Objection | None:
+def _period(claimed: Mention, fact: WordedFact) -> Objection | None:
     mine, theirs = _claimed_periods(claimed, fact), fact.said.periods
     if not mine:
         past = theirs and all(when.earlier for when in theirs) and not claimed.base
@@ -117,7 +118,7 @@ def _period(claimed: Mention, fact: Fact) -> Objection | None:
     return None
 
 
-def _direction(claimed: Mention, fact: Fact) -> Objection | None:
+def _direction(claimed: Mention, fact: WordedFact) -> Objection | None:
     if not same_sign(claimed, fact):
         outgoing = fact.said.quantity.value < 0 and OUTGOING.search(fact.said.clause)
         certain = not outgoing or claimed.quantity.signed or bool(claimed.change)
@@ -145,7 +146,7 @@ def _direction(claimed: Mention, fact: Fact) -> Objection | None:
     return None
 
 
-def _entity(claimed: Mention, fact: Fact, index: EvidenceIndex) -> Objection | None:
+def _entity(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objection | None:
     known = index.entities_in(claimed.label) or index.entities_in(claimed.owners)
     mine, theirs = known or claimed.owners, fact.said.owners
     objection = Objection("is about somebody else in the evidence", bool(known and fact.figure))
@@ -165,7 +166,7 @@ def _entity(claimed: Mention, fact: Fact, index: EvidenceIndex) -> Objection | N
     return objection if index.is_about_another(fact.key, mine) else None
 
 
-def _is_ticker(claimed: Mention, fact: Fact) -> bool:
+def _is_ticker(claimed: Mention, fact: WordedFact) -> bool:
     """Whether one side may have the ticker of the other's name, as AAPL for Apple."""
     return any(
         ticker.lower() in one.owners
@@ -177,7 +178,7 @@ def _is_ticker(claimed: Mention, fact: Fact) -> bool:
     )
 
 
-def _metric(claimed: Mention, fact: Fact) -> Objection | None:
+def _metric(claimed: Mention, fact: WordedFact) -> Objection | None:
     said = fact.said
     mine = claimed.label & METRICS
     stated = said.label & METRICS or said.words & METRICS
@@ -204,7 +205,9 @@ def _same_metric(one: Terms, other: Terms) -> bool:
     return vague or bool(one & other)
 
 
-def _rivals(claimed: Mention, fact: Fact, neighbours: Iterable[Fact]) -> Iterable[Fact]:
+def _rivals(
+    claimed: Mention, fact: WordedFact, neighbours: Iterable[WordedFact]
+) -> Iterable[WordedFact]:
     """The other figures that the claim could be speaking of."""
     words = claimed.words | year_terms(claimed)
     for rival in neighbours:
@@ -221,7 +224,9 @@ def _rivals(claimed: Mention, fact: Fact, neighbours: Iterable[Fact]) -> Iterabl
             yield rival
 
 
-def find_correction(claimed: Mention, cited: Iterable[Fact], index: EvidenceIndex) -> Fact | None:
+def find_correction(
+    claimed: Mention, cited: Iterable[WordedFact], index: EvidenceIndex
+) -> WordedFact | None:
     """The one cited figure that the claim is plainly about, if only its number is wrong."""
     fitting = []
     for fact in cited:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from deep_inquire.facts.vocabulary import HAN
 from deep_inquire.text.caches import while_busy
+from deep_inquire.text.cleaning import clean
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.evidence import Passage
-from deep_inquire.verify.cleaning import clean
 
 # A quotation of several sentences reaches the gate in pieces, so either end may be missing.
 _QUOTED = re.compile(

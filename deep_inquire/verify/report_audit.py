@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from deep_inquire.facts.vocabulary import Terms, terms_of
+from deep_inquire.text.cleaning import safe_line
 from deep_inquire.types.evidence import Passage
 from deep_inquire.verify.audit import CALLS_AT_ONCE, Outcome, audit
-from deep_inquire.verify.cleaning import safe_line
 from deep_inquire.verify.gate import Gate
 from deep_inquire.verify.kinds import kind_of
 from deep_inquire.verify.reports import Cited

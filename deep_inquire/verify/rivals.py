@@ -2,14 +2,14 @@
 
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.vocabulary import Terms
-from deep_inquire.facts.worded import Fact
+from deep_inquire.facts.worded import WordedFact
 
 
 def year_terms(claimed: Mention) -> Terms:
     return frozenset(str(when.year) for when in claimed.periods)
 
 
-def fits_better(claimed: Mention, rival: Fact, fact: Fact) -> bool:
+def fits_better(claimed: Mention, rival: WordedFact, fact: WordedFact) -> bool:
     """Whether the claim's words pick out `rival` rather than `fact`."""
     everything = claimed.words | year_terms(claimed)
     unsaid, rival_unsaid = _unsaid(fact, everything), _unsaid(rival, everything)
@@ -37,6 +37,6 @@ def fits_better(claimed: Mention, rival: Fact, fact: Fact) -> bool:
     return rival_unsaid < min(1, unsaid) and bool(rival.core & everything)
 
 
-def _unsaid(fact: Fact, words: Terms) -> float:
+def _unsaid(fact: WordedFact, words: Terms) -> float:
     """How much of a fact's name the claim leaves out. "Total" often goes without saying."""
     return sum(0.5 if word == "total" else 1 for word in fact.core - words)

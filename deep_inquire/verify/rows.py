@@ -3,13 +3,15 @@
 import re
 from dataclasses import replace
 
-from deep_inquire.facts.periods.naming import When, periods_in
+from deep_inquire.facts.periods.naming import periods_in
 from deep_inquire.facts.prose.mentions import Mention, read_mentions
-from deep_inquire.facts.tables.cells import label_terms
+from deep_inquire.facts.tables.layout import label_terms
 from deep_inquire.facts.tables.plain import cell_quantity
-from deep_inquire.facts.tables.units import read_units, readings
+from deep_inquire.facts.tables.units import Setting, measure, read_units, scaled
 from deep_inquire.facts.vocabulary import names_in, terms_of
+from deep_inquire.text.numbers import Quantity, units_of
 from deep_inquire.text.tables import split_row
+from deep_inquire.types.facts import When
 
 
 def row_mentions(row: str, header: str, caption: str) -> list[Mention]:
@@ -30,13 +32,19 @@ def row_mentions(row: str, header: str, caption: str) -> list[Mention]:
             found = [Mention(quantity=replace(whole, span=(start, start + len(whole.text))))]
         for mention in found:
             start, end = (cell.start() + offset for offset in mention.quantity.span)
-            near = [read_units(label), read_units(heading)]
-            quantity = readings(mention.quantity, f"{label} {heading}", near, read_units(caption))[
-                0
-            ]
+            quantity = _measured(mention.quantity, label, heading, caption)
             mention = replace(mention, quantity=replace(quantity, span=(start, end)))
             mentions.append(_described(mention, label, heading, headings[0], caption))
     return mentions
+
+
+def _measured(cell: Quantity, label: str, heading: str, caption: str) -> Quantity:
+    if cell.unit or cell.scale:
+        return cell
+    near = (read_units(label), read_units(heading))
+    _, given, scale = measure(cell, Setting(label, heading, near, read_units(caption)))
+    unit, currency = units_of(given or "")
+    return replace(scaled(cell, scale), unit=unit, currency=currency or cell.currency)
 
 
 def _described(mention: Mention, label: str, heading: str, corner: str, caption: str) -> Mention:

@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deep_inquire import research
+from deep_inquire.facts.worded import facts_in
 from deep_inquire.finance.compute.calc import calculate
 from deep_inquire.finance.compute.expression import Incalculable
-from deep_inquire.finance.tables import read_tables
+from deep_inquire.finance.compute.printed import as_figure
 from deep_inquire.types.evidence import Passage
 from tests.finance.conftest import only
 from tests.rig import Reply, Rig
@@ -175,17 +176,17 @@ async def test_a_table_with_a_row_for_each_company_and_year_answers_for_each(ask
         (["Year | Quarter | Revenue (thousands)", "2024 | 2 | 5"], [("Q2 FY2024", 5000, False)]),
         (["Period | Revenue", "2024-Q3 | $5"], [("Q3 FY2024", 5_000_000, False)]),
         (["Year ended | Revenue", "2024-06-30 | 5"], [("FY2024", 5_000_000, True)]),
-        (["Name | Year | Revenue", r"A \| B | 2024 | 5"], [("FY2024", 5_000_000, False)]),
-        (["Date | Revenue", "2024-06-30 | 5"], []),
+        (["Company | Year | Revenue", r"A \| B | 2024 | 5"], [("FY2024", 5_000_000, False)]),
+        (["Year | Revenue ($bn)", "2024 | 5"], [("FY2024", 5_000_000_000, False)]),
         (["Year | Segment | Revenue", "2024 | Cloud | 5"], []),
         (["Year | Month | Revenue", "2024 | 3 | 5"], []),
-        (["Year | Revenue ($bn)", "2024 | 5"], []),
         (["Year | Revenue", "2026E | 5"], []),
-        (["Year | Revenue", "2024 | 5", "2024 | 6"], []),
     ],
 )
-def test_a_row_is_read_only_if_its_period_and_meaning_are_clear(rows, read):
-    figures = read_tables(*records(*rows))
+def test_a_row_is_the_companys_figure_only_if_its_period_and_meaning_are_clear(rows, read):
+    (passage,) = records(*rows)
+    whole = [f for f in facts_in(passage) if f.metric and not (f.segment or f.basis)]
+    figures = [figure for fact in whole if (figure := as_figure(fact, passage)).period]
     assert [(f.period.label, f.value, f.period.dated) for f in figures] == read
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from deep_inquire.finance.crosscheck import cross_validate
+from deep_inquire.facts.conflicts import compare_sources
 from deep_inquire.types.evidence import Passage
 
 URL = "https://news.example/acme"
@@ -24,7 +24,8 @@ URL = "https://news.example/acme"
 )
 async def test_only_like_is_compared_with_like(sec, ask, sentence, outcome):
     figures = (await ask("Acme revenue in 2024")).figures
-    (figure,), conflicts = cross_validate(figures, [Passage(text=sentence, url=URL)], 0.01)
+    compared = compare_sources([Passage(text=sentence, url=URL)], figures, 0.01)
+    (figure,), conflicts = compared.figures, compared.conflicts
     assert figure.confirmed_by == ((URL,) if outcome == "confirmed" else ())
     shown = [(c.preferred, c.positions[1].statement) for c in conflicts]
     assert shown == ([(0, sentence)] if outcome == "conflict" else [])

@@ -13,20 +13,20 @@ from markdown_it import MarkdownIt
 from deep_inquire.errors import DeepInquireError, UsageError
 from deep_inquire.facts.periods.naming import find_periods
 from deep_inquire.facts.periods.ranges import read_when
+from deep_inquire.facts.worded import facts_in
 from deep_inquire.finance.compute.calc import calculate
-from deep_inquire.finance.tables import read_tables
 from deep_inquire.flow import messages
 from deep_inquire.flow.nodes import generator, processor
 from deep_inquire.generator.markdown import inert
 from deep_inquire.llm.reply import Reply, ThoughtFilter
 from deep_inquire.planner.analyzer import _steps
+from deep_inquire.text.cleaning import clean
 from deep_inquire.text.keys import KEY
 from deep_inquire.text.numbers import find_quantities, format_value, parse_quantity
 from deep_inquire.text.safety import defuse
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
-from deep_inquire.verify.cleaning import clean
 from deep_inquire.verify.gate import Gate
 from deep_inquire.verify.marks import marked
 from deep_inquire.verify.reports import read_report
@@ -85,7 +85,7 @@ def gate(text):
     page = Passage(key="E2", url="https://a.com", text=defuse(text))
     checks = Gate([SAID, page], [FIGURE])
     assert_no_markup("".join(marked(checks.check(segment)) for segment in segments_of(text)))
-    assert all(figure.value.is_finite() for figure in read_tables(page))
+    assert all(fact.value is None or fact.value.is_finite() for fact in facts_in(page))
 
 
 def envelopes(given):

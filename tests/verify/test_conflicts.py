@@ -2,11 +2,15 @@ from datetime import date
 
 import pytest
 
+from deep_inquire.facts.conflicts import MOST_CONFLICTS, compare_sources
 from deep_inquire.types.evidence import Passage
-from deep_inquire.verify.conflicts import MOST_CONFLICTS, find_conflicts
 from tests.verify.evidence import FIGURES
 
 FIRST = "Contoso's revenue was $65.6 billion in 2024."
+
+
+def find_conflicts(passages, figures=(), tolerance=0.01):
+    return compare_sources(passages, figures, tolerance).conflicts
 
 
 def sources(first, second, **details):
@@ -67,3 +71,10 @@ def test_the_number_of_conflicts_is_bounded():
         for value in (5, 9)
     )
     assert len(find_conflicts(sources(one, other))) == MOST_CONFLICTS
+
+
+def test_the_tolerance_decides_what_is_a_conflict():
+    says = "Acme's revenue was ${} million in 2024."
+    passages = sources(says.format("1,000"), says.format("1,030"))
+    assert len(find_conflicts(passages, tolerance=0.01)) == 1
+    assert find_conflicts(passages, tolerance=0.05) == []

@@ -7,11 +7,10 @@ import pytest
 from deep_inquire.llm import Meter, ModelClient
 from deep_inquire.settings import Settings
 from deep_inquire.verify import Judge, sample_agreement, settle_conflicts
-from deep_inquire.verify.conflicts import find_conflicts
 from deep_inquire.verify.marks import marked
 from tests.rig import Reply, Rig
 from tests.verify.evidence import GATE, checked
-from tests.verify.test_conflicts import FIRST, sources
+from tests.verify.test_conflicts import FIRST, find_conflicts, sources
 
 TRUE = "Demand for cloud services outstrips capacity"
 RIDER = "Revenue was $94.9 billion in 2024, and the founder resigned amid scandal [E1]."

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from deep_inquire.text.numbers import NotANumber, find_quantities, format_value, parse_number
+from deep_inquire.text.numbers import find_quantities, format_value, parse_quantity
 from deep_inquire.text.sentences import split_sentences
 
 
@@ -38,7 +38,7 @@ def test_every_way_of_writing_a_number_reads_back(value):
     german = english.translate(str.maketrans(",.", ".,"))
     accounting = f"$({-value:,.2f})" if value < 0 else f"$ {abs(value):,.2f}"
     for text in (english, german, german.replace(".", " "), accounting, f"{value:f}"):
-        assert parse_number(text) == value
+        assert parse_quantity(text).value == value
 
 
 @given(amounts, st.sampled_from([("", "USD"), ("", "JPY"), ("%", ""), ("x", ""), ("pp", "")]))
@@ -50,8 +50,7 @@ def test_a_displayed_figure_is_a_fair_rounding(value, units):
 
 @pytest.mark.parametrize("text", ["", "n/a", "1 and 2", "(5", "1.2.3"])
 def test_what_is_not_one_number_is_refused(text):
-    with pytest.raises(NotANumber):
-        parse_number(text)
+    assert parse_quantity(text) is None
 
 
 def test_sentences_end_at_stops_but_not_at_abbreviations():

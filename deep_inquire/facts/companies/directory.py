@@ -37,17 +37,27 @@ class Company:
     def name(self) -> str:
         if known := NAMES["known"].get(self.ticker):
             return str(known[0])
-        words = _STATE.sub("", self.title).split()
-        while len(words) > 1 and re.sub(r"\W", "", words[-1]).lower() in SUFFIXES | {""}:
-            words.pop()
-        name = " ".join(words).rstrip(",")
-        is_word = len(name) > 4 or (len(name) == 4 and len(re.findall("[AEIOU]", name)) > 1)
-        return (name.title() if name.isupper() and is_word else name) or self.ticker
+        return display_name(self.title) or self.ticker
+
+    @classmethod
+    def known_as(cls, name: str) -> "Company | None":
+        """The company with this everyday name, which needs no network to know."""
+        return cls(ticker) if (ticker := KNOWN.get(name_key(name))) else None
 
     @property
     def aliases(self) -> tuple[str, ...]:
         names = (self.ticker, *NAMES["known"].get(self.ticker, ()), self.title)
         return tuple(dict.fromkeys(name for name in names if name and name != self.name))
+
+
+def display_name(title: str) -> str:
+    """A legal name as a report would write it: "NORVIK CORPORATION" is "Norvik"."""
+    words = _STATE.sub("", title).split()
+    while len(words) > 1 and re.sub(r"\W", "", words[-1]).lower() in SUFFIXES | {""}:
+        words.pop()
+    name = " ".join(words[1:] if words[1:] and words[0].lower() == "the" else words).rstrip(",")
+    is_word = len(name) > 4 or (len(name) == 4 and len(re.findall("[AEIOU]", name)) > 1)
+    return name.title() if name.isupper() and is_word else name
 
 
 def name_words(name: str) -> list[str]:

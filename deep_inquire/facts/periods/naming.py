@@ -3,35 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import MONTH
-from deep_inquire.text.patterns import lowered
+from deep_inquire.text.patterns import any_of, lowered
+from deep_inquire.types.facts import When
 from deep_inquire.types.figures import Period
-
-
-@dataclass(frozen=True, kw_only=True)
-class When:
-    """As much of a period as was said. Zero is unknown."""
-
-    year: int = 0
-    part: int = 0  # which quarter or half
-    months: int = 0  # its length
-    month: int = 0  # in which it ends
-    day: int = 0
-    end_year: int = 0  # where the calendar differs from the fiscal year
-    calendar: bool = False
-    earlier: bool = False  # some time before the period given here
-
-    def completed_by(self, other: "When") -> "When":
-        return When(**{name: value or getattr(other, name) for name, value in vars(self).items()})
-
-    def __str__(self) -> str:
-        part = f"{'H' if self.months == 6 else 'Q'}{self.part}" if self.part else ""
-        length = f"{self.months} months" if self.months and not part else ""
-        month = _MONTHS[self.month - 1].title() if self.month and not part else ""
-        words = ["before" * self.earlier, length, part, month, str(self.year or "")]
-        return " ".join(filter(None, words))
 
 
 @dataclass(frozen=True)
@@ -46,26 +24,34 @@ class Named:
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "final": 4, "上": 1, "下": 2}
 _ORDINALS |= {"一": 1, "二": 2, "三": 3, "四": 4}
-_LENGTHS = {"three": 3, "six": 6, "nine": 9, "twelve": 12, "13": 3, "14": 3, "52": 12, "53": 12}
+_MONTH_COUNTS = {"three": 3, "six": 6, "nine": 9, "twelve": 12}
+# A quarter has 12 to 17 weeks, depending on how the company cuts its year.
+_WEEKS = dict.fromkeys(
+    ("12", "13", "14", "16", "17", "twelve", "thirteen", "fourteen", "sixteen"), 3
+)
+_WEEKS |= dict.fromkeys(("24", "26", "27", "28", "twenty-four", "twenty-six"), 6)
+_WEEKS |= dict.fromkeys(("36", "39", "40", "thirty-six", "thirty-nine", "forty"), 9)
+_WEEKS |= dict.fromkeys(("52", "53", "fifty-two", "fifty-three"), 12)
 _YEAR = r"(?:1[5-9]|20)\d\d"
 # How its words begin. Asking this first saves trying every form at every word.
 _STARTS = (
     r"a(?:pr|ug|n?[ ]|nn)|c[ay]|dec|f(?:eb|i|ou|u)|j[au]|last|ma[ry]|n(?:ov|in)|o(?:ct|ne)|pr[ie]"
-    r"|qu|s(?:e[pc]|ix)|t(?:h[eir]|we)|ye"
+    r"|qu|s(?:e[pc]|ix)|t(?:h[eir]|we)|ye|for"
 )
 _PIECE = re.compile(
     rf"""(?<![A-Za-z\d])(?=[\dQHF]|(?i:{_STARTS}))(?:
       (?P<iso>{_YEAR})-(?P<iso_month>0\d|1[0-2])-(?P<iso_day>\d\d)
-    | \d\d?[/.]\d\d?[/.](?P<slashed>{_YEAR})
+    | (?P<one>\d\d?)[/.](?P<other>\d\d?)[/.](?P<slashed>{_YEAR})
     | (?:(?P<day_first>[0-3]?\d)(?:st|nd|rd|th)?[\ -])?
-      (?P<month>{MONTH}|(?i:(?!may){MONTH})(?=\ \d))\.?
+      (?P<month>{MONTH}|(?:MAY|(?i:(?!may){MONTH}))(?=\ \d))\.?
       (?:\ (?P<day>[0-3]?\d)(?:st|nd|rd|th)?(?!\d|\.\d))?
     | (?:F?(?P<letter>[QH])(?P<part>[1-4])|(?P<part_first>[1-4])(?P<letter_last>[QH]))
       (?:\ ?['’]?(?:FY)?(?P<part_year>{_YEAR})|(?:\ ?FY|\ ?['’])?(?P<part_short>\d\d))?(?![a-z\d])
     | (?i:(?P<ordinal>first|second|third|fourth|final|[1-4](?=st|nd|rd|th))(?:st|nd|rd|th)?
       [\ -](?:fiscal\ )?(?P<of>quarter|half))
-    | (?i:(?P<length>three|six|nine|twelve|[369]|12|(?:13|14|52|53)(?=.week))[\ -](?:month|week)s?
-      (?=\ end|\ to\ |\ of\ |\ period|\ *$))
+    | (?i:(?:(?P<length>three|six|nine|twelve|[369]|12)[\ -]month
+            |(?P<weeks>{any_of(_WEEKS)})[\ -]week)s?
+      (?=\ end|\ to\ |\ of\ |\ period|\ {_YEAR}|\ {MONTH}|\ *$))
     | (?i:(?P<earlier>(?:an?|one|the)\ (?:year|quarter)\ (?:earlier|ago|before)|year-(?:ago|earlier)
       |(?:prior|previous|preceding|last)[\ -](?:fiscal\ )?(?:year|quarter)))
     | (?i:(?P<whole>full[\ -]year|annual(?!\ report)|years?(?=\ end(?:ed|ing))))\b
@@ -115,19 +101,33 @@ def _read(text: str, groups: tuple[str, ...]) -> When:
     half = first("letter", "letter_last", "of").startswith("h") or piece["han_half"]
     months = 6 if half else 3 if part or piece["quarterly"] else 0
     if length := first("length"):
-        months = _LENGTHS.get(length) or int(length)
+        months = _MONTH_COUNTS.get(length) or int(length)
+    months = _WEEKS.get(first("weeks"), months)
+    # 3/25/2024 can be read one way only. Of 3/4/2024 only the year is known.
+    month, day = sorted(int(first(name) or 0) for name in ("one", "other"))
+    if not (month <= 12 < day <= 31 or month == day <= 12):
+        month = day = 0
     name, earlier = first("month")[:3], first("earlier", "han_earlier")
     return When(
         year=year,
         part=_ORDINALS.get(part) or int(part or 0),
         months=12 if first("whole", "han_whole") else months,
-        month=_MONTHS.index(name) + 1 if name else int(first("iso_month", "han_month") or 0),
-        day=int(first("iso_day", "day", "day_first") or 0),
+        month=_MONTHS.index(name) + 1 if name else int(first("iso_month", "han_month") or month),
+        day=int(first("iso_day", "day", "day_first") or day),
         calendar=bool(piece["calendar"]) or text.startswith("CY"),
         earlier=bool(earlier),
     )
 
 
+def day_of(when: When) -> date | None:
+    """Its last day, if that is given in full."""
+    try:
+        return date(when.end_year or when.year, when.month, when.day) if when.day else None
+    except ValueError:
+        return None
+
+
+@while_busy(20_000)
 def periods_in(text: str) -> tuple[When, ...]:
     return tuple(named.when for named in find_periods(text))
 

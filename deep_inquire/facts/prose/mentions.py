@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
-from deep_inquire.facts.periods.naming import Named, When, find_periods, without_periods
+from deep_inquire.facts.periods.naming import Named, find_periods, without_periods
 from deep_inquire.facts.vocabulary import METRICS, Terms, names_in, pattern_of, terms_of
 from deep_inquire.text.numbers import Quantity, find_quantities
+from deep_inquire.types.facts import When
 
 Bound = Literal["", "about", "over", "under"]
 

@@ -1,163 +1,131 @@
-"""Reads each figure of a table with its row, column, section, period and unit."""
+"""Each figure of a table as a fact: its labels, period, unit and scale."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from deep_inquire.facts.periods.naming import When, periods_in, without_periods
-from deep_inquire.facts.tables.plain import Grid, Row, cell_quantity
-from deep_inquire.facts.tables.units import Units, read_units, readings, without_units
-from deep_inquire.facts.vocabulary import Terms, terms_of
-from deep_inquire.text.numbers import Quantity, find_quantities
-
-_COMPARISON = re.compile(r"(?i)change|variance|increase|%")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Cell:
-    printed: Quantity
-    readings: tuple[Quantity, ...]
-    row: str
-    column: str
-    section: str
-    corner: str  # the headings over the row labels
-    periods: tuple[When, ...]
-    row_is_dated: bool  # the row's label gives the period
-    line: str
+from deep_inquire.facts.metrics import Metric, catalogue
+from deep_inquire.facts.periods.dating import Calendar
+from deep_inquire.facts.tables.labels import Naming, basis_of, name_rows
+from deep_inquire.facts.tables.layout import BodyRow, Column, body_rows, unmarked
+from deep_inquire.facts.tables.plain import cell_quantity
+from deep_inquire.facts.tables.records import Keys, key_columns
+from deep_inquire.facts.tables.timing import Timing
+from deep_inquire.facts.tables.units import Setting, Units, measure, read_units
+from deep_inquire.facts.tags import with_tag
+from deep_inquire.text.numbers import Quantity, find_quantities, parse_quantity
+from deep_inquire.types.documents import Identity, Table
+from deep_inquire.types.facts import Fact
 
 
-def label_terms(text: str) -> Terms:
-    """The words of a heading or row label, without its footnotes, units and dates."""
-    return terms_of(without_units(without_periods(re.sub(r"\(\w\)", " ", text))))
+@dataclass(frozen=True)
+class Surroundings:
+    """What the document says that holds for one of its tables."""
+
+    identity: Identity
+    calendar: Calendar
+    units: Units = Units()  # stated for all tables, or for the one that this follows
+    states_scales: bool = False  # so a table with none has left its scale unsaid
 
 
-def read_cells(grid: Grid, unit_line: str = "") -> Iterator[Cell]:
-    headings: list[Row] = []
-    columns: list[str] = []
-    section, dated = "", ""
-    in_body = False
-    currencies = {q.currency for row in grid.rows for c in row if (q := cell_quantity(c))} - {""}
-    table = Units()
-    for index, row in enumerate(grid.rows):
-        if not _has_figures(row, under_heading=bool(headings), first=index == 0):
-            if any(row[1:]) and (not in_body or periods_in(" ".join(row[1:]))):
-                headings, in_body = [*([] if in_body else headings), row], False
-                columns = []
-            elif not any(row[1:]) or read_units(" ".join(row)).scale:
-                section = " ".join(filter(None, row))
-                dated = section if any(when.year for when in periods_in(section)) else dated
-                if not in_body:
-                    headings.append([section, *[""] * (len(row) - 1)])
-            continue
-        if not columns:
-            columns = _columns(headings, len(row), grid.rows[index:])
-            corner = " ".join(heading[0] for heading in headings)
-            table = _table_units([corner, grid.caption, unit_line], columns, currencies, table)
-            column_units = [read_units(column) for column in columns]
-            column_periods = [_column_periods(column, corner) for column in columns]
-        in_body = True
-        label = " ".join(cell for cell in row[:2] if cell is row[0] or not re.search(r"\d", cell))
-        label = label if len(label) > len(row[0]) + 4 else row[0]
-        row_periods = tuple(when for when in periods_in(label) if when.year or when.part)
-        row_units, section_units = read_units(label), read_units(section)
-        for place, text in enumerate(row[1 : len(columns)], 1):
-            periods = _periods(column_periods[place], row_periods, periods_in(dated))
-            near = [row_units, column_units[place], section_units]
-            for quantity in _quantities(text):
-                yield Cell(
-                    printed=quantity,
-                    readings=readings(quantity, f"{section} {label} {columns[place]}", near, table),
-                    row=label,
-                    column=columns[place],
-                    section=section,
-                    corner=corner,
-                    periods=periods,
-                    row_is_dated=not any(when.year for when in column_periods[place]),
-                    line=" | ".join(filter(None, row)),
-                )
-        if re.match(r"(?i)\W*total", label):
-            section = ""
+def read_cells(table: Table, around: Surroundings) -> list[Fact]:
+    rows = list(body_rows(table))
+    if not rows:
+        return []
+    keys = key_columns(rows)
+    numbers = [list(_numbers(row, keys)) for row in rows]
+    units = table_units(table, rows, numbers, around.units)
+    timing = Timing(table, rows, keys, around.calendar)
+    namings = name_rows(table, rows, keys)
+    tags = {(tag.row, tag.column): tag for tag in reversed(table.tags)}
+    basis = basis_of(" ".join(table.caption[-1:]), titles=True)
+    facts = []
+    first: dict[tuple[object, ...], Quantity] = {}
+    for index, (row, found, naming) in enumerate(zip(rows, numbers, namings, strict=True)):
+        near = [read_units(label) for label in reversed(naming.path)] or [Units()]
+        for place, number in found:
+            column = row.columns[place]
+            path, metric, segment = _named(naming, column)
+            setting = Setting(
+                label=path[-1] if path else "",
+                group=" ".join(path[:-1]),
+                heading=column.heading,
+                near=(near[0], column.units, *near[1:]),
+                table=units,
+                above=first.setdefault((id(row.columns), row.groups, place), number),
+                unstated=around.states_scales,
+                metric=metric,
+            )
+            value, unit, scale = measure(number, setting)
+            if metric and unit is None and not metric.unit and around.identity.currency:
+                unit = metric.unit_in(around.identity.currency)
+            if metric and (unit == "%") != (metric.unit == "%"):
+                metric = _as_percentage(metric, path) if unit == "%" else None
+            periods, start, end = timing.of(index, column, metric)
+            fact = Fact(
+                printed=number.text,
+                value=value,
+                unit=unit,
+                scale=scale,
+                entity=keys.owner(row) or around.identity.company,
+                segment=segment,
+                path=path,
+                heading=column.heading,
+                metric=metric.name if metric and not column.compares else "",
+                basis=basis_of(f"{' '.join(path)} {column.name}") or timing.basis(column) or basis,
+                periods=periods,
+                start=start,
+                end=end,
+                row=row.number,
+                column=place,
+            )
+            tag = tags.get((row.number, place))
+            is_its = tag and (
+                len(found) == len({p for p, _ in found}) or tag.printed in number.text
+            )
+            facts.append(with_tag(fact, tag, around.calendar) if tag and is_its else fact)
+    return facts
 
 
-def _quantities(cell: str) -> list[Quantity]:
-    whole = cell_quantity(cell)
-    return [whole] if whole else find_quantities(cell)
+def _numbers(row: BodyRow, keys: Keys) -> Iterator[tuple[int, Quantity]]:
+    for place, text in enumerate(row.cells):
+        if place and text and place not in keys.places:
+            # Among amounts, 2019 is one too.
+            if whole := cell_quantity(text) or (text.isdigit() and parse_quantity(text)):
+                yield place, whole
+            else:
+                yield from ((place, number) for number in find_quantities(text))
 
 
-def _has_figures(row: Row, *, under_heading: bool, first: bool) -> bool:
-    whole = [quantity for cell in row[1:] if (quantity := cell_quantity(cell))]
-    if whole:
-        spaced_years = all(re.fullmatch(r"2 0 \d \d", quantity.text) for quantity in whole)
-        return not spaced_years and not (first and not row[0])
-    worded = [cell for cell in row[1:] if re.match(r"\W{0,3}\d", cell) and find_quantities(cell)]
-    return under_heading and bool(row[0]) and bool(worded)
+def _named(naming: Naming, column: Column) -> tuple[tuple[str, ...], Metric | None, str]:
+    """The path, the metric and the segment, whichever of the row and the column names each."""
+    if not naming.path:
+        return (unmarked(column.name),) if column.name else (), *naming.of_column(column)
+    if naming.metric:
+        parts = (naming.segment, naming.part_in(column))
+        return naming.path, naming.metric, ", ".join(filter(None, parts))
+    return naming.path, *naming.of_column(column)
 
 
-def _columns(headings: list[Row], width: int, body: list[Row]) -> list[str]:
-    """Each column's headings, top down, joined. An upper heading spans several columns."""
-    used = [p for p in range(1, width) if any(p < len(row) and row[p] for row in body)]
-    columns: list[list[str]] = [[] for _ in range(width)]
-    filled = [[p for p in range(1, min(width, len(row))) if row[p]] for row in headings]
-    widest = max(map(len, filled), default=0)
-    for row, places in zip(headings, filled, strict=True):
-        for place in used if places else []:
-            if owner := _heading_over(place, places, used, row, spans=len(places) < widest):
-                dated = any(periods_in(other[place]) for other in headings if other[place:])
-                if owner != place and dated and _COMPARISON.search(row[owner]):
-                    continue
-                columns[place].append(re.sub(r"\b2 0 (\d) (\d)\b", r"20\1\2", row[owner]))
-    return [" ".join(parts) for parts in columns]
+def _as_percentage(metric: Metric, path: Sequence[str]) -> Metric | None:
+    """Some companies print their gross profit and its margin under one name."""
+    is_margin = metric.name == "gross_profit" and re.search("(?i)margin", path[-1])
+    return catalogue()["gross_margin"] if is_margin else None
 
 
-def _heading_over(place: int, places: list[int], used: list[int], row: Row, *, spans: bool) -> int:
-    """Which of a heading row's filled cells stands over a column, or 0."""
-    if (
-        len(places) == 1
-        and not label_terms(row[places[0]])
-        and not read_units(row[places[0]]).percent
-    ):
-        return places[0]  # "Years ended June 30," wherever it was centred
-    if not spans and set(places) <= set(used):
-        return place if place in places else 0
-    size, remainder = divmod(len(used), len(places))
-    if size and not remainder:
-        groups = [used[start : start + size] for start in range(0, len(used), size)]
-        if all(group[0] - 1 <= p <= group[-1] for p, group in zip(places, groups, strict=True)):
-            centred = len(places) > 1 or places[0] != used[-1]
-            if centred:
-                return places[used.index(place) // size]
-    return max((p for p in places if p <= place), default=0)
-
-
-def _table_units(texts: list[str], columns: list[str], cells: set[str], last: Units) -> Units:
-    stated = [read_units(text) for text in texts]
-    scales = {read_units(column).scale for column in columns if not label_terms(column)} - {0}
-    chosen = next((units for units in stated if units.scale), last)
+def table_units(
+    table: Table,
+    rows: Sequence[BodyRow],
+    numbers: Sequence[Sequence[tuple[int, Quantity]]],
+    inherited: Units,
+) -> Units:
+    columns = rows[0].columns
+    stated = [read_units(text) for text in (rows[0].corner, *reversed(table.caption))]
     # A unit centred over the columns is in one of them, and holds for all.
-    scale = chosen.scale or (scales.pop() if len(scales) == 1 else 0)
-    only = next(iter(cells)) if len(cells) == 1 else ""
-    currency = chosen.currency or stated[0].currency or only
-    return replace(chosen, scale=scale, currency=currency, percent=any(u.percent for u in stated))
-
-
-def _column_periods(column: str, corner: str) -> tuple[When, ...]:
-    """A column's periods. Its headings may each give a piece of one, and so may the corner."""
-    periods = periods_in(column)
-    dated = [when for when in periods if when.year]
-    pieces = [when for when in (*periods, *periods_in(corner)) if not when.year]
-    if len(dated) > 1 and "ended" in column.lower():
-        dated = dated[-1:]
-    for piece in pieces:
-        dated = [when.completed_by(replace(piece, earlier=False)) for when in dated]
-    return tuple(dated) or periods
-
-
-def _periods(
-    column: tuple[When, ...], row: tuple[When, ...], section: tuple[When, ...]
-) -> tuple[When, ...]:
-    given = [periods for periods in (column, row, section) if periods]
-    dated = next((periods for periods in given if any(when.year for when in periods)), None)
-    if dated is None:
-        return given[0] if given else ()
-    piece = next((periods[0] for periods in given if not periods[0].year), When())
-    return tuple(when.completed_by(piece) for when in dated)
+    centred = {column.units for column in columns if column.units.scale and not column.name}
+    own = [*stated, *(centred if len({units.scale for units in centred}) == 1 else ())]
+    chosen = next((units for units in own if units.scale), inherited)
+    signs = {number.currency for found in numbers for _, number in found} - {""}
+    worded = next((units.currency for units in (chosen, *stated) if units.currency), "")
+    currency = worded or (signs.pop() if len(signs) == 1 else "")
+    return replace(chosen, currency=currency, percent=any(units.percent for units in stated))

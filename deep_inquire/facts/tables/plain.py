@@ -1,17 +1,21 @@
 """Finds the tables in a text: pipes, tabs or spaces between the cells, with or without a rule."""
 
 import re
-from dataclasses import dataclass
+from decimal import Decimal
 
 from deep_inquire.facts.periods.naming import find_periods
+from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import MONTH, Quantity, parse_quantity
+from deep_inquire.text.numerals import RAISED
 from deep_inquire.text.tables import split_row
+from deep_inquire.types.documents import Paragraph, Table
+from deep_inquire.types.facts import Fact
 
 Row = list[str]
 
 _RULE = re.compile(r"(?=.*---)[\s|:+=-]+|\|[\s|:]*-[\s|:-]*")
 _NIL = re.compile(r"[$€£]?\s*(?:[-–—−]+|nil)\s*%?", re.IGNORECASE)
-_FOOTNOTE = re.compile(r"(?<=[\d%)])\s*(?:\(\w\)|\*+|[†‡¹²³])$")
+_FOOTNOTE = re.compile(rf"(?<=[\d%)])\s*(?:(?:\(\w\))+|\*+|[†‡]|{RAISED}+)$")
 _SPACED_CELL = re.compile(
     r"(?:^|\s)((?:[-−(] ?)?(?:[$€£¥] *)?[-−(]?\d(?:[\d,.]*\d)?(?: ?%)?(?: ?\))?(?: ?%)?"
     r"|(?:\$ *)?[-–—]+ ?%?|(?i:n/?[am]|nil)|\*+)$"
@@ -22,28 +26,32 @@ _COLUMN_WORD = re.compile(
 _COMPARED = re.compile(r"(?i) ?[-–/] ?| (?:to|vs\.?|versus) ")
 
 
-@dataclass(frozen=True)
-class Grid:
-    caption: str
-    rows: list[Row]
-
-
+@while_busy(50_000)
 def cell_quantity(cell: str) -> Quantity | None:
     """The number in a cell. A dash is zero, and a bare year is no figure."""
     cell = cell.strip("*_ ")
     if _NIL.fullmatch(cell):
         return parse_quantity("0")
-    cell = _FOOTNOTE.sub("", cell)
+    if not cell.startswith("10") or not parse_quantity(cell):  # 10⁶ is a power
+        cell = _FOOTNOTE.sub("", cell)
     if not re.search(r"\d", cell) or re.fullmatch(r"(?:19|20)\d\d|\W*000s?", cell):
         return None
     return parse_quantity(cell)
 
 
-def find_grids(text: str) -> tuple[list[Grid], str]:
-    """The tables, and the text that is left."""
+def printed_number(fact: Fact) -> Quantity:
+    """A fact's number as it stands in its cell, with no scale or unit from around it."""
+    number = cell_quantity(fact.printed) or parse_quantity(fact.printed)
+    return number or Quantity(
+        value=fact.value or Decimal(0), precision=Decimal(1), text=fact.printed
+    )
+
+
+def text_blocks(text: str) -> list[Paragraph | Table]:
+    """The tables, and the text between them. The lines above a table are its caption too."""
     lines = [line for line in text.splitlines() if not _RULE.fullmatch(line)]
     rows = [_cells(line) for line in lines]
-    grids: list[Grid] = []
+    blocks: list[Paragraph | Table] = []
     prose: list[str] = []
     position = floor = 0
     while position < len(lines):
@@ -61,10 +69,19 @@ def find_grids(text: str) -> tuple[list[Grid], str]:
             # The table has no outer pipes, so one at the edge stands beside an empty cell.
             body = [split_row(f"|{line}|") for line in lines[start:end]]
         above = [line for line in lines[floor:start] if line.strip()][-3:]
-        grids.append(Grid("\n".join(above), _squared(body)))
-        prose.append("")
+        blocks += [Paragraph("\n".join(prose)), _table(_squared(body), above)]
+        prose = []
         position = floor = end
-    return grids, "\n".join(prose)
+    blocks.append(Paragraph("\n".join(prose)))
+    return [block for block in blocks if isinstance(block, Table) or block.text.strip()]
+
+
+def _table(rows: list[Row], caption: list[str]) -> Table:
+    width = max(map(len, rows))
+    grid = [(*row, *[""] * (width - len(row))) for row in rows]
+    is_header = not (_has_figures(rows[0]) and rows[0][0])
+    header = grid.pop(0) if is_header else ("",) * width
+    return Table(header, tuple(grid), tuple(caption))
 
 
 def _table_end(lines: list[str], rows: list[Row], start: int) -> int | None:

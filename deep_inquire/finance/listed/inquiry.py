@@ -10,9 +10,9 @@ from deep_inquire.facts.companies.directory import (
     UnknownCompany,
 )
 from deep_inquire.facts.companies.mentions import Mention, find_mentions
+from deep_inquire.facts.conflicts import compare_sources
 from deep_inquire.finance.compute.analysis import Findings
 from deep_inquire.finance.compute.formulas import flatten
-from deep_inquire.finance.crosscheck import cross_validate
 from deep_inquire.finance.listed.answering import answer_from_providers
 from deep_inquire.finance.listed.clock import time_context
 from deep_inquire.finance.listed.lookup import Lookup
@@ -113,4 +113,5 @@ async def _confirm(
         lookup.chain.report(f"As a second source, {problem.message}")
     ours = flatten(found.figures)
     theirs = flatten(second.figures)
-    found.figures, found.conflicts = cross_validate(ours, (), tolerance, others=theirs)
+    compared = compare_sources((), ours, tolerance, others=theirs)
+    found.figures, found.conflicts = compared.figures, compared.conflicts

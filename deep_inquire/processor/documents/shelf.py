@@ -7,25 +7,29 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
+
+from pydantic import TypeAdapter
 
 from deep_inquire.processor.documents.database import connect, explained
 from deep_inquire.processor.extract.document import parse_date
 from deep_inquire.processor.extract.formats import title_from_url
 from deep_inquire.processor.passages.corpus import Place, Volume, index_passages
 from deep_inquire.text.safety import defuse
+from deep_inquire.types.documents import Identity, Table
 from deep_inquire.types.evidence import DocumentRef, Passage
+from deep_inquire.types.facts import Fact
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS documents (
     id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, used_on INTEGER,
-    size INTEGER, title TEXT, author TEXT, published TEXT, problem TEXT
+    size INTEGER, title TEXT, author TEXT, published TEXT, problem TEXT, identity TEXT
 );
 CREATE TABLE IF NOT EXISTS passages (
     document INTEGER REFERENCES documents ON DELETE CASCADE, number INTEGER,
-    page INTEGER, heading TEXT, text TEXT, PRIMARY KEY (document, number)
+    page INTEGER, heading TEXT, text TEXT, reading BLOB, PRIMARY KEY (document, number)
 );
 CREATE TABLE IF NOT EXISTS postings (
     document INTEGER REFERENCES documents ON DELETE CASCADE, term TEXT, entries BLOB,
@@ -33,20 +37,23 @@ CREATE TABLE IF NOT EXISTS postings (
 ) WITHOUT ROWID;
 PRAGMA foreign_keys=ON;
 """
+Reading = tuple[Table | None, tuple[Fact, ...] | None]
+_READING: TypeAdapter[Reading] = TypeAdapter(Reading)
+_IDENTITY = TypeAdapter(Identity)
 _POSTING = struct.Struct("<Ie")
 _DAY = 86_400
 # The code and word lists that decide what is stored.
 _MAKERS = (
     "processor/extract/**/*.py",
-    "processor/passages/split.py",
+    "facts/**/*.py",
+    "facts/**/*.toml",
     "processor/passages/corpus.py",
-    "processor/passages/statements.py",
+    "processor/passages/packing.py",
+    "processor/passages/split.py",
     "processor/documents/shelf.py",
-    "text/decoding.py",
-    "text/safety.py",
-    "text/sentences.py",
-    "text/stop_words.txt",
-    "text/words.py",
+    "text/*.*",
+    "types/documents.py",
+    "types/facts.py",
 )
 
 
@@ -58,6 +65,7 @@ class Entry:
     author: str
     published: str
     problem: str  # why the document, or a part of it, could not be read
+    identity: Identity
 
 
 @cache
@@ -89,7 +97,7 @@ class Shelf:
         values = {"keys": json.dumps(list(keys)), "today": self._today}
         with self._transaction():
             rows = self._database.execute(
-                "SELECT key, used_on, id, size, title, author, published, problem "
+                "SELECT key, used_on, id, size, title, author, published, problem, identity "
                 f"FROM documents WHERE {chosen}",
                 values,
             ).fetchall()
@@ -97,7 +105,10 @@ class Shelf:
                 self._database.execute(
                     f"UPDATE documents SET used_on=:today WHERE {chosen}", values
                 )
-        return {row[0]: Entry(*row[2:]) for row in rows}
+        return {
+            key: Entry(number, size, title, author, day, problem, _IDENTITY.validate_json(identity))
+            for key, _, number, size, title, author, day, problem, identity in rows
+        }
 
     def add(self, key: str, passages: Sequence[Passage], problem: str = "") -> None:
         """Stores a document whole, unless another process has just done so."""
@@ -107,16 +118,17 @@ class Shelf:
         ]
         first = passages[0] if passages else Passage(text="", url="")
         details = (len(passages), first.title, first.author, str(first.published or ""), problem)
+        identity = _IDENTITY.dump_json(first.identity, exclude_defaults=True)
+        rows = [(n, p.page, p.heading, p.text, _packed(p)) for n, p in enumerate(passages)]
         with self._transaction():
             added = self._database.execute(
-                "INSERT OR IGNORE INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-                (key, self._today, *details),
+                "INSERT OR IGNORE INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (key, self._today, *details, identity),
             )
             if added.rowcount:
                 document = added.lastrowid
                 self._database.executemany(
-                    "INSERT INTO passages VALUES (?, ?, ?, ?, ?)",
-                    ((document, n, p.page, p.heading, p.text) for n, p in enumerate(passages)),
+                    "INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", ((document, *r) for r in rows)
                 )
                 self._database.executemany(
                     "INSERT INTO postings VALUES (?, ?, ?)", ((document, *row) for row in postings)
@@ -149,16 +161,38 @@ class Shelf:
             for number, strength in _POSTING.iter_unpack(entries)
         }
 
-    def passage(self, document: int, number: int) -> tuple[int | None, str, str]:
+    def passage(self, document: int, number: int, source: Passage) -> Passage:
+        """`source` has all that the document's passages share."""
+        return self._passages(source, "document = ? AND number = ?", document, number)[0]
+
+    def passages_with_facts(self, document: int, source: Passage) -> list[Passage]:
+        return self._passages(source, "document = ? AND reading IS NOT NULL", document)
+
+    def _passages(self, source: Passage, where: str, *values: int) -> list[Passage]:
+        query = f"SELECT page, heading, text, reading FROM passages WHERE {where} ORDER BY number"
         with self._transaction():
-            query = "SELECT page, heading, text FROM passages WHERE document = ? AND number = ?"
-            page, heading, text = self._database.execute(query, (document, number)).fetchone()
-        return page, heading, text
+            rows = self._database.execute(query, values).fetchall()
+        return [
+            replace(source, text=text, page=page, heading=heading, table=table, facts=facts)
+            for page, heading, text, reading in rows
+            for table, facts in [_unpacked(reading)]
+        ]
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
         with self._lock, explained(self._path), self._database:
             yield
+
+
+def _packed(passage: Passage) -> bytes | None:
+    if not (passage.table or passage.facts):
+        return None
+    reading = _READING.dump_json((passage.table, passage.facts), exclude_defaults=True)
+    return zlib.compress(reading, 1)
+
+
+def _unpacked(reading: bytes | None) -> Reading:
+    return _READING.validate_json(zlib.decompress(reading)) if reading else (None, ())
 
 
 class ShelfCorpus:
@@ -169,7 +203,12 @@ class ShelfCorpus:
         self._documents = documents
         self._ids = json.dumps([entry.id for _, entry in documents])
         self.volumes: Sequence[Volume] = [
-            Volume(entry.title or defuse(title_from_url(ref.url)), entry.size, ref.name)
+            Volume(
+                entry.title or defuse(title_from_url(ref.url)),
+                entry.size,
+                ref.name,
+                identity=entry.identity,
+            )
             for ref, entry in documents
         ]
 
@@ -178,15 +217,20 @@ class ShelfCorpus:
 
     def passage(self, place: Place) -> Passage:
         source, number = place
+        return self._shelf.passage(self._documents[source][1].id, number, self.blank(source))
+
+    def passages_with_facts(self, source: int) -> list[Passage]:
+        return self._shelf.passages_with_facts(self._documents[source][1].id, self.blank(source))
+
+    def blank(self, source: int) -> Passage:
+        """A passage with no text, which says only what its document is."""
         ref, entry = self._documents[source]
-        page, heading, text = self._shelf.passage(entry.id, number)
         return Passage(
-            text=text,
+            text="",
             url=ref.url,
             title=self.volumes[source].title,
-            page=page,
-            heading=heading,
             origin="document",
             author=entry.author,
             published=parse_date(entry.published),
+            identity=entry.identity,
         )

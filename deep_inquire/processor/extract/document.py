@@ -3,13 +3,17 @@
 import datetime
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from deep_inquire.errors import RunError
 from deep_inquire.text.safety import strip_controls
-
-Row = tuple[str, ...]
+from deep_inquire.types.documents import Block as Block
+from deep_inquire.types.documents import Heading as Heading
+from deep_inquire.types.documents import Identity
+from deep_inquire.types.documents import Paragraph as Paragraph
+from deep_inquire.types.documents import Row as Row
+from deep_inquire.types.documents import Table as Table
 
 UNIT = re.compile(
     r"\b(?:in|of) (?:\S{1,8} )?(?:thousands|millions?|billions?)\b(?! of (?!\S* ?(?:dol|eur|sha)))"
@@ -25,47 +29,6 @@ class Unreadable(RunError):
 
 
 @dataclass(frozen=True)
-class Heading:
-    text: str
-    level: int = 1
-    page: int | None = None
-
-    @property
-    def markdown(self) -> str:
-        return f"{'#' * self.level} {self.text}"
-
-
-@dataclass(frozen=True)
-class Paragraph:
-    """Prose, a list item, a figure's caption or a piece of code."""
-
-    text: str
-    page: int | None = None
-
-    @property
-    def markdown(self) -> str:
-        return self.text
-
-
-@dataclass(frozen=True)
-class Table:
-    """Every row is as wide as the header. The caption holds the title and the unit."""
-
-    header: Row
-    rows: tuple[Row, ...]
-    caption: tuple[str, ...] = ()
-    page: int | None = None
-
-    @property
-    def markdown(self) -> str:
-        grid = (self.header, ("---",) * len(self.header), *self.rows)
-        return "\n".join((*self.caption, *map(pipe_row, grid)))
-
-
-Block = Heading | Paragraph | Table
-
-
-@dataclass(frozen=True)
 class Link:
     url: str
     text: str = ""
@@ -77,6 +40,7 @@ class Document:
     title: str = ""
     author: str = ""
     date: datetime.date | None = None
+    identity: Identity = Identity()
     blocks: tuple[Block, ...] = ()
     links: tuple[Link, ...] = ()
     noindex: bool = False
@@ -90,10 +54,6 @@ class Document:
     def text(self) -> str:
         """The main text, as Markdown."""
         return "\n\n".join(block.markdown for block in self.blocks)
-
-
-def pipe_row(cells: Sequence[str]) -> str:
-    return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"
 
 
 def printable(text: str) -> str:
@@ -113,6 +73,12 @@ def join_lines(lines: Iterable[str]) -> str:
     """Wrapped lines as one, with no space put inside Chinese or Japanese text."""
     wide = "[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]"
     return one_line(re.sub(f"\n(?<={wide}\n)(?={wide})", "", "\n".join(map(str.strip, lines))))
+
+
+def reads_as_heading(text: str) -> bool:
+    """Whether a line that stands out is short, has a word, and is no sentence."""
+    is_sentence = text.endswith((".", ",", ";", "。")) and len(text.split()) > 6
+    return len(text) < 120 and not is_sentence and bool(re.search(r"[^\W\d]{2}", text))
 
 
 def parse_date(text: str | None) -> datetime.date | None:

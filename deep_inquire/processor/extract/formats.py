@@ -9,6 +9,7 @@ from urllib.parse import unquote, urlsplit
 
 from deep_inquire.processor.extract import limits
 from deep_inquire.processor.extract.document import Document, Unreadable, one_line
+from deep_inquire.processor.extract.structure import structured
 from deep_inquire.text.decoding import decode_text
 
 # Importing trafilatura warns about a feature of its downloader, which is not used.
@@ -58,7 +59,7 @@ def read_content(data: bytes, *, suffix: str, content_type: str = "", base: str 
     document = _read(data, named, base, content_type)
     if not document.blocks and not document.needs_javascript:
         raise Unreadable("it has no text")
-    return document
+    return structured(document)
 
 
 def title_from_url(url: str) -> str:

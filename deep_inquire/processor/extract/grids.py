@@ -3,13 +3,41 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from deep_inquire.processor.extract import limits
-from deep_inquire.processor.extract.document import Block, Paragraph, Row, Table
+from deep_inquire.text.numerals import RAISED
+from deep_inquire.types.documents import Block, Paragraph, Row, Table, Tag
 
-_FIGURE = re.compile(r"[-+−–~(]*(?:[A-Z]{0,2}[$€£¥])? ?[-−(]?\d[\d.,]* ?(?:%|x|bps|pts?)?\)? ?%?")
+_FIGURE = re.compile(
+    r"[-+−–~(]*(?:[A-Z]{0,2}[$€£¥]|[A-Z]{3} )? ?[-−(]? ?\.?\d[\d.,]*(?:[ \u00a0\u202f]\d{3})*"
+    rf" ?(?:%|x|bps|pts?)? ?\)? ?%? ?{RAISED}*"
+)
 _YEAR = re.compile(r"(?:19|20)\d\d")
+
+
+class TaggedText(str):
+    """A cell's text, which keeps its filer's tags while the grid around it is rearranged."""
+
+    tags: tuple[Tag, ...] = ()
+
+
+def tagged(text: str, tags: Iterable[Tag]) -> str:
+    if not (held := tuple(tags)):
+        return text
+    cell = TaggedText(text)
+    cell.tags = held
+    return cell
+
+
+def tags_of(*texts: str) -> list[Tag]:
+    return [tag for text in texts if isinstance(text, TaggedText) for tag in text.tags]
+
+
+def _joined(left: str, right: str) -> str:
+    return tagged(left + right, tags_of(left, right))
 
 
 class SpanningCell(NamedTuple):
@@ -68,11 +96,21 @@ def spanned_blocks(
         if not columns or columns[-1] < first:
             columns.append(last)
     limits.check_cells(len(columns) * len(rows))
-    grid = [[place[c].text if c in place else "" for c in columns] for place in places]
+    grid = [_texts([place.get(column) for column in columns]) for place in places]
     for cells in grid:
         if cells and cells[0] and _is_title(cells):
             cells[1:] = [""] * (len(cells) - 1)
     return grid_blocks(grid, caption, header_rows)
+
+
+def _texts(cells: Sequence[SpanningCell | None]) -> list[str]:
+    """A figure stands once, in its last column, and a row's label once, in its first."""
+    texts = [cell.text if cell else "" for cell in cells]
+    has_figures = any(map(is_figure, texts))
+    for index, (cell, following) in enumerate(pairwise(cells)):
+        if cell and cell is following and has_figures:
+            texts[index if is_figure(cell.text) else index + 1] = ""
+    return texts
 
 
 def _with_signs_attached(row: Sequence[SpanningCell]) -> list[SpanningCell]:
@@ -82,11 +120,11 @@ def _with_signs_attached(row: Sequence[SpanningCell]) -> list[SpanningCell]:
         if left.text in ("$", "€", "£", "¥") and (is_figure(right.text) or right.text == "—"):
             cells[index : index + 2] = (
                 left._replace(text=""),
-                right._replace(text=left.text + right.text),
+                right._replace(text=_joined(left.text, right.text)),
             )
         elif right.text in (")", "%", ")%", "%)") and is_figure(left.text):
             cells[index : index + 2] = (
-                left._replace(text=left.text + right.text),
+                left._replace(text=_joined(left.text, right.text)),
                 right._replace(text=""),
             )
     return cells
@@ -122,7 +160,15 @@ def grid_blocks(
         " ".join(dict.fromkeys(filter(None, (row[column] for row in rows[:depth]))))
         for column in range(len(rows[0]))
     )
-    return [Table(header, tuple(rows[depth:]), tuple(caption))]
+    tags = tuple(
+        replace(tag, row=row, column=column)
+        for row, cells in enumerate(rows[depth:])
+        for column, cell in enumerate(cells)
+        if isinstance(cell, TaggedText)
+        for tag in cell.tags
+    )
+    body = tuple(tuple(map(str, row)) for row in rows[depth:]) if tags else tuple(rows[depth:])
+    return [Table(header, body, tuple(caption), tags=tags)]
 
 
 def _is_title(row: Sequence[str]) -> bool:
@@ -144,9 +190,14 @@ def _count_titles(rows: Sequence[Row]) -> int:
     return 0
 
 
+def _holds_amounts(row: Row) -> bool:
+    """Headings can be numbers too, such as 1, 2, 3, but those have no separators or signs."""
+    return len(row) == 2 or not all(cell.isdigit() or not is_figure(cell) for cell in row)
+
+
 def _count_header_rows(rows: Sequence[Row]) -> int:
-    if any(map(is_figure, rows[0][1:])) and rows[0][0] and len(rows[0]) == 2:
-        return 0  # a list of names and values
+    if any(map(is_figure, rows[0][1:])) and rows[0][0] and _holds_amounts(rows[0]):
+        return 0  # a list of names and values, or a table carried on from the page before
     depth = 1
     while depth < min(4, len(rows) - 1):
         columns = list(zip(*rows[:depth], strict=True))[1:]

@@ -5,9 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from deep_inquire.processor.passages.statements import statement_term
+from deep_inquire.facts.passages import blocks_of
+from deep_inquire.facts.tables.statements import statement_of
+from deep_inquire.processor.passages.split import HEADING_SEPARATOR
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.words import terms_once
+from deep_inquire.types.documents import Identity, Table
 from deep_inquire.types.evidence import Passage
 
 Place = tuple[int, int]
@@ -28,6 +31,7 @@ class Volume:
     size: int  # in passages
     file_name: str = ""
     quality: float = 1.0
+    identity: Identity = Identity()
 
 
 class Corpus(Protocol):
@@ -38,13 +42,20 @@ class Corpus(Protocol):
     def passage(self, place: Place) -> Passage: ...
 
 
+def term_for(statement: str) -> str:
+    """The index term of a statement's passages. No word of a text can be the same."""
+    return f"§{statement}"
+
+
 def index_passages(passages: Iterable[Passage]) -> Postings:
     postings: Postings = defaultdict(list)
     for number, passage in enumerate(passages):
         for term, strength in _strengths(passage.text, passage.heading).items():
             postings[term].append((number, strength))
-        if statement := statement_term(passage):
-            postings[statement[0]].append((number, statement[1]))
+        for table in (block for block in blocks_of(passage) if isinstance(block, Table)):
+            statement, sureness = statement_of(table, passage.heading.split(HEADING_SEPARATOR))
+            if statement:
+                postings[term_for(statement)].append((number, sureness))
     return postings
 
 

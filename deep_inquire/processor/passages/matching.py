@@ -8,10 +8,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
+from deep_inquire.facts.tables.statements import STATEMENTS
 from deep_inquire.facts.topics import Topic
-from deep_inquire.processor.passages.corpus import Corpus, Place
+from deep_inquire.processor.passages.corpus import Corpus, Place, term_for
 from deep_inquire.processor.passages.question import Question
-from deep_inquire.processor.passages.statements import STATEMENTS, term_for
 from deep_inquire.processor.passages.subjects import match_filings
 from deep_inquire.text.words import terms, terms_once
 from deep_inquire.types.evidence import Passage

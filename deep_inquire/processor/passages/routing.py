@@ -4,10 +4,9 @@ import re
 from collections import defaultdict
 
 from deep_inquire.facts.topics import Topic
-from deep_inquire.processor.passages.corpus import Place
+from deep_inquire.processor.passages.corpus import Place, term_for
 from deep_inquire.processor.passages.matching import Matcher
 from deep_inquire.processor.passages.question import vocabulary
-from deep_inquire.processor.passages.statements import term_for
 
 _AHEAD, _ALONGSIDE = 1.5, 0.8  # the best match by words scores 1
 _LEAST_FIT = 0.5

@@ -38,7 +38,12 @@ def select_passages(
         by_url[passage.url].append(passage)
     standing = source_scores or {}
     sources = [
-        (Volume(group[0].title, len(group), quality=(1 + standing.get(url, 1)) / 2), group)
+        (
+            Volume(
+                group[0].title, len(group), "", (1 + standing.get(url, 1)) / 2, group[0].identity
+            ),
+            group,
+        )
         for url, group in by_url.items()
     ]
     return select_from(question, MemoryCorpus(sources), token_budget, vouched=bool(standing))

@@ -1,32 +1,32 @@
 """A document to passages that can be quoted: whole sentences, or rows under their headings."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from deep_inquire.processor.extract.document import (
-    UNIT,
-    Block,
-    Document,
-    Heading,
-    Paragraph,
-    Table,
-    pipe_row,
-)
+from deep_inquire.facts.periods.naming import periods_in
+from deep_inquire.facts.reading import read_blocks
+from deep_inquire.facts.tables.statements import SURE, statement_of
+from deep_inquire.processor.extract.document import UNIT, Document
+from deep_inquire.processor.extract.sections import sections_of
+from deep_inquire.processor.passages.packing import Piece, prose_pieces, table_pieces
 from deep_inquire.text.safety import defuse
 from deep_inquire.text.sentences import split_sentences
-from deep_inquire.text.tokens import count_tokens
+from deep_inquire.types.documents import Block, Heading, Paragraph, Table
 from deep_inquire.types.evidence import Passage, PassageOrigin
+from deep_inquire.types.facts import Fact
 
-PROSE_TOKENS = 220
-TABLE_TOKENS = 420
 _CAPTION_LINES = 4
 _CAPTION_LENGTH = 300
 HEADING_SEPARATOR = " › "
 
 
-def split_passages(document: Document, origin: PassageOrigin) -> list[Passage]:
+def split_passages(
+    document: Document, origin: PassageOrigin, only: Sequence[Block] | None = None
+) -> list[Passage]:
+    """`only` is a section to keep, whose facts are still read with all the rest in view."""
+    identity = document.identity
     source = Passage(
         text="",
         url=document.url,
@@ -34,13 +34,58 @@ def split_passages(document: Document, origin: PassageOrigin) -> list[Passage]:
         origin=origin,
         author=defuse(document.author),
         published=document.date,
+        identity=replace(
+            identity, company=defuse(identity.company), aliases=tuple(map(defuse, identity.aliases))
+        ),
     )
+    blocks = _with_statements(_with_captions(document.blocks))
+    facts = dict(zip(map(id, blocks), read_blocks(blocks, source.identity), strict=True))
+    if only:
+        first = next(number for number, block in enumerate(blocks) if block is only[0])
+        blocks = list(sections_of(blocks[first:])[0].blocks)
     return [
-        replace(source, text=defuse(text), page=page, heading=defuse(heading))
-        for heading, section in _sections(_with_captions(document.blocks))
-        for page, blocks in groupby(section, key=lambda block: block.page)
-        for text in _texts(blocks)
+        replace(
+            source, text=defuse(text), page=page, heading=defuse(heading), table=table, facts=own
+        )
+        for heading, section in _sections(blocks)
+        for page, on_page in groupby(section, key=lambda block: block.page)
+        for text, table, own in _pieces(on_page, facts)
     ]
+
+
+def _pieces(
+    blocks: Iterable[Paragraph | Table], facts: Mapping[int, tuple[Fact, ...] | None]
+) -> Iterator[Piece]:
+    for is_table, group in groupby(blocks, lambda block: isinstance(block, Table)):
+        run = list(group)
+        for table in (block for block in run if isinstance(block, Table)):
+            yield from table_pieces(table, facts[id(table)])
+        if not is_table:
+            tagged = [fact for block in run for fact in facts.get(id(block)) or ()]
+            yield from prose_pieces([block.markdown for block in run], tagged)
+
+
+def _with_statements(blocks: Sequence[Block]) -> list[Block]:
+    """Marks the tables that are the company's own statements, and makes every cell harmless."""
+    marked: list[Block] = []
+    path: list[Heading] = []
+    for block in blocks:
+        if isinstance(block, Heading):
+            path = [*(above for above in path[-3:] if above.level < block.level), block]
+        elif isinstance(block, Table):
+            statement, sureness = statement_of(block, [heading.text for heading in path])
+            block = _defused(replace(block, statement=statement if sureness >= SURE else ""))
+        marked.append(block)
+    return marked
+
+
+def _defused(table: Table) -> Table:
+    if defuse(text := table.markdown) == text:
+        return table
+    header, caption, *rows = (
+        tuple(map(defuse, r)) for r in (table.header, table.caption, *table.rows)
+    )
+    return replace(table, header=header, caption=caption, rows=tuple(rows))
 
 
 def _with_captions(blocks: Sequence[Block]) -> list[Block]:
@@ -57,8 +102,12 @@ def _with_captions(blocks: Sequence[Block]) -> list[Block]:
                 introduces = re.search(r":$|\b(?:table|following|follows)\b", line)
                 if len(line) > _CAPTION_LENGTH or not (is_label or introduces or UNIT.search(line)):
                     break
-                caption = [line, *(text for text in caption if text not in line)]
-                if isinstance(above, Paragraph) and line == above.text and above is result[-1]:
+                caption = [
+                    line,
+                    *(text for text in caption if text not in line or periods_in(text)),
+                ]
+                is_whole = isinstance(above, Paragraph) and line == above.text and not above.tags
+                if is_whole and above is result[-1]:
                     result.pop()
                 if line != above.text or not is_label:
                     break
@@ -87,68 +136,3 @@ def _sections(blocks: Sequence[Block]) -> Iterator[tuple[str, list[Paragraph | T
 
 def _name(path: Sequence[Heading]) -> str:
     return HEADING_SEPARATOR.join(heading.text[:_CAPTION_LENGTH] for heading in path[-4:])
-
-
-def _texts(blocks: Iterable[Paragraph | Table]) -> Iterator[str]:
-    pieces: list[str] = []
-    for block in blocks:
-        if isinstance(block, Table):
-            yield from _pack(pieces, "\n\n", PROSE_TOKENS)
-            yield from _table_texts(block)
-            pieces = []
-        elif count_tokens(block.text) <= PROSE_TOKENS:
-            pieces.append(block.text)
-        elif "\n" in block.text:  # code
-            pieces += _pack(_bounded(block.text.split("\n")), "\n", PROSE_TOKENS)
-        else:
-            pieces += _pack(_bounded(split_sentences(block.text)), " ", PROSE_TOKENS)
-    yield from _pack(pieces, "\n\n", PROSE_TOKENS)
-
-
-def _table_texts(table: Table) -> Iterator[str]:
-    head = replace(table, rows=()).markdown
-    rows = [pipe_row(row) for row in table.rows]
-    if count_tokens(head) + max(map(count_tokens, rows), default=0) > 2 * TABLE_TOKENS:
-        # Too wide to quote as a table, so each value goes with its heading.
-        for row in table.rows:
-            pairs = (
-                f"{name}: {cell}" for name, cell in zip(table.header, row, strict=True) if cell
-            )
-            values = _bounded(s for pair in pairs for s in split_sentences(pair))
-            lead = "\n".join((*table.caption, row[0]))[:_CAPTION_LENGTH]
-            yield from (f"{lead}\n{text}" for text in _pack(values, "\n", PROSE_TOKENS))
-        return
-    group = ""  # a row such as "Current assets:" names the rows below it, in the next passage too
-    for text in _pack(rows, "\n", max(TABLE_TOKENS - count_tokens(head), TABLE_TOKENS // 2)):
-        yield "\n".join(filter(None, (head, group, text)))
-        for line in text.split("\n"):
-            if re.fullmatch(r"\| [^|]+ \|(?:  \|)+", line):
-                group = line
-            elif line.lower().startswith(("| total", "| net cash")):
-                group = ""
-
-
-def _pack(pieces: Iterable[str], separator: str, most_tokens: int) -> Iterator[str]:
-    """Joins pieces into texts of like size, so that none is left as a scrap."""
-    sized = [(piece, count_tokens(piece)) for piece in pieces]
-    total = sum(size for _, size in sized)
-    target = total / (total // most_tokens + 1)
-    held: list[str] = []
-    tokens = 0
-    for piece, size in sized:
-        if held and (tokens >= target or tokens + size > 1.25 * most_tokens):
-            yield separator.join(held)
-            held, tokens = [], 0
-        held.append(piece)
-        tokens += size
-    if held:
-        yield separator.join(held)
-
-
-def _bounded(pieces: Iterable[str]) -> Iterator[str]:
-    """Cuts text that has no sentence ends, at a space where there is one."""
-    for piece in pieces:
-        if count_tokens(piece) <= TABLE_TOKENS:
-            yield piece
-        else:
-            yield from _pack(re.findall(r"\S{1,100}\s*", piece), "", PROSE_TOKENS)

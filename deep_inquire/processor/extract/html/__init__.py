@@ -10,13 +10,15 @@ from lxml.html import HtmlElement
 
 from deep_inquire.processor.extract.document import Block, Document, Paragraph, one_line
 from deep_inquire.processor.extract.html.details import page_details, structured_blocks
+from deep_inquire.processor.extract.html.styles import as_seen, drop
 from deep_inquire.processor.extract.html.tree import (
-    drop,
+    Tags,
     is_data_table,
-    parse_html,
+    parse_markup,
     table_blocks,
     tree_blocks,
 )
+from deep_inquire.processor.extract.html.xbrl import read_identity, read_tags
 
 _FURNITURE = "//nav|//aside|//footer|//header[not(ancestor::article|ancestor::main)]|//button"
 _POSTS = (
@@ -33,27 +35,31 @@ _ASKS_FOR_SCRIPTS = re.compile(
 
 
 def read_html(text: str, url: str) -> Document:
-    tree = parse_html(text)
+    tree = parse_markup(text)
+    tags, identity = read_tags(tree), read_identity(tree)
+    as_seen(tree)
     details = page_details(tree, url)
     described = structured_blocks(tree)
     has_scripts = tree.find(".//script") is not None
     drop(tree.xpath("//script|//style|//template|//svg"))
-    blocks = _main_blocks(tree)
+    blocks = _main_blocks(tree, tags)
     body = " ".join(block.markdown for block in blocks)
     blocks += [block for block in described if block.markdown[:80] not in body]
     is_shell = len(body) < 40 or (len(body) < 300 and bool(_ASKS_FOR_SCRIPTS.search(body)))
-    return replace(details, blocks=tuple(blocks), needs_javascript=has_scripts and is_shell)
+    return replace(
+        details, identity=identity, blocks=tuple(blocks), needs_javascript=has_scripts and is_shell
+    )
 
 
-def _main_blocks(tree: HtmlElement) -> list[Block]:
+def _main_blocks(tree: HtmlElement, tags: Tags) -> list[Block]:
     # Filings and saved reports have no site around them, so there is nothing to cut away.
-    if _has_site_around_it(tree):
+    if not tags and _has_site_around_it(tree):
         article = _article_blocks(copy.deepcopy(tree))
         posts = _post_blocks(tree)
         if blocks := max(article, posts, key=_length):
             return blocks
     drop(tree.xpath(_FURNITURE))
-    return list(tree_blocks(tree))
+    return list(tree_blocks(tree, tags))
 
 
 def _has_site_around_it(tree: HtmlElement) -> bool:

@@ -1,7 +1,7 @@
 """A tree of elements, from a page or from trafilatura, to blocks."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import lxml.html
 from lxml import etree
@@ -9,26 +9,39 @@ from lxml.html import HtmlElement
 
 from deep_inquire.processor.extract import limits
 from deep_inquire.processor.extract.document import (
-    Block,
-    Heading,
-    Paragraph,
     Unreadable,
     one_line,
     printable,
+    reads_as_heading,
 )
-from deep_inquire.processor.extract.grids import SpanningCell, spanned_blocks
+from deep_inquire.processor.extract.grids import (
+    SpanningCell,
+    is_figure,
+    spanned_blocks,
+    tagged,
+    tags_of,
+)
+from deep_inquire.processor.extract.html.styles import BOLD, as_seen, emphasis_of
+from deep_inquire.processor.extract.marks import cell_text
+from deep_inquire.types.documents import Block, Heading, Paragraph, Tag
+
+Tags = Mapping[HtmlElement, Tag]
 
 _BLOCKS = re.compile(
     r"p|div|h[1-6]|head|li|item|[uod]l|list|d[td]|t[rdh]|row|cell|table|pre|(block)?quote|section"
     r"|article|main|body|figure|figcaption|caption|header|footer|address|summary|hr"
 )
 _UNSEEN = frozenset(("script", "style", "template", "title", "select", "textarea", "ix:header"))
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_UNSTYLED = 9  # more than any emphasis
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def parse_html(text: str) -> HtmlElement:
-    """The page without comments, or the parts that its markup hides from readers."""
+    """The page as a reader sees it."""
+    return as_seen(parse_markup(text))
+
+
+def parse_markup(text: str) -> HtmlElement:
     parser = lxml.html.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
@@ -43,51 +56,56 @@ def parse_html(text: str) -> HtmlElement:
         return lxml.html.Element("html")
     if tree.xpath("/*" * (limits.HTML_DEPTH + 1)):
         raise Unreadable(f"it is nested deeper than the limit of {limits.HTML_DEPTH} elements")
-    half = len(tree.text_content()) / 2  # a page may hide all of itself until it has loaded
-    drop(
-        element
-        for element in tree.xpath("//body//*[@hidden or @style]")
-        if ("hidden" in element.attrib or _HIDING_STYLE.search(element.get("style")))
-        and (len(element.text_content()) < max(half, 1000))
-    )
     return tree
 
 
-def drop(elements: Iterable[HtmlElement]) -> None:
-    for element in list(elements):
-        if element.getparent() is not None:
-            element.drop_tree()
-
-
-def tree_blocks(root: HtmlElement) -> Iterator[Block]:
+def tree_blocks(root: HtmlElement, tags: Tags | None = None) -> Iterator[Block]:
     pieces: list[str] = []
+    found: list[Tag] = []
     open_blocks = [root]
+    emphasis = [0]  # of each open element
+    least = _UNSTYLED  # the least emphasis on any word since the last block
+
+    def add(text: str | None) -> None:
+        nonlocal least
+        if text:
+            pieces.append(text.replace("\n", " "))
+            least = least if text.isspace() else min(least, emphasis[-1])
 
     def flush() -> Iterator[Block]:
-        lines = re.split(r"\n\s*\n", "".join(pieces))
-        pieces.clear()
+        nonlocal least
+        lines = re.split(r"\n\s*\n", "".join(pieces)) if pieces else ()
         for text in filter(None, map(one_line, lines)):
-            yield _text_block(text, open_blocks)
+            yield _text_block(text, open_blocks, least, [t for t in found if t.printed in text])
+        pieces.clear()
+        found.clear()
+        least = _UNSTYLED
 
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
-        tag = element.tag
-        if _BLOCKS.fullmatch(tag):
+        name = element.tag
+        if _BLOCKS.fullmatch(name):
             yield from flush()
             open_blocks.append(element) if event == "start" else open_blocks.pop()
         if event == "end":
-            pieces.append(_flat(element.tail) if element is not root else "")
-        elif tag in _UNSEEN:
+            emphasis.pop()
+            add(element.tail if element is not root else "")
+            continue
+        emphasis.append(emphasis_of(element, emphasis[-1]))
+        if name in _UNSEEN:
             walk.skip_subtree()
-        elif tag == "table" and is_data_table(element):
-            yield from table_blocks(element)
+        elif name == "table" and is_data_table(element):
+            yield from table_blocks(element, tags)
             walk.skip_subtree()
-        elif tag == "pre":
+        elif name == "pre":
             if code := printable("".join(element.itertext())).strip("\n").rstrip():
                 yield Paragraph(code)
             walk.skip_subtree()
+        elif name in ("br", "lb"):
+            pieces.append("\n")
         else:
-            pieces.append("\n" if tag in ("br", "lb") else _flat(element.text))
+            found += [tags[element]] if tags and element in tags else []
+            add(element.text)
     yield from flush()
 
 
@@ -105,32 +123,51 @@ def is_data_table(table: HtmlElement) -> bool:
     return len(rows) > 1 and len(cells) > len(rows) and longest < 1000 and not is_menu
 
 
-def table_blocks(table: HtmlElement) -> list[Block]:
-    rows = [
-        [SpanningCell(_cell_text(c), _span(c, "colspan"), _span(c, "rowspan")) for c in cells]
-        for row in _rows(table)
-        if (cells := [cell for cell in row if cell.tag in ("td", "th")])
+def table_blocks(table: HtmlElement, tags: Tags | None = None) -> list[Block]:
+    rows = [[cell for cell in row if cell.tag in ("td", "th")] for row in _rows(table)]
+    # An empty row counts too, where a cell above it spans it.
+    spanned = [row for cells in rows for row in _lines_as_rows(cells, tags or {})]
+    caption = filter(None, (cell_text(_lines(one, {})) for one in table.findall("caption")))
+    return spanned_blocks(spanned, list(caption), len(table.findall("thead/tr")) or None)
+
+
+def _lines_as_rows(cells: Sequence[HtmlElement], tags: Tags) -> list[list[SpanningCell]]:
+    """One row; or several, where each line of its label has its own line of figures."""
+    lines = [_lines(cell, tags) for cell in cells]
+    filled = list(filter(None, lines))
+    count = len(filled[0]) if len(filled) > 1 else 1
+    stacked = count > 1 and all(len(f) == count and all(map(is_figure, f)) for f in filled[1:])
+    if stacked and all(_span(cell, "rowspan") == 1 for cell in cells):
+        texts = [[own[number] if own else "" for own in lines] for number in range(count)]
+    else:
+        texts = [[tagged(cell_text(own), tags_of(*own)) if own else "" for own in lines]]
+    return [
+        [
+            SpanningCell(text, _span(cell, "colspan"), _span(cell, "rowspan"))
+            for cell, text in zip(cells, row, strict=True)
+        ]
+        for row in texts
     ]
-    caption = filter(None, map(_cell_text, table.findall("caption")))
-    return spanned_blocks(rows, list(caption), len(table.findall("thead/tr")) or None)
 
 
 def _rows(table: HtmlElement) -> list[HtmlElement]:
     return list(table.iter("tr"))
 
 
-def _cell_text(cell: HtmlElement) -> str:
-    pieces = []
+def _lines(cell: HtmlElement, tags: Tags) -> list[str]:
+    if not len(cell):
+        return [text] if (text := one_line(cell.text)) else []
+    lines: list[tuple[list[str], list[Tag]]] = [([], [])]
     for event, element in etree.iterwalk(cell, events=("start", "end")):
         if element.tag == "br" or _BLOCKS.fullmatch(element.tag):
-            pieces.append(" ")
+            lines.append(([], []))
+        pieces, found = lines[-1]
         if event == "start" and element.tag not in _UNSEEN:
-            # A raised footnote mark must not become the last digit of a figure.
-            is_mark = element.tag == "sup" and (element.text or "").isdigit()
-            pieces.append(f"^{element.text}" if is_mark else element.text or "")
+            pieces.append(element.text or "")
+            found += [tags[element]] if element in tags else []
         elif event == "end" and element is not cell:
             pieces.append(element.tail or "")
-    return one_line("".join(pieces))
+    return [tagged(text, found) for pieces, found in lines if (text := one_line("".join(pieces)))]
 
 
 def _span(cell: HtmlElement, name: str) -> int:
@@ -138,15 +175,14 @@ def _span(cell: HtmlElement, name: str) -> int:
     return int(digits[1]) if digits else 1
 
 
-def _flat(text: str | None) -> str:
-    return (text or "").replace("\n", " ")
-
-
-def _text_block(text: str, open_blocks: list[HtmlElement]) -> Block:
+def _text_block(text: str, open_blocks: list[HtmlElement], emphasis: int, tags: list[Tag]) -> Block:
     element = open_blocks[-1]
     name = element.get("rend", "h2") if element.tag == "head" else element.tag
     if re.fullmatch("h[1-6]", name) and len(text) < 300:
         return Heading(text, int(name[1]))
     if any(block.tag in ("li", "item") for block in open_blocks[-2:]):
-        return Paragraph(f"- {text}")
-    return Paragraph(text)
+        return Paragraph(f"- {text}", tags=tuple(tags))
+    # Filings have no heading elements: a short line in bold or italics stands for one.
+    if emphasis and not tags and reads_as_heading(text):
+        return Heading(text, 4 if emphasis == BOLD else 5)
+    return Paragraph(text, tags=tuple(tags))

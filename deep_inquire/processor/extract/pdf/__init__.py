@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from deep_inquire.facts.identity import read_cover
 from deep_inquire.processor.extract.document import (
     Block,
     Document,
@@ -38,6 +39,7 @@ def read_pdf(data: bytes) -> Document:
         title=find_title(pages, one_line(details.get("Title"))),
         author=one_line(details.get("Author")),
         date=parse_date(filed[1] if filed else details.get("CreationDate")),
+        identity=read_cover(text.split("\n")),  # paragraphs would run its lines together
         blocks=tuple(blocks),
         links=tuple(map(Link, addresses)),
         unread=_unread(scanned),

@@ -7,7 +7,13 @@ from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
-from deep_inquire.processor.extract.document import Block, Heading, Paragraph, join_lines
+from deep_inquire.processor.extract.document import (
+    Block,
+    Heading,
+    Paragraph,
+    join_lines,
+    reads_as_heading,
+)
 from deep_inquire.processor.extract.pdf.lines import Line
 from deep_inquire.text.sentences import split_sentences
 
@@ -80,13 +86,7 @@ class ProseReader:
 
     def _is_heading(self, first: Line, text: str) -> bool:
         stands_out = first.bold or first.height > 1.2 * self._body_height or text.isupper()
-        is_sentence = text.endswith((".", ",", ";", "。")) and len(text.split()) > 6
-        return (
-            stands_out
-            and len(text) < 120
-            and not is_sentence
-            and bool(re.search(r"[^\W\d]{2}", text))
-        )
+        return stands_out and reads_as_heading(text)
 
     def _mend_word(self, match: re.Match[str]) -> str:
         """Drops a line's last hyphen, unless the word is likely to have one of its own."""

@@ -1,0 +1,74 @@
+"""What is true of a document in any format: who it is by, its sections, and its whole tables."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from deep_inquire.facts.identity import COVER_LINES, named, read_cover, title_of
+from deep_inquire.facts.periods.naming import periods_in
+from deep_inquire.facts.reading import dated_identity
+from deep_inquire.processor.extract.document import Document
+from deep_inquire.processor.extract.sections import with_items
+from deep_inquire.types.documents import Block, Identity, Table
+
+_PAGE_NUMBER = re.compile(
+    r"^\d{1,3}(?=\.?$| \|? ?[A-Z])|(?<![\d.,$])(?<!Item )(?<!ITEM )\d{1,3}(?=\.?$)"
+)
+_MANY_PAGES = 8
+_CARRIES_ON = re.compile(r"(?i)continued|cont['’]d|^table of contents$|^\d{1,3}$")
+
+
+def structured(document: Document) -> Document:
+    blocks, identity = list(document.blocks), document.identity
+    if identity == Identity():
+        identity = read_cover(list(_lines(blocks)))
+    if identity.form and identity.form != "release":
+        blocks = with_items(_without_furniture(blocks), identity.form)
+    blocks = list(_with_headings_carried_on(blocks))
+    title = title_of(identity) or document.title
+    identity = dated_identity(named(identity), blocks)
+    return replace(document, title=title, identity=identity, blocks=tuple(blocks))
+
+
+def _without_furniture(blocks: Sequence[Block]) -> list[Block]:
+    """A filing in HTML has no pages, but keeps each page's number and its link to the contents."""
+    short = [b for b in blocks if not (isinstance(b, Table) or b.page) and len(b.text) < 80]
+    forms = defaultdict(list)
+    for block in short:
+        forms[_PAGE_NUMBER.sub("#", block.text)].append(block)
+    furniture = {
+        id(block)
+        for form, alike in forms.items()
+        if len(alike) >= _MANY_PAGES
+        if "table of contents" in form.lower() or len({b.text for b in alike}) > 0.8 * len(alike)
+        for block in alike
+    }
+    return [block for block in blocks if id(block) not in furniture]
+
+
+def _lines(blocks: Sequence[Block]) -> Iterator[str]:
+    for number, block in enumerate(blocks):
+        if not isinstance(block, Table):
+            yield block.text
+        elif number < COVER_LINES:  # a cover is often laid out as a table
+            rows = (block.caption, block.header, *block.rows[:20])
+            yield from (cell for row in rows for cell in dict.fromkeys(row) if cell)
+
+
+def _with_headings_carried_on(blocks: Sequence[Block]) -> Iterator[Block]:
+    """A table that runs over a page keeps its caption and headings there."""
+    last: Table | None = None
+    for block in blocks:
+        if not isinstance(block, Table):
+            last = last if _CARRIES_ON.search(block.text[:200]) and len(block.text) < 120 else None
+        else:
+            if last and len(last.header) == len(block.header) and _is_a_further_part(block, last):
+                block = replace(block, header=last.header, caption=block.caption or last.caption)
+            last = block
+        yield block
+
+
+def _is_a_further_part(table: Table, last: Table) -> bool:
+    dated = (periods_in(cell) for row in table.rows[:1] for cell in row[1:])
+    return not any(table.header) and any(last.header) and not any(dated)
