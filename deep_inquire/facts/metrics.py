@@ -40,7 +40,13 @@ class Metric:
     fields: Mapping[str, str] = field(default_factory=dict)  # by vendor
     formula: str = ""
     yearly: bool = False
-    total: bool = False  # some filers use its best tag for a small part of it
+    total: bool = False
+    largest: bool = False
+    at_least: Sequence[str] = ()
+    at_most: Sequence[str] = ()
+    implied_by: Sequence[str] = ()
+    leaves_out: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    borrowings: Mapping[str, Sequence[str]] = field(default_factory=dict)
     outflow: bool = False
     vendors_differ: str = ""  # why a vendor's figure cannot be held against a filing's
 

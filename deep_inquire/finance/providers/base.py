@@ -33,6 +33,7 @@ class Line:
 
     figures: tuple[Figure, ...] = ()
     periods: tuple[Period, ...] = ()
+    refused: tuple[tuple[Period, str], ...] = ()  # those whose figure failed a check, and why
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from deep_inquire.facts.metrics import Metric
 from deep_inquire.facts.periods.calendars import (
@@ -17,6 +17,7 @@ from deep_inquire.facts.periods.calendars import (
     days_in,
     is_year,
 )
+from deep_inquire.facts.recipes import Term, follow, spell, tags_read
 
 # Proxy statements and 8-Ks repeat figures, at times in the wrong scale.
 _ANNUAL_FORMS = {"10-K", "10-KT", "20-F", "40-F"}
@@ -26,25 +27,32 @@ _TAXONOMIES = ("us-gaap", "ifrs-full", "dei")
 Dates = tuple[date | None, date]
 
 
+class TaggedTerm(NamedTuple):
+    tag: str  # with its taxonomy
+    value: Decimal
+    sign: int = 1
+
+
 @dataclass(frozen=True, kw_only=True)
-class Fact:
+class FiledValue:
     """What one filing says of one period. `terms` are the tagged values that add up to it."""
 
     start: date | None
     end: date
-    terms: tuple[tuple[str, Decimal], ...]
+    terms: tuple[TaggedTerm, ...]
     unit: str
     accession: str
     form: str
     filed: date
+    note: str = ""
 
     @property
     def value(self) -> Decimal:
-        return sum((value for _, value in self.terms), Decimal(0))
+        return sum((term.value * term.sign for term in self.terms), Decimal(0))
 
     @property
     def tag(self) -> str:
-        return " + ".join(tag for tag, _ in self.terms)
+        return spell(Term(term.tag, term.sign) for term in self.terms)
 
 
 @dataclass(frozen=True)
@@ -67,64 +75,60 @@ class CompanyFacts:
     def __init__(self, reply: dict[str, Any], as_of: date | None) -> None:
         self._facts: dict[str, Any] = reply["facts"]
         self._cutoff = (as_of or date.max).isoformat()
+        self._by_metric: dict[Metric, tuple[dict[Dates, list[FiledValue]], dict[Dates, str]]] = {}
 
     def _counts(self, row: dict[str, Any]) -> bool:
         periodic = row["form"].removesuffix("/A") in _PERIODIC_FORMS
         return periodic and row["end"] <= row["filed"] <= self._cutoff
 
-    def tagged(self, tag: str) -> Iterator[Fact]:
+    def tagged(self, tag: str) -> Iterator[FiledValue]:
         for taxonomy in _TAXONOMIES:
             units = self._facts.get(taxonomy, {}).get(tag, {}).get("units", {})
             for unit, rows in units.items():
                 for row in filter(self._counts, rows):
-                    yield Fact(
+                    yield FiledValue(
                         start=date.fromisoformat(row["start"]) if "start" in row else None,
                         end=date.fromisoformat(row["end"]),
-                        terms=((f"{taxonomy}:{tag}", Decimal(str(row["val"]))),),
+                        terms=(TaggedTerm(f"{taxonomy}:{tag}", Decimal(str(row["val"]))),),
                         unit=unit,
                         accession=row["accn"],
                         form=row["form"],
                         filed=date.fromisoformat(row["filed"]),
                     )
 
-    def versions(self, metric: Metric) -> dict[Dates, list[Fact]]:
-        """Each period's facts, one a filing, in the order in which they were filed."""
-        recipes = [
-            [fact for fact in self._follow(recipe) if _fits(fact, metric)] for recipe in metric.tags
-        ]
-        units = _reporting_units([fact for facts in recipes for fact in facts])
-        best: dict[tuple[str, Dates], tuple[int, Fact]] = {}
-        for rank, facts in enumerate(recipes):
-            for fact in (fact for fact in facts if fact.unit == units[fact.accession]):
-                key = (fact.accession, (fact.start, fact.end))
-                if key not in best or (metric.total and 0 <= best[key][1].value * 4 < fact.value):
-                    best[key] = (rank, fact)
-        main_rank: dict[str, int] = {}
-        for rank, fact in best.values():
-            main_rank[fact.accession] = min(rank, main_rank.get(fact.accession, rank))
-        # A lesser tag beside a filing's main one is a note's, and must not pass for a restatement.
-        main: dict[Dates, list[Fact]] = defaultdict(list)
-        lesser: dict[Dates, list[Fact]] = defaultdict(list)
-        for rank, fact in sorted(best.values(), key=lambda e: (e[1].filed, e[1].accession)):
-            group = main if rank == main_rank[fact.accession] else lesser
-            group[fact.start, fact.end].append(fact)
-        return lesser | main
+    def versions(self, metric: Metric) -> dict[Dates, list[FiledValue]]:
+        """Each period's values, one a filing, in the order in which they were filed."""
+        return self._read(metric)[0]
 
-    def _follow(self, recipe: str) -> Iterator[Fact]:
-        terms = [(self._first_of(t.rstrip("?")), t.endswith("?")) for t in recipe.split(" + ")]
-        for key, first in terms[0][0].items():
-            if len(terms) == 1:
-                yield first
-            elif all(optional or key in facts for facts, optional in terms):
-                found = tuple(facts[key].terms[0] for facts, _ in terms if key in facts)
-                yield replace(first, terms=found)
+    def refusals(self, metric: Metric) -> dict[Dates, str]:
+        """For each period whose tags failed a check in some filing, the reason."""
+        return self._read(metric)[1]
 
-    def _first_of(self, tags: str) -> dict[tuple[object, ...], Fact]:
-        return {
-            (fact.accession, fact.start, fact.end, fact.unit): fact
-            for tag in reversed(tags.split("|"))
-            for fact in self.tagged(tag)
-        }
+    def _read(self, metric: Metric) -> tuple[dict[Dates, list[FiledValue]], dict[Dates, str]]:
+        if metric not in self._by_metric:
+            ranked, refusals = [], {}
+            for (_, dates), tagged in self._statements(metric).items():
+                reading = follow(metric, {tag: fact.value for tag, fact in tagged.items()})
+                if reading.terms:
+                    terms = [(tagged[tag].terms[0], sign) for tag, sign in reading.terms]
+                    signed = tuple(term._replace(sign=sign) for term, sign in terms)
+                    first = tagged[reading.terms[0].tag]
+                    ranked.append((reading.rank, replace(first, terms=signed, note=reading.note)))
+                elif reading.refusal:
+                    refusals[dates] = reading.refusal
+            self._by_metric[metric] = _by_period(ranked), refusals
+        return self._by_metric[metric]
+
+    def _statements(self, metric: Metric) -> dict[tuple[str, Dates], dict[str, FiledValue]]:
+        """By accession and period, the tags that bear on `metric`."""
+        tags = sorted(tags_read(metric))
+        facts = [(tag, fact) for tag in tags for fact in self.tagged(tag) if _fits(fact, metric)]
+        units = _reporting_units([fact for _, fact in facts])
+        statements: dict[tuple[str, Dates], dict[str, FiledValue]] = defaultdict(dict)
+        for tag, fact in facts:
+            if fact.unit == units[fact.accession]:
+                statements[fact.accession, (fact.start, fact.end)].setdefault(tag, fact)
+        return statements
 
     @cached_property
     def reports(self) -> dict[str, Report]:
@@ -167,6 +171,19 @@ class CompanyFacts:
         return FiscalCalendar(years, (r.end for r in reports if r.form.endswith("T")))
 
 
+def _by_period(ranked: list[tuple[int, FiledValue]]) -> dict[Dates, list[FiledValue]]:
+    main_rank: dict[str, int] = {}
+    for rank, fact in ranked:
+        main_rank[fact.accession] = min(rank, main_rank.get(fact.accession, rank))
+    # A lesser tag beside a filing's main one is a note's, and must not pass for a restatement.
+    main: dict[Dates, list[FiledValue]] = defaultdict(list)
+    lesser: dict[Dates, list[FiledValue]] = defaultdict(list)
+    for rank, fact in sorted(ranked, key=lambda entry: (entry[1].filed, entry[1].accession)):
+        group = main if rank == main_rank[fact.accession] else lesser
+        group[fact.start, fact.end].append(fact)
+    return lesser | main
+
+
 def _year_name(end: date, annual: list[Report]) -> int:
     """Some companies name a year for when it began. Single filings err, so recent ones vote."""
     offsets = [
@@ -178,13 +195,13 @@ def _year_name(end: date, annual: list[Report]) -> int:
     return closing_year(end) - (recent.count(-1) > len(recent) / 2)
 
 
-def _fits(fact: Fact, metric: Metric) -> bool:
+def _fits(fact: FiledValue, metric: Metric) -> bool:
     currency = fact.unit[:3]
     right_unit = fact.unit == metric.unit_in(currency) and (metric.unit or currency.isupper())
     return bool(right_unit) and (fact.start is None) == (metric.kind == "balance")
 
 
-def _reporting_units(facts: list[Fact]) -> dict[str, str]:
+def _reporting_units(facts: list[FiledValue]) -> dict[str, str]:
     """Each filing's own currency: a translation for convenience covers fewer periods."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for fact in facts:

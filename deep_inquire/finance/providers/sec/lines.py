@@ -10,16 +10,16 @@ from typing import Any
 from deep_inquire.facts.companies.directory import Company
 from deep_inquire.facts.metrics import Metric
 from deep_inquire.facts.periods.calendars import DAY, Span, days_in, is_quarter, is_year, near
+from deep_inquire.facts.recipes import Term, spell
 from deep_inquire.finance.compute.formulas import (
-    add,
     derive,
     in_full,
     new_figure,
     period_of,
     with_note,
 )
-from deep_inquire.finance.providers.base import Line, Reported
-from deep_inquire.finance.providers.sec.facts import CompanyFacts, Fact
+from deep_inquire.finance.providers.base import Line, ProviderError, Reported
+from deep_inquire.finance.providers.sec.facts import CompanyFacts, FiledValue
 from deep_inquire.finance.providers.sec.splits import factor_since, find_splits
 from deep_inquire.types.figures import Figure, Period
 
@@ -50,10 +50,20 @@ class Lines:
         # Filers are at times a day out in a period's dates. The latest filing stands.
         by_label = {period_of(f).label: f for f in sorted(figures, key=_standing)}
         known = {p.label: p for p in periods} | {k: period_of(f) for k, f in by_label.items()}
+        refused = tuple(self._refused(metric, [p for p in periods if p.label not in by_label]))
+        if refused and not by_label:
+            period, reason = refused[-1]
+            name = f"{self._company.name} {metric.label} for {period.label}"
+            raise ProviderError(f"{name} is left out, as {reason}")
         return Line(
             tuple(sorted(map(_note_length, by_label.values()), key=lambda f: period_of(f).end)),
             tuple(sorted(known.values(), key=lambda period: period.end)),
+            refused,
         )
+
+    def _refused(self, metric: Metric, periods: list[Period]) -> Iterator[tuple[Period, str]]:
+        reasons = {end: reason for (_, end), reason in self._facts.refusals(metric).items()}
+        return ((period, reasons[period.end]) for period in periods if period.end in reasons)
 
     def _periods(self, frequency: Reported) -> list[Period]:
         ends = {year.end for year in self._calendar.years}
@@ -63,7 +73,7 @@ class Lines:
         return [self._calendar.quarter(end) for end in sorted(ends)]
 
     def _balances(
-        self, metric: Metric, versions: list[list[Fact]], periods: list[Period]
+        self, metric: Metric, versions: list[list[FiledValue]], periods: list[Period]
     ) -> Iterator[Figure]:
         for facts in versions:
             fact = facts[-1]
@@ -75,14 +85,14 @@ class Lines:
                 figure = self._figure(metric, facts, replace(period, end=fact.end))
                 yield with_note(figure, f"counted on {fact.end}" if on_cover else "")
 
-    def _years(self, metric: Metric, versions: list[list[Fact]]) -> Iterator[Figure]:
+    def _years(self, metric: Metric, versions: list[list[FiledValue]]) -> Iterator[Figure]:
         for facts in versions:
             start, end = _span(facts[-1])
             # Some 10-Qs report twelve months too, which is no fiscal year.
             if is_year(start, end) and any(near(y.end, end) for y in self._calendar.years):
                 yield self._figure(metric, facts, self._calendar.year(end, start))
 
-    def _quarters(self, metric: Metric, versions: list[list[Fact]]) -> Iterator[Figure]:
+    def _quarters(self, metric: Metric, versions: list[list[FiledValue]]) -> Iterator[Figure]:
         spans = {_span(facts[-1]): facts for facts in versions}
         figures = {span: self._figure(metric, spans[span], self._name(*span)) for span in spans}
         reported = {span: figure for span, figure in figures.items() if is_quarter(*span)}
@@ -112,7 +122,7 @@ class Lines:
         period = self._calendar.quarter(period_of(whole).end, period_of(parts[-1]).end + DAY)
         return derive(" - ".join(operands), operands, period=period, note=note, **_filing(whole))
 
-    def _figure(self, metric: Metric, versions: list[Fact], period: Period) -> Figure:
+    def _figure(self, metric: Metric, versions: list[FiledValue], period: Period) -> Figure:
         fact = versions[-1]
         folder = f"{self._archive}/{fact.accession.replace('-', '')}"
         shared: dict[str, Any] = {
@@ -133,11 +143,13 @@ class Lines:
         if len(fact.terms) == 1:
             figure = new_figure(value=fact.value, tag=fact.tag, **names, **shared)
         else:
-            terms = [
-                new_figure(value=value, tag=tag, metric=tag.partition(":")[2], **shared)
-                for tag, value in fact.terms
-            ]
-            figure = replace(add(terms, **names, **_filing(terms[0])), tag=fact.tag)
+            terms = {
+                f"x{n}": new_figure(value=value, tag=tag, metric=tag.partition(":")[2], **shared)
+                for n, (tag, value, _) in enumerate(fact.terms)
+            }
+            template = spell(Term(f"x{n}", term.sign) for n, term in enumerate(fact.terms))
+            figure = derive(template, terms, **names, **_filing(terms["x0"]) | {"tag": fact.tag})
+        figure = with_note(figure, fact.note)
         factor = self._split_factor(metric, fact)
         first = versions[0]
         same_basis = self._split_factor(metric, first) == factor and first.unit == fact.unit
@@ -145,7 +157,7 @@ class Lines:
             figure = with_note(figure, f"{_RESTATED} {in_full(first.value)} (filed {first.filed})")
         return figure if factor == 1 else _after_splits(figure, factor)
 
-    def _split_factor(self, metric: Metric, fact: Fact) -> Fraction:
+    def _split_factor(self, metric: Metric, fact: FiledValue) -> Fraction:
         if metric.kind == "per_share" or metric.unit == "shares":
             return factor_since(self._splits, fact.filed)
         return Fraction(1)
@@ -155,7 +167,7 @@ class Lines:
         return find_splits(self._facts)
 
 
-def _span(fact: Fact) -> Span:
+def _span(fact: FiledValue) -> Span:
     return fact.start or fact.end, fact.end
 
 

@@ -11,7 +11,7 @@ from itertools import pairwise
 from math import prod
 
 from deep_inquire.facts.metrics import catalogue
-from deep_inquire.finance.providers.sec.facts import CompanyFacts, Fact
+from deep_inquire.finance.providers.sec.facts import CompanyFacts, FiledValue
 
 _RATIO_TAGS = (
     "StockholdersEquityNoteStockSplitConversionRatio1",
@@ -63,6 +63,6 @@ def _ratio(old: Decimal | None, new: Decimal | None) -> Fraction | None:
     return ratio if new > old else 1 / ratio
 
 
-def _explains(ratio: Fraction, old: Fact, new: Fact) -> bool:
+def _explains(ratio: Fraction, old: FiledValue, new: FiledValue) -> bool:
     rounding = _HALF_CENT + _HALF_CENT / ratio
     return abs(Fraction(old.value) / ratio - Fraction(new.value)) <= rounding
