@@ -119,12 +119,12 @@ def _fault(metric: Metric, reading: Reading, values: Values) -> str:
     for implied in _sums(metric.implied_by if metric.total else (), values):
         if 0 <= value * 2 < implied.value * (1 - _SLACK):
             return f"{_quote(reading)} is far below {_quote(implied)}"
-    for tag, _ in reading.terms:
-        for other in _sums(metric.leaves_out.get(tag, ()), values):
-            # A larger line that is added to `tag` may hold it already.
-            limit = values[tag] if other.terms[0] in reading.terms else value * _SLACK
-            if abs(other.value) > abs(limit):
-                return f"no total shows how {tag} and {_quote(other)} add up"
+    tag = reading.terms[0].tag
+    for other in _sums(metric.leaves_out.get(tag, ()), values):
+        # A larger line that is added to `tag` may hold it already.
+        limit = values[tag] if other.terms[0] in reading.terms else value * _SLACK
+        if abs(other.value) > abs(limit):
+            return f"no total shows how {tag} and {_quote(other)} add up"
     return ""
 
 

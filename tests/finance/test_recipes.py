@@ -64,6 +64,7 @@ def tagged(text):
         ("revenue", "Contracts=600 Leases=400 OperatingIncomeLoss=200 CostsAndExpenses=800", 1000),
         ("revenue", "Contracts=1000 Leases=400 OperatingIncomeLoss=200 CostsAndExpenses=800", 1000),
         ("revenue", "Contracts=1000 Leases=5", 1000),
+        ("revenue", "Contracts=300 Leases=700", 1000),
         ("revenue", "Revenues=9 SalesRevenueNet=1000", 1000),
         (
             "depreciation",
