@@ -7,13 +7,14 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
+from deep_inquire.facts.borrowings import agree
 from deep_inquire.facts.companies.directory import Company
 from deep_inquire.facts.metrics import Metric, catalogue
 from deep_inquire.facts.periods.calendars import DAY, add_months
 from deep_inquire.facts.periods.ranges import When
 from deep_inquire.finance.compute.analysis import Findings
 from deep_inquire.finance.compute.expression import Incalculable, names_in
-from deep_inquire.finance.compute.formulas import add, derive, period_of, with_note
+from deep_inquire.finance.compute.formulas import add, derive, in_full, period_of, with_note
 from deep_inquire.finance.listed.clock import session_at
 from deep_inquire.finance.listed.lookup import Lookup
 from deep_inquire.finance.listed.prices import (
@@ -27,6 +28,10 @@ from deep_inquire.finance.request import Request
 from deep_inquire.types.figures import Figure, Period
 
 _EARLIEST = date(1970, 1, 2)
+_NOTABLE_GAP = Decimal("0.05")
+_OTHER_BASIS = Decimal("1.4")  # a receipt stands for two shares or more, or for a half or less
+_WIDEST_RECEIPT = 10_000
+_LEAST_OF_ASSETS = Decimal("0.0001")
 
 
 class Market:
@@ -40,6 +45,7 @@ class Market:
         self._asked = request.when.window(today)
         self._start, self._end = self._asked or (add_months(today, -12) + DAY, today)
         self._is_live = self._end >= lookup.now.date()
+        self._price_note = ""
 
     def answer(self, metric: Metric) -> Findings:
         moved = self._request.operations & {"growth", "change", "yoy"}
@@ -50,7 +56,9 @@ class Market:
         try:
             if self._start > self._end:
                 raise Incalculable("that is in the future")
-            return Findings(figures=method() if method else [self._multiple(metric)])
+            self._price_note = ""
+            figures = method() if method else [self._multiple(metric)]
+            return Findings(figures=[with_note(figure, self._price_note) for figure in figures])
         except Incalculable as error:
             return Findings(missing=[f"{self._company.name} {metric.label} ({error})"])
 
@@ -151,18 +159,20 @@ class Market:
     def market_cap(self) -> list[Figure]:
         price = self.price()[0]
         shares = self._lookup_latest("shares_outstanding")
-        # A foreign filer counts ordinary shares, while its US listing may stand for several.
-        if shares and shares.form.startswith("10-"):
-            counted = shares.filed or self._end
-            if not self._split_since(counted):
-                operands = {"price": price, "shares": shares}
-                names = {"metric": "market_cap", "metric_label": "market value"}
-                return [derive("price * shares", operands, unit=price.currency, **names)]
+        doubt = self._doubt_about(shares, price) if shares else ""
+        if shares and not doubt:
+            operands = {"price": price, "shares": shares}
+            names = {"metric": "market_cap", "metric_label": "market value"}
+            figure = derive("price * shares", operands, unit=price.currency, **names)
+            quoted = self._quote.market_cap if self._is_live else None
+            if quoted and not agree(figure.value, quoted, _NOTABLE_GAP):
+                figure = with_note(figure, f"{self._quote.provider} gives {in_full(quoted)}")
+            return [figure]
         if not (self._is_live and (value := self._quote.market_cap)):
-            raise Incalculable("there is no share count on the same basis as the price")
+            raise Incalculable(doubt or "there is no share count on the same basis as the price")
         quote = self._quote
         figure = market_figure(self._company, quote, "market cap", value, quote.day, quote.currency)
-        return [replace(figure, metric_label="market value")]
+        return [replace(figure, metric_label="market value", note=doubt)]
 
     def enterprise_value(self) -> list[Figure]:
         cap = self.market_cap()[0]
@@ -193,6 +203,7 @@ class Market:
             end = last_close if self._is_live else min(end, last_close)
         chain, start = self._lookup.chain, max(min(start, end), _EARLIEST)
         if history := find_history(chain, self._company, start, end, with_events=with_events):
+            self._price_note = history.note or self._price_note
             return history
         raise Incalculable(f"no provider has prices from {start} to {end}")
 
@@ -204,15 +215,51 @@ class Market:
             raise Incalculable(f"prices begin only on {history.bars[0].day}")
         return history, self._close(history, before[-1]), self._close(history, history.bars[-1])
 
+    def _doubt_about(self, shares: Figure, price: Figure) -> str:
+        """Why the filed count cannot be multiplied by the price, if it cannot."""
+        if not shares.form.startswith("10-"):
+            return "the listing may be of receipts, each for several of the shares counted"
+        if self._split_since(shares.filed or self._end):
+            return "the shares may have split since they were counted"
+        assets = self._lookup_latest("total_assets")
+        comparable = assets and assets.currency == price.currency
+        if assets and comparable and shares.value * price.value < assets.value * _LEAST_OF_ASSETS:
+            return f"the filed count of {in_full(shares.value)} shares looks like a placeholder"
+        return self._mismatch_with_quote(shares, assets)
+
+    def _mismatch_with_quote(self, shares: Figure, assets: Figure | None) -> str:
+        """Receipts and share classes show in today's quote, whatever day is asked about."""
+        try:
+            quote = self._quote
+        except Incalculable:
+            return ""
+        today = self._lookup.at(self._lookup.now.date())
+        filed = shares if self._is_live else self._lookup_latest("shares_outstanding", today)
+        if not (filed and quote.market_cap and quote.price):
+            return ""
+        listed = quote.market_cap / quote.price
+        if listed / _OTHER_BASIS < filed.value < listed * _OTHER_BASIS:
+            return ""
+        # No receipt explains a wider gap. One side is broken, and only a balance sheet says which.
+        if not listed / _WIDEST_RECEIPT < filed.value < listed * _WIDEST_RECEIPT and not (
+            assets and _is_nearer(quote.market_cap, filed.value * quote.price, assets.value)
+        ):
+            return ""
+        return (
+            f"the filing counts {in_full(filed.value)} shares, but {quote.provider}'s market value "
+            f"implies {in_full(Decimal(round(listed)))} at this price: "
+            "the listing may be of receipts, or the count of one class"
+        )
+
     def _split_since(self, day: date) -> bool:
         """Old prices are adjusted for every split up to now, and an old share count is not."""
         chain, today = self._lookup.chain, self._lookup.now.date()
         history = find_history(chain, self._company, day, today, with_events=True)
         return bool(history.splits) if history else not self._is_live
 
-    def _lookup_latest(self, name: str) -> Figure | None:
+    def _lookup_latest(self, name: str, lookup: Lookup | None = None) -> Figure | None:
         """The latest balance or twelve months that had been filed by the day of the price."""
-        lookup = self._lookup if self._is_live else self._lookup.at(self._end)
+        lookup = lookup or (self._lookup if self._is_live else self._lookup.at(self._end))
         request = Request(metrics=(), when=When(frequency="ttm"))
         series = lookup.series(self._company, catalogue()[name], request)
         return series.figures[-1] if series and series.figures else None
@@ -233,6 +280,11 @@ class Market:
     def _named(self, label: str, start: date, end: date) -> dict[str, Any]:
         span = f"{start} to {end}"
         return _names(label) | {"period": Period(start=start, end=end, label=span, calendar=span)}
+
+
+def _is_nearer(one: Decimal, other: Decimal, target: Decimal) -> bool:
+    """In order of magnitude."""
+    return abs(one.adjusted() - target.adjusted()) < abs(other.adjusted() - target.adjusted())
 
 
 def _names(label: str) -> dict[str, Any]:

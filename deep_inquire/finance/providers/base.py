@@ -66,6 +66,7 @@ class History:
     currency: str
     dividends: dict[date, Decimal] | None = None
     splits: dict[date, Decimal] | None = None
+    note: str = ""  # what was mended in the provider's prices
     provider: str
     url: str
     read_at: datetime

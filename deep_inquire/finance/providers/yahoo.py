@@ -23,12 +23,18 @@ from deep_inquire.finance.providers.base import (
     Quote,
     Reported,
 )
+from deep_inquire.finance.providers.subunits import in_one_unit
 from deep_inquire.finance.providers.vendor import number, required
 from deep_inquire.net import HttpClient
 from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import Passage
 
 _HUNDREDTHS = {"GBp": "GBP", "ZAc": "ZAR", "ILA": "ILS"}
+_UNIT_NAMES = {
+    "GBp": "pounds among pence",
+    "ZAc": "rand among cents",
+    "ILA": "shekels among agorot",
+}
 _STATEMENTS = {"income": "get_income_stmt", "balance": "get_balance_sheet", "cash": "get_cash_flow"}
 _OPTION_COLUMNS = ("strike", "lastPrice", "bid", "ask", "volume", "openInterest")
 
@@ -94,23 +100,34 @@ class Yahoo(Provider):
             ticker = yf.Ticker(company.ticker)
             frame = ticker.history(start=str(start), end=str(end + DAY), auto_adjust=False)
             rows = {str(day.date()): row for day, row in frame.to_dict("index").items()}
-            return {"currency": ticker.get_history_metadata()["currency"], "rows": rows}
+            meta = ticker.get_history_metadata()
+            return {
+                "currency": meta["currency"],
+                "latest": meta.get("regularMarketPrice"),
+                "rows": rows,
+            }
 
         key = ("history", company.ticker, start, end)
         reply, read_at = self._kept(key, vendor.history_seconds(end), ask)
         unit = reply["currency"]
         rows = {date.fromisoformat(day): row for day, row in reply["rows"].items()}
         rows = {day: row for day, row in rows.items() if start <= day <= end}
+        bars = [
+            Bar(
+                day=day,
+                volume=required(row["Volume"]),
+                **{name: _price(row[name.title()], unit) for name in ("high", "low", "close")},
+            )
+            for day, row in rows.items()
+            if number(row["Close"])
+        ]
+        mixed: list[date] = []
+        if unit in _HUNDREDTHS:
+            latest = number(reply.get("latest"))
+            bars, mixed = in_one_unit(bars, latest and _price(latest, unit))
         return History(
-            bars=tuple(
-                Bar(
-                    day=day,
-                    volume=required(row["Volume"]),
-                    **{name: _price(row[name.title()], unit) for name in ("high", "low", "close")},
-                )
-                for day, row in rows.items()
-                if number(row["Close"])
-            ),
+            bars=tuple(bars),
+            note=_mixed_note(mixed, unit) if mixed else "",
             currency=_HUNDREDTHS.get(unit, unit),
             dividends={d: _price(r["Dividends"], unit) for d, r in rows.items() if r["Dividends"]},
             splits={d: required(r["Stock Splits"]) for d, r in rows.items() if r["Stock Splits"]},
@@ -191,6 +208,14 @@ def _price(value: object, unit: str) -> Decimal:
     """Yahoo's prices are single-precision floats, whose later digits are noise."""
     price = Decimal(f"{required(value):.7g}")
     return plain(price / 100 if unit in _HUNDREDTHS else price)
+
+
+def _mixed_note(days: list[date], unit: str) -> str:
+    when = f"{len(days)} days from {days[0]} to {days[-1]}" if days[1:] else days[0]
+    return (
+        f"on {when}, prices came 100 times off, with {_UNIT_NAMES[unit]}; "
+        "those days count by their corrected closes alone"
+    )
 
 
 def _cell(value: object) -> str:

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, datetime
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from deep_inquire.facts.borrowings import agree
 from deep_inquire.facts.companies.directory import Company
 from deep_inquire.facts.metrics import Metric
 from deep_inquire.facts.periods.calendars import DAY, Span, days_in, is_quarter, is_year, near
@@ -20,11 +22,13 @@ from deep_inquire.finance.compute.formulas import (
 )
 from deep_inquire.finance.providers.base import Line, ProviderError, Reported
 from deep_inquire.finance.providers.sec.facts import CompanyFacts, FiledValue
+from deep_inquire.finance.providers.sec.share_counts import ShareCounts
 from deep_inquire.finance.providers.sec.splits import factor_since, find_splits
 from deep_inquire.types.figures import Figure, Period
 
 PROVIDER = "SEC EDGAR"
 _RESTATED = "restated from"
+_ROUNDED = Decimal("0.005")  # a count in millions has lost its last digits
 _LONG_PERIODS = {371: "a 53-week year", 98: "a 14-week quarter"}
 
 
@@ -39,7 +43,8 @@ class Lines:
         self._read_at = read_at
 
     def line(self, metric: Metric, frequency: Reported) -> Line:
-        versions = list(self._facts.versions(metric).values())
+        source = self._share_counts if metric.unit == "shares" else self._facts
+        versions = list(source.versions(metric).values())
         periods = self._periods(frequency)
         if metric.kind == "balance":
             figures = list(self._balances(metric, versions, periods))
@@ -153,7 +158,8 @@ class Lines:
         factor = self._split_factor(metric, fact)
         first = versions[0]
         same_basis = self._split_factor(metric, first) == factor and first.unit == fact.unit
-        if same_basis and first.value != fact.value:
+        rescaled = metric.unit == "shares" and (first.note or fact.note)
+        if same_basis and not agree(first.value, fact.value, _ROUNDED if rescaled else Decimal(0)):
             figure = with_note(figure, f"{_RESTATED} {in_full(first.value)} (filed {first.filed})")
         return figure if factor == 1 else _after_splits(figure, factor)
 
@@ -164,7 +170,11 @@ class Lines:
 
     @cached_property
     def _splits(self) -> dict[date, Fraction]:
-        return find_splits(self._facts)
+        return find_splits(self._facts, self._share_counts)
+
+    @cached_property
+    def _share_counts(self) -> ShareCounts:
+        return ShareCounts(self._facts)
 
 
 def _span(fact: FiledValue) -> Span:

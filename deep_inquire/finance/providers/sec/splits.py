@@ -12,6 +12,7 @@ from math import prod
 
 from deep_inquire.facts.metrics import catalogue
 from deep_inquire.finance.providers.sec.facts import CompanyFacts, FiledValue
+from deep_inquire.finance.providers.sec.share_counts import ShareCounts
 
 _RATIO_TAGS = (
     "StockholdersEquityNoteStockSplitConversionRatio1",
@@ -20,13 +21,13 @@ _RATIO_TAGS = (
 _HALF_CENT = Fraction(1, 200)
 
 
-def find_splits(facts: CompanyFacts) -> dict[date, Fraction]:
+def find_splits(facts: CompanyFacts, counts: ShareCounts) -> dict[date, Fraction]:
     """New shares for each old one, by the date of the first filing that counts in new shares."""
     declared = {Fraction(f.value) for tag in _RATIO_TAGS for f in facts.tagged(tag) if f.value > 0}
     declared |= {1 / ratio for ratio in declared}
     shares = {
         (fact.accession, dates): fact.value
-        for dates, versions in facts.versions(catalogue()["diluted_shares"]).items()
+        for dates, versions in counts.versions(catalogue()["diluted_shares"]).items()
         for fact in versions
     }
     repeats = [
