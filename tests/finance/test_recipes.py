@@ -16,6 +16,7 @@ SHORT_NAMES = {
     "Contracts": "RevenueFromContractWithCustomerExcludingAssessedTax",
     "Leases": "OperatingLeaseLeaseIncome",
     "Total": "LiabilitiesAndStockholdersEquity",
+    "AllEquity": "StockholdersEquityIncludingPortionAttributableToNoncontrollingInterest",
     "Redeemable": "RedeemableNoncontrollingInterestEquityCarryingAmount",
     "Generated": "CashFlowsFromUsedInOperations",
     "TaxPaid": "IncomeTaxesPaidRefundClassifiedAsOperatingActivities",
@@ -82,6 +83,7 @@ def tagged(text):
             1130,
         ),
         ("total_liabilities", "Total=2000 StockholdersEquity=-100", 2100),
+        ("total_liabilities", "Total=2000 StockholdersEquity=800 AllEquity=8", 1200),
         (
             "operating_cash_flow",
             "Generated=90 TaxPaid=10 Investing=-50 Financing=-20 CashChange=20",
