@@ -55,7 +55,8 @@ def facts(
 
 
 def _table(figures: "list[Figure]") -> list[str]:
-    from deep_inquire.finance.compute.formulas import period_of, plain, scale_of
+    from deep_inquire.finance.compute.formulas import period_of
+    from deep_inquire.text.numbers import plain, scale_of
 
     lines, heading = [], ""
     size, scale = scale_of(figure.value for figure in figures)

@@ -18,6 +18,7 @@ from deep_inquire.facts.values import agree
 from deep_inquire.facts.vocabulary import METRICS, QUALIFIERS, Terms, terms_of
 from deep_inquire.facts.worded import WordedFact, figure_fact, passage_facts, title_names
 from deep_inquire.text.cleaning import safe_line
+from deep_inquire.text.numbers import in_full
 from deep_inquire.text.sites import origin_of, site_of
 from deep_inquire.types.claims import Conflict, Position, Resolution
 from deep_inquire.types.evidence import Passage
@@ -50,7 +51,7 @@ class _Stated:
         worded, figure = self.worded, self.worded.figure
         if figure:
             by = figure.provider or site_of(figure.url) or figure.entity
-            words = f"{figure.value:,f} {figure.unit}".strip() + f", by {by}"
+            words = f"{in_full(figure.value)} {figure.unit}".strip() + f", by {by}"
         elif worded.kind == "prose":
             words = worded.words
         else:
@@ -119,7 +120,9 @@ def _is_the_same_thing(ours: _Stated, other: _Stated) -> bool:
     if figure.inputs and (metric is None or metric.kind == "ratio"):
         return False  # its inputs are checked instead: a small gap in them is a large one here
     names = set(map(name_key, (figure.entity, *figure.aliases)))
-    alike = name_key(theirs.entity) in names and theirs.segment == figure.segment
+    # In "Acme revenue", nothing but the figure's own name says that Acme is a company.
+    entity, segment = (theirs.entity, theirs.segment) if theirs.entity else (theirs.segment, "")
+    alike = name_key(entity) in names and segment == figure.segment
     if not alike or theirs.unit != figure.unit or theirs.value is None:
         return False
     if isinstance(theirs, Figure):
@@ -200,7 +203,7 @@ def _topic(stated: _Stated) -> object:
     if vague or unscaled or not (names and what) or (undated and fleeting):
         return None
     periods = tuple((when.year, when.part, when.months % 12) for when in said.periods)
-    segment = worded.fact.segment if worded.fact else ""
+    segment = worded.fact.segment if worded.fact and worded.kind == "cell" else ""
     return names, what, segment, quantity.unit, quantity.currency, bool(said.change), periods
 
 

@@ -18,6 +18,7 @@ def with_tag(fact: Fact, tag: Tag, calendar: Calendar) -> Fact:
     months = round(days_in(tag.start, tag.end) / 30.4) if tag.start else 0
     when = When(year=tag.end.year, months=months, month=tag.end.month, day=tag.end.day)
     axes = tuple(axis for axis in tag.axes if axis != _NEUTRAL) or tag.axes
+    is_opening = fact.end == tag.end and not tag.start and not all(w.day for w in fact.periods)
     metric = metric_tagged(tag.name.rpartition(":")[2])
     return replace(
         fact,
@@ -25,8 +26,14 @@ def with_tag(fact: Fact, tag: Tag, calendar: Calendar) -> Fact:
         unit=tag.unit,
         scale=max(tag.scale, 0),
         segment=", ".join(words_of_tag(axis.partition("=")[2]) for axis in axes),
-        metric=metric.name if metric else "" if tag.name.startswith("us-gaap") else fact.metric,
-        periods=(calendar.date(when, not tag.start).when,),
+        metric=""
+        if is_opening
+        else metric.name
+        if metric
+        else ""
+        if tag.name.startswith("us-gaap")
+        else fact.metric,
+        periods=fact.periods if is_opening else (calendar.date(when, not tag.start).when,),
         start=tag.start,
         end=tag.end,
         tag=tag.name,

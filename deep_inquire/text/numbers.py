@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 
@@ -259,6 +260,27 @@ def format_value(value: Decimal, unit: str = "", currency: str = "") -> str:
     symbol = {"USD": "$", "EUR": "€", "GBP": "£", "": ""}.get(currency, f"{currency} ")
     suffix = {"%": "%", "x": "x", "pp": " percentage points", "": ""}.get(unit, f" {unit}")
     return f"{'-' if value < 0 else ''}{symbol}{number}{suffix}"
+
+
+def plain(value: Decimal) -> Decimal:
+    """`value` with no trailing zeros, exponent or negative zero."""
+    text = f"{value:f}"
+    return Decimal(text.rstrip("0").rstrip(".") if "." in text else text) if value else Decimal(0)
+
+
+def scale_of(values: Iterable[Decimal]) -> tuple[int, str]:
+    """The largest scale in which statements print `values` with no digit lost."""
+    amounts = [value for value in values if value]
+    for size, word in ((10**6, " million"), (10**3, " thousand")):
+        if amounts and all(int(value) == value and int(value) % size == 0 for value in amounts):
+            return size, word
+    return 1, ""
+
+
+def in_full(value: Decimal) -> str:
+    """Every digit: "10,999 million"."""
+    size, word = scale_of([value])
+    return f"{plain(value / size):,f}{word}"
 
 
 def _rounded(value: Decimal, places: int) -> str:

@@ -20,7 +20,7 @@ _ACTS = re.compile(rf"['’]s?\b|['’] | {pattern_of('acts')}")
 
 def prose_fact(said: Mention, sentence: str, identity: Identity, calendar: Calendar) -> Fact:
     quantity = said.quantity
-    entity, own_words = _owner(said, sentence, identity)
+    entity, segment, own_words = _owner(said, sentence, identity)
     basis: Basis = "adjusted" if "@adjusted" in said.words else ""
     if "@forecast" in terms_of(sentence) or _UNSURE.search(sentence):
         basis = "forecast"
@@ -35,6 +35,7 @@ def prose_fact(said: Mention, sentence: str, identity: Identity, calendar: Calen
         unit=unit,
         scale=quantity.scale,
         entity=entity,
+        segment=segment,
         path=(" ".join(said.clause.split()).strip(" ,.;:"),),
         metric=metric.name if metric else "",
         basis=basis,
@@ -56,16 +57,18 @@ def prose_fact(said: Mention, sentence: str, identity: Identity, calendar: Calen
     return replace(fact, periods=(when,), start=start, end=end)
 
 
-def _owner(said: Mention, sentence: str, identity: Identity) -> tuple[str, Terms]:
-    """A capital at the start proves nothing: "Cloud revenue" is not Cloud's revenue."""
+def _owner(said: Mention, sentence: str, identity: Identity) -> tuple[str, str, Terms]:
+    """The company, the segment, and their words. "Cloud revenue" is a segment's."""
     own = terms_of(" , ".join((identity.company, *identity.aliases)))
-    if not said.owners or said.owners <= own:
-        return identity.company, own
-    for mention in find_mentions(sentence, Directory()):
-        words = terms_of(mention.text)
-        if said.owners <= words and (mention.certain or _ACTS.match(sentence, mention.end)):
-            return mention.text, words
-    return identity.company, own
+    entity, segment = identity.company, ""
+    for mention in find_mentions(sentence, Directory()) if said.owners - own else ():
+        if (words := terms_of(mention.text)) & said.owners - own:
+            own |= words
+            if mention.certain or _ACTS.match(sentence, mention.end):
+                entity = mention.text
+            else:
+                segment = mention.text
+    return entity, segment, own
 
 
 def _metric(said: Mention, sentence: str, owner: Terms) -> Metric | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from deep_inquire.facts.metrics import Metric, catalogue
 from deep_inquire.facts.periods.dating import Calendar
 from deep_inquire.facts.tables.labels import Naming, basis_of, name_rows
-from deep_inquire.facts.tables.layout import BodyRow, Column, body_rows, unmarked
+from deep_inquire.facts.tables.layout import LONGEST_TITLE, BodyRow, Column, body_rows, unmarked
 from deep_inquire.facts.tables.plain import cell_quantity
 from deep_inquire.facts.tables.records import Keys, key_columns
 from deep_inquire.facts.tables.timing import Timing
@@ -126,6 +126,8 @@ def table_units(
     own = [*stated, *(centred if len({units.scale for units in centred}) == 1 else ())]
     chosen = next((units for units in own if units.scale), inherited)
     signs = {number.currency for found in numbers for _, number in found} - {""}
-    worded = next((units.currency for units in (chosen, *stated) if units.currency), "")
+    # A sentence above the table may speak of "pounds" of chicken.
+    titles = [read_units(text) for text in table.caption if len(text) < LONGEST_TITLE]
+    worded = next((u.currency for u in (chosen, stated[0], *titles) if u.currency), "")
     currency = worded or (signs.pop() if len(signs) == 1 else "")
     return replace(chosen, currency=currency, percent=any(units.percent for units in stated))

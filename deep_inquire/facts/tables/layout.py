@@ -14,6 +14,7 @@ from deep_inquire.text.numerals import RAISED
 from deep_inquire.types.documents import Row, Table
 from deep_inquire.types.facts import When
 
+LONGEST_TITLE = 100  # a longer line of a caption is a sentence
 TOTAL = re.compile(r"(?i)\W*(?:sub-?)?totals?\b")
 _COMPARISON = re.compile(r"(?i)change|variance|increase|decrease|growth|\bvs\b|versus|[∆Δ]")
 _NOTE_MARK = re.compile(rf"{RAISED}+|\((?:\w|\d\d)\)|\*+$|[†‡]")

@@ -7,7 +7,7 @@ from deep_inquire.facts.periods.naming import find_periods
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import MONTH, Quantity, parse_quantity
 from deep_inquire.text.numerals import RAISED
-from deep_inquire.text.tables import split_row
+from deep_inquire.text.tables import markdown_cells, split_row
 from deep_inquire.types.documents import Paragraph, Table
 from deep_inquire.types.facts import Fact
 
@@ -109,7 +109,7 @@ def _is_short(line: str) -> bool:
 
 def _cells(line: str) -> Row:
     if "|" in line:
-        return split_row(line)
+        return markdown_cells(line) if line.lstrip().startswith("| ") else split_row(line)
     if "\t" in line:
         return [cell.strip() for cell in line.split("\t")]
     rest = line.strip()

@@ -11,8 +11,8 @@ from deep_inquire.types.facts import When
 
 _OWNER = re.compile(r"(?i)(?:company|issuer|entity|firm)(?: name)?|ticker|symbol")
 _TIME = re.compile(
-    r"(?i)(?:(?:fiscal|financial|calendar) )?(?:year|quarter|period|fy|date)(?: end(?:ed|ing)?)?"
-    r"(?: date)?|end date"
+    r"(?i)(?:(?:fiscal|financial|calendar) )?(?:year|quarter|month|period|fy|date)"
+    r"(?: end(?:ed|ing)?)?(?: date)?|end date"
 )
 _SAMPLE = 200  # rows
 
@@ -41,6 +41,8 @@ class Keys:
             heading, cell = self.headings[place].lower(), row.cells[place]
             named = periods_in(f"Q{cell}" if "quarter" in heading and len(cell) == 1 else cell)
             own = named[0] if len(named) == 1 else When()
+            if "month" in heading:
+                own = replace(own, months=1, month=own.month or int(cell.isdigit() and cell) % 13)
             year = own.year if own.year and not own.day else year
             months = 3 if "quarter" in heading else 12 * ("year" in heading and bool(own.day))
             when = replace(own, months=own.months or months).completed_by(when)
@@ -58,7 +60,7 @@ def key_columns(rows: Sequence[BodyRow]) -> Keys:
         p
         for p, name in enumerate(names)
         if _TIME.fullmatch(name)
-        and all(len(c) == 1 or (periods_in(c) and not bare(c)) for c in cells[p])
+        and all(len(c) <= 2 or (periods_in(c) and not bare(c)) for c in cells[p])
     )
     labels = [] if 0 in (*owners, *times) else [0]
     for place in range(1, len(cells) - 1):

@@ -10,7 +10,7 @@ from deep_inquire.facts.metrics import Metric
 from deep_inquire.facts.periods.calendars import DAY, days_in, near
 from deep_inquire.facts.periods.dating import Calendar
 from deep_inquire.facts.periods.naming import day_of, periods_in
-from deep_inquire.facts.tables.layout import BodyRow, Column, bare
+from deep_inquire.facts.tables.layout import LONGEST_TITLE, BodyRow, Column, bare
 from deep_inquire.facts.tables.records import Keys
 from deep_inquire.types.documents import Table
 from deep_inquire.types.facts import Basis, When
@@ -34,9 +34,15 @@ class Timing:
         ]
         self._between = self._movements()
         said = [periods_in(text) for text in (rows[0].corner, *reversed(table.caption))]
+        # A sentence may mention a quarter in passing. It does not speak of "years ended" so.
+        titles = [
+            periods
+            for text, periods in zip((rows[0].corner, *reversed(table.caption)), said, strict=True)
+            if len(text) < LONGEST_TITLE or not any(when.part for when in periods)
+        ]
         dated = next((periods for periods in said[1:] if _dated(periods)), ())
         self._caption = tuple(dict.fromkeys(dated))
-        self._piece = next(filter(None, map(_shared_piece, said)), When())
+        self._piece = next(filter(None, map(_shared_piece, titles)), When())
         if self._piece == When(months=12) and not calendar.is_annual:
             self._piece = When()  # an "annual rate" in an interim report
         # A year of 52 weeks starts the day after the one in the row above ended.
@@ -102,13 +108,14 @@ class Timing:
         return (when,), start, end
 
     def _opening(self, when: When) -> Timed:
+        """An opening balance is dated the day before its period, whose name it keeps."""
         months = when.months or 12 * self._calendar.is_annual
-        start = self._calendar.date(replace(when, months=months), False).start
-        if not start:
-            return (replace(when, earlier=True),), None, None
-        day = start - DAY
-        dated = self._calendar.date(When(year=day.year, month=day.month, day=day.day), True)
-        return (dated.when,), None, day
+        named, start, _ = self._calendar.date(replace(when, months=months), False)
+        return (
+            (When(year=named.year, part=named.part, months=named.months),),
+            None,
+            start and start - DAY,
+        )
 
     def _row_period(self, row: BodyRow, label: str) -> When | None:
         """A year in a row's label may be only part of a name, as in "Notes due 2027"."""

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 
 from deep_inquire.finance.compute.expression import FUNCTIONS, Incalculable, evaluate
-from deep_inquire.finance.compute.formulas import plain
-from deep_inquire.text.numbers import CURRENCIES, SCALES, SYMBOLS, parse_quantity
+from deep_inquire.text.numbers import CURRENCIES, SCALES, SYMBOLS, parse_quantity, plain
 from deep_inquire.text.patterns import any_of
 
 _LONGEST = 5000

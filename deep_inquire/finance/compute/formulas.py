@@ -15,6 +15,7 @@ from deep_inquire.finance.compute.expression import (
     evaluate,
     rename,
 )
+from deep_inquire.text.numbers import in_full, plain, scale_of
 from deep_inquire.types.figures import Figure, Period
 
 _PLACES = 6
@@ -50,29 +51,8 @@ def describe(figure: Figure) -> str:
     return f"{name}, {when}" if when else name
 
 
-def plain(value: Decimal) -> Decimal:
-    """`value` with no trailing zeros, exponent or negative zero."""
-    text = f"{value:f}"
-    return Decimal(text.rstrip("0").rstrip(".") if "." in text else text) if value else Decimal(0)
-
-
 def json_number(value: Decimal) -> int | float:
     return int(value) if value == value.to_integral_value() else float(value)
-
-
-def scale_of(values: Iterable[Decimal]) -> tuple[int, str]:
-    """The largest scale in which statements print `values` with no digit lost."""
-    amounts = [value for value in values if value]
-    for size, word in ((10**6, " million"), (10**3, " thousand")):
-        if amounts and all(int(value) == value and int(value) % size == 0 for value in amounts):
-            return size, word
-    return 1, ""
-
-
-def in_full(value: Decimal) -> str:
-    """Every digit: "10,999 million"."""
-    size, word = scale_of([value])
-    return f"{plain(value / size):,f}{word}"
 
 
 def derive(template: str, operands: Mapping[str, Figure], **changes: Any) -> Figure:

@@ -18,6 +18,8 @@ def period_of_fact(fact: Fact) -> Period | None:
     """None unless the fact is of one year, quarter or day that is known."""
     if len(fact.periods) != 1 or not (when := fact.periods[0]).year or when.earlier:
         return None
+    if when.months % 3:
+        return None
     quarter = when.part if when.months in (0, 3) else when.part * 2
     if not fact.end and when.months in (3, 6, 9) and not (when.part or when.month):
         return None

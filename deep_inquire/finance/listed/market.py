@@ -14,7 +14,7 @@ from deep_inquire.facts.periods.calendars import DAY, add_months
 from deep_inquire.facts.periods.ranges import When
 from deep_inquire.finance.compute.analysis import Findings
 from deep_inquire.finance.compute.expression import Incalculable, names_in
-from deep_inquire.finance.compute.formulas import add, derive, in_full, period_of, with_note
+from deep_inquire.finance.compute.formulas import add, derive, period_of, with_note
 from deep_inquire.finance.listed.clock import session_at
 from deep_inquire.finance.listed.lookup import Lookup
 from deep_inquire.finance.listed.prices import (
@@ -25,6 +25,7 @@ from deep_inquire.finance.listed.prices import (
 )
 from deep_inquire.finance.providers.base import Bar, History, Quote
 from deep_inquire.finance.request import Request
+from deep_inquire.text.numbers import in_full
 from deep_inquire.types.figures import Figure, Period
 
 _EARLIEST = date(1970, 1, 2)

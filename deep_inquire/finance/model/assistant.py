@@ -8,10 +8,10 @@ from pydantic import BaseModel
 
 from deep_inquire.facts.metrics import catalogue
 from deep_inquire.finance.compute.analysis import Findings
-from deep_inquire.finance.compute.formulas import describe, new_figure, plain
+from deep_inquire.finance.compute.formulas import describe, new_figure
 from deep_inquire.finance.compute.sandbox import CodeFailed, code_passage, run_python
 from deep_inquire.llm import Meter, ModelClient, Prompt, load_prompt
-from deep_inquire.text.numbers import find_quantities
+from deep_inquire.text.numbers import find_quantities, plain
 from deep_inquire.types.figures import FigureQuery
 
 Reply = TypeVar("Reply", bound=BaseModel)

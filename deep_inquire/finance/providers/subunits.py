@@ -6,8 +6,8 @@ from datetime import date
 from decimal import Decimal
 from itertools import pairwise
 
-from deep_inquire.finance.compute.formulas import plain
 from deep_inquire.finance.providers.base import Bar
+from deep_inquire.text.numbers import plain
 
 _HUNDRED = Decimal(100)
 

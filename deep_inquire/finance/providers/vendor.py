@@ -7,8 +7,9 @@ from decimal import Decimal, InvalidOperation
 from deep_inquire.facts.companies.directory import Company
 from deep_inquire.facts.metrics import Metric
 from deep_inquire.facts.periods.calendars import DAY, FiscalCalendar, add_months
-from deep_inquire.finance.compute.formulas import new_figure, plain
+from deep_inquire.finance.compute.formulas import new_figure
 from deep_inquire.finance.providers.base import HOUR, Line, NoData, Reported
+from deep_inquire.text.numbers import plain
 from deep_inquire.text.safety import defuse
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure

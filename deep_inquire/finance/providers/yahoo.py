@@ -10,7 +10,6 @@ from urllib.parse import quote as escape
 from deep_inquire.facts.companies.directory import Company
 from deep_inquire.facts.metrics import Metric
 from deep_inquire.facts.periods.calendars import DAY
-from deep_inquire.finance.compute.formulas import plain
 from deep_inquire.finance.listed.clock import session_at
 from deep_inquire.finance.providers import vendor
 from deep_inquire.finance.providers.base import (
@@ -27,6 +26,7 @@ from deep_inquire.finance.providers.subunits import in_one_unit
 from deep_inquire.finance.providers.vendor import number, required
 from deep_inquire.net import HttpClient
 from deep_inquire.settings import Settings
+from deep_inquire.text.numbers import plain
 from deep_inquire.types.evidence import Passage
 
 _HUNDREDTHS = {"GBp": "GBP", "ZAc": "ZAR", "ILA": "ILS"}

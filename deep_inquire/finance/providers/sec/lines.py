@@ -13,17 +13,12 @@ from deep_inquire.facts.companies.directory import Company
 from deep_inquire.facts.metrics import Metric
 from deep_inquire.facts.periods.calendars import DAY, Span, days_in, is_quarter, is_year, near
 from deep_inquire.facts.recipes import Term, spell
-from deep_inquire.finance.compute.formulas import (
-    derive,
-    in_full,
-    new_figure,
-    period_of,
-    with_note,
-)
+from deep_inquire.finance.compute.formulas import derive, new_figure, period_of, with_note
 from deep_inquire.finance.providers.base import Line, ProviderError, Reported
 from deep_inquire.finance.providers.sec.facts import CompanyFacts, FiledValue
 from deep_inquire.finance.providers.sec.share_counts import ShareCounts
 from deep_inquire.finance.providers.sec.splits import factor_since, find_splits
+from deep_inquire.text.numbers import in_full
 from deep_inquire.types.figures import Figure, Period
 
 PROVIDER = "SEC EDGAR"
