@@ -1,0 +1,39 @@
+"""Excel workbooks: what each visible cell shows, from the values last saved."""
+
+from dataclasses import replace
+
+from deep_inquire.processor.extract import limits
+from deep_inquire.processor.extract.document import Block, Document, Heading, one_line
+from deep_inquire.processor.extract.grids import sheet_blocks
+from deep_inquire.processor.extract.marks import listed
+from deep_inquire.processor.extract.package import Package, is_on
+from deep_inquire.processor.extract.workbook.cells import Cells
+from deep_inquire.processor.extract.workbook.sheet import Sheet
+
+
+def read_workbook(package: Package, main: str) -> Document:
+    book = package.tree(main)
+    cells = Cells(package, main, book)
+    parts = {one.id: one.target for one in package.relations(main) if one.kind == "worksheet"}
+    recalculates = any(is_on(one.get("fullCalcOnLoad")) for one in book.iterfind("calcPr"))
+    blocks: list[Block] = []
+    hidden, unsaved = [], []
+    size = 0
+    for entry in book.iterfind("sheets/sheet"):
+        name = one_line(entry.get("name"))
+        if entry.get("state", "visible") != "visible":
+            hidden.append(f"sheet {name}")
+        elif entry.get("id") in parts:
+            sheet = Sheet(package, parts[entry.get("id")], cells, recalculates=recalculates)
+            limits.check_cells(size := size + sheet.size)
+            if tables := sheet_blocks(sheet.grid()):
+                blocks += [Heading(name), *tables]
+            hidden += [f"{place} of {name}" for place in sheet.hidden]
+            unsaved += [f"{name}!{place}" for place in sheet.unsaved]
+    notices = [f"what is hidden is left out ({listed(hidden)})"] if hidden else []
+    if unsaved:
+        notices.append(
+            f"formulas have no saved value ({listed(unsaved)}): open it in a spreadsheet "
+            "and save it again"
+        )
+    return replace(package.details(), blocks=tuple(blocks), unread="; ".join(notices))
