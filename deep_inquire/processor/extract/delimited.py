@@ -4,32 +4,40 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 
 from deep_inquire.processor.extract import limits
 from deep_inquire.processor.extract.document import Document, Unreadable, one_line
-from deep_inquire.processor.extract.grids import sheet_blocks
-
-_NUMBER = re.compile(r"([-+−(]?[$€£]? ?-?)(\d[\d., ]*\d)( ?(?:[%€$£)]|[eE][-+]?\d+)?)")
-_COMMA_DECIMAL = re.compile(r"(?:\d+|\d{1,3}(?:[. ]\d{3})+)(?:,\d+)?")
-_EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}|\d+")
-_POINT_DECIMAL = re.compile(r"(?:\d+|\d{1,3}(?:,\d{3})+)(?:\.\d+)?")
+from deep_inquire.processor.extract.grids import is_figure, sheet_blocks
+from deep_inquire.processor.extract.marks import cell_text, listed
+from deep_inquire.processor.extract.separators import in_english_form
 
 
 def read_delimited(text: str) -> Document:
-    text = re.sub(r"(?m)^```\w*$\n?", "", text)  # pasted from a chat
-    if hint := re.match(r'"?sep=(.)"?\n', text):  # Excel's own way to name the delimiter
+    text = re.sub(r"(?m)^```\w*$", "", text)  # pasted from a chat
+    if hint := re.match(r'\s*"?sep=(.)"?$', text, re.MULTILINE):  # Excel's way to name it
         text, delimiter = text[hint.end() :], hint[1]
     else:
         delimiter = max("\t;|,", key=lambda candidate: _regularity(text[:50_000], candidate))
-    limits.check_cells(text.count(delimiter))
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    try:
-        rows = [[one_line(cell) for cell in row] for row in reader]
-    except csv.Error as error:
-        raise Unreadable(f"line {reader.line_num} is not valid CSV: {error}") from error
-    limits.check_cells(len(rows) * max(map(len, rows), default=0))
-    return Document(blocks=tuple(sheet_blocks(_with_decimal_points(rows))))
+    limits.check_cells(text.count(delimiter) + text.count("\n") // 2)
+    records = {line: list(map(_cell, row)) for line, row in _records(text, delimiter)}
+    limits.check_cells(len(records) * max(map(len, records.values()), default=0))
+    notices = []
+    if too_wide := _too_wide(records):
+        notices.append(
+            f"rows with more cells than the heading are left out (line {listed(too_wide)}): "
+            f'put quotes around a value that holds "{delimiter}"'
+        )
+    lines, rows = list(records), list(records.values())
+    if doubts := in_english_form(rows, delimiter):
+        row, cell = doubts[0]
+        notices.append(
+            f"{cell} on line {lines[row]} is ambiguous, as its separator could mark thousands or "
+            f"decimals, so numbers like it are left out ({len(doubts):,} in all): "
+            "save it without thousands separators, or as XLSX"
+        )
+    return Document(blocks=tuple(sheet_blocks(rows)), unread="; ".join(notices))
 
 
 def _regularity(sample: str, delimiter: str) -> int:
@@ -39,32 +47,57 @@ def _regularity(sample: str, delimiter: str) -> int:
     return max(widths.values(), default=0)
 
 
-def _with_decimal_points(rows: list[list[str]]) -> list[list[str]]:
-    """Rewrites 1.234,5 as 1234.5, if some number shows that the file writes decimals so.
-
-    A column with a number like 12.5 is left alone, and so is a file with nothing but 1,234.
-    """
-    commas, points = set(), set()
-    for row in rows:
-        for column, cell in enumerate(row):
-            if (number := _NUMBER.fullmatch(cell)) and not _EITHER_WAY.fullmatch(number[2]):
-                if _POINT_DECIMAL.fullmatch(number[2]):
-                    points.add(column)
-                elif _COMMA_DECIMAL.fullmatch(number[2]) and "," in number[2]:
-                    commas.add(column)
-    if not commas - points:
-        return rows
-    return [
-        [
-            _rewrite(cell) if column not in points and (column in commas or not points) else cell
-            for column, cell in enumerate(row)
-        ]
-        for row in rows
-    ]
+def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row with its first line's number. A stray quote must not swallow the rows after it."""
+    lines = io.StringIO(text).readlines()
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    start = width = 0
+    try:
+        for row in reader:
+            own = lines[start : reader.line_num]
+            if len(own) > 1 and (apart := _as_rows(own, delimiter, width)):
+                yield from enumerate(apart, start + 1)
+            else:
+                if len(own) > 1:
+                    trimmed = (line.rstrip() + "\n" for line in own)
+                    next(csv.reader(trimmed, reader.dialect, strict=True))
+                yield start + 1, row
+                width = len(row) or width
+            start = reader.line_num
+    except csv.Error as error:
+        reason = f"line {start + 1} opens a quote that is not closed, or has too long a cell"
+        raise Unreadable(f"{reason} ({error})") from error
 
 
-def _rewrite(cell: str) -> str:
-    number = _NUMBER.fullmatch(cell)
-    if not number or not _COMMA_DECIMAL.fullmatch(number[2]):
-        return cell
-    return number[1] + re.sub("[. ]", "", number[2]).replace(",", ".") + number[3]
+def _as_rows(lines: list[str], delimiter: str, width: int) -> list[list[str]]:
+    """The lines, if each is a whole row and they have figures in the same column."""
+    rows = [line.split(delimiter) for line in lines]
+    filled = [row for row in rows if "".join(row).strip()]
+    if any(len(row) != width for row in filled):
+        return []
+    columns = zip(*filled, strict=True)
+    has_figures = any(all(is_figure(cell.strip()) for cell in column) for column in columns)
+    return rows if has_figures or len(filled) > 2 else []
+
+
+def _cell(text: str) -> str:
+    if text.startswith('="') and text.endswith('"'):  # keeps Excel from dropping leading zeros
+        text = text[2:-1]
+    return cell_text(map(one_line, text.split("\n"))) if "\n" in text else one_line(text)
+
+
+def _too_wide(records: dict[int, list[str]]) -> list[str]:
+    """Removes rows of figures that run past their table: their cells have slid to the right."""
+    removed = []
+    width = 0
+    for line, row in list(records.items()):
+        # A remark beside a row moves nothing, unlike 1,234 without quotes.
+        has_slid = any(map(is_figure, row[width:])) or (
+            any(row[width:]) and re.search(r"\d\n\d{3}\b", "\n".join(row))
+        )
+        if width > 1 and has_slid:
+            removed.append(str(line))
+            del records[line]
+        else:
+            width = max(width, len(row)) if any(row) else 0  # after a gap, another table may begin
+    return removed
