@@ -1,6 +1,7 @@
 """What a page says about itself: title, author, date, links, and rules for robots."""
 
 import copy
+import datetime
 import json
 import re
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from deep_inquire.processor.extract.document import (
     one_line,
     parse_date,
 )
+from deep_inquire.processor.extract.html.byline import in_page_order, own_part
 
 _SPONSORED = re.compile(
     r"(?:sponsored|paid|partner|promoted|branded) (?:content|post|article|story|program)"
@@ -35,15 +37,18 @@ def page_details(tree: HtmlElement, url: str) -> Document:
         meta.setdefault(name, []).append(one_line(tag.get("content")))
     # A date guessed from the prose would pass for the day of publication.
     dates = {"extensive_search": False, "original_date": True}
-    found = extract_metadata(copy.deepcopy(tree), date_config=dates)
+    own = own_part(tree)
+    found = extract_metadata(copy.deepcopy(own), date_config=dates)
     base = next((_absolute(url, href) for href in tree.xpath("//base/@href")), "") or url
     canonical = tree.xpath("//link[@rel='canonical']/@href")
     robots = " ".join(meta.get("robots", []) + meta.get("deepinquire", [])).lower()
     cited_date = meta.get("citation_publication_date") or meta.get("citation_date") or [""]
     return Document(
         title=one_line(meta.get("citation_title", [found.title])[0] or tree.findtext(".//title")),
-        author="; ".join(meta.get("citation_author", [])) or one_line(found.author),
-        date=parse_date(cited_date[0]) or parse_date(found.date),
+        author=_authors(meta) or one_line(found.author),
+        date=parse_date(cited_date[0])
+        or _stated_date(tree)
+        or in_page_order(parse_date(found.date), own),
         links=() if re.search(r"\b(?:nofollow|none)\b(?<!:none)", robots) else _links(tree, base),
         noindex=bool(re.search(r"\b(?:noindex|none)\b(?<!:none)", robots)),
         canonical=_absolute(base, canonical[0]) if canonical else "",
@@ -69,6 +74,19 @@ def structured_blocks(tree: HtmlElement) -> list[Block]:
             if rows := tuple((name, value) for name, value in facts.items() if value):
                 blocks.append(Table(("Product", _name(item)), rows))
     return blocks
+
+
+def _authors(meta: dict[str, list[str]]) -> str:
+    """A paper's page repeats an author for each of their institutions."""
+    tags = next(filter(None, map(meta.get, ("citation_author", "citation_authors"))), [])
+    names = (name.strip() for tag in tags for name in tag.split(";"))
+    return "; ".join(dict.fromkeys(filter(None, names)))
+
+
+def _stated_date(tree: HtmlElement) -> datetime.date | None:
+    """An article's own date in its linked data, where its comments have theirs too."""
+    items = (one for one in _linked_data(tree) if "comment" in one)
+    return next(filter(None, (parse_date(_name(one.get("datePublished"))) for one in items)), None)
 
 
 def _links(tree: HtmlElement, base: str) -> tuple[Link, ...]:
