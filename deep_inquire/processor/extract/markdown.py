@@ -21,9 +21,16 @@ from deep_inquire.processor.extract.document import (
     printable,
 )
 from deep_inquire.processor.extract.grids import grid_blocks, is_figure
+from deep_inquire.processor.extract.marks import Piece, cell_text, joined, raised
 
-_PARSER = MarkdownIt("commonmark", {"maxNesting": limits.MARKDOWN_DEPTH + 2}).enable("table")
+_PARSER = MarkdownIt("commonmark", {"maxNesting": limits.MARKDOWN_DEPTH + 2}).enable(
+    ["table", "strikethrough"]
+)
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(\w[\w-]*:.*?)\n---[ \t]*\n", re.DOTALL)
+_NOTE_MARK = re.compile(r"\[\^(\w{1,20})\]:?")
+_TAG = re.compile(r"<(/?)(\w+)")
+_STRUCK = ("s", "del", "strike")
+_ALIGNMENTS = {"sup": "superscript", "sub": "subscript"}
 _LIST_ITEM = re.compile(r"\s*(?:[-*•]|\d+[.)])\s")
 _MARKDOWN_SIGN = re.compile(r"\A\s*# \S|^ *\|? *:?-{3,}:? *\|", re.MULTILINE)
 
@@ -34,7 +41,8 @@ def read_markdown(text: str) -> Document:
         fields = re.findall(r"^(\w+):[ \t]*(.+)", front[1], re.MULTILINE)
         details = {name.lower(): one_line(value).strip("\"'[]") for name, value in fields}
         text = text[front.end() :]
-    tokens = _PARSER.parse(text)
+    # To CommonMark, a short footnote is the definition of a link, and shows nothing.
+    tokens = _PARSER.parse(re.sub(r"(?m)^(?=\[\^\w+\]:)", "\n\\\\", text))
     if any(token.level > limits.MARKDOWN_DEPTH for token in tokens):
         raise Unreadable(f"it is nested deeper than the limit of {limits.MARKDOWN_DEPTH} levels")
     blocks = tuple(_blocks(tokens))
@@ -89,12 +97,25 @@ def _blocks(tokens: Sequence[Token]) -> Iterator[Block]:
 
 
 def _inline_text(tokens: Sequence[Token]) -> str:
-    pieces = (
-        "\n" if token.type.endswith("break") or token.content.startswith("<br") else token.content
-        for token in tokens
-        if token.type != "html_inline" or token.content.startswith("<br")
-    )
-    return join_lines("".join(pieces).split("\n"))
+    lines: list[list[Piece]] = [[]]
+    is_struck, alignment = False, ""
+    for token in tokens:
+        html = _TAG.match(token.content) if token.type == "html_inline" else None
+        tag, opens = (html[2].lower(), not html[1]) if html else (token.tag, token.nesting > 0)
+        if token.type == "softbreak":
+            lines[-1].append(Piece("\n"))
+        elif tag in ("br", "p", "div", "li"):
+            lines.append([])
+        elif tag in _STRUCK:
+            is_struck = opens
+        elif tag in _ALIGNMENTS:
+            alignment = _ALIGNMENTS[tag] if opens else ""
+        elif token.type == "code_inline" and not is_struck:
+            lines[-1].append(Piece(token.content))
+        elif token.type != "html_inline" and not is_struck:
+            text = _NOTE_MARK.sub(lambda mark: raised(mark[1]), token.content)
+            lines[-1].append(Piece(text, alignment))
+    return cell_text(join_lines(joined(line).split("\n")) for line in lines)
 
 
 def _links(tokens: Sequence[Token]) -> Iterator[Link]:
