@@ -2,14 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from pathlib import PurePosixPath
 from weakref import WeakValueDictionary
 
 from deep_inquire.errors import RunError, StoreError
 from deep_inquire.processor.documents.scan import check_unchanged, skipped
 from deep_inquire.processor.documents.shelf import Entry, Shelf, ShelfCorpus
 from deep_inquire.processor.extract import Unreadable
-from deep_inquire.processor.extract.formats import FORMAT_BY_SUFFIX, read_content
+from deep_inquire.processor.extract.formats import read_content, suffix_of
 from deep_inquire.processor.passages.select import select_from
 from deep_inquire.processor.passages.split import split_passages
 from deep_inquire.settings import Settings
@@ -85,21 +84,16 @@ class DocumentIndex:
         return None
 
 
-def _suffix(ref: DocumentRef) -> str:
-    suffix = PurePosixPath(ref.name).suffix.lower()
-    return suffix if suffix in FORMAT_BY_SUFFIX else ""
-
-
 def _key(ref: DocumentRef) -> str:
     """The same bytes read differently as .csv and as .txt."""
-    return ref.sha256 + _suffix(ref)
+    return ref.sha256 + suffix_of(ref.name)
 
 
 def _add(shelf: Shelf, key: str, ref: DocumentRef, data: bytes) -> None:
     check_unchanged(ref, data)
     try:
         # Read without its name, which others with the same bytes must not be shown.
-        document = read_content(data, suffix=_suffix(ref))
+        document = read_content(data, suffix=suffix_of(ref.name))
     except Unreadable as error:
         shelf.add(key, [], str(error))
         return

@@ -14,7 +14,7 @@ from deep_inquire.errors import UsageError
 from deep_inquire.processor.documents.database import connect, explained
 from deep_inquire.processor.extract import limits
 from deep_inquire.processor.extract.document import Unreadable, one_line
-from deep_inquire.processor.extract.formats import FORMAT_BY_SUFFIX
+from deep_inquire.processor.extract.formats import suffix_of
 from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import DocumentRef
 from deep_inquire.types.outcome import Problem
@@ -113,7 +113,7 @@ def _files_at(given: str, problems: list[Problem]) -> Iterator[tuple[Path, str]]
             problems.append(skipped(f"the folders in {inner}", reason))
             subfolders.clear()
         for name in sorted(name for name in names if not name.startswith(_NOT_DOCUMENTS)):
-            if os.path.splitext(name)[1].lower() in FORMAT_BY_SUFFIX:
+            if suffix_of(name):
                 found = True
                 yield Path(folder, name), str(inner / name)
             else:

@@ -1,5 +1,7 @@
 """Which reader a file gets: by its first bytes, then its media type, then its name."""
 
+import gzip
+import io
 import re
 import warnings
 import zlib
@@ -15,13 +17,14 @@ from deep_inquire.text.decoding import decode_text
 # Importing trafilatura warns about a feature of its downloader, which is not used.
 warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
-FORMAT_BY_SUFFIX = {
+_FORMAT_BY_SUFFIX = {
     **dict.fromkeys((".md", ".markdown", ".mdx"), "markdown"),
     **dict.fromkeys((".txt", ".text", ".rst"), "text"),
     **dict.fromkeys((".csv", ".tsv"), "csv"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     **dict.fromkeys((".docx", ".xlsx", ".xlsm"), "office"),
     ".pdf": "pdf",
+    ".eml": "mail",
 }
 _FORMAT_BY_TYPE = {
     "text/html": "html",
@@ -30,6 +33,7 @@ _FORMAT_BY_TYPE = {
     "text/csv": "csv",
     "text/tab-separated-values": "csv",
     "application/pdf": "pdf",
+    "message/rfc822": "mail",
 }
 _HTML_START = re.compile(r"\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head|body)\b", re.I)
 _CHARSET = re.compile(
@@ -42,9 +46,15 @@ def extract(data: bytes, *, url: str, content_type: str = "") -> Document:
 
     A page that is empty until its scripts run has `needs_javascript` set, and may have no text.
     """
-    name = PurePosixPath(unquote(urlsplit(url).path).lower().removesuffix(".gz"))
-    document = read_content(data, suffix=name.suffix, content_type=content_type, base=url)
+    suffix = suffix_of(unquote(urlsplit(url).path))
+    document = read_content(data, suffix=suffix, content_type=content_type, base=url)
     return replace(document, url=url, title=document.title or title_from_url(url))
+
+
+def suffix_of(name: str) -> str:
+    """The ending that tells a file's format, also under .gz; empty if it tells none."""
+    suffix = PurePosixPath(name.lower().removesuffix(".gz")).suffix
+    return suffix if suffix in _FORMAT_BY_SUFFIX else ""
 
 
 def read_content(data: bytes, *, suffix: str, content_type: str = "", base: str = "") -> Document:
@@ -55,16 +65,16 @@ def read_content(data: bytes, *, suffix: str, content_type: str = "", base: str 
     if not data.strip():
         raise Unreadable("it is empty")
     media_type = content_type.partition(";")[0].strip().lower()
-    named = _FORMAT_BY_TYPE.get(media_type) or FORMAT_BY_SUFFIX.get(suffix, "")
+    named = _FORMAT_BY_TYPE.get(media_type) or _FORMAT_BY_SUFFIX.get(suffix, "")
     document = _read(data, named, base, content_type)
     if not document.blocks and not document.needs_javascript:
-        raise Unreadable("it has no text")
+        raise Unreadable(document.unread or "it has no text")
     return structured(document)
 
 
 def title_from_url(url: str) -> str:
     parts = urlsplit(url)
-    return one_line(PurePosixPath(unquote(parts.path)).stem) or parts.netloc
+    return one_line(PurePosixPath(unquote(parts.path).removesuffix(".gz")).stem) or parts.netloc
 
 
 def _read(data: bytes, named: str, url: str, content_type: str) -> Document:
@@ -80,14 +90,37 @@ def _read(data: bytes, named: str, url: str, content_type: str) -> Document:
         raise Unreadable("it is encrypted, or in an old Office format: save it as DOCX or XLSX")
     if named in ("pdf", "office"):
         raise Unreadable("it is broken, or not the kind of file that its name says")
-    limits.check_size(len(data), limits.TEXT_BYTES, "its text")
+    if named == "mail":
+        from deep_inquire.processor.extract.mail import read_mail
+
+        return read_mail(data, _read_mail_part)
     head = data[:8192].decode("latin-1") if named in ("html", "") else ""
-    declared = _CHARSET.search(f"{content_type}<{head}")
+    return _read_text(_text(data, f"{content_type}<{head}"), named, url)
+
+
+def _read_mail_part(data: bytes, name: str, content_type: str) -> Document:
+    suffix = suffix_of(name)
+    if suffix == ".eml":  # packed mail could hold itself
+        raise Unreadable("it is an email attached as a file: save it and name it by itself")
+    if not suffix and not content_type.startswith(("text/plain", *_FORMAT_BY_TYPE)):
+        raise Unreadable("not a kind of file that is read")
+    if content_type.startswith("text/html") and not name:
+        from deep_inquire.processor.extract.html.tree import parse_html, tree_blocks
+
+        # A letter has no site around it to cut away.
+        return Document(blocks=tuple(tree_blocks(parse_html(_text(data, content_type)))))
+    # Mail programs give an attachment any type, so its name counts for more.
+    stated = content_type.partition(";")[2] if suffix else content_type
+    return read_content(data, suffix=suffix, content_type=stated)
+
+
+def _text(data: bytes, declarations: str) -> str:
+    limits.check_size(len(data), limits.TEXT_BYTES, "its text")
+    declared = _CHARSET.search(declarations)
     try:
-        text = decode_text(data, declared[1] if declared else "")
+        return decode_text(data, declared[1] if declared else "")
     except ValueError:
         raise Unreadable("it is not text, HTML, PDF, DOCX or XLSX") from None
-    return _read_text(text, named, url)
 
 
 def _read_text(text: str, named: str, url: str) -> Document:
@@ -105,12 +138,12 @@ def _read_text(text: str, named: str, url: str) -> Document:
 
 
 def _gunzip(data: bytes) -> bytes:
-    stream = zlib.decompressobj(wbits=31)
     try:
-        unpacked = stream.decompress(data, limits.TEXT_BYTES + 1)
-    except zlib.error as error:
+        with gzip.open(io.BytesIO(data)) as file:
+            unpacked = file.read(limits.FILE_BYTES + 1)
+    except EOFError as error:
+        raise Unreadable("it is a gzip file that was cut short") from error
+    except (OSError, zlib.error) as error:
         raise Unreadable("it is a broken gzip file") from error
-    limits.check_size(len(unpacked), limits.TEXT_BYTES, "unpacked, it")
-    if not stream.eof:
-        raise Unreadable("it is a gzip file that was cut short")
+    limits.check_size(len(unpacked), limits.FILE_BYTES, "unpacked, it")
     return unpacked
