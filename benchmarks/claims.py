@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import mean
 
 from deep_inquire.settings import Settings
-from deep_inquire.verify.audit import audit_claims, judge_client
+from deep_inquire.verify.audit.claims import audit_claims, judge_client
 
 
 def half_of(row):

@@ -12,8 +12,8 @@ from pathlib import Path
 from benchmarks.table_claims import LAYOUTS, cases, tables
 from deep_inquire.facts.conflicts import compare_sources
 from deep_inquire.types.evidence import Passage
-from deep_inquire.verify.gate import Gate
-from deep_inquire.verify.stream import Segment
+from deep_inquire.verify.gate.checking import Gate
+from deep_inquire.verify.gate.stream import Segment
 
 
 def timed(work, *args):

@@ -14,8 +14,8 @@ from collections import Counter
 from decimal import Decimal
 from pathlib import Path
 
-from deep_inquire.verify.audit import audit, gate_for
-from deep_inquire.verify.stream import Segment
+from deep_inquire.verify.audit.claims import audit, gate_for
+from deep_inquire.verify.gate.stream import Segment
 
 WORDINGS = [
     "{label} was {value} in {year}.",

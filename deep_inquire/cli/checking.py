@@ -12,9 +12,9 @@ from deep_inquire.errors import RunError, UsageError
 from deep_inquire.settings import Settings
 from deep_inquire.text.decoding import decode_text
 from deep_inquire.types.evidence import Passage
-from deep_inquire.verify.audit import Outcome, audit_claims, judge_client
-from deep_inquire.verify.report_audit import Library, audit_report
-from deep_inquire.verify.reports import Cited, read_report
+from deep_inquire.verify.audit.claims import Outcome, audit_claims, judge_client
+from deep_inquire.verify.audit.links import Cited, read_report
+from deep_inquire.verify.audit.whole_report import Library, audit_report
 
 _EXIT_UNSUPPORTED, _EXIT_UNCHECKED = 5, 3
 _PAGES_AT_ONCE = 8

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from html import escape
 
-from deep_inquire.generator.figures import metric_name
+from deep_inquire.generator.report.figures import metric_name
 from deep_inquire.text.numbers import figure_units, format_figure, format_value
 from deep_inquire.text.safety import strip_controls
 from deep_inquire.types.figures import Figure

@@ -7,7 +7,7 @@ from html import escape
 from deep_inquire.export.blocks import is_safe_link
 from deep_inquire.export.formulas import mathml
 from deep_inquire.facts.passages import blocks_of
-from deep_inquire.generator.figures import statement
+from deep_inquire.generator.report.figures import statement
 from deep_inquire.text.sites import site_of
 from deep_inquire.text.tables import markdown_cells
 from deep_inquire.text.words import terms

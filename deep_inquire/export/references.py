@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 from urllib.parse import quote
 
-from deep_inquire.generator.citations import origins_of
 from deep_inquire.generator.language import in_every_language
 from deep_inquire.generator.markdown import inert, line
+from deep_inquire.generator.report.citations import origins_of
 from deep_inquire.text.safety import strip_controls
 from deep_inquire.text.sites import site_of
 from deep_inquire.types.evidence import Passage

@@ -8,7 +8,7 @@ from typing import Any
 
 from deep_inquire.export.blocks import is_safe_link
 from deep_inquire.export.references import references
-from deep_inquire.generator.figures import metric_name
+from deep_inquire.generator.report.figures import metric_name
 from deep_inquire.text.safety import strip_controls
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.runs import Report

@@ -5,18 +5,18 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from deep_inquire.facts.conflicts import compare_sources
-from deep_inquire.generator import appendix
-from deep_inquire.generator.author import Author
-from deep_inquire.generator.digest import digest
-from deep_inquire.generator.draft import Draft
 from deep_inquire.generator.journal import CLOSED, Journal
 from deep_inquire.generator.markdown import blocks, bullets
 from deep_inquire.generator.material import Material
-from deep_inquire.generator.outline import outline, stage_ask
-from deep_inquire.generator.parts import Part
+from deep_inquire.generator.model.calls import Author
+from deep_inquire.generator.model.draft import Draft
 from deep_inquire.generator.prose import Prose, joined
-from deep_inquire.generator.report import ReportParts
-from deep_inquire.generator.stages import Stage, waves
+from deep_inquire.generator.report import appendix
+from deep_inquire.generator.report.sections import ReportParts
+from deep_inquire.generator.stages.digest import digest
+from deep_inquire.generator.stages.order import Stage, waves
+from deep_inquire.generator.stages.outline import outline, stage_ask
+from deep_inquire.generator.stages.parts import Part
 from deep_inquire.llm import Meter, ModelClient
 from deep_inquire.settings import Settings
 from deep_inquire.text.sentences import split_sentences

@@ -4,11 +4,11 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from deep_inquire.generator.citations import Bibliography
 from deep_inquire.generator.markdown import blocks
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose
-from deep_inquire.generator.stages import Stage
+from deep_inquire.generator.report.citations import Bibliography
+from deep_inquire.generator.stages.order import Stage
 from deep_inquire.types.claims import Claim, Conflict
 from deep_inquire.types.outcome import Status, Usage
 from deep_inquire.types.writing import Chunk, ChunkMetadata, Written

@@ -6,15 +6,15 @@ from functools import cached_property
 
 from deep_inquire.generator.language import choose_language
 from deep_inquire.generator.markdown import shorten
-from deep_inquire.generator.ranking import Match, Ranker
+from deep_inquire.generator.quotes.ranking import Match, Ranker
 from deep_inquire.text.sites import site_of
 from deep_inquire.text.words import terms
 from deep_inquire.types.claims import Confidence
 from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.writing import Article, Brief
-from deep_inquire.verify.confidence import LEVELS, confidence_of
-from deep_inquire.verify.gate import Gate
+from deep_inquire.verify.gate.checking import Gate
+from deep_inquire.verify.gate.confidence import LEVELS, confidence_of
 
 _MOST_ARTICLES = 20
 

@@ -10,7 +10,7 @@ from contextlib import aclosing, suppress
 from typing import Any
 
 from deep_inquire.errors import UsageError
-from deep_inquire.generator.stages import default_phase_prompts
+from deep_inquire.generator.stages.order import default_phase_prompts
 from deep_inquire.generator.writer import Writer
 from deep_inquire.settings import Settings
 from deep_inquire.text.questions import checked_question

@@ -5,7 +5,7 @@ from collections.abc import AsyncGenerator
 
 from deep_inquire.generator.composition import Composition
 from deep_inquire.generator.material import Material
-from deep_inquire.generator.summaries import SummaryLevel, summarize
+from deep_inquire.generator.report.summaries import SummaryLevel, summarize
 from deep_inquire.llm import ModelClient
 from deep_inquire.settings import Settings
 from deep_inquire.types.runs import Report

@@ -20,7 +20,7 @@ from deep_inquire.types.documents import Table, pipe_row
 from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.runs import Report
-from deep_inquire.verify.quotations import quotations_in
+from deep_inquire.verify.gate.quotations import quotations_in
 
 
 def extract(report: Report, lesson: Lesson) -> Lesson:

@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field, ValidationError
 from deep_inquire.llm import BadReply, Meter, ModelClient, ModelError, Prompt, load_prompt
 from deep_inquire.memory.entities import name_key
 from deep_inquire.memory.lesson import Entity, Fact, Relation
-from deep_inquire.verify.quotations import contains, normalised
+from deep_inquire.verify.gate.quotations import contains, normalised
 
 MOST_FACTS = 20
 _REPLY_TOKENS = 600

@@ -9,7 +9,7 @@ from deep_inquire.memory.lesson import Entity, Fact, Lesson, is_own
 from deep_inquire.memory.sql import indexed, insert, stamp
 from deep_inquire.memory.topics import link_topics, topic_for
 from deep_inquire.types.codec import to_plain
-from deep_inquire.verify.quotations import contains, normalised
+from deep_inquire.verify.gate.quotations import contains, normalised
 
 
 def merge(connection: Connection, lesson: Lesson) -> None:

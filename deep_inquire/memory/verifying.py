@@ -24,7 +24,7 @@ from deep_inquire.processor.passages import split_passages
 from deep_inquire.processor.ranking.urls import plain_host
 from deep_inquire.processor.web.fetcher import PageGone, Visit
 from deep_inquire.processor.web.reader import PageReader
-from deep_inquire.verify.quotations import contains, normalised
+from deep_inquire.verify.gate.quotations import contains, normalised
 
 Outcome = Literal["confirmed", "changed", "gone", "unreachable"]
 

@@ -12,7 +12,7 @@ from deep_inquire.planner.run import Run
 from deep_inquire.store.runs import Entry
 from deep_inquire.types.codec import to_plain
 from deep_inquire.types.plans import StepResult
-from deep_inquire.types.writing import Brief, Finding
+from deep_inquire.types.writing import Branch, Brief
 
 REPORT = "report"
 EARLY_STAGES = 2  # Context Extraction and Intent Analysis need only the first round's evidence
@@ -93,8 +93,8 @@ def _brief(run: Run, *, simple: bool, stop_after: int | None = None) -> Brief:
     )
 
 
-def _finding(result: StepResult) -> Finding:
-    return Finding(
+def _finding(result: StepResult) -> Branch:
+    return Branch(
         question=result.question,
         tool=", ".join(result.tools),
         asked=result.asked,

@@ -16,7 +16,7 @@ from deep_inquire.server.uploads import Uploads
 from deep_inquire.settings import Settings
 from deep_inquire.types.codec import to_plain
 from deep_inquire.types.runs import Command, Depth, Event, EventKind
-from deep_inquire.verify.audit import audit_claims, judge_client
+from deep_inquire.verify.audit.claims import audit_claims, judge_client
 
 
 def full_server(settings: Settings, sessions: Sessions) -> FastMCP:

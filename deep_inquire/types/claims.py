@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Verdict = Literal["supported", "corrected", "unsupported", "unchecked"]
+# What code alone makes of a sentence. It contradicts one only if it knows which fact is meant.
+Finding = Literal["confirmed", "contradicted", "open"]
 ClaimKind = Literal["fact", "inference", "advice"]
 Confidence = Literal["high", "medium", "low"]
 Resolution = Literal["date", "tier", "context", "model", "open"]
@@ -23,6 +25,10 @@ class Claim:
     kind: ClaimKind = "fact"
     confidence: Confidence = "low"
     support: tuple[str, ...] = ()  # the words of the evidence that bear it out
+    finding: Finding = "open"
+    place: str = ""  # of the fact that settles it, as a reader would look it up
+    right: str = ""  # the source's value, where it is contradicted
+    formulas: tuple[str, ...] = ()  # by which its figures were recomputed, with the numbers in
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -80,7 +80,7 @@ class Written:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Finding:
+class Branch:
     """One branch of the research, for the outline, the plan and the evidence chain."""
 
     question: str
@@ -109,7 +109,7 @@ class Brief:
     sources: tuple[Source, ...] = ()
     passages: tuple[Passage, ...] = ()
     figures: tuple[Figure, ...] = ()
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[Branch, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
     changes: tuple[str, ...] | None = None  # since the baseline, if the run has one
     notes: tuple[str, ...] = ()

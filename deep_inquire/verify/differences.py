@@ -18,7 +18,7 @@ from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.runs import Report
-from deep_inquire.verify.wording import opposes
+from deep_inquire.verify.audit.wording import opposes
 
 _KINDS = ("Reversed", "Moved", "New")
 _ALIKE = 0.7  # of their words, for two sentences to be one claim

@@ -27,10 +27,10 @@ from deep_inquire.text.safety import defuse
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
-from deep_inquire.verify.gate import Gate
-from deep_inquire.verify.marks import marked
-from deep_inquire.verify.reports import read_report
-from deep_inquire.verify.stream import SentenceStream, segments_of
+from deep_inquire.verify.audit.links import read_report
+from deep_inquire.verify.gate.checking import Gate
+from deep_inquire.verify.gate.marks import marked
+from deep_inquire.verify.gate.stream import SentenceStream, segments_of
 from tests.fuzz import inputs
 
 MARKDOWN = MarkdownIt("commonmark").enable("table")

@@ -12,7 +12,7 @@ from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure, Period
 from deep_inquire.types.runs import Report
-from deep_inquire.types.writing import Brief, Finding, Written
+from deep_inquire.types.writing import Branch, Brief, Written
 from tests.rig import Reply, restate
 
 CASH_FLOWS = """Consolidated Statement of Cash Flows
@@ -73,7 +73,7 @@ def web_research(themes=3, passages_each=8, sentences=9, **options):
         )
     )
     findings = tuple(
-        Finding(
+        Branch(
             question=f"What is changing in {topic}?",
             tool="search",
             asked=(f"{topic} news",),

@@ -1,4 +1,4 @@
-from deep_inquire.generator.excerpts import excerpts_of
+from deep_inquire.generator.quotes.excerpts import excerpts_of
 from deep_inquire.types.evidence import Passage
 
 

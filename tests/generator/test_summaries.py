@@ -6,7 +6,7 @@ from contextlib import aclosing
 import pytest
 
 from deep_inquire.errors import ServiceError, UsageError
-from deep_inquire.generator.summaries import LEVELS
+from deep_inquire.generator.report.summaries import LEVELS
 from deep_inquire.generator.writer import Writer
 from deep_inquire.settings import Settings
 from deep_inquire.text.tokens import count_tokens

@@ -3,9 +3,9 @@ from decimal import Decimal
 
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure, Period
-from deep_inquire.verify.gate import Gate
-from deep_inquire.verify.marks import marked
-from deep_inquire.verify.stream import segments_of
+from deep_inquire.verify.gate.checking import Gate
+from deep_inquire.verify.gate.marks import marked
+from deep_inquire.verify.gate.stream import segments_of
 
 STATEMENT = """Statements of operations
 (In millions, except per share amounts)

@@ -1,7 +1,7 @@
 import pytest
 
 from deep_inquire.types.evidence import Passage
-from deep_inquire.verify.gate import Gate
+from deep_inquire.verify.gate.checking import Gate
 from tests.verify.evidence import checked, claim, shown
 
 

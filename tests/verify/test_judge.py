@@ -6,8 +6,10 @@ import pytest
 
 from deep_inquire.llm import Meter, ModelClient
 from deep_inquire.settings import Settings
-from deep_inquire.verify import Judge, sample_agreement, settle_conflicts
-from deep_inquire.verify.marks import marked
+from deep_inquire.verify.gate.marks import marked
+from deep_inquire.verify.judge.agreement import sample_agreement
+from deep_inquire.verify.judge.arbiter import settle_conflicts
+from deep_inquire.verify.judge.review import Judge
 from tests.rig import Reply, Rig
 from tests.verify.evidence import GATE, checked
 from tests.verify.test_conflicts import FIRST, find_conflicts, sources

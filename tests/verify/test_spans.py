@@ -1,6 +1,6 @@
 import pytest
 
-from deep_inquire.verify.audit import audit_claim
+from deep_inquire.verify.audit.claims import audit_claim
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from deep_inquire.verify.marks import marked
-from deep_inquire.verify.stream import SentenceStream, segments_of
+from deep_inquire.verify.gate.marks import marked
+from deep_inquire.verify.gate.stream import SentenceStream, segments_of
 from tests.verify.evidence import GATE, checked, shown
 
 PROSE = [

@@ -12,7 +12,7 @@ from deep_inquire.generator.writer import Writer
 from deep_inquire.settings import Settings
 from deep_inquire.text.questions import checked_question
 from deep_inquire.types.evidence import Evidence
-from deep_inquire.types.writing import Brief, Finding, Written
+from deep_inquire.types.writing import Branch, Brief, Written
 
 
 async def serve(agent: FlowAgent, settings: Settings) -> None:
@@ -32,7 +32,7 @@ def _brief(evidence: Evidence) -> Brief:
         question=question,
         sources=evidence.sources,
         passages=passages,
-        findings=(Finding(question=question, tool="search", asked=evidence.asked, keys=keys),),
+        findings=(Branch(question=question, tool="search", asked=evidence.asked, keys=keys),),
         problems=evidence.problems,
         written=(Written(usage=evidence.usage),),
     )

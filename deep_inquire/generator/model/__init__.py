@@ -1,0 +1,1 @@
+"""The model's calls, from prompt to checked text."""

@@ -1,0 +1,149 @@
+"""The model's share of one run: what it is still asked for, and the calls under way."""
+
+import asyncio
+from collections.abc import Sequence
+
+from deep_inquire.errors import RunError
+from deep_inquire.generator.journal import Journal
+from deep_inquire.generator.material import Material
+from deep_inquire.generator.model.deadline import OUT_OF_TIME, ModelUse
+from deep_inquire.generator.model.draft import Draft
+from deep_inquire.generator.model.prompting import evidence_text
+from deep_inquire.generator.model.streaming import Drafter
+from deep_inquire.generator.stages.order import Stage
+from deep_inquire.generator.stages.pacing import Pace
+from deep_inquire.generator.stages.parts import Ask, Review
+from deep_inquire.llm import Meter, ModelClient
+from deep_inquire.settings import Settings
+from deep_inquire.types.claims import Conflict
+from deep_inquire.verify.gate.checking import Checked
+from deep_inquire.verify.judge.agreement import sample_agreement
+from deep_inquire.verify.judge.arbiter import settle_conflicts
+from deep_inquire.verify.judge.review import Judge
+
+_SAMPLING_EVIDENCE = 2000  # tokens
+
+
+class Author:
+    def __init__(
+        self,
+        material: Material,
+        journal: Journal,
+        client: ModelClient,
+        meter: Meter,
+        settings: Settings,
+    ) -> None:
+        self._material, self._journal = material, journal
+        self._judge_seconds = settings.judge_seconds
+        self._use = ModelUse(client, meter, material.brief.model, settings.llm_prices)
+        self._pace = Pace(material, self._use)
+        self._judge = Judge(client, model=material.brief.model, today=material.brief.today)
+        self._drafts: list[Draft] = []
+        self._reviews: dict[Review, asyncio.Task[None]] = {}
+
+    async def prepare_for_stages(self, asks: Sequence[Ask]) -> None:
+        """After a fault, or near a limit, the model is kept for the report."""
+        self._use.deadline = self._pace.stages_by
+        if self._journal.faults:
+            self._use.stop(self._journal.faults[-1])
+        elif limit := await self._pace.limit_on(asks):
+            self._use.stop(f"The {limit} limit left no room for the model before the report.")
+
+    async def prepare_report_length(self) -> int:
+        """How many words the model is to write: none, if it is down."""
+        if self._use.is_down:
+            return 0
+        words, limit = await self._pace.report_length()
+        if limit:
+            self._journal.add_fault(f"The {limit} limit cut the report to about {words} words.")
+        return words
+
+    def prepare_for_report(self) -> None:
+        self._use.deadline, self._use.stopped = self._pace.report_by, ""
+
+    def draft(self, stage: Stage, part: int, ask: Ask) -> Draft:
+        """Starts the call, unless it had ended before a crash."""
+        in_report = stage.type == "completion"
+        judge = self._judged if in_report and self._judge_seconds else None
+        draft = Draft(self._material, self._journal, stage, part, judge)
+        if not draft.restore():
+            so_far = self._journal.text(stage.number, part)
+            drafter = Drafter(self._material, self._use, ask, so_far, draft.add)
+            draft.start(lambda: self._write(drafter, in_report))
+        self._drafts.append(draft)
+        return draft
+
+    def start_reviews(self, conflicts: Sequence[Conflict]) -> None:
+        """These run beside the report's sections."""
+        if "conflicts" not in self._journal.notes:
+            self._reviews["conflicts"] = asyncio.create_task(self._settle(conflicts))
+        if self._material.brief.sample_answers and "sampled" not in self._journal.notes:
+            self._reviews["sampled"] = asyncio.create_task(self._sample())
+
+    async def finish_review(self, review: Review) -> None:
+        if review in self._reviews:
+            await self._reviews[review]
+
+    async def aclose(self) -> None:
+        tasks = [*self._reviews.values(), *(task for d in self._drafts for task in d.tasks)]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _write(self, drafter: Drafter, in_report: bool) -> str:
+        """Returns why the text could not be finished, if it could not."""
+        try:
+            await drafter.write(second_try=in_report)
+        except RunError as error:
+            if not (in_report and self._use.worth_another_try):
+                self._use.stop(str(error))
+            return str(error)
+        if drafter.narrowed_by:
+            self._journal.add_fault(drafter.narrowed_by)
+        return ""
+
+    async def _judged(self, paragraph: Sequence[Checked]) -> list[Checked]:
+        gate, meter = self._material.gate, self._use.meter
+        return await self._judge.review(paragraph, gate, meter=meter, deadline=self._seconds)
+
+    async def _settle(self, conflicts: Sequence[Conflict]) -> None:
+        brief = self._material.brief
+        settled = await settle_conflicts(
+            conflicts,
+            self._use.client,
+            question=brief.question,
+            meter=self._use.meter,
+            deadline=self._seconds,
+            model=brief.model,
+            today=brief.today,
+        )
+        self._journal.remember("conflicts", True, settled)
+
+    async def _sample(self) -> None:
+        brief, use = self._material.brief, self._use
+        room = min(_SAMPLING_EVIDENCE, use.client.prompt_room(0) // 2)
+        evidence = evidence_text(self._material, self._material.keys_best_first, room)
+        try:
+            async with asyncio.timeout(use.seconds_left):
+                found = await sample_agreement(
+                    brief.question,
+                    evidence,
+                    use.client,
+                    use.meter,
+                    model=brief.model,
+                    today=brief.today,
+                )
+        except (RunError, TimeoutError) as error:
+            self._journal.remember(
+                "sampled", {"phrase": "unsampled", "cause": str(error) or OUT_OF_TIME}
+            )
+            return
+        phrase = "uncertain" if found.uncertain else "steady"
+        counts = {"samples": found.samples, "groups": len(found.groups)}
+        self._journal.remember("sampled", {"phrase": phrase, **counts})
+
+    @property
+    def _seconds(self) -> float:
+        """How long a check may take."""
+        left = self._use.seconds_left
+        return self._judge_seconds if left is None else min(left, self._judge_seconds)

@@ -1,0 +1,1 @@
+"""Choosing what to quote, when no model writes."""

@@ -1,0 +1,86 @@
+"""Passages cut into the pieces that can be quoted: sentences and table rows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile, zip_longest
+
+from deep_inquire.facts.passages import blocks_of
+from deep_inquire.generator.quotes.cues import cue
+from deep_inquire.text.sentences import split_sentences
+from deep_inquire.types.documents import Paragraph, Table, pipe_row
+from deep_inquire.types.evidence import Passage
+
+_MARKER = re.compile(r"^(?:[-*•+●▪]|\d{1,2}[.)]|>)\s+")
+_CAPTION_LINES = 3
+_LONGEST_CAPTION = 160
+_LONGEST_JOINED = 500
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Words of a passage, unchanged. A row has `cells`, and the `table` that explains them."""
+
+    passage: Passage
+    position: int
+    text: str
+    heading: str = ""
+    table: Table | None = None
+    cells: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """The cells that say what a row is about."""
+        return " ".join(c for i, c in enumerate(self.cells) if i == 0 or re.search(r"[^\W\d]", c))
+
+
+def excerpts_of(passage: Passage) -> list[Excerpt]:
+    found: list[Excerpt] = []
+    blocks = blocks_of(passage)
+    for block, following in zip_longest(blocks, blocks[1:]):
+        if isinstance(block, Paragraph):
+            lines = block.text.rstrip().splitlines()
+            titles = _titles(following.caption) if isinstance(following, Table) else ()
+            while lines and lines[-1].strip().lstrip("# ") in ("", *titles):
+                lines.pop()
+            found += _sentences(passage, "\n".join(lines), len(found))
+        else:
+            found += _rows(passage, block, len(found))
+    return found
+
+
+def _titles(caption: Sequence[str]) -> tuple[str, ...]:
+    """The last short lines above a table, which name it and its unit."""
+    short = takewhile(lambda line: len(line) <= _LONGEST_CAPTION, reversed(caption))
+    return tuple(line.strip().lstrip("# ") for line in short)[:_CAPTION_LINES][::-1]
+
+
+def _rows(passage: Passage, table: Table, start: int) -> Iterator[Excerpt]:
+    if cue("contents", " ".join(table.header).strip()):
+        return
+    head = Table(table.header, (), _titles(table.caption))
+    group = ""
+    for position, cells in enumerate(table.rows, start):
+        if any(cells[1:]) or len(cells) == 1:
+            yield Excerpt(passage, position, pipe_row(cells), group, head, cells)
+        else:
+            group = cells[0]
+
+
+def _sentences(passage: Passage, text: str, start: int) -> list[Excerpt]:
+    """A sentence stays with the list that it announces, and with the next if that leans on it."""
+    found: list[Excerpt] = []
+    heading, before, announced = passage.heading, "", False
+    for piece in (" ".join(piece.split()) for piece in split_sentences(text)):
+        if re.match(r"#+ ", piece):
+            heading, before = piece.lstrip("# "), ""
+            continue
+        is_item = bool(_MARKER.match(piece))
+        announced = is_item and (announced or before.endswith((":", "：")))
+        belongs = announced or (cue("refers_back", piece) and before.endswith((".", "”", '"')))
+        if before and belongs and len(before) + len(piece) <= _LONGEST_JOINED:
+            before = f"{found.pop().text} {piece}"
+        else:
+            before, announced = _MARKER.sub("", piece), False
+        found.append(Excerpt(passage, start + len(found), before, heading))
+    return found

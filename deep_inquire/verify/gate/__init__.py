@@ -1,0 +1,1 @@
+"""The check in code, which every sentence passes."""

@@ -1,0 +1,190 @@
+"""The check, in code, that every sentence and table row of a model's passes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from deep_inquire.facts.prose.mentions import Mention, read_mentions
+from deep_inquire.facts.tables.units import read_units, scaled
+from deep_inquire.facts.vocabulary import pattern_of
+from deep_inquire.text.cleaning import clean, plain, with_keys, without_keys
+from deep_inquire.text.keys import KEY
+from deep_inquire.text.numbers import find_quantities
+from deep_inquire.types.claims import Claim
+from deep_inquire.types.evidence import Passage
+from deep_inquire.types.figures import Figure
+from deep_inquire.verify.gate.confidence import LEVELS, confidence_of
+from deep_inquire.verify.gate.grounding import Grounding, ground
+from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.kinds import is_about_the_research, is_caption, kind_of
+from deep_inquire.verify.gate.quotations import Quotable, contains, normalised, quotations_in
+from deep_inquire.verify.gate.rows import row_mentions
+from deep_inquire.verify.gate.stream import Segment
+
+_SOURCES_HEADING = re.compile(rf"(?i)\W*{pattern_of('sources')}\W*")
+_OWN_UNITS = re.compile(r"(?i)\bin (?:thousands|millions|billions)\b")
+_LONGEST = 4000  # characters; no sentence is longer, and the work grows faster than the length
+
+
+@dataclass(frozen=True, kw_only=True)
+class Checked:
+    """A segment after the gate. Its `claim` is None if it asserts nothing."""
+
+    segment: Segment
+    body: str  # safe, with the right keys in it and its figures corrected
+    claim: Claim | None = None
+    open: bool = False  # code could not settle it, so a judge should read it
+    unexplained: frozenset[str] = (
+        frozenset()
+    )  # words that its figures and quotations do not account for
+
+    @property
+    def text(self) -> str:
+        if not self.body:
+            return self.layout
+        segment = self.segment
+        # Without a space, a bracket that opens the next sentence would make a key or a mark a link.
+        runs_on = self.body.endswith("]") and not segment.ends_paragraph
+        return segment.prefix + self.body + (segment.suffix or " " * runs_on)
+
+    @property
+    def layout(self) -> str:
+        """What must stay of the segment when its words go."""
+        segment = self.segment
+        ends_line = "\n" in segment.suffix or segment.ends_paragraph
+        if not segment.starts_line:
+            return segment.suffix if ends_line else ""
+        if not ends_line:
+            return segment.prefix
+        return segment.suffix.partition("\n")[2]
+
+
+class Gate:
+    """Checks segments against a run's evidence. Making one reads all of it: use a thread."""
+
+    def __init__(
+        self, passages: Sequence[Passage], figures: Sequence[Figure] = (), *, question: str = ""
+    ) -> None:
+        self.index = EvidenceIndex(passages, figures)
+        self.question = question
+        self._quotable = Quotable(passages)
+        self._question = normalised(question)
+        self._asked = {quantity.value for quantity in find_quantities(question)}
+
+    def check(self, segment: Segment) -> Checked:
+        if segment.kind == "rule":
+            return Checked(segment=segment, body=segment.body)
+        body, unknown = clean(segment.body, self.index.facts)
+        sentence = plain(body)
+        forged = segment.starts_line and _SOURCES_HEADING.fullmatch(sentence)
+        if segment.kind == "layout" or forged or not re.search(r"[^\W_]|\|", sentence):
+            return Checked(segment=segment, body="")
+        if len(sentence) > _LONGEST:
+            claim = _unsupported(sentence, "It is too long to check as one sentence.")
+            return Checked(segment=segment, body=self.citing(body, ()), claim=claim)
+        cited = list(dict.fromkeys(KEY.findall(body)))
+        if segment.kind == "sentence" and (keys := self._quotable.with_sentence(sentence)):
+            return self._copied(segment, body, cited, keys)
+
+        mentions = _mentions(segment, without_keys(body))
+        quotations = [] if segment.kind == "heading" else quotations_in(sentence)
+        quotations = [q for q in quotations if not contains(self._question, q)]
+        titular = segment.kind in ("heading", "header") or (is_caption(sentence) and not cited)
+        if titular or is_about_the_research(sentence):
+            mentions = [m for m in mentions if not self._is_incidental(m)]
+            if not mentions and not quotations:
+                return Checked(segment=segment, body=body)
+        if mentions or quotations:
+            found = ground(body, mentions, quotations, cited, self.index, self._quotable)
+            return self._grounded(segment, found, cited)
+        return self._unsettled(segment, body, cited, unknown)
+
+    def citing(self, body: str, keys: Sequence[str]) -> str:
+        return with_keys(body, keys, self.index.facts)
+
+    def _is_incidental(self, mention: Mention) -> bool:
+        """A figure from the question, or a small count as in "3 risks" or "the last 4 quarters"."""
+        quantity = mention.quantity
+        count = not quantity.currency and quantity.unit in ("", "quarters", "years", "months")
+        small = quantity.precision == 1 and 0 < quantity.value <= 12
+        return quantity.value in self._asked or (count and small)
+
+    def _copied(self, segment: Segment, body: str, cited: list[str], keys: list[str]) -> Checked:
+        evidence = [key for key in cited if key in keys] or keys[:1]
+        claim = Claim(
+            text=plain(body),
+            verdict="supported",
+            method="quotation",
+            evidence=tuple(evidence),
+            reason="The passage has this sentence word for word.",
+            confidence=confidence_of(keys, self.index, exact=True),
+            support=(plain(body),),
+        )
+        return Checked(segment=segment, body=self.citing(body, evidence), claim=claim)
+
+    def _grounded(self, segment: Segment, found: Grounding, cited: list[str]) -> Checked:
+        sentence = plain(found.body)
+        if found.objections:
+            worst = max(found.objections, key=lambda objection: objection.certain)
+            claim = _unsupported(sentence, worst.reason, found.method, cited)
+            return Checked(segment=segment, body=found.body, claim=claim, open=not worst.certain)
+        # Another cited passage may be there for the words that no figure accounts for.
+        evidence = list(dict.fromkeys([*found.keys, *(cited if found.keeps(cited) else [])]))
+        levels = [confidence_of(keys, self.index, exact=True) for keys in found.witnesses]
+        claim = Claim(
+            text=sentence,
+            verdict="corrected" if found.corrections else "supported",
+            method=found.method,
+            evidence=tuple(evidence),
+            reason=" ".join(found.corrections) or f"Each {found.method} is in the evidence.",
+            kind=kind_of(sentence) if len(found.unexplained) > 1 else "fact",
+            confidence=min(levels, key=LEVELS.index),
+            support=tuple(dict.fromkeys(found.support)),
+        )
+        return Checked(
+            segment=segment,
+            body=self.citing(found.body, evidence),
+            claim=claim,
+            open=bool(found.unexplained) and claim.kind == "fact",
+            unexplained=frozenset(found.unexplained),
+        )
+
+    def _unsettled(
+        self, segment: Segment, body: str, cited: list[str], unknown: list[str]
+    ) -> Checked:
+        sentence = plain(body)
+        kind = "fact" if unknown and not cited else kind_of(sentence)
+        if cited or kind != "fact":
+            reason = "It has no figure or quotation that code could check."
+            claim = Claim(
+                text=sentence,
+                verdict="unchecked",
+                method="none",
+                evidence=tuple(cited),
+                reason=reason,
+                kind=kind,
+            )
+        elif unknown:
+            claim = _unsupported(sentence, f"It cites {unknown[0]}, which does not exist.")
+        else:
+            claim = _unsupported(sentence, "It cites no evidence.")
+        return Checked(segment=segment, body=body, claim=claim, open=kind == "fact" or bool(cited))
+
+
+def _unsupported(text: str, reason: str, method: str = "none", cited: Sequence[str] = ()) -> Claim:
+    return Claim(
+        text=text, verdict="unsupported", method=method, evidence=tuple(cited), reason=reason
+    )
+
+
+def _mentions(segment: Segment, text: str) -> list[Mention]:
+    if segment.kind == "row":
+        return row_mentions(text, segment.header, segment.caption)
+    mentions = read_mentions(text)
+    if not (stated := _OWN_UNITS.search(text)):
+        return mentions
+    scale = read_units(stated[0]).scale
+    return [
+        m if m.quantity.scale or m.quantity.unit else replace(m, quantity=scaled(m.quantity, scale))
+        for m in mentions
+    ]

@@ -1,0 +1,31 @@
+"""A checked segment as the reader sees it."""
+
+from dataclasses import replace
+
+from deep_inquire.types.claims import Confidence
+from deep_inquire.verify.gate.checking import Checked
+from deep_inquire.verify.gate.confidence import LEVELS
+
+UNVERIFIED = "[unverified]"
+
+
+def marked(
+    checked: Checked, *, strict: bool = False, min_confidence: Confidence | None = None
+) -> str:
+    """The text with its mark, or only the layout that others need if it is left out."""
+    segment, claim, body = checked.segment, checked.claim, checked.body
+    if claim is None:
+        return checked.text
+    unsupported = claim.verdict == "unsupported"
+    too_weak = LEVELS.index(claim.confidence) < LEVELS.index(min_confidence or "low")
+    # A table cannot lose its heading row.
+    if ((strict and unsupported) or too_weak) and segment.kind != "header":
+        return checked.layout
+    mark = UNVERIFIED if unsupported else "" if claim.kind == "fact" else f"[{claim.kind}]"
+    if not mark:
+        return checked.text
+    if segment.kind in ("row", "header"):
+        body = f"{body.removesuffix('|').rstrip()} {mark} |"
+    else:
+        body = f"{body} {mark}"
+    return replace(checked, body=body).text

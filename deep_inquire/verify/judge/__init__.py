@@ -1,0 +1,1 @@
+"""What a model reads, where code could not tell."""
