@@ -23,4 +23,4 @@ def decode_text(data: bytes, declared: str = "") -> str:
     text = text.rstrip("\x00\x1a")
     if not found["encoding"] and re.search("[\x00\ufffd]", text):
         raise ValueError("it is not text")
-    return re.sub(r"\r\r\n|\r\n?", "\n", text).replace("\ufeff", "")
+    return re.sub(r"\r\r\n|\r\n?", "\n", text).replace("\ufeff", "").replace("\x00", "")

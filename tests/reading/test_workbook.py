@@ -85,6 +85,14 @@ def test_what_is_hidden_is_named_and_what_is_struck_is_gone():
     )
 
 
+def test_numbers_stored_as_text_come_out_in_english_form_or_are_named():
+    assert rows_of(book_of(["Item", "A", "B"], ["x", "1.234,5", 1.234])) == (
+        ("x", "1,234.5", "1.234"),
+    )
+    document = read("a.xlsx", saved(book_of(["Item", "A", "B"], ["x", "1.234", 5])))
+    assert "| ? | 5 |" in document.text and "1.234 in row 2 of Sheet" in document.unread
+
+
 def test_a_merged_figure_is_counted_once():
     book = book_of(["Item", 2023, 2024], ["Grant", 500], ["Fees", 1, 2])
     book.active.merge_cells("B2:C2")

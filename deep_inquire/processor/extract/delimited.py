@@ -11,7 +11,8 @@ from deep_inquire.processor.extract import limits
 from deep_inquire.processor.extract.document import Document, Unreadable, one_line
 from deep_inquire.processor.extract.grids import is_figure, sheet_blocks
 from deep_inquire.processor.extract.marks import cell_text, listed
-from deep_inquire.processor.extract.separators import in_english_form
+from deep_inquire.processor.extract.separators import doubt_about, in_english_form
+from deep_inquire.processor.extract.typed_dates import in_iso_form
 
 
 def read_delimited(text: str) -> Document:
@@ -32,11 +33,9 @@ def read_delimited(text: str) -> Document:
     lines, rows = list(records), list(records.values())
     if doubts := in_english_form(rows, delimiter):
         row, cell = doubts[0]
-        notices.append(
-            f"{cell} on line {lines[row]} is ambiguous, as its separator could mark thousands or "
-            f"decimals, so numbers like it are left out ({len(doubts):,} in all): "
-            "save it without thousands separators, or as XLSX"
-        )
+        doubt = doubt_about(cell, f"on line {lines[row]}", len(doubts))
+        notices.append(f"{doubt}: save it without thousands separators, or as XLSX")
+    in_iso_form(rows)
     return Document(blocks=tuple(sheet_blocks(rows)), unread="; ".join(notices))
 
 

@@ -11,6 +11,7 @@ _CELL = re.compile(
     r"(?P<digits>\d[\d.,'’ ]*\d)"
     r"(?P<after>[eE][-+]?\d+|\D{0,12})"
 )
+_NARROW = str.maketrans("０１２３４５６７８９．，－％", "0123456789.,-%")
 _GROUPED = r"[1-9]\d{{0,2}}(?:{0}\d{{3}})+"
 _WITH_POINT = re.compile(
     rf"(?:\d+|{_GROUPED.format('''[,'’ ]''')}|[1-9]\d?(?:,\d\d)+,\d{{3}})(?:\.\d+)?"
@@ -40,6 +41,8 @@ def in_english_form(rows: list[list[str]], delimiter: str) -> list[tuple[int, st
     columns: dict[int, list[_Number]] = defaultdict(list)
     for number, row in enumerate(rows):
         for column, cell in enumerate(row):
+            if not cell.isascii() and _CELL.fullmatch(narrow := cell.translate(_NARROW)):
+                cell = row[column] = narrow
             if not cell.isdigit() and (parts := _CELL.fullmatch(cell)):
                 marks = "." * bool(_WITH_POINT.fullmatch(parts["digits"]))
                 marks += "," * bool(_WITH_COMMA.fullmatch(parts["digits"]))
@@ -51,7 +54,7 @@ def in_english_form(rows: list[list[str]], delimiter: str) -> list[tuple[int, st
     doubts = []
     for column, numbers in columns.items():
         of_column = {one.marks for one in numbers if len(one.marks) == 1}
-        if of_column == {","} and delimiter == "," and "," not in of_file:
+        if of_column == {","} and delimiter != ";" and "," not in of_file:
             continue  # every cell could be a list
         for one in numbers:
             if mark := _decimal_mark(one, of_column or of_file, delimiter):
@@ -60,6 +63,13 @@ def in_english_form(rows: list[list[str]], delimiter: str) -> list[tuple[int, st
                 rows[one.row][column] = UNKNOWN
                 doubts.append((one.row, one.parts[0]))
     return sorted(doubts, key=lambda doubt: doubt[0])
+
+
+def doubt_about(cell: str, place: str, count: int) -> str:
+    return (
+        f"{cell} {place} is ambiguous, as its separator could mark thousands or decimals, "
+        f"so numbers like it are left out ({count:,} in all)"
+    )
 
 
 def _decimal_mark(number: _Number, shown: set[str], delimiter: str) -> str:

@@ -7,6 +7,7 @@ from deep_inquire.processor.extract.document import Block, Document, Heading, on
 from deep_inquire.processor.extract.grids import sheet_blocks
 from deep_inquire.processor.extract.marks import listed
 from deep_inquire.processor.extract.package import Package, is_on
+from deep_inquire.processor.extract.separators import doubt_about
 from deep_inquire.processor.extract.workbook.cells import Cells
 from deep_inquire.processor.extract.workbook.sheet import Sheet
 
@@ -17,7 +18,7 @@ def read_workbook(package: Package, main: str) -> Document:
     parts = {one.id: one.target for one in package.relations(main) if one.kind == "worksheet"}
     recalculates = any(is_on(one.get("fullCalcOnLoad")) for one in book.iterfind("calcPr"))
     blocks: list[Block] = []
-    hidden, unsaved = [], []
+    hidden, unsaved, doubts = [], [], []
     size = 0
     for entry in book.iterfind("sheets/sheet"):
         name = one_line(entry.get("name"))
@@ -26,6 +27,7 @@ def read_workbook(package: Package, main: str) -> Document:
         elif entry.get("id") in parts:
             sheet = Sheet(package, parts[entry.get("id")], cells, recalculates=recalculates)
             limits.check_cells(size := size + sheet.size)
+            doubts += [(text, f"in row {row} of {name}") for row, text in sheet.rewrite_typed()]
             if tables := sheet_blocks(sheet.grid()):
                 blocks += [Heading(name), *tables]
             hidden += [f"{place} of {name}" for place in sheet.hidden]
@@ -36,4 +38,6 @@ def read_workbook(package: Package, main: str) -> Document:
             f"formulas have no saved value ({listed(unsaved)}): open it in a spreadsheet "
             "and save it again"
         )
+    if doubts:
+        notices.append(f"{doubt_about(*doubts[0], len(doubts))}: store them as numbers, not text")
     return replace(package.details(), blocks=tuple(blocks), unread="; ".join(notices))

@@ -9,6 +9,8 @@ from deep_inquire.processor.extract import limits
 from deep_inquire.processor.extract.grids import is_figure
 from deep_inquire.processor.extract.marks import UNKNOWN
 from deep_inquire.processor.extract.package import Element, Package, is_on, local
+from deep_inquire.processor.extract.separators import in_english_form
+from deep_inquire.processor.extract.typed_dates import in_iso_form
 from deep_inquire.processor.extract.workbook.cells import Cells
 
 _LAST_COLUMN = 16_384
@@ -22,6 +24,7 @@ class Sheet:
         self._hidden_columns: set[int] = set()
         self._blanked: list[tuple[int, int]] = []
         self._formulas: dict[tuple[int, int], str | None] = {}
+        self._typed: set[tuple[int, int]] = set()
         self._merges: list[tuple[int, int, int, int]] = []
         self._read(package, part)
         # Programs that cannot calculate save no values, or zeros with a request to calculate.
@@ -39,6 +42,23 @@ class Sheet:
             *(f"row {n}" for n in sorted(self._rows.keys() & self._hidden_rows)),
             *(f"cell {_name(*place)}" for place in self._blanked if self._is_shown(*place)),
         ]
+
+    def rewrite_typed(self) -> list[tuple[int, str]]:
+        """Numbers and dates stored as text are read as in a CSV. Gives the rows of any doubts."""
+        typed = [
+            [
+                self._rows[row][column] if (row, column) in self._typed else ""
+                for column in self._shown_columns
+            ]
+            for row in self._shown_rows
+        ]
+        doubts = in_english_form(typed, "\t")
+        in_iso_form(typed)
+        for row, texts in zip(self._shown_rows, typed, strict=True):
+            self._rows[row].update(
+                one for one in zip(self._shown_columns, texts, strict=True) if one[1]
+            )
+        return [(self._shown_rows[place], text) for place, text in doubts]
 
     def grid(self) -> Iterator[list[str]]:
         self._fill_merges()
@@ -77,6 +97,8 @@ class Sheet:
             text = self._cells.text(cell, parts.get("v"))
             if text:
                 self._rows.setdefault(row, {})[column] = text
+                if cell.get("t") in ("s", "inlineStr", "str"):
+                    self._typed.add((row, column))
             elif text is None:
                 self._blanked.append((row, column))
 
