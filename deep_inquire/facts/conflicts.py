@@ -216,6 +216,7 @@ def _disagreeing(alike: Sequence[_Stated], tolerance: float) -> Iterator[tuple[_
             one.source == other.source
             or agree(one.worded, other.worded, tolerance)
             or not all(periods)
+            or _is_revised(one, other)
         ):
             continue
         # A source that gives both figures is telling two things apart in words that we missed.
@@ -225,6 +226,12 @@ def _disagreeing(alike: Sequence[_Stated], tolerance: float) -> Iterator[tuple[_
             for third in alike
         ):
             yield one, other
+
+
+def _is_revised(one: _Stated, other: _Stated) -> bool:
+    """New guidance, or a recast figure."""
+    first, second = one.passage, other.passage
+    return bool(first and second and (supersedes(first, second) or supersedes(second, first)))
 
 
 def _settled(
@@ -263,6 +270,13 @@ def _settled(
         dates = f"{max(first, second)} against {min(first, second)}"
         return settled("date", int(second > first), f"Its source is more recent: {dates}.")
     return settled("open", None, "The sources rank alike, and neither is known to be newer.")
+
+
+def supersedes(later: Passage, earlier: Passage) -> bool:
+    """Whether both are one company's own reports, so that the later one has the last word."""
+    new, old = later.identity, earlier.identity
+    same_filer = bool(new.company) and name_key(new.company) == name_key(old.company)
+    return same_filer and bool(new.end and old.end and new.end > old.end)
 
 
 def _dated(passage: Passage) -> date | None:

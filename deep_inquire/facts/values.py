@@ -8,7 +8,7 @@ from deep_inquire.facts.vocabulary import pattern_of
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.numbers import Quantity
 
-_LOSS, _GAIN, _PAID, OUTGOING = (
+_LOSS, _GAIN, _PAID, _OUTGOING = (
     re.compile(pattern_of(name), re.IGNORECASE) for name in ("loss", "gain", "paid", "outgoing")
 )
 _DOLLARS = ("AUD", "CAD", "HKD", "SGD", "NZD", "TWD")
@@ -18,7 +18,7 @@ _RELATIVE = ("%", "pp", "x")
 def allowed_sizes(claimed: Mention) -> tuple[Decimal, Decimal]:
     """The least and the most that the evidence may say, for the claim to be a fair rounding."""
     size, step = abs(claimed.quantity.value), claimed.quantity.precision
-    if not claimed.bound or not size:
+    if not claimed.bound or not size or (claimed.bound == "about" and step < 1):
         return size - step / 2, size + step / 2
     # In "about 400" the zeros are not digits that were measured.
     rough = max(step, Decimal(1).scaleb(int(size.normalize().as_tuple().exponent)))
@@ -35,10 +35,8 @@ def same_size(claimed: Mention, fact: WordedFact) -> bool:
     if any(low <= abs(r.value) <= high and same_kind(claimed, r, fact) for r in fact.readings):
         return True
     # A bare number copied from a table claims no scale.
-    bare = not (quantity.scale or quantity.currency or quantity.unit or claimed.counts)
-    return (
-        bare and fact.kind == "cell" and as_printed(quantity, fact) and not fact.said.quantity.unit
-    )
+    is_copied = claimed.is_bare and fact.kind == "cell" and as_printed(quantity, fact)
+    return is_copied and not fact.said.quantity.unit
 
 
 def as_printed(quantity: Quantity, fact: WordedFact) -> bool:
@@ -48,7 +46,7 @@ def as_printed(quantity: Quantity, fact: WordedFact) -> bool:
 def same_kind(claimed: Mention, given: Quantity, fact: WordedFact) -> bool:
     quantity = claimed.quantity
     if quantity.currency and given.currency:
-        return quantity.currency == given.currency or _share_a_symbol(quantity, given)
+        return same_currency(quantity, given)
     if quantity.unit == given.unit:
         return not (quantity.currency and fact.said.counts) and not (
             given.currency and claimed.counts and fact.kind != "cell"
@@ -61,8 +59,10 @@ def same_kind(claimed: Mention, given: Quantity, fact: WordedFact) -> bool:
     return not (quantity.unit and given.unit)
 
 
-def _share_a_symbol(claimed: Quantity, given: Quantity) -> bool:
+def same_currency(claimed: Quantity, given: Quantity) -> bool:
     """A claim's bare $ may be any dollar, and anyone's ¥ the yen or the yuan."""
+    if claimed.currency == given.currency:
+        return True
     if claimed.text.lstrip("-−(").startswith("$") and claimed.currency == "USD":
         return given.currency in _DOLLARS
     return {claimed.currency, given.currency} == {"JPY", "CNY"} and "¥" in claimed.text + given.text
@@ -90,6 +90,13 @@ def same_sign(claimed: Mention, fact: WordedFact) -> bool:
         return not _GAIN.search(fact.said.clause) and "loss of" not in claimed.clause
     says_gain = _GAIN.search(claimed.clause) and not _LOSS.search(claimed.clause)
     return not (says_gain and _says_loss(fact.said.clause))
+
+
+def states_its_sign(claimed: Mention, fact: WordedFact) -> bool:
+    """Tables put in brackets much that prose gives no sign, such as expenses and cash paid."""
+    if claimed.quantity.signed or claimed.change or fact.said.quantity.value >= 0:
+        return True
+    return bool(_GAIN.search(claimed.clause)) and not _OUTGOING.search(fact.said.clause)
 
 
 def agree(one: WordedFact, other: WordedFact, tolerance: float) -> bool:
@@ -122,13 +129,16 @@ def _negative_in_words(mention: Mention, fact: WordedFact) -> bool:
     return bool(added) or _says_loss(mention.clause) or bool(re.search("loss of", mention.clause))
 
 
-def same_trend(claimed: Mention, fact: WordedFact) -> bool:
-    """ "Rose to" does not agree with a level that is lower than before."""
-    if not claimed.trend or claimed.base:
-        return True
-    if fact.said.trend and not fact.said.base:
-        return claimed.trend == fact.said.trend
-    now = fact.readings[0].value
-    if not fact.earlier or min(now, *fact.earlier) <= 0:
-        return True
-    return any(claimed.trend * (now - before) > 0 for before in fact.earlier)
+def signed_value(fact: WordedFact) -> Decimal:
+    """With the minus that a sentence says in words."""
+    value = fact.readings[0].value
+    return -abs(value) if fact.kind == "prose" and is_negative(fact) else value
+
+
+def is_taken_by_size(claimed: Mention, new: WordedFact, old: WordedFact) -> bool:
+    """A loss or an expense "rises" as it goes further below zero, unless it is said to improve."""
+    words = f"{claimed.clause} {new.said.clause if not claimed.label else ''}"
+    is_loss = _LOSS.search(words) or (_says_loss(new.said.clause) and not _GAIN.search(words))
+    is_outgoing = is_loss or _OUTGOING.search(f"{words} {new.said.clause}")
+    below = signed_value(new) < 0 and signed_value(old) < 0
+    return below and bool(is_outgoing) and "improv" not in claimed.clause

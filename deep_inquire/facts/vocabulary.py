@@ -35,7 +35,11 @@ def _names_of(metric: Metric) -> Iterator[str]:
     for name in (metric.name.replace("_", " "), metric.label, *metric.words, *metric.loose):
         name = name.lower().removeprefix("total ")
         if name not in _TOO_VAGUE:
-            yield from (name, f"{name}s", name.replace("selling general", "selling, general"))
+            yield from (
+                name,
+                f"{name}{'es' if name[-1] == 's' else 's'}",
+                name.replace("selling general", "selling, general"),
+            )
 
 
 _TOO_VAGUE = frozenset(listed("vague"))
@@ -55,10 +59,11 @@ _CONCEPT_OF |= {
 _TOKEN = re.compile(
     rf"(?<![a-z])({any_of(_CONCEPT_OF)})|([\u3040-\u30ff\u3400-\u9fff])|[^\W_\u3040-\u9fff]+"
 )
+_PLURAL_OWNER = re.compile(r"s['’] ")
 _EMPTY = frozenset(listed("empty", "rose", "fell"))
 _HAN_EMPTY = re.compile(
     "|".join(word for word in listed("rose", "fell") if not word.isascii())
-    + "|达到|[的为是达了和在]"
+    + "|达到|财年|截至|公司|同期|[的为是达了和在由则]"
 )
 _CAPITALISED = r"(?:[A-Z][\w&]*|[a-z]+[A-Z]\w*)"
 _NAME = re.compile(rf"(?<![\w'’])(?!{MONTH}){_CAPITALISED}(?: {_CAPITALISED}){{0,4}}")
@@ -74,11 +79,17 @@ def _stem(word: str) -> str:
         return str(_STEMMER.stemWord(word))
 
 
+def metric_term(name: str) -> Terms:
+    """The term for all the names of a metric of the catalogue."""
+    metric = every_metric().get(name)
+    return frozenset([f"@{metric.family or name}"] if metric else [])
+
+
 def term_list(text: str) -> list[str]:
     """Stems in order, with one term such as "@revenue" for all the names of a metric."""
     found = []
     last, last_end = "", -1
-    text = " ".join(text.lower().replace(" & ", " and ").split())
+    text = " ".join(_PLURAL_OWNER.sub("s ", text.lower()).replace(" & ", " and ").split())
     for token in _TOKEN.finditer(text if text.isascii() else _HAN_EMPTY.sub(" ", text)):
         if token[1]:
             found.append(_CONCEPT_OF[token[1]])
@@ -96,6 +107,20 @@ def terms_of(text: str) -> Terms:
     return frozenset(term_list(text))
 
 
+def is_inside_a_name(text: str, position: int) -> bool:
+    """Whether a metric's name runs over this place, as over the "and" of "cash and equivalents"."""
+    start = max(0, position - 40)
+    tokens = _TOKEN.finditer(text[start : position + 40].lower())
+    return any(token[1] and token.start() < position - start < token.end() for token in tokens)
+
+
+@while_busy(20_000)
+def initials_of(name: str) -> Terms:
+    """The abbreviation of a name of three words or more."""
+    letters = "".join(re.findall(r"\b[A-Z]", name))
+    return terms_of(letters) if len(letters) > 2 else frozenset()
+
+
 def names_in(text: str, *, starts_sentence: bool = False) -> tuple[Terms, Terms]:
     """The proper names in `text`, and those of them that own a figure: "Apple's", "Mac revenue"."""
     names: set[str] = set()
@@ -104,6 +129,7 @@ def names_in(text: str, *, starts_sentence: bool = False) -> tuple[Terms, Terms]
         words = terms_of(found[0])
         name = {word for word in words - METRICS - QUALIFIERS if len(word) > 1} - _NOT_NAMES
         rest = text[found.end() : found.end() + 40]
+        name &= terms_of(found[0] + rest)  # "Stockholders' equity" is no one's name
         following = _TOKEN.match(rest.lower().lstrip())
         after_metric = _OF_METRIC.search(text[max(0, found.start() - 30) : found.start()])
         owns = bool(_OWNS.match(rest) or after_metric)
@@ -120,4 +146,5 @@ def names_in(text: str, *, starts_sentence: bool = False) -> tuple[Terms, Terms]
     return frozenset(names), frozenset(owners)
 
 
+PHRASING = terms_of(" , ".join(listed("phrasing"))) | {"@yoy", "@qoq"}
 _NOT_NAMES = terms_of("total net gross operating other gaap diluted basic free form sec cash")

@@ -1,13 +1,13 @@
 """Facts with the words that describe them, for holding one against a sentence or another."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import zip_longest
+from itertools import groupby
 from typing import Literal
 
+from deep_inquire.facts.companies.directory import name_key
 from deep_inquire.facts.passages import prose_of, tables_of
 from deep_inquire.facts.periods.dating import Calendar
 from deep_inquire.facts.periods.naming import periods_in, when_of
@@ -16,7 +16,15 @@ from deep_inquire.facts.prose.mentions import Mention, read_mentions
 from deep_inquire.facts.tables.layout import label_terms
 from deep_inquire.facts.tables.plain import printed_number
 from deep_inquire.facts.tables.units import scaled
-from deep_inquire.facts.vocabulary import METRICS, Terms, names_in, pattern_of, terms_of
+from deep_inquire.facts.vocabulary import (
+    METRICS,
+    QUALIFIERS,
+    Terms,
+    metric_term,
+    names_in,
+    pattern_of,
+    terms_of,
+)
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import (
     Quantity,
@@ -26,7 +34,7 @@ from deep_inquire.text.numbers import (
     units_of,
 )
 from deep_inquire.text.sentences import split_sentences
-from deep_inquire.types.documents import Table
+from deep_inquire.types.documents import Identity, Table
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import Fact, When
 from deep_inquire.types.figures import Figure
@@ -34,6 +42,7 @@ from deep_inquire.types.figures import Figure
 CHANGE_WORD = re.compile(pattern_of("change", "rise", "fall"), re.IGNORECASE)
 _FALL = re.compile(pattern_of("fall"), re.IGNORECASE)
 _RISE = re.compile(pattern_of("rise"), re.IGNORECASE)
+_OF_A_COLUMN = terms_of("change increase decrease variance growth actual y q") | {"@yoy", "@qoq"}
 _REFERS_BACK = re.compile(r"(?:Its?|That|This|They|Their|The (?i:company|firm|group))\b")
 
 
@@ -47,13 +56,45 @@ class WordedFact:
     context: Terms  # words that hold for its neighbours as well
     years: frozenset[int] = frozenset()  # those around it, for when it has no period of its own
     words: str  # as the evidence has it
-    earlier: tuple[Decimal, ...] = ()  # the same thing's values in earlier periods
     figure: Figure | None = None  # or else
     fact: Fact | None = None
+    entity: Terms = frozenset()  # its company's names
+    implied: When | None = None  # its document's period, for when it has none of its own
+    segment: Terms = frozenset()  # empty for the whole company
+    name: Terms = frozenset()  # `core`, with the metric, segment and basis that tell it from others
+    printed_name: Terms = frozenset()  # the same in its row's own words, if it is a metric's line
+    labels: Terms = frozenset()  # `name`, with its column's and its groups' words
+
+    @property
+    def periods(self) -> tuple[When, ...]:
+        own = self.said.periods
+        if not self.implied or any(when.year or when.earlier or when.month for when in own):
+            return own
+        if not own:
+            return (self.implied,)
+        year = When(year=self.implied.year)
+        return tuple(w.completed_by(self.implied if w.months == 3 else year) for w in own)
+
+    @property
+    def metrics(self) -> Terms:
+        return self.name & METRICS
+
+    @property
+    def is_doubtful(self) -> bool:
+        return bool(self.fact and self.fact.doubt)
+
+    @property
+    def line(self) -> object:
+        """The same for all the periods of one row, one sentence or one structured series."""
+        reading = self.readings[0]
+        kind = reading.unit, reading.currency if self.kind != "cell" else "", self.said.is_change
+        if self.kind == "cell" and self.fact:
+            return self.key, self.context, self.said.words, self.fact.basis, kind
+        return self.key * (not self.figure), self.words * (not self.figure), self.said.label, kind
 
 
 def figure_facts(figures: Sequence[Figure]) -> list[WordedFact]:
-    facts = _with_history([figure_fact(figure) for figure in figures])
+    facts = [figure_fact(figure) for figure in figures]
     for fact in list(facts):
         if fact.figure:
             # A note or a formula may be repeated, but its numbers are not the figure itself.
@@ -83,6 +124,7 @@ def figure_fact(figure: Figure) -> WordedFact:
     owners = terms_of(" , ".join([figure.entity, *figure.aliases]))
     period = figure.period.label or str(figure.period.end) if figure.period else ""
     is_change = CHANGE_WORD.search(described)
+    core = (terms_of(metric) & METRICS or terms_of(metric)) | terms_of(figure.segment)
     return WordedFact(
         key=figure.key,
         kind="figure",
@@ -95,12 +137,16 @@ def figure_fact(figure: Figure) -> WordedFact:
             change=(1 if figure.value >= 0 else -1) if is_change else 0,
         ),
         readings=(quantity,),
-        core=(terms_of(metric) & METRICS or terms_of(metric)) | terms_of(figure.segment),
+        core=core,
+        name=core,
+        labels=terms_of(described) | basis | owners | _margin(described),
+        segment=terms_of(figure.segment),
         context=terms_of(f"{figure.provider} {figure.form} {figure.basis} {figure.origin} total"),
         words=" ".join(
             filter(None, [figure.entity, figure.segment, metric, period, format_figure(figure)])
         ),
         figure=figure,
+        entity=owners,
     )
 
 
@@ -122,7 +168,11 @@ def _facts_in(passage: Passage, given: tuple[Fact, ...] | None) -> tuple[WordedF
     for table, cells in tables_of(passage):
         caption = " , ".join(table.caption)
         years = _years(f"{passage.heading} , {caption}") or _years(passage.title)
-        facts += _with_history([_cell_fact(c, table, f"{about} , {caption}", years) for c in cells])
+        worded = [
+            _cell_fact(cell, table, f"{about} , {caption}", years, passage.identity)
+            for cell in cells
+        ]
+        facts += _with_changes_dated(list(_told_apart(worded, passage.identity)))
     years = _years(f"{about} , {passage.text}")
     if years and passage.published:
         years |= {passage.published.year, passage.published.year - 1}
@@ -130,8 +180,27 @@ def _facts_in(passage: Passage, given: tuple[Fact, ...] | None) -> tuple[WordedF
     calendar = Calendar(passage.identity)
     for one in _prose_facts(prose_of(passage), passage.key, terms_of(about), years):
         fact = prose_fact(one.said, one.words, passage.identity, calendar)
-        facts.append(replace(one, fact=_as_tagged(fact, tagged)))
+        entity = _entity_terms(fact, passage.identity)
+        implied = None if fact.basis == "forecast" else _reported_period(passage.identity)
+        name, labels = one.core - entity or one.core, one.core | _margin(one.said.clause)
+        fact = _as_tagged(fact, tagged)
+        facts.append(
+            replace(one, fact=fact, entity=entity, implied=implied, name=name, labels=labels)
+        )
     return tuple(facts)
+
+
+def _entity_terms(fact: Fact, identity: Identity) -> Terms:
+    aliases = identity.aliases if fact.entity == identity.company else ()
+    return terms_of(" , ".join((fact.entity, name_key(fact.entity), *aliases)))
+
+
+def _reported_period(identity: Identity) -> When | None:
+    """Its length is left unknown: an interim report speaks of the year to date as well."""
+    if not identity.fiscal_year:
+        return None
+    is_annual = identity.quarter == 4 and identity.form != "release"
+    return When(year=identity.fiscal_year, part=0 if is_annual else identity.quarter or 0)
 
 
 def _as_tagged(fact: Fact, tagged: list[Fact]) -> Fact:
@@ -147,7 +216,9 @@ def _years(text: str) -> frozenset[int]:
     return frozenset(when.year for when in periods_in(text) if when.year)
 
 
-def _cell_fact(fact: Fact, table: Table, caption: str, years: frozenset[int]) -> WordedFact:
+def _cell_fact(
+    fact: Fact, table: Table, caption: str, years: frozenset[int], identity: Identity
+) -> WordedFact:
     printed = printed_number(fact)
     cells = table.rows[fact.row or 0]
     row = label_terms(fact.label)
@@ -180,7 +251,58 @@ def _cell_fact(fact: Fact, table: Table, caption: str, years: frozenset[int]) ->
         years=years | _years(table.header[0]),
         words=" | ".join(filter(None, cells)),
         fact=fact,
+        entity=_entity_terms(fact, identity),
     )
+
+
+def _margin(words: str) -> Terms:
+    """ "The margin" may be any margin, though each has the term of its profit."""
+    return frozenset(["margin"] if "margin" in words.lower() else [])
+
+
+def _told_apart(cells: Sequence[WordedFact], identity: Identity) -> Iterator[WordedFact]:
+    """With their names. What all of a table's columns say is no part of any."""
+    headings = {
+        label_terms(cell.fact.heading) for cell in cells if cell.fact and not cell.said.is_change
+    }
+    common = frozenset.intersection(*headings) if headings else frozenset()
+    for cell in cells:
+        assert cell.fact
+        fact, metric = cell.fact, metric_term(cell.fact.metric)
+        column = label_terms(fact.heading)
+        own = {word for word in column - common - _OF_A_COLUMN if not word.isdigit()}
+        segment = terms_of(fact.segment) - (column - own) - cell.entity - {"total"}
+        # A line that is a metric goes by any of that metric's names.
+        name = segment | (column | cell.core) & QUALIFIERS
+        group = cell.said.inherited[0]
+        if group <= METRICS | QUALIFIERS and "gaap" not in cell.core:
+            name |= group & QUALIFIERS
+        if fact.basis == "forecast" and identity.fiscal_year:
+            name |= {"@forecast"}
+        printed = name | cell.core | own
+        name = (name | metric if metric else printed) - cell.entity or printed
+        labels = cell.said.words | name | _margin(cell.said.clause)
+        yield replace(
+            cell, segment=segment, name=name, printed_name=printed - cell.entity, labels=labels
+        )
+
+
+def _with_changes_dated(cells: Sequence[WordedFact]) -> Iterator[WordedFact]:
+    """A column headed only "Change" is that of the later of the two periods before it."""
+    for _, row in groupby(cells, key=lambda cell: cell.fact and cell.fact.row):
+        dated: list[When] = []
+        run = width = 0  # of dated cells: since the last change, and before the first
+        for cell in row:
+            periods = cell.said.periods
+            if not cell.said.is_change:
+                if len(periods) == 1 and periods[0].year:
+                    dated, run = [*dated, periods[0]], run + 1
+            elif not any(when.year for when in periods):
+                width, run = width or run, 0
+                if 0 < width <= 2:
+                    later = max(dated[-width:], key=lambda w: (w.year, w.part, w.month))
+                    cell = replace(cell, said=replace(cell.said, periods=(later,)))
+            yield cell
 
 
 def _readings(fact: Fact, printed: Quantity) -> tuple[Quantity, ...]:
@@ -206,7 +328,7 @@ def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> I
             refers_back = bool(_REFERS_BACK.match(piece))
             names_quarter = "uarter" in piece or "Q" in piece
             periods = periods_in(piece) if mentions or names_quarter else ()
-            for mention, following in zip_longest(mentions, mentions[1:]):
+            for mention in mentions:
                 if refers_back:
                     mention = replace(
                         mention,
@@ -215,8 +337,6 @@ def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> I
                     )
                 if mention.periods == (When(months=3),):
                     mention = replace(mention, periods=(quarter.completed_by(When(months=3)),))
-                compared = following and following.base and following.label == mention.label
-                alike = compared and following.quantity.unit == mention.quantity.unit
                 yield WordedFact(
                     key=key,
                     kind="prose",
@@ -226,7 +346,6 @@ def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> I
                     context=context,
                     years=frozenset(when.year for when in periods if when.year) or years,
                     words=piece,
-                    earlier=(following.quantity.value,) if alike else (),
                 )
             if names_quarter:
                 quarter = next((when for when in periods if when.part), quarter)
@@ -240,29 +359,6 @@ def _in_pieces(sentence: str) -> list[str]:
     if len(sentence) <= 600:
         return [" ".join(sentence.split())]
     return re.findall(r"\S.{0,600}(?=\s|$)|\S{1,600}", sentence)
-
-
-def _with_history(facts: list[WordedFact]) -> list[WordedFact]:
-    series: defaultdict[object, list[tuple[tuple[int, ...], Decimal]]] = defaultdict(list)
-
-    def name(fact: WordedFact) -> object:
-        said = fact.said
-        return said.label, said.inherited, fact.readings[0].unit, said.periods[0].months
-
-    def order(when: When) -> tuple[int, ...]:
-        return when.year, when.part, when.month * (not when.end_year or not when.part), when.day
-
-    dated = {fact for fact in facts if len(fact.said.periods) == 1 and fact.said.periods[0].year}
-    for fact in dated:
-        series[name(fact)].append((order(fact.said.periods[0]), fact.readings[0].value))
-
-    def history(fact: WordedFact) -> tuple[Decimal, ...]:
-        now = order(fact.said.periods[0])
-        before = sorted((entry for entry in series[name(fact)] if entry[0] < now), reverse=True)
-        # A quarter may be compared with the last one or with the one a year before.
-        return tuple(value for _, value in before[: 4 if fact.said.periods[0].months == 3 else 1])
-
-    return [replace(fact, earlier=history(fact)) if fact in dated else fact for fact in facts]
 
 
 def title_names(passage: Passage) -> Terms:

@@ -42,6 +42,7 @@ def _by_word(table: str) -> dict[str, str]:
 
 
 SCALES = {word: int(power) for word, power in _by_word("scales").items()}
+SCALE_NAMES = {power: WORDS["scales"][str(power)][0] for power in (3, 6, 9, 12)}
 SYMBOLS, CURRENCIES = _by_word("symbols"), _by_word("currencies")
 _HUNDREDTHS, _UNITS = _by_word("hundredths"), _by_word("units")
 _NAMING = frozenset(WORDS["naming"].split())
@@ -257,9 +258,13 @@ def format_value(value: Decimal, unit: str = "", currency: str = "") -> str:
         number = _rounded(size, 0 if whole else 1 - size.adjusted() if small else 2)
     else:
         number = _rounded(size, max(2, 3 - size.adjusted())).rstrip("0").rstrip(".")
+    return "-" * (value < 0) + with_units(number, unit, currency)
+
+
+def with_units(number: str, unit: str, currency: str) -> str:
     symbol = {"USD": "$", "EUR": "€", "GBP": "£", "": ""}.get(currency, f"{currency} ")
     suffix = {"%": "%", "x": "x", "pp": " percentage points", "": ""}.get(unit, f" {unit}")
-    return f"{'-' if value < 0 else ''}{symbol}{number}{suffix}"
+    return f"{symbol}{number}{suffix}"
 
 
 def plain(value: Decimal) -> Decimal:

@@ -37,7 +37,11 @@ def test_claims_are_checked_with_no_model(cli):
         ("unsupported", "wording"),
         ("unsupported", "wording"),
     ]
-    assert set(json.loads(result.stdout.splitlines()[0])) == {"id", "verdict", "method", "reason"}
+    rows = list(map(json.loads, result.stdout.splitlines()))
+    assert [row["finding"] for row in rows] == ["confirmed", "contradicted", *["open"] * 3]
+    assert set(rows[0]) == {"id", "verdict", "method", "reason", "finding", "place", "right"}
+    assert (rows[0]["right"], rows[1]["right"]) == (None, "$89,498 million")
+    assert rows[1]["place"] == "row “Net sales > Total net sales”, column “2023”"
     assert result.returncode == 5
 
 

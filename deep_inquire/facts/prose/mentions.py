@@ -6,7 +6,15 @@ from itertools import pairwise
 from typing import Literal
 
 from deep_inquire.facts.periods.naming import Named, find_periods, without_periods
-from deep_inquire.facts.vocabulary import METRICS, Terms, names_in, pattern_of, terms_of
+from deep_inquire.facts.vocabulary import (
+    METRICS,
+    PHRASING,
+    Terms,
+    is_inside_a_name,
+    names_in,
+    pattern_of,
+    terms_of,
+)
 from deep_inquire.text.numbers import Quantity, find_quantities
 from deep_inquire.types.facts import When
 
@@ -25,6 +33,8 @@ class Mention:
     owners: Terms = frozenset()
     periods: tuple[When, ...] = ()
     change: int = 0  # 1 or -1 if it is the size of a rise or a fall
+    compares: bool = False  # it is a change or a gap whose direction is not said in words
+    against: tuple[When, ...] = ()  # the period that it changed from, if that is named
     trend: int = 0  # 1 or -1 if it is a level that was risen or fallen to
     base: bool = False  # what another figure is compared with
     bound: Bound = ""
@@ -35,14 +45,25 @@ class Mention:
     def words(self) -> Terms:
         return self.label.union(*self.inherited)
 
+    @property
+    def is_change(self) -> bool:
+        return bool(self.change) or self.compares
+
+    @property
+    def is_bare(self) -> bool:
+        quantity = self.quantity
+        return not (quantity.scale or quantity.currency or quantity.unit or self.counts)
+
 
 _CLAUSE_BREAK = re.compile(r"[;；]|\b(?:while|whereas|but|although)\b|而")
+_LIST_BREAK = re.compile(r"[,，、(（—]|\band\b")
 _PHRASE_BREAK = re.compile(
     r"[,，、(（—]|\b(?:and|or|from|to|versus|vs|compared|against|than|up|down|with|on(?= [a-z]))\b"
 )
 _LIST_JOINT = re.compile(r"\s*(?:,|,? ?and|、|和)\s*")
 _UP = re.compile(pattern_of("rose", "rise"), re.IGNORECASE)
 _MOVE = re.compile(pattern_of("rose", "rise", "fell", "fall"), re.IGNORECASE)
+_MOVE_OR_DENIAL = re.compile(rf"{pattern_of('rose', 'fell')}(?! to \W)|\b(?:not|no|never)\b")
 _MOVE_AFTER = re.compile(
     rf"\)? ?(?:(?:year.o\w+.year|annual|yoy) )?"
     rf"(?:{pattern_of('rise', 'fall')}|higher|lower|rise|fall)"
@@ -53,7 +74,8 @@ _BOUNDS: dict[Bound, re.Pattern[str]] = {
 }
 _TO = re.compile(r"(?:\b(?:to|reach|reaching)|[至到])(?: an?(?: \w+){0,3})?\s*$")
 _FROM = re.compile(
-    r"(?i)(?:\b(?:from|versus|vs\.?|against|compared (?:with|to)|than)|[从较比])\s*$"
+    r"(?i)(?:\b(?:from|versus|vs\.?|against|compared (?:with|to)|than)"
+    r"(?: an?(?:(?: \w+){1,3} of)?)?|[从由较比])\s*$"
 )
 _BASE_PERIOD = re.compile(
     r"(?i)(?:\b(?:from|than(?: in)?|versus|vs\.?|with|to|over|since|against|on)|[较比])"
@@ -63,9 +85,27 @@ _DENIAL = re.compile(
     r"(?i)(?:\b(?:not(?! only)|never|failed to|short of)|n['’]t)(?: +\w+){0,2} *$"
     r"|(?:没有|并非|未).{0,2}$"
 )
+_BECAUSE = terms_of("primarily mainly largely mostly reflecting because due driven led")
 _PACE = terms_of("sharply slightly modestly another further yoy qoq")
 _PREDICATE_BRACKET = re.compile(r"\b(?:was|were|is|are|of|at|to) \($")  # a minus, not an aside
 _STATIVE = re.compile(r"\b(?:was|were|is|are|at|totall?ed|reached)\b|[,:]")
+# "The increase in sales from 2022 to 2023 was", with the figure next.
+_CHANGE_WAS = re.compile(
+    rf"(?i)({pattern_of('rise', 'fall', 'change')}|\brise\b|\bfall\b|\bgap\b)(?: rate)?"
+    r"(?: +(?:in|of|for|from|between)\b.*)? +(?:was|is|were|are|of|by|(?:amount|com|cam)\w+ to)"
+    r"(?: +\w+ly)? *$"
+)
+_RESTATES = re.compile(r"\W*(?:or\b|$)")
+# What follows one of these explains a figure, and is no part of its name.
+_EXPLAINS = re.compile(
+    r"\b(?:primarily|mainly|largely|mostly|partially|reflecting|because|despite|which|based on"
+    r"|(?:due|thanks|owing) to|(?:driven|led|helped|hurt) by|as a result"
+    r"|while|whereas|although|but)\b|;|, (?=and\b|yet\b|with\b|[a-z]+ing\b)"
+)
+_EARLIER_CLAUSE = re.compile(
+    r"(?i).*(?:;|\b(?:while|whereas|but)\b|, yet\b)|\W*(?:despite|although) [^,]*,"
+)
+_EITHER_WAY = re.compile(r"(?i)\(?(?:in|de)creases?\)? ?/? ?\(?(?:in|de)creases?\)?")
 _NOUN = re.compile(r" (?!and\b|in\b|for\b|at\b|as\b)([a-z]+)")
 
 
@@ -79,6 +119,7 @@ def read_mentions(sentence: str, *, counts_in_words: bool = False) -> list[Menti
         text = text[:start] + "\0" * (end - start) + text[end:]
     periods = find_periods(text)
     bare = without_periods(text, periods)
+    bare = re.sub(r", respectively,(?= of\b)", lambda found: " " * len(found[0]), bare)
     groups = _lists(quantities, bare, text)
     cuts = [_cut(bare, a[-1].span[1], b[0].span[0]) for a, b in pairwise(groups)]
     mentions: list[Mention] = []
@@ -106,14 +147,23 @@ def _lists(quantities: list[Quantity], bare: str, text: str) -> list[list[Quanti
 
 def _cut(bare: str, start: int, end: int) -> int:
     """Where, between two figures, the words about the first give way to those about the second."""
-    found = _CLAUSE_BREAK.search(bare, start, end) or _PHRASE_BREAK.search(bare, start, end)
-    return found.start() if found else start
+    for pattern in (_CLAUSE_BREAK, _LIST_BREAK, _PHRASE_BREAK):
+        for found in pattern.finditer(bare, start, end):
+            if not is_inside_a_name(bare, found.start()):
+                return found.start()
+    return start
 
 
 def _read_clause(
     group: list[Quantity], text: str, bare: str, named: list[Named], start: int, end: int
 ) -> list[Mention]:
     before, after = bare[start : group[0].span[0]], bare[group[-1].span[1] : end]
+    explains = _EXPLAINS.search(after)
+    after, aside = (
+        (after[: explains.start()], after[explains.start() :]) if explains else (after, "")
+    )
+    if (earlier := _EARLIER_CLAUSE.match(before)) and terms_of(before[earlier.end() :]):
+        before, aside = before[earlier.end() :], f"{earlier[0]} , {aside}"
     bound: Bound = ""
     for kind, pattern in _BOUNDS.items():
         if found := pattern.search(before[-20:]):
@@ -121,23 +171,35 @@ def _read_clause(
             break
     if group[0].bracketed and group[0].value > 0 and _PREDICATE_BRACKET.search(before[-20:]):
         group = [replace(group[0], value=-group[0].value, bracketed=False), *group[1:]]
-    base = bool(_FROM.search(before[-30:]))
+    base = bool(_FROM.search(before[-50:]))
     change, trend = _movement(before, after, base=base)
+    compares = False
+    if not (change or base) and (noun := _CHANGE_WAS.search(_EITHER_WAY.sub("", before[-300:]))):
+        change = _direction(noun[1]) if _MOVE.fullmatch(noun[1]) else 0
+        compares, trend = not change, 0
     own = [p for p in named if not _BASE_PERIOD.search(text[max(0, p.start - 30) : p.start])]
     if not own and not (change or trend or base):
         own = named
-    elif not own and change:  # a change "from 2017 to 2018" is 2018's
-        own = [last for first, last in pairwise(named) if text[first.end : last.start] == " to "]
+    against = [p for p in named if p not in own and p.when.year] if not base else []
+    dated = sorted(
+        (p for p in named if p.when.year), key=lambda p: (p.when.year, p.when.month, p.when.part)
+    )
+    if (change or compares) and len(dated) == 2 and len(group) == 1:
+        # A change "from 2017 to 2018", or between them, is 2018's.
+        own, against = [dated[1], *(p for p in own if not p.when.year)], dated[:1]
     names, owners = names_in(bare[start:end], starts_sentence=start == 0)
     noun = _NOUN.match(after)
     shared = Mention(
         quantity=group[0],
         clause=text[start:end].replace("\0", " "),
         label=terms_of(f"{before} , {after}"),
+        inherited=(terms_of(aside),) if aside else (),
         names=names,
         owners=owners,
         periods=_merged([period.when for period in own]),
         change=change,
+        compares=compares,
+        against=tuple(period.when for period in against),
         trend=trend,
         base=base,
         bound=bound,
@@ -161,14 +223,19 @@ def _merged(periods: list[When]) -> tuple[When, ...]:
     return tuple(when.completed_by(loose[0]) for when in dated)
 
 
+def _direction(word: str) -> int:
+    return 1 if _UP.fullmatch(word) else -1
+
+
 def _movement(before: str, after: str, *, base: bool) -> tuple[int, int]:
     """The figure as the size of a change, or as the level that a change led to."""
     if found := _MOVE_AFTER.match(after):
         return 1 if _UP.search(found[0]) else -1, 0
+    before = _EITHER_WAY.sub("", before)  # a row's name
     moves = list(_MOVE.finditer(before))
     if not moves:
         return 0, 0
-    direction = 1 if _UP.fullmatch(moves[-1][0]) else -1
+    direction = _direction(moves[-1][0])
     rest = before[moves[-1].end() :]
     if before[: moves[-1].start()].endswith("-"):
         return 0, 0  # "start-up costs"
@@ -191,13 +258,19 @@ def _respectively(mentions: list[Mention], before: str, after: str) -> list[Ment
                 replace(
                     mention,
                     label=terms_of(part),
-                    inherited=(mention.label,),
+                    inherited=(mention.label, *mention.inherited),
                     names=mention.names & terms_of(part),
                     owners=mention.names & terms_of(part),
                 )
                 for mention, part in zip(mentions, parts, strict=True)
             ]
     return mentions
+
+
+def _restates(mention: Mention, last: Mention) -> bool:
+    """Whether it is the last change in another unit: "by $350 million, or 3.1%"."""
+    is_plain = not (mention.change or mention.base) and _RESTATES.match(mention.clause)
+    return bool(is_plain) and last.is_change and mention.quantity.unit != last.quantity.unit
 
 
 def _in_context(mentions: list[Mention]) -> list[Mention]:
@@ -214,17 +287,26 @@ def _in_context(mentions: list[Mention]) -> list[Mention]:
                 periods = tuple(when.completed_by(When(year=anchor.year)) for when in periods)
             opens = last is not None and last.base and len(done) == 1
             main = periods if not mention.base and (opens or periods[0].year) else main
-        elif mention.base or (periods and not mention.change):
+        elif mention.base or (periods and not mention.is_change):
             periods = (replace(anchor, earlier=True),)
         else:
             periods = main
         others = [*reversed(mentions[:index]), *mentions[index + 1 :]][:6]
         label, trend = mention.label, mention.trend
+        bases = (m.periods for m in mentions[index + 1 : index + 3] if m.base)
+        against = mention.against or tuple(w for w in next(bases, ()) if w.year and not w.earlier)
         if last:
+            if _restates(mention, last):
+                mention = replace(mention, change=last.change, compares=last.compares)
+            if mention.is_change and not mention.periods:
+                against = against or last.against
             # "up from $4 million" and "Microsoft's $65 billion" go on about the same metric.
-            about_change = mention.base or mention.change or _TO.search(mention.clause.rstrip())
+            goes_on = mention.is_change and not label - PHRASING - {"net"}
+            about_change = mention.base or goes_on or _TO.search(mention.clause.rstrip())
             if not label or (about_change and not label & METRICS and not mention.names):
                 label |= last.label
+            elif label < last.label and mention.periods and mention.periods != last.periods:
+                label = last.label  # "51% of sales in 2023, and 49% of sales in 2022"
             elif mention.owners and not label & METRICS:
                 label |= last.label & METRICS
             if re.match(r"\W*(?:to\b|[至到])", mention.clause):
@@ -237,9 +319,30 @@ def _in_context(mentions: list[Mention]) -> list[Mention]:
                 owners=mention.owners or (last.owners if last else frozenset()),
                 periods=periods,
                 trend=trend,
+                against=against,
             )
         )
     return done
+
+
+def reasons_given(source: str) -> Terms:
+    """The words for "because", if a sentence gives a reason at all."""
+    return (
+        _BECAUSE
+        if re.search(r"due to|driven|reflect|result of|because|attribut", source)
+        else frozenset()
+    )
+
+
+def unmatched_moves(mention: Mention, source: str) -> bool:
+    """Whether its clause has a further rise, fall or denial that `source` has not."""
+    clause = _EITHER_WAY.sub("", mention.clause).lower()
+    own = bool(mention.is_change or mention.trend or mention.denied)
+    for found in list(_MOVE_OR_DENIAL.finditer(clause))[own:]:
+        following = "".join(clause[found.end() :].split()[:1]).strip(".,;")
+        if f"{found[0]} {following}".strip() not in source.lower():
+            return True
+    return False
 
 
 def contradicts_itself(mentions: list[Mention]) -> bool:

@@ -23,6 +23,7 @@ _SPACED_CELL = re.compile(
 _COLUMN_WORD = re.compile(
     r"(?i)(?:[$%] ?)?\b(?:change|increase|notes?|variance|total|thereafter)\b"
 )
+_OPENS_FIGURE = re.compile(r"[-−(\s]*\.?\d|[-–—]+$")
 _COMPARED = re.compile(r"(?i) ?[-–/] ?| (?:to|vs\.?|versus) ")
 
 
@@ -49,6 +50,7 @@ def printed_number(fact: Fact) -> Quantity:
 
 def text_blocks(text: str) -> list[Paragraph | Table]:
     """The tables, and the text between them. The lines above a table are its caption too."""
+    text = text.replace("\u200b", "")  # filings pad their empty cells with it
     lines = [line for line in text.splitlines() if not _RULE.fullmatch(line)]
     rows = [_cells(line) for line in lines]
     blocks: list[Paragraph | Table] = []
@@ -154,7 +156,9 @@ def _squared(rows: list[Row]) -> list[Row]:
     rows = [_signs_joined(row) for row in rows]
     if len({len(row) for row in rows}) == 1:
         return rows
-    if len({len(row) for row in rows if _has_figures(row)}) > 1:
+    rows = [["", *row] if _lacks_label(row, rows) else row for row in rows]
+    figures = [row for row in rows if _has_figures(row)]
+    if len({len(row) for row in figures}) > 1 or _is_padded_alike(figures):
         # Empty cells are then only padding, and say nothing of a figure's column.
         rows = [[row[0], *filter(None, row[1:])] for row in rows]
     lengths = {len(row) for row in rows if len(row) > 1}
@@ -176,13 +180,31 @@ def _squared(rows: list[Row]) -> list[Row]:
     return squared
 
 
+def _is_padded_alike(rows: list[Row]) -> bool:
+    """Whether each row has empty cells, and as many figures as the others."""
+    counts = {sum(map(bool, row[1:])) for row in rows}
+    return len(counts) == 1 and all("" in row[1:] for row in rows) and _has_signs(rows)
+
+
+def _has_signs(rows: list[Row]) -> bool:
+    return any(re.search(r"[$€£%)]", cell) for row in rows for cell in row[1:])
+
+
+def _lacks_label(row: Row, rows: list[Row]) -> bool:
+    """A total has no label, and its empty cell may have been dropped."""
+    if not (row[1:] and cell_quantity(row[0])):
+        return False
+    return 2 * sum(bool(other and cell_quantity(other[0])) for other in rows) < len(rows) - 1
+
+
 def _placed(heading: Row, model: Row, *, has_subheadings: bool) -> Row:
     """A heading row whose cells are not as many as those of `model`, a row of figures."""
     if len(heading) in (1, len(model)):
         return heading
     dated = [any(named.when.year for named in find_periods(cell)) for cell in heading]
     one_short = len(heading) == len(model) - 1 > 2 and heading[0] and not any(dated)
-    if len(heading) < len(model) and (dated[0] or one_short):
+    all_periods = all(map(find_periods, heading))
+    if len(heading) < len(model) and (dated[0] or one_short or all_periods):
         heading = ["", *heading]  # there was no cell over the labels
     if len(heading) > len(model):
         named = [cell for cell in heading if not cell.lower().startswith("note")]
@@ -196,10 +218,12 @@ def _placed(heading: Row, model: Row, *, has_subheadings: bool) -> Row:
 
 def _signs_joined(row: Row) -> Row:
     """Filings put "$", ")" and "%" in cells of their own."""
-    row = list(row)
+    row = ["", *row] if row[:1] == ["$"] and row[1:] and cell_quantity(row[1]) else list(row)
     for index in range(1, len(row)):
-        if row[index] in ("$", "€", "£") and row[index + 1 :] and cell_quantity(row[index + 1]):
+        if row[index] in ("$", "€", "£") and _OPENS_FIGURE.match(
+            "".join(row[index + 1 : index + 2])
+        ):
             row[index], row[index + 1] = "", row[index] + row[index + 1]
-        elif row[index] in (")", "%", ")%") and row[index - 1][-1:].isdigit():
+        elif row[index] in (")", "%", ")%", "%)") and re.search(r"\d ?\)?$", row[index - 1]):
             row[index - 1], row[index] = row[index - 1] + row[index], ""
     return row

@@ -12,7 +12,7 @@ from deep_inquire.settings import Settings
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.text.safety import defuse
 from deep_inquire.text.sentences import split_sentences
-from deep_inquire.types.claims import Claim
+from deep_inquire.types.claims import Claim, Finding
 from deep_inquire.types.evidence import Passage
 from deep_inquire.verify.audit.wording import estimate
 from deep_inquire.verify.gate.checking import Checked, Gate
@@ -35,6 +35,9 @@ class Outcome:
     verdict: str
     method: str
     reason: str
+    finding: Finding = "open"
+    place: str | None = None
+    right: str | None = None
 
 
 @asynccontextmanager
@@ -75,7 +78,15 @@ async def audit_claim(claim: str, source: str, client: "ModelClient | None" = No
         guess = estimate(claim, source)
         return Outcome("supported" if guess.supported else "unsupported", "wording", guess.reason)
     verdicts, methods = ["unsupported", "unchecked", "supported"], ["wording", "judge"]
-    return min(found, key=lambda o: (verdicts.index(o.verdict), o.method not in methods))
+    return min(
+        found,
+        key=lambda o: (
+            o.finding != "contradicted",
+            verdicts.index(o.verdict),
+            o.finding == "confirmed",
+            o.method not in methods,
+        ),
+    )
 
 
 async def audit(
@@ -97,14 +108,19 @@ async def audit(
 def _with_judge(checked: Checked, claim: Claim) -> Outcome:
     if claim.verdict == "unchecked" and not checked.open:
         return Outcome("unsupported", "judge", f"It is {claim.kind}, which no source states.")
-    return Outcome(claim.verdict, claim.method, claim.reason)
+    return _outcome(claim)
+
+
+def _outcome(claim: Claim) -> Outcome:
+    place, right = claim.place or None, claim.right or None
+    return Outcome(claim.verdict, claim.method, claim.reason, claim.finding, place, right)
 
 
 def _without_judge(checked: Checked, claim: Claim, gate: Gate, keys: Sequence[str]) -> Outcome:
     if claim.verdict == "unchecked" or _says_more(checked, claim):
         guess = estimate(claim.text, "\n\n".join(gate.index.text(key) for key in keys))
         return Outcome("supported" if guess.supported else "unsupported", "wording", guess.reason)
-    return Outcome(claim.verdict, claim.method, claim.reason)
+    return _outcome(claim)
 
 
 def _says_more(checked: Checked, claim: Claim) -> bool:

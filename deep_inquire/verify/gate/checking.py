@@ -14,9 +14,11 @@ from deep_inquire.types.claims import Claim
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
 from deep_inquire.verify.gate.confidence import LEVELS, confidence_of
+from deep_inquire.verify.gate.findings import Found
 from deep_inquire.verify.gate.grounding import Grounding, ground
 from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.kinds import is_about_the_research, is_caption, kind_of
+from deep_inquire.verify.gate.places import passage_place, place_of
 from deep_inquire.verify.gate.quotations import Quotable, contains, normalised, quotations_in
 from deep_inquire.verify.gate.rows import row_mentions
 from deep_inquire.verify.gate.stream import Segment
@@ -34,9 +36,8 @@ class Checked:
     body: str  # safe, with the right keys in it and its figures corrected
     claim: Claim | None = None
     open: bool = False  # code could not settle it, so a judge should read it
-    unexplained: frozenset[str] = (
-        frozenset()
-    )  # words that its figures and quotations do not account for
+    unexplained: frozenset[str] = frozenset()  # words that no fact or quotation accounts for
+    unaccounted: tuple[Mention, ...] = ()  # figures that code found in no fact and no formula
 
     @property
     def text(self) -> str:
@@ -119,28 +120,36 @@ class Gate:
             reason="The passage has this sentence word for word.",
             confidence=confidence_of(keys, self.index, exact=True),
             support=(plain(body),),
+            finding="confirmed",
+            place=passage_place(evidence[0], self.index),
         )
         return Checked(segment=segment, body=self.citing(body, evidence), claim=claim)
 
     def _grounded(self, segment: Segment, found: Grounding, cited: list[str]) -> Checked:
         sentence = plain(found.body)
-        if found.objections:
-            worst = max(found.objections, key=lambda objection: objection.certain)
-            claim = _unsupported(sentence, worst.reason, found.method, cited)
-            return Checked(segment=segment, body=found.body, claim=claim, open=not worst.certain)
+        if found.failures:
+            return self._failed(segment, found, cited)
         # Another cited passage may be there for the words that no figure accounts for.
         evidence = list(dict.fromkeys([*found.keys, *(cited if found.keeps(cited) else [])]))
         levels = [confidence_of(keys, self.index, exact=True) for keys in found.witnesses]
+        reason = f"Each {found.method} is in the evidence."
+        if found.formulas:
+            reason = f"Recomputed: {'; '.join(found.formulas)}."
         claim = Claim(
             text=sentence,
             verdict="corrected" if found.corrections else "supported",
             method=found.method,
             evidence=tuple(evidence),
-            reason=" ".join(found.corrections) or f"Each {found.method} is in the evidence.",
+            reason=" ".join(why for why, _ in found.corrections) or reason,
             kind=kind_of(sentence) if len(found.unexplained) > 1 else "fact",
             confidence=min(levels, key=LEVELS.index),
             support=tuple(dict.fromkeys(found.support)),
+            finding="open" if found.unexplained else "confirmed",
+            place=found.places[0],
+            formulas=tuple(found.formulas),
         )
+        if found.corrections:
+            claim = self._contradicted(claim, found.corrections[0][1])
         return Checked(
             segment=segment,
             body=self.citing(found.body, evidence),
@@ -148,6 +157,27 @@ class Gate:
             open=bool(found.unexplained) and claim.kind == "fact",
             unexplained=frozenset(found.unexplained),
         )
+
+    def _failed(self, segment: Segment, whole: Grounding, cited: list[str]) -> Checked:
+        reason, worst = min(
+            whole.failures, key=lambda failure: (failure[1].finding == "open", failure[1].in_doubt)
+        )
+        claim = _unsupported(plain(whole.body), reason, whole.method, cited)
+        claim = replace(claim, formulas=tuple(filter(None, (*whole.formulas, worst.formula))))
+        if worst.finding == "contradicted":
+            return Checked(segment=segment, body=whole.body, claim=self._contradicted(claim, worst))
+        # No judge can put into a source a quotation that it lacks.
+        return Checked(
+            segment=segment,
+            body=whole.body,
+            claim=claim,
+            open=whole.method != "quotation",
+            unaccounted=tuple(whole.unaccounted),
+        )
+
+    def _contradicted(self, claim: Claim, found: Found) -> Claim:
+        place = place_of(found.facts[0], self.index)
+        return replace(claim, finding="contradicted", place=place, right=found.right)
 
     def _unsettled(
         self, segment: Segment, body: str, cited: list[str], unknown: list[str]

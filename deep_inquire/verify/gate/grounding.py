@@ -1,15 +1,23 @@
-"""Finds each figure and quotation of one claim in the evidence, and puts altered figures back."""
+"""Holds each figure and quotation of one claim against the evidence, and sees what is left."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from deep_inquire.facts.prose.mentions import Mention, contradicts_itself
-from deep_inquire.facts.vocabulary import HAN, terms_of
+from deep_inquire.facts.prose.mentions import (
+    Mention,
+    contradicts_itself,
+    reasons_given,
+    unmatched_moves,
+)
+from deep_inquire.facts.vocabulary import HAN, PHRASING, PROFITS, initials_of, terms_of
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.cleaning import plain
 from deep_inquire.text.numbers import format_figure
+from deep_inquire.verify.gate.findings import Found, settle
 from deep_inquire.verify.gate.index import EvidenceIndex
-from deep_inquire.verify.gate.matching import Objection, find_correction, find_match
+from deep_inquire.verify.gate.matching import find_correction
+from deep_inquire.verify.gate.naming import company_words
+from deep_inquire.verify.gate.places import passage_place, place_of
 from deep_inquire.verify.gate.quotations import Quotable
 
 
@@ -17,11 +25,14 @@ from deep_inquire.verify.gate.quotations import Quotable
 class Grounding:
     body: str
     method: str
-    keys: list[str] = field(default_factory=list)  # one for each figure and quotation
-    witnesses: list[list[str]] = field(default_factory=list)  # all that bear each one out
+    keys: list[str] = field(default_factory=list)  # of all that it rests on
+    witnesses: list[list[str]] = field(default_factory=list)  # all that bear each figure out
     support: list[str] = field(default_factory=list)
-    corrections: list[str] = field(default_factory=list)
-    objections: list[Objection] = field(default_factory=list)
+    places: list[str] = field(default_factory=list)
+    formulas: list[str] = field(default_factory=list)
+    corrections: list[tuple[str, Found]] = field(default_factory=list)  # each with its reason
+    failures: list[tuple[str, Found]] = field(default_factory=list)
+    unaccounted: list[Mention] = field(default_factory=list)  # in no fact and no formula
     unexplained: set[str] = field(default_factory=set)
 
     def keeps(self, cited: Sequence[str]) -> bool:
@@ -39,54 +50,80 @@ def ground(
     index: EvidenceIndex,
     quotable: Quotable,
 ) -> Grounding:
-    found = Grounding(body=body, method="figure" if mentions else "quotation")
+    whole = Grounding(body=body, method="figure" if mentions else "quotation")
+    explained = set(PHRASING)
     if not mentions:
-        found.unexplained = set(terms_of(plain(body)))
-    explained: set[str] = set()
+        whole.unexplained = set(terms_of(plain(body)))
     for quotation in quotations:
         if key := quotable.holding(quotation, cited):
-            found.keys.append(key)
-            found.witnesses.append([key])
-            found.support.append(quotation)
+            whole.keys.append(key)
+            whole.witnesses.append([key])
+            whole.support.append(quotation)
+            whole.places.append(passage_place(key, index))
             explained |= terms_of(quotation)
             mentions = [m for m in mentions if m.quantity.text not in quotation]
         else:
-            found.method = "quotation"
-            found.objections.append(Objection(f"“{quotation}” is not in the evidence."))
-    if contradicts_itself(mentions):
-        found.objections.append(Objection("Its figures move the other way from its words."))
+            whole.method = "quotation"
+            whole.failures.append((f"“{quotation}” is not in the evidence.", Found(finding="open")))
 
-    results = [find_match(mention, cited, index) for mention in mentions]
-    used = {fact for matches, _ in results for fact in matches}
+    results = [settle(mention, cited, index) for mention in mentions]
+    used = {fact for found in results if found.finding == "confirmed" for fact in found.facts}
     spare = [f for f in index.figure_facts if f.key in cited and f not in used]
     edits: list[tuple[tuple[int, int], str]] = []
-    for mention, (matches, objection) in zip(mentions, results, strict=True):
+    for mention, found in zip(mentions, results, strict=True):
         written = mention.quantity.text
-        if objection and (right := find_correction(mention, spare, index)):
+        if found.finding == "confirmed":
+            if found.facts[0].figure and not found.formula and _can_restyle(mention, body):
+                edits.append((mention.quantity.span, _shown(found.facts[0], mention)))
+        elif found.moved and (right := find_correction(mention, spare, index)):
             spare.remove(right)
-            matches = [right]
             edits.append((mention.quantity.span, _shown(right, mention)))
-            found.corrections.append(f"{written} was put back to {edits[-1][1]}.")
-        elif objection:
-            found.objections.append(Objection(f"{written} {objection.reason}.", objection.certain))
+            found = Found(finding="contradicted", facts=[right], right=edits[-1][1])
+            whole.corrections.append((f"{written} was put back to {found.right}.", found))
+        else:
+            whole.failures.append((f"{written} {found.reason}.", found))
+            if found.finding == "open" and not found.in_doubt:
+                whole.unaccounted.append(mention)
             continue
-        elif matches[0].figure and _can_restyle(mention, body):
-            edits.append((mention.quantity.span, _shown(matches[0], mention)))
-        fact = matches[0]
-        found.keys.append(fact.key)
-        found.witnesses.append([match.key for match in matches])
-        found.support.append(fact.words)
-        found.unexplained |= mention.label
-        explained |= index.with_aliases(fact.said.words | fact.context)
-        if any(when.year for when in mention.periods) and not (fact.said.periods or fact.years):
-            found.unexplained.add("period")
-    found.unexplained -= explained | _SAID_BY_THE_SIGN
+        explained |= _account_for(mention, found, whole, index)
+    if contradicts_itself(mentions):
+        reason = "Its figures move the other way from its words."
+        whole.failures.append((reason, _reversed(results)))
+    whole.unexplained -= explained
     for (start, end), text in reversed(edits):
-        found.body = found.body[:start] + text + found.body[end:]
-    return found
+        whole.body = whole.body[:start] + text + whole.body[end:]
+    return whole
 
 
-_SAID_BY_THE_SIGN = terms_of("increase decrease decline growth drop loss total")
+def _reversed(results: Sequence[Found]) -> Found:
+    facts = [found.facts[0] for found in results if found.finding == "confirmed"]
+    return Found(finding="contradicted" if len(facts) > 1 else "open", facts=facts)
+
+
+def _account_for(
+    mention: Mention, found: Found, whole: Grounding, index: EvidenceIndex
+) -> set[str]:
+    """Adds what the figure rests on, and returns the words that this explains."""
+    facts = found.facts if found.formula else found.facts[:1]
+    whole.keys += [fact.key for fact in facts]
+    whole.witnesses += [[f.key] for f in facts] if found.formula else [[f.key for f in found.facts]]
+    whole.support += [fact.words for fact in facts]
+    whole.places.append(place_of(facts[0], index))
+    whole.formulas += filter(None, [found.formula])
+    whole.unexplained |= mention.words
+    if any(when.year for when in mention.periods) and not (facts[0].periods or facts[0].years):
+        whole.unexplained.add("(period)")
+    if not found.moved or unmatched_moves(mention, " ".join(f.words for f in found.facts)):
+        whole.unexplained.add("(direction)")
+    words = {word for f in found.facts for word in f.said.words | f.labels | f.context | f.entity}
+    if index.is_anonymous(facts[0].key):
+        words |= company_words(mention)
+    if found.formula or index.is_abbreviated(facts[0], mention.names):
+        words |= {"margin"} | initials_of(facts[0].fact.segment if facts[0].fact else "")
+    words |= reasons_given(facts[0].words)
+    if words & PROFITS:
+        words.add("@profit")
+    return {*index.with_aliases(frozenset(words)), *(["net"] if mention.is_change else [])}
 
 
 def _shown(fact: WordedFact, mention: Mention) -> str:

@@ -1,16 +1,41 @@
 """A run's evidence, arranged for look-up."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import cache
 from math import log
 
+from deep_inquire.facts.companies.directory import KNOWN, name_key
+from deep_inquire.facts.conflicts import supersedes
 from deep_inquire.facts.prose.mentions import Mention
-from deep_inquire.facts.values import allowed_sizes
-from deep_inquire.facts.vocabulary import Terms, terms_of
+from deep_inquire.facts.values import agree, allowed_sizes
+from deep_inquire.facts.vocabulary import PROFITS, Terms, initials_of, terms_of
 from deep_inquire.facts.worded import WordedFact, figure_facts, passage_facts, title_names
+from deep_inquire.text.caches import while_busy
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
+
+
+@cache
+def _well_known() -> list[Terms]:
+    """For each well-known company, its ticker and those of its names that are one word."""
+    names: defaultdict[str, set[str]] = defaultdict(set)
+    for name, ticker in KNOWN.items():
+        names[ticker] |= {
+            term
+            for text in (name, ticker)
+            if len(terms_of(text)) == 1
+            for term in terms_of(text)
+            if len(term) > 1
+        }
+    return [frozenset(terms) for terms in names.values()]
+
+
+@while_busy(1024)
+def _names_a_company(text: str) -> bool:
+    return any(name_key(word) in KNOWN for word in set(re.findall(r"\b[A-Z]\w+", text)))
 
 
 class EvidenceIndex:
@@ -30,7 +55,7 @@ class EvidenceIndex:
             described = f"{passage.title} , {passage.heading} , {passage.author} , {passage.url}"
             self.terms[key] = terms_of(passage.text) | terms_of(described)
             self._source_terms[passage.url] |= self.terms[key]
-        self._entities = {fact.said.owners for fact in self.figure_facts}
+        self._arrange([fact for facts in self.facts.values() for fact in facts])
         self._frequency = Counter(term for terms in self.terms.values() for term in terms)
         sized = {
             (float(abs(quantity.value)), order): fact
@@ -39,6 +64,94 @@ class EvidenceIndex:
         }
         self._sizes = sorted(sized)
         self._by_size = [sized[size] for size in self._sizes]
+
+    def _arrange(self, facts: Sequence[WordedFact]) -> None:
+        self._entities = {fact.entity for fact in facts if fact.entity and fact.kind != "prose"}
+        self._entities |= {
+            terms_of(" , ".join((p.identity.company, *p.identity.aliases)))
+            for p in self.passages.values()
+        }
+        self._segments = {fact.segment for fact in facts if fact.segment}
+        self._order = {fact: number for number, fact in enumerate(facts)}
+        self._by_word: defaultdict[str, list[WordedFact]] = defaultdict(list)
+        self._lines: defaultdict[object, list[WordedFact]] = defaultdict(list)
+        self._by_meaning: defaultdict[object, list[WordedFact]] = defaultdict(list)
+        for fact in facts:
+            self._lines[fact.line].append(fact)
+            if meaning := self._meaning(fact):
+                self._by_meaning[meaning].append(fact)
+            for word in (fact.name | fact.printed_name) - {"total"} or fact.labels:
+                self._by_word[word].append(fact)
+
+    def _meaning(self, fact: WordedFact) -> object:
+        """What makes a fact the same thing as one in another table or document."""
+        read = fact.figure or fact.fact
+        if not (read and read.metric and fact.entity and fact.periods) or fact.said.is_change:
+            return None
+        basis = read.basis if read.basis in ("adjusted", "forecast") else ""
+        return fact.entity, read.metric, self.segment_of(fact), basis, fact.readings[0].unit
+
+    def labelled(self, words: Terms) -> list[WordedFact]:
+        """The facts that have one of `words` in their name, in the evidence's order."""
+        words |= PROFITS if "@profit" in words else {"@profit"} if words & PROFITS else set()
+        found = {fact for word in words for fact in self._by_word.get(word, ())}
+        return sorted(found, key=self._order.__getitem__)
+
+    def series(self, fact: WordedFact) -> list[WordedFact]:
+        """The same thing in every period that the evidence has, its own row's first."""
+        alike = self._by_meaning.get(self._meaning(fact), [])
+        own = self._lines[fact.line]
+        return own + [other for other in alike if other not in own] if alike else own
+
+    def superseding(self, fact: WordedFact) -> WordedFact | None:
+        """What a later document of the same company gives for the same thing and period."""
+        passage = self.passages.get(fact.key)
+        if not (passage and passage.identity.end):
+            return None
+        later = [
+            other
+            for other in self._by_meaning.get(self._meaning(fact), [])
+            if other.key in self.passages
+            and supersedes(self.passages[other.key], passage)
+            and other.periods == fact.periods
+        ]
+        return None if any(agree(fact, other, 0) for other in later) else next(iter(later), None)
+
+    def segment_of(self, fact: WordedFact) -> Terms:
+        """Its own, or else the segment that its whole section is about."""
+        passage = self.passages.get(fact.key)
+        if fact.segment or not passage or (passage.table and passage.table.statement):
+            return fact.segment
+        section = terms_of(passage.heading.rpartition(" > ")[2])
+        return section if section in self._segments and fact.metrics else frozenset()
+
+    def segments_in(self, words: Terms) -> Terms:
+        return frozenset().union(*(segment for segment in self._segments if segment <= words))
+
+    def is_abbreviated(self, fact: WordedFact, names: Terms) -> bool:
+        """Whether one of `names` is the initials of the fact's segment, as EMEA is."""
+        return bool(fact.fact and names & initials_of(fact.fact.segment))
+
+    def revenues_beside(self, fact: WordedFact) -> list[WordedFact]:
+        segment = self.segment_of(fact)
+        return [
+            other
+            for other in self._by_word.get("@revenue", ())
+            if other.name - segment - {"total"} == {"@revenue"}
+            and self.segment_of(other) == segment
+            and not (other.said.is_change or other.readings[0].unit)
+            and (other.key == fact.key or (other.entity and other.entity == fact.entity))
+        ]
+
+    def totals_of(self, fact: WordedFact) -> list[WordedFact]:
+        """The next total below it in its column."""
+        below = (
+            other
+            for other in self.facts[fact.key]
+            if other.fact and fact.fact and other.kind == fact.kind == "cell"
+            if other.fact.column == fact.fact.column and self._order[other] > self._order[fact]
+        )
+        return [other for other in below if "total" in other.core or not other.core][:1]
 
     def near(self, claimed: Mention) -> list[WordedFact]:
         """The facts, from all the evidence, that are about as large as the claimed figure."""
@@ -51,7 +164,9 @@ class EvidenceIndex:
         return self.figure_facts if fact.figure else self.facts[fact.key]
 
     def with_aliases(self, names: Terms) -> Terms:
-        return names.union(*(entity for entity in self._entities if entity & names))
+        return names.union(
+            *(entity for entity in (*self._entities, *_well_known()) if entity & names)
+        )
 
     def entities_in(self, words: Terms) -> Terms:
         """Those of `words` that name an entity which has figures."""
@@ -62,7 +177,14 @@ class EvidenceIndex:
         passage = self.passages.get(key)
         if passage is None or self.with_aliases(owners) & self._source_terms[passage.url]:
             return False
-        return bool(title_names(passage) or self.entities_in(self.terms[key]))
+        return not self.is_anonymous(key)
+
+    def is_anonymous(self, key: str) -> bool:
+        """Whether a passage gives no sign of whom it is about."""
+        passage = self.passages.get(key)
+        if passage is None or title_names(passage) or any(f.entity for f in self.facts[key]):
+            return False
+        return not (self.entities_in(self.terms[key]) or _names_a_company(passage.text))
 
     def closest(self, words: Terms, count: int) -> list[str]:
         """The keys of the evidence that shares the most, and the rarest, of `words`."""

@@ -128,6 +128,8 @@ def _judged(
             claim, verdict="unsupported", method="judge", reason=reason, confidence="low"
         )
         return replace(checked, claim=claim, open=False)
+    if checked.unaccounted:  # a number in no fact and no formula is never supported
+        return replace(checked, open=False)
     named = [key for key in (key.strip("[] ").upper() for key in entry.keys) if key in shown]
     keys = list(dict.fromkeys([*(claim.evidence if by_code or not entry.keys else ()), *named]))
     if not keys:

@@ -1,0 +1,173 @@
+"""The formulas that a claim may mean, over the facts that its words name and no others."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.values import is_taken_by_size, signed_value
+from deep_inquire.facts.vocabulary import listed, term_list, terms_of
+from deep_inquire.facts.worded import WordedFact
+from deep_inquire.verify.gate.derivations import Derivation, Operation, derive, operand
+from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.naming import Fit, best_of, fit_of
+from deep_inquire.verify.gate.timing import (
+    can_be_then,
+    compared_with,
+    is_dated,
+    is_latest,
+    months_between,
+)
+
+_MOST_NAMED = 8  # facts of one period. With more, some two of them give any figure
+_ADDS, _AVERAGES = (terms_of(" ".join(listed(name))) for name in ("adds", "averages"))
+_MARGIN = re.compile(r"(?i)margin|利率")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    derivation: Derivation
+    is_meant: bool  # the words name its inputs and its operation in full, and nothing more
+
+
+def candidates(claimed: Mention, named: Sequence[Fit], index: EvidenceIndex) -> list[Candidate]:
+    """`named` are the facts of the claim's company and basis that its sentence names."""
+    levels = [
+        fit
+        for fit in named
+        if not (fit.fact.said.is_change or fit.fact.said.quantity.in_range or fit.fact.is_doubtful)
+    ]
+    if claimed.is_change:
+        return list(_changes(claimed, levels, index))
+    now = [fit for fit in levels if _is_now(claimed, fit.fact, index)]
+    if claimed.quantity.unit in ("%", "x") or (claimed.is_bare and "ratio" in claimed.clause):
+        return [*_quotients(claimed, now, index), *_totals(claimed, now)]
+    return list(_totals(claimed, now))
+
+
+def _is_now(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> bool:
+    if claimed.base and not is_dated(claimed):
+        return can_be_then(claimed, fact) and not is_latest(fact, index.series(fact))
+    return can_be_then(claimed, fact) if is_dated(claimed) else is_latest(fact, index.series(fact))
+
+
+def _changes(claimed: Mention, levels: Sequence[Fit], index: EvidenceIndex) -> Iterator[Candidate]:
+    unit, of_margin = claimed.quantity.unit, bool(_MARGIN.search(claimed.clause))
+    with_history = [
+        fit
+        for fit in levels
+        if len(index.series(fit.fact)) > 1 and _can_change(fit.fact, unit, of_margin=of_margin)
+    ]
+    best = [fit for fit in best_of(with_history) if _is_now(claimed, fit.fact, index)]
+    operation: Operation = "growth" if unit == "%" else "ratio" if unit == "x" else "difference"
+    for fit in best:
+        for old in compared_with(claimed, fit.fact, index.series(fit.fact)):
+            by_size = is_taken_by_size(claimed, fit.fact, old)
+            pair = [operand(fact, unsigned=by_size) for fact in (fit.fact, old)]
+            # "Up 3%" of a percentage is as often three points.
+            is_loose = unit == "%" and fit.fact.readings[0].unit == "%"
+            if change := derive(operation, pair):
+                yield Candidate(change, fit.is_exact and not is_loose)
+    if unit == "pp" and of_margin:
+        yield from _margin_changes(claimed, levels, index)
+    elif claimed.compares or not best:
+        yield from _gaps(claimed, levels, index)
+
+
+def _can_change(fact: WordedFact, unit: str, *, of_margin: bool) -> bool:
+    """A margin has the name of its profit, and only its unit tells them apart."""
+    is_rate = fact.readings[-1].unit == "%"
+    if unit == "pp" or (of_margin and not _MARGIN.search(fact.said.clause)):
+        return is_rate
+    if fact.readings[0].unit == "%":
+        return unit == "%" and (of_margin or not (fact.name & fact.metrics))
+    return True
+
+
+def _margin_changes(
+    claimed: Mention, levels: Sequence[Fit], index: EvidenceIndex
+) -> Iterator[Candidate]:
+    now = [fit for fit in levels if _is_now(claimed, fit.fact, index)]
+    for margin in _quotients(claimed, now, index):
+        earlier = [compared_with(claimed, f, index.series(f)) for f in margin.derivation.facts]
+        for part, whole in product(*earlier):
+            before = derive("share", [part, whole]) if _at_one_time(part, whole) else None
+            if change := before and derive("difference", [margin.derivation, before]):
+                yield Candidate(change, is_meant=False)
+
+
+def _gaps(claimed: Mention, levels: Sequence[Fit], index: EvidenceIndex) -> Iterator[Candidate]:
+    """By how much one line is above another."""
+    now = [fit for fit in levels if not fit.unsaid and _is_now(claimed, fit.fact, index)]
+    for first, second in _ordered_pairs(claimed, _distinct(claimed, now)):
+        if gap := derive("difference", [first, second]):
+            yield Candidate(gap, is_meant=False)
+
+
+def _quotients(claimed: Mention, now: Sequence[Fit], index: EvidenceIndex) -> Iterator[Candidate]:
+    amounts = [fit for fit in now if fit.fact.readings[0].unit not in ("%", "pp", "x")]
+    operation: Operation = "share" if claimed.quantity.unit in ("%", "pp") else "ratio"
+    pairs = list(_ordered_pairs(claimed, _distinct(claimed, amounts)))
+    is_margin = _MARGIN.search(claimed.clause)
+    for part in (fit.fact for fit in best_of(amounts) if operation == "share"):
+        # The whole goes without saying: a margin's is the revenue, and a line's is its total.
+        wholes = index.revenues_beside(part) if is_margin else index.totals_of(part)
+        pairs += [(part, whole) for whole in wholes if _at_one_time(part, whole)]
+    for part, whole in dict.fromkeys(pairs):
+        by_size = signed_value(part) < 0 and is_taken_by_size(claimed, part, part)
+        inputs = [operand(part, unsigned=by_size), operand(whole, unsigned=by_size)]
+        if part is not whole and (quotient := derive(operation, inputs)):
+            yield Candidate(quotient, is_meant=False)
+
+
+def _distinct(claimed: Mention, fits: Sequence[Fit]) -> list[WordedFact]:
+    """For each thing that the sentence names, the facts that it names best."""
+    whole = [fit_of(claimed, fit.fact, claimed.words) for fit in fits]
+    kept = [
+        fit
+        for fit in sorted(whole, key=lambda fit: (len(fit.unsaid), -len(fit.own)))
+        if not any(o.own == fit.own and len(o.unsaid) < len(fit.unsaid) for o in whole)
+    ]
+    return [fit.fact for fit in kept[: 3 * _MOST_NAMED]]
+
+
+def _ordered_pairs(
+    claimed: Mention, facts: Sequence[WordedFact]
+) -> Iterator[tuple[WordedFact, WordedFact]]:
+    """Two lines of one period, with the one that the sentence names first in front."""
+    order = term_list(claimed.clause)
+    for one, other in combinations(facts, 2):
+        mine, theirs = (claimed.words & f.labels for f in (one, other))
+        if mine != theirs and _at_one_time(one, other):
+            places = [
+                min(
+                    (order.index(w) for w in only if w in order), default=-1 if only else len(order)
+                )
+                for only in (mine - theirs, theirs - mine)
+            ]
+            yield (one, other) if places[0] <= places[1] else (other, one)
+
+
+def _at_one_time(one: WordedFact, other: WordedFact) -> bool:
+    alike = one.entity == other.entity and (one.kind == other.kind or bool(one.periods))
+    return alike and (one.periods == other.periods or months_between(one, other) == 0)
+
+
+def _totals(claimed: Mention, now: Sequence[Fit]) -> Iterator[Candidate]:
+    """Of the lines that are named, or of one line over the periods that are named."""
+    averages = bool(claimed.label & _AVERAGES)
+    if not (averages or claimed.label & _ADDS or " and " in claimed.clause):
+        return
+    groups: defaultdict[object, list[WordedFact]] = defaultdict(list)
+    for fit in now:
+        fact = fit.fact
+        if not fit.unsaid and not any(fit.own < o.own and o.fact.key == fact.key for o in now):
+            groups[fact.key, fact.periods, fact.readings[0].unit].append(fact)
+    if len(claimed.periods) > 1:
+        for fit in best_of(now):
+            groups[fit.fact.line].append(fit.fact)
+    for facts in groups.values():
+        if total := derive("average" if averages else "sum", facts):
+            yield Candidate(total, is_meant=False)

@@ -1,0 +1,86 @@
+"""Which facts a claim's words name, whatever number it gives."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from deep_inquire.facts.companies.directory import KNOWN
+from deep_inquire.facts.companies.mentions import PLACES
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.vocabulary import PHRASING, PROFITS, Terms, pattern_of, terms_of
+from deep_inquire.facts.worded import WordedFact
+
+_GOES_WITHOUT_SAYING = terms_of("total net gaap")
+_COMPANY = re.compile(
+    rf"((?:[A-Z][a-z]\w* )*[A-Z][a-z]\w*)(?:['’]s| {pattern_of('acts')})"
+    r"|((?:[A-Z][\w&]*,? ){1,5})(?i:inc|corp\w*|co|ltd|plc|llc)\b"
+    rf"|({'|'.join(name for name in KNOWN if not name.isascii())})"
+)
+_OF_A_CHANGE = terms_of("net absolute percentage")
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    """How well a claim's words name one fact."""
+
+    fact: WordedFact
+    own: Terms  # the claim's words that are in the fact's labels
+    left: Terms  # its words that are neither there nor around the fact
+    unsaid: Terms  # the words of the fact's name that the sentence lacks
+    is_exact: bool  # the figure's own words are the fact's name, no more and no less
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the sentence has most of the fact's name."""
+        return bool(self.own) and 2 * len(self.unsaid) <= len(self.fact.name)
+
+    @property
+    def rank(self) -> tuple[int, int, int]:
+        """Lowest is best."""
+        optional = self.fact.name & _GOES_WITHOUT_SAYING - self.own - {"total"}
+        return (
+            len(self.left) + len(self.unsaid),
+            -len(self.own - _GOES_WITHOUT_SAYING),
+            len(optional),
+        )
+
+
+def subject_of(claimed: Mention) -> Terms:
+    """The words that say what the figure measures."""
+    phrasing = PHRASING | _OF_A_CHANGE if claimed.is_change else PHRASING
+    labels = (label for label in (claimed.label, *claimed.inherited) if label - phrasing)
+    return next(labels, claimed.label)
+
+
+def company_words(claimed: Mention) -> Terms:
+    """Those that can only be a company's name: "Acme's", "Acme, Inc."."""
+    names = (found[1] or found[2] or found[3] for found in _COMPANY.finditer(claimed.clause))
+    return terms_of(" , ".join(n for n in names if not PLACES & set(n.lower().split())))
+
+
+def fit_of(claimed: Mention, fact: WordedFact, subject: Terms | None = None) -> Fit:
+    subject = subject_of(claimed) if subject is None else subject
+    labels, said = fact.labels, claimed.words | {str(when.year) for when in claimed.periods}
+    if "@profit" in said:
+        said |= labels & PROFITS
+        labels |= {"@profit"} if labels & PROFITS else set()
+    elif "@profit" in labels and said & PROFITS:
+        labels, said = labels | said & PROFITS, said | {"@profit"}
+    left = subject - labels - fact.context - fact.entity - PHRASING
+    if not fact.entity:
+        left -= company_words(claimed)
+    left -= _OF_A_CHANGE if claimed.is_change else frozenset()
+    name = fact.name
+    if fact.printed_name - _GOES_WITHOUT_SAYING and not name <= said:
+        name = min(name, fact.printed_name, key=lambda one: len(one - said - _GOES_WITHOUT_SAYING))
+    unsaid = name - said - _GOES_WITHOUT_SAYING
+    borrowed = name & claimed.words - subject - fact.segment - _GOES_WITHOUT_SAYING
+    own = subject & labels
+    return Fit(fact, own, left, unsaid, is_exact=bool(own) and not (left or unsaid or borrowed))
+
+
+def best_of(fits: Iterable[Fit]) -> Sequence[Fit]:
+    """Those that no other is better named than."""
+    ranked = [(fit.rank, fit) for fit in fits]
+    best = min((rank for rank, _ in ranked), default=None)
+    return [fit for rank, fit in ranked if rank == best]

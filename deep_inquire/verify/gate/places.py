@@ -1,0 +1,50 @@
+"""A fact as a reader would look it up, and its value as the source gives it."""
+
+from deep_inquire.facts.worded import WordedFact
+from deep_inquire.text.cleaning import safe_line
+from deep_inquire.text.numbers import SCALE_NAMES, format_figure, with_units
+from deep_inquire.verify.gate.index import EvidenceIndex
+
+
+def place_of(fact: WordedFact, index: EvidenceIndex) -> str:
+    if figure := fact.figure:
+        period = (figure.period.label or str(figure.period.end)) if figure.period else ""
+        source = " ".join(filter(None, (figure.provider, figure.form)))
+        name = figure.metric_label or figure.metric.replace("_", " ")
+        return ", ".join(filter(None, (source, figure.entity, figure.segment, name, period)))
+    parts = [passage_place(fact.key, index)]
+    if fact.kind == "cell" and (cell := fact.fact):
+        row = " > ".join(filter(None, cell.path))
+        if row == cell.heading:  # a record, whose row is known by its owner and its period
+            row = ", ".join(filter(None, (cell.entity, *(str(w.year) for w in cell.periods))))
+        parts += [row and f"row “{row}”", cell.heading and f"column “{cell.heading}”"]
+    else:
+        parts.append(f"“{fact.words[:160]}”")
+    return safe_line(", ".join(filter(None, parts)))
+
+
+def passage_place(key: str, index: EvidenceIndex) -> str:
+    passage = index.passages.get(key)
+    if passage is None:
+        return ""
+    parts = (passage.title or passage.url, passage.heading, passage.page and f"page {passage.page}")
+    return safe_line(", ".join(dict.fromkeys(part for part in parts if part)))
+
+
+def shown_value(fact: WordedFact, *, with_direction: bool = False) -> str:
+    """A cell keeps its printed digits, and gains its table's currency and scale."""
+    if fact.figure:
+        return format_figure(fact.figure)
+    reading, said = fact.readings[0], fact.said
+    text = said.quantity.text
+    if fact.kind == "cell" and reading.scale in (0, *SCALE_NAMES):
+        number = (
+            f"{abs(reading.value).scaleb(-reading.scale):,f} {SCALE_NAMES.get(reading.scale, '')}"
+        )
+        text = "-" * (reading.value < 0) + with_units(
+            number.strip(), reading.unit, reading.currency
+        )
+    way = said.change or said.trend
+    if with_direction and way and reading.value > 0 and fact.kind == "prose":
+        return f"{'up' if way > 0 else 'down'} {'' if said.change else 'to '}{text}"
+    return text
