@@ -14,7 +14,7 @@ def isolate(monkeypatch, tmp_path):
         if ours or name.upper().endswith(("_API_KEY", "_TOKEN", "_PROXY")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("DEEP_INQUIRE_HOME", str(tmp_path / "home"))
-    monkeypatch.setenv("PYTHONPATH", str(GUARD))
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, (GUARD, ROOT))))
     # Clients written in Rust or C go round the guard, but they obey a proxy that is not there.
     monkeypatch.setenv("HTTPS_PROXY", "http://127.0.0.1:9")
     (tmp_path / "work").mkdir()

@@ -30,7 +30,12 @@ def lasting_fault(failure: Failure, host: str, model: str) -> ModelError | None:
     if failure.status == 402 or says("no_credit", failure.text):
         return ModelError(f"{server} says that the account is out of credit or quota")
     if failure.status == 401 or says("bad_key", failure.text):
-        return ModelError(f"{server} refused the API key. Check LLM_API_KEY")
+        return ModelError(
+            f"{server} refused the API key. Check LLM_API_KEY: it is sent only to the "
+            "LLM_BASE_URL that is set in the same place"
+        )
+    if failure.status == 307:
+        return ModelError(f"{server} {failure.message}. If you trust that, make it LLM_BASE_URL")
     if failure.status == 403:
         return ModelError(f"{server} denied access: {failure.message}. Check LLM_API_KEY")
     if model and failure.status in (400, 404, 410) and says("no_model", failure.text):

@@ -11,13 +11,11 @@ from deep_inquire.llm.throttle import Throttle
 from deep_inquire.llm.transport import Failure, Transport
 from deep_inquire.settings.model import ModelSettings
 
-_OPENAI = "https://api.openai.com/v1"
-
 
 class Server:
     def __init__(self, settings: ModelSettings) -> None:
         self.settings = settings
-        self._url = settings.llm_base_url or _OPENAI
+        self._url = settings.model_url
         key = settings.llm_api_key.get_secret_value() if settings.llm_api_key else ""
         self.transport = Transport(self._url, key)
         self.throttle = Throttle(settings.llm_concurrency)

@@ -14,7 +14,7 @@ from urllib.parse import urlsplit
 from deep_inquire.text.safety import strip_controls
 
 if TYPE_CHECKING:
-    from httpx import AsyncClient, Response
+    from httpx import AsyncClient, Request, Response
 
 _CONNECT_SECONDS = 5.0
 _KEPT_OPEN_SECONDS = 30.0
@@ -56,11 +56,20 @@ class Transport:
             timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS),
             limits=httpx.Limits(keepalive_expiry=_KEPT_OPEN_SECONDS),
             follow_redirects=True,
+            event_hooks={"request": [self._stay_on_host]},
             verify=self._tls,
             trust_env=not local,  # no proxy for a local server
         )
         self._clients.append(client)
         return client
+
+    async def _stay_on_host(self, request: "Request") -> None:
+        """A redirect would carry the prompt, with the user's documents, to a host never named."""
+        import httpx
+
+        ours, url = httpx.URL(self._base_url), request.url
+        if url.netloc != ours.netloc or url.scheme not in (ours.scheme, "https"):
+            raise Failure(307, self.scrub(f"redirects to {url.scheme}://{url.netloc.decode()}"))
 
     async def aclose(self) -> None:
         clients, self._clients, self._idle = self._clients, [], []

@@ -1,6 +1,7 @@
 """The building blocks of the settings' sections."""
 
 import json
+from dataclasses import dataclass
 from typing import Annotated, Any
 from urllib.parse import urlsplit
 
@@ -16,10 +17,23 @@ class Section(BaseModel):
 
 
 class Env:
-    """The variables that set a field, first one first, besides DEEP_INQUIRE_<FIELD>."""
+    """The variables that set a field, first one first, besides DEEP_INQUIRE_<FIELD>.
 
-    def __init__(self, *names: str) -> None:
+    `generic` is one that other programs read too. Ours outrank it, wherever it stands.
+    """
+
+    def __init__(self, *names: str, generic: str = "") -> None:
         self.names = names
+        self.generic = generic
+
+
+@dataclass(frozen=True)
+class KeyOf:
+    """Marks a key, and names the field with its server's address. The two are read as a pair."""
+
+    address: str
+    usual: str = ""  # the address, if that field has no default
+    needed: bool = True
 
 
 def _split(value: Any) -> Any:

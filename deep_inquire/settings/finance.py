@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, model_validator
 
-from deep_inquire.settings.fields import AsJson, BaseUrl, CommaSeparated, Env, Section
+from deep_inquire.settings.fields import AsJson, BaseUrl, CommaSeparated, Env, KeyOf, Section
 
 ProviderName = Literal["sec", "yahoo", "fmp", "alphavantage", "massive"]
 
@@ -43,15 +43,19 @@ class FinanceSettings(Section):
     sec_user_agent: Annotated[str, Env("SEC_USER_AGENT"), AfterValidator(_check_header)] = ""
     sec_base_url: Annotated[BaseUrl | None, Env("SEC_BASE_URL")] = None
     yahoo_base_url: Annotated[BaseUrl | None, Env("YAHOO_BASE_URL")] = None
-    fmp_api_key: Annotated[SecretStr | None, Env("FMP_API_KEY")] = None
+    fmp_api_key: Annotated[SecretStr | None, Env("FMP_API_KEY"), KeyOf("fmp_base_url")] = None
     fmp_base_url: Annotated[BaseUrl, Env("FMP_BASE_URL")] = "https://financialmodelingprep.com"
     alphavantage_api_key: Annotated[
-        SecretStr | None, Env("ALPHAVANTAGE_API_KEY", "ALPHA_VANTAGE_API_KEY")
+        SecretStr | None,
+        Env("ALPHAVANTAGE_API_KEY", "ALPHA_VANTAGE_API_KEY"),
+        KeyOf("alphavantage_base_url"),
     ] = None
     alphavantage_base_url: Annotated[BaseUrl, Env("ALPHAVANTAGE_BASE_URL")] = (
         "https://www.alphavantage.co"
     )
-    massive_api_key: Annotated[SecretStr | None, Env("MASSIVE_API_KEY", "POLYGON_API_KEY")] = None
+    massive_api_key: Annotated[
+        SecretStr | None, Env("MASSIVE_API_KEY", "POLYGON_API_KEY"), KeyOf("massive_base_url")
+    ] = None
     massive_base_url: Annotated[BaseUrl, Env("MASSIVE_BASE_URL")] = "https://api.massive.com"
     conflict_tolerance: Annotated[float, Field(ge=0, le=1)] = 0.01
     mcp_servers: Annotated[dict[str, McpServer], AsJson] = Field(default_factory=dict)

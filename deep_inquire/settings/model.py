@@ -1,10 +1,13 @@
 """The language model."""
 
 from typing import Annotated, Literal
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, SecretStr
 
-from deep_inquire.settings.fields import AsJson, BaseUrl, Env, Section
+from deep_inquire.settings.fields import AsJson, BaseUrl, Env, KeyOf, Section
+
+OPENAI = "https://api.openai.com/v1"
 
 Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
@@ -18,9 +21,12 @@ def _check_key(key: SecretStr | None) -> SecretStr | None:
 
 class ModelSettings(Section):
     llm_api_key: Annotated[
-        SecretStr | None, Env("LLM_API_KEY", "OPENAI_API_KEY"), AfterValidator(_check_key)
+        SecretStr | None,
+        Env("LLM_API_KEY", generic="OPENAI_API_KEY"),
+        KeyOf("llm_base_url", usual=OPENAI, needed=False),
+        AfterValidator(_check_key),
     ] = None
-    llm_base_url: Annotated[BaseUrl | None, Env("LLM_BASE_URL", "OPENAI_BASE_URL")] = None
+    llm_base_url: Annotated[BaseUrl | None, Env("LLM_BASE_URL", generic="OPENAI_BASE_URL")] = None
     research_model: Annotated[str, Env("LLM_MODEL_NAME")] = ""
     planner_model: Annotated[str, Env("LLM_PLANNER_MODEL")] = ""
     llm_context_tokens: Annotated[int | None, Env("LLM_CONTEXT_TOKENS"), Field(ge=1024)] = None
@@ -36,3 +42,12 @@ class ModelSettings(Section):
     @property
     def has_model(self) -> bool:
         return self.llm_api_key is not None or self.llm_base_url is not None
+
+    @property
+    def model_url(self) -> str:
+        return self.llm_base_url or OPENAI
+
+    @property
+    def model_host(self) -> str:
+        """The host that prompts go to, without any password. Empty if there is no model."""
+        return urlsplit(self.model_url).netloc.rpartition("@")[2] if self.has_model else ""

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, IPvAnyNetwork, NonNegativeInt, PositiveInt, SecretStr
 
-from deep_inquire.settings.fields import AsJson, BaseUrl, CommaSeparated, Env, Section, Words
+from deep_inquire.settings.fields import AsJson, BaseUrl, CommaSeparated, Env, KeyOf, Section, Words
 
 EngineName = Literal[
     "serper", "searxng", "brave", "ddgs", "browser", "wikipedia", "arxiv", "openalex",
@@ -19,14 +19,24 @@ class SearchSettings(Section):
     search_quotas: Annotated[dict[EngineName, NonNegativeInt], AsJson] = {}  # noqa: RUF012
     feeds: Words = ()
 
-    serper_api_key: Annotated[SecretStr | None, Env("SERPER_API_KEY")] = None
-    brave_api_key: Annotated[SecretStr | None, Env("BRAVE_API_KEY")] = None
-    openalex_api_key: Annotated[SecretStr | None, Env("OPENALEX_API_KEY")] = None
-    semantic_scholar_api_key: Annotated[SecretStr | None, Env("SEMANTIC_SCHOLAR_API_KEY")] = None
-    github_token: Annotated[SecretStr | None, Env("GITHUB_TOKEN")] = None
-    stack_exchange_api_key: Annotated[SecretStr | None, Env("STACK_EXCHANGE_API_KEY")] = None
-    youtube_api_key: Annotated[SecretStr | None, Env("YOUTUBE_API_KEY")] = None
-    x_bearer_token: Annotated[SecretStr | None, Env("X_BEARER_TOKEN")] = None
+    serper_api_key: Annotated[SecretStr | None, Env("SERPER_API_KEY"), KeyOf("serper_base_url")] = (
+        None
+    )
+    brave_api_key: Annotated[SecretStr | None, Env("BRAVE_API_KEY"), KeyOf("brave_base_url")] = None
+    openalex_api_key: Annotated[
+        SecretStr | None, Env("OPENALEX_API_KEY"), KeyOf("openalex_base_url")
+    ] = None
+    semantic_scholar_api_key: Annotated[
+        SecretStr | None, Env("SEMANTIC_SCHOLAR_API_KEY"), KeyOf("semantic_scholar_base_url")
+    ] = None
+    github_token: Annotated[SecretStr | None, Env("GITHUB_TOKEN"), KeyOf("github_base_url")] = None
+    stack_exchange_api_key: Annotated[
+        SecretStr | None, Env("STACK_EXCHANGE_API_KEY"), KeyOf("stack_exchange_base_url")
+    ] = None
+    youtube_api_key: Annotated[
+        SecretStr | None, Env("YOUTUBE_API_KEY"), KeyOf("youtube_base_url")
+    ] = None
+    x_bearer_token: Annotated[SecretStr | None, Env("X_BEARER_TOKEN"), KeyOf("x_base_url")] = None
 
     serper_base_url: Annotated[BaseUrl, Env("SERPER_BASE_URL")] = "https://google.serper.dev"
     searxng_base_url: Annotated[BaseUrl | None, Env("SEARXNG_BASE_URL")] = None

@@ -3,8 +3,8 @@
 import difflib
 import io
 import os
+from collections import ChainMap
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,44 +13,72 @@ from platformdirs import user_data_path
 from pydantic.fields import FieldInfo
 
 from deep_inquire.errors import UsageError
-from deep_inquire.settings.fields import Env
+from deep_inquire.settings.fields import Env, KeyOf
+from deep_inquire.settings.pairs import Given, Pair, Place, choose_pair
 from deep_inquire.text.decoding import decode_text
 
-
-@dataclass(frozen=True)
-class Given:
-    """A value, and where the user would go to change it."""
-
-    value: Any
-    place: str
-
-
-def variable_names(name: str, field: FieldInfo) -> tuple[str, ...]:
-    own = [n for extra in field.metadata if isinstance(extra, Env) for n in extra.names]
-    return (*own, f"DEEP_INQUIRE_{name.upper()}")
+Layers = dict[Place, dict[str, Given]]  # what each place sets, the highest in rank first
 
 
 def gather(fields: Mapping[str, FieldInfo], overrides: Mapping[str, Any]) -> dict[str, Given]:
     """The winning value of every setting that has one."""
-    given = {name: Given(value, name) for name, value in overrides.items()}
-    layers: list[tuple[str, Mapping[str, str]]] = [("", os.environ)]
-    layers += [(f" in {name}", _read_dotenv(Path(name))) for name in (".env.secret", ".env")]
-    for suffix, variables in layers:
-        for name, field in fields.items():
-            for variable in variable_names(name, field):
-                if value := variables.get(variable, "").strip():
-                    given.setdefault(name, Given(value, variable + suffix))
-    home = given.get("home", Given(user_data_path("deep-inquire", appauthor=False), "home"))
-    given["home"] = Given(Path(home.value).expanduser().absolute(), home.place)
-    config = given["home"].value / "config.yaml"
-    for name, value in _read_config(config).items():
-        if value is not None:
-            given.setdefault(str(name), Given(value, f"{name} in {config}"))
+    own: Layers = {"keywords": {name: Given(value, name) for name, value in overrides.items()}}
+    generic: Layers = {}
+    for place in ("environment", ".env.secret", ".env"):
+        own[place], generic[place] = _read_variables(fields, place)
+    usual_home = Given(user_data_path("deep-inquire", appauthor=False), "home")
+    home = _winners(own).get("home", usual_home)
+    home = Given(Path(home.value).expanduser().absolute(), home.place)
+    config = home.value / "config.yaml"
+    own["config.yaml"] = {
+        str(name): Given(value, f"{name} in {config}")
+        for name, value in _read_config(config).items()
+        if value is not None
+    }
+    given = _winners(own) | {"home": home}
     for name in given.keys() - fields.keys():
         near = difflib.get_close_matches(name.lower(), fields, n=1)
         hint = f"; did you mean {near[0]}?" if near else ""
         raise UsageError(f"Unknown setting {given[name].place}{hint}")
+    for name, field in fields.items():
+        for link in (extra for extra in field.metadata if isinstance(extra, KeyOf)):
+            keyless = overrides.get(name, ...) is None
+            ours, theirs = (_pairs(each, name, link.address, keyless) for each in (own, generic))
+            usual = link.usual or fields[link.address].default
+            pair = choose_pair(ours, theirs, usual, needs_key=link.needed)
+            for half, entry in zip((name, link.address), pair, strict=True):
+                given.pop(half, None)
+                given |= {half: entry} if entry else {}
     return given
+
+
+def _winners(layers: Layers) -> dict[str, Given]:
+    return dict(ChainMap(*layers.values()))
+
+
+def _pairs(layers: Layers, key: str, address: str, keyless: bool) -> list[Pair]:
+    pairs = (
+        Pair(place, None if keyless else layer.get(key), layer.get(address))
+        for place, layer in layers.items()
+    )
+    return [pair for pair in pairs if pair.key or pair.address]
+
+
+def _read_variables(
+    fields: Mapping[str, FieldInfo], place: Place
+) -> tuple[dict[str, Given], dict[str, Given]]:
+    """The fields that a place sets under our own names, and under generic ones."""
+    variables = os.environ if place == "environment" else _read_dotenv(Path(place))
+    suffix = "" if place == "environment" else f" in {place}"
+    own: dict[str, Given] = {}
+    generic: dict[str, Given] = {}
+    for name, field in fields.items():
+        env = next((extra for extra in field.metadata if isinstance(extra, Env)), Env())
+        for variable in (*env.names, f"DEEP_INQUIRE_{name.upper()}", env.generic):
+            if value := variables.get(variable, "").strip():
+                found = generic if variable == env.generic else own
+                found.setdefault(name, Given(value, variable + suffix))
+    return own, generic
 
 
 def _read(path: Path) -> str:

@@ -32,8 +32,9 @@ def test_a_newcomer_gets_a_cited_report_from_the_examples_and_nothing_is_left(cl
 
 def test_keys_stay_out_of_sight_and_sockets_on_loopback(rig, home, monkeypatch):
     secrets = {"LLM_API_KEY": LLM_KEY, "SERPER_API_KEY": SERPER_KEY}
-    Path(".env.secret").write_text("".join(f"{k}={v}\n" for k, v in secrets.items()), "utf-16")
-    for name in secrets:
+    pairs = {name: rig.env()[name] for name in (*secrets, "LLM_BASE_URL", "SERPER_BASE_URL")}
+    Path(".env.secret").write_text("".join(f"{k}={v}\n" for k, v in pairs.items()), "utf-16")
+    for name in pairs:
         monkeypatch.delenv(name)
     rig.profile = replace(rig.profile, first_token_s=0.8)
     ask = start("ask", QUESTION, "--json")
