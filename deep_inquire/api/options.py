@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from deep_inquire.errors import UsageError
+from deep_inquire.planner.limits import with_depth_chosen
 from deep_inquire.types.codec import from_plain
 from deep_inquire.types.runs import Options
 
@@ -31,7 +32,8 @@ def options_from(keywords: Mapping[str, Any]) -> Options:
         if value is not None:
             given[name] = value
     try:
-        return from_plain(Options, given)
+        options = from_plain(Options, given)
     except ValidationError as error:
         first = error.errors()[0]
         raise UsageError(f"Bad option {first['loc'][0]}: {first['msg']}") from None
+    return with_depth_chosen(options) if "depth" in given else options

@@ -70,12 +70,11 @@ async def run_iterative_research(
     """`(text, sources, metadata)`, or None for a question too simple to need research."""
     settings = Settings()
     chosen = {"model": model, "urls": preferred_urls, "timezone": user_timezone}
-    request = _request(user_input, settings, None, chosen)
+    request = _request(user_input, settings, None, chosen, _turns(message_list or ()))
     request = replace(
         request,
         asked_at=_on_the_users_clock(user_time, request.asked_at),
         time_context=time_context,
-        conversation=_turns(message_list or ()),
     )
     plan = await plan_for(request, settings)
     if plan.simple:
@@ -107,13 +106,17 @@ async def run_iterative_research(
 
 
 def _request(
-    question: str, settings: Settings, review: Reviewer | None, options: Mapping[str, Any]
+    question: str,
+    settings: Settings,
+    review: Reviewer | None,
+    options: Mapping[str, Any],
+    chat: Sequence[Turn] = (),
 ) -> RunRequest:
     if not isinstance(question, str):
         raise UsageError(f"The question must be text, not {type(question).__name__}.")
     if review and not callable(review):
         raise UsageError("`review` takes a function, which is given the plan.")
-    return new_request(question, options_from({**options, "review": bool(review)}), settings)
+    return new_request(question, options_from({**options, "review": bool(review)}), settings, chat)
 
 
 async def _events(

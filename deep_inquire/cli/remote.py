@@ -91,6 +91,8 @@ class RemoteClient:
         options = to_plain(request.options)
         if options.pop("model"):
             raise UsageError("--model cannot be used with --server, which chooses its own.")
+        if options["follow"] and "depth" not in options["lift"]:
+            del options["depth"]  # none was chosen, so the earlier run's may hold
         documents, skipped = scan_documents(options.pop("docs"), self._settings)
         for problem in skipped:
             print_note(problem.message)

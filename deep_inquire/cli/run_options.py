@@ -32,9 +32,9 @@ def _flags(
     ] = None,
     no_web: Annotated[bool, Option("--no-web", help="Use no outside source.")] = False,
     depth: Annotated[
-        Literal["surface", "shallow", "medium", "deep", "exhaustive", "adaptive"],
-        Option(help="How far to go."),
-    ] = "medium",
+        Literal["surface", "shallow", "medium", "deep", "exhaustive", "adaptive"] | None,
+        Option(help="How far to go; medium unless set."),
+    ] = None,
     urls: Annotated[list[str] | None, repeatable("--url", "URL", "A page to start from.")] = None,
     prefer_sites: Annotated[
         list[str] | None, repeatable("--prefer-site", "SITE", "Rank this site higher.")
@@ -64,6 +64,10 @@ def _flags(
     no_memory: Annotated[bool, Option("--no-memory", help="Neither recall nor remember.")] = False,
     review: Annotated[bool, Option("--review", help="See and edit the plan first.")] = False,
     follow: Annotated[str, Option(metavar="RUN", help="Carry on from an earlier run.")] = "",
+    lift: Annotated[
+        list[str] | None,
+        repeatable("--lift", "LIMIT", "Drop a limit of the followed run, such as no-web."),
+    ] = None,
 ) -> None:
     """Only its signature is used. The names are those of `Options`."""
 
@@ -75,6 +79,7 @@ def with_run_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def wrapper(**values: Any) -> None:
+        from deep_inquire.planner.limits import limit_named, with_depth_chosen
         from deep_inquire.types.runs import Options
 
         given = {name: values.pop(name) for name in shared}
@@ -83,7 +88,11 @@ def with_run_options(command: Callable[..., None]) -> Callable[..., None]:
             for name, value in given.items()
             if value is not None
         }
-        command(options=Options(**chosen), **values)
+        chosen["lift"] = tuple(map(limit_named, chosen.get("lift", ())))
+        options = Options(**chosen)
+        if "depth" in chosen:
+            options = with_depth_chosen(options)
+        command(options=options, **values)
 
     every = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
     wrapper.__signature__ = inspect.Signature(every)  # type: ignore[attr-defined]

@@ -15,7 +15,7 @@ from deep_inquire.flow.documents import DocumentSupplier
 from deep_inquire.planner.budget import Budget
 from deep_inquire.planner.depths import ceilings
 from deep_inquire.planner.log import end_chunk
-from deep_inquire.planner.requests import source_filter
+from deep_inquire.planner.requests import source_filter, where_documents_go
 from deep_inquire.processor.documents import scan_documents
 from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import Query
@@ -24,7 +24,7 @@ from deep_inquire.types.runs import Command, Event, EventKind, Options, RunReque
 from deep_inquire.types.writing import Written
 
 _OPTIONS = {"docs", "no_web", "urls", "since", "until", "max_time"}
-_OPTIONS |= {"prefer_sites", "allow_sites", "block_sites"}
+_OPTIONS |= {"lift", "prefer_sites", "allow_sites", "block_sites"}
 
 
 class PipelineClient:
@@ -69,6 +69,9 @@ class PipelineClient:
         shown = 0
         status: Status
         try:
+            if request.options.docs:
+                said = where_documents_go(request.options, self._settings)
+                emit(EventKind.PROGRESS, {"message": said, "warning": False})
             emit(EventKind.PROGRESS, {"message": "Searching and reading", "warning": False})
             query = await self._query(request, budget, emit)
             with self._documents.offering(query.documents):

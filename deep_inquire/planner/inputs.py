@@ -3,6 +3,8 @@
 import asyncio
 from dataclasses import replace
 
+from deep_inquire.planner.limits import as_flag, limits_in
+from deep_inquire.planner.requests import where_documents_go
 from deep_inquire.planner.run import Run
 from deep_inquire.processor.documents import scan_documents
 from deep_inquire.processor.passages import select_passages
@@ -12,6 +14,15 @@ from deep_inquire.types.outcome import Problem
 from deep_inquire.types.plans import Plan
 
 _CARRIED_TOKENS = 2000
+
+
+def state_terms(run: Run) -> None:
+    """Says who gets the user's documents, and what a follow-up keeps, before anything is sent."""
+    if run.options.docs:
+        run.log.progress(where_documents_go(run.options, run.settings))
+    if run.earlier and (limits := limits_in(run.options)):
+        flags = ", ".join(map(as_flag, limits))
+        run.log.progress(f"This follows run {run.earlier.id}, within these limits: {flags}.")
 
 
 async def list_documents(run: Run) -> None:

@@ -62,9 +62,10 @@ class RunLog:
         self._closed = True
         self._wake()
 
-    def begin(self, request: RunRequest) -> None:
+    def begin(self, request: RunRequest, model_host: str) -> None:
         options = request.options
         data = {"question": request.question, "depth": options.depth, "no_web": options.no_web}
+        data["documents_host"] = model_host if options.docs else ""
         self._commit([(EventKind.ATTEMPT_STARTED, data)], status="running")
 
     def emit(self, kind: str, data: dict[str, Any]) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from deep_inquire.planner.analyzer import analyze
 from deep_inquire.planner.executor import Executor
 from deep_inquire.planner.gaps import find_gaps
-from deep_inquire.planner.inputs import carry_over_evidence, list_documents
+from deep_inquire.planner.inputs import carry_over_evidence, list_documents, state_terms
 from deep_inquire.planner.recall import remember
 from deep_inquire.planner.run import Run
 from deep_inquire.planner.steering import Steering
@@ -17,6 +17,7 @@ from deep_inquire.types.plans import Plan, SubQuestion
 
 async def research(run: Run, executor: Executor, steering: Steering) -> None:
     """Takes a run to its end chunk. Work that the journal holds is read back, not done again."""
+    state_terms(run)
     await list_documents(run)
     if run.options.review:
         plan = await steering.review(await analyze(run))

@@ -3,6 +3,7 @@
 import math
 import re
 import secrets
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -10,6 +11,7 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from deep_inquire.errors import UsageError
+from deep_inquire.planner.limits import within_limits_of, within_limits_of_chat
 from deep_inquire.settings import Settings
 from deep_inquire.store.runs import Store
 from deep_inquire.text.questions import checked_question
@@ -24,13 +26,18 @@ def new_run_id() -> str:
     return secrets.token_hex(6)
 
 
-def new_request(question: str, options: Options, settings: Settings) -> RunRequest:
-    """Raises `UsageError` for anything that the user has to mend."""
+def new_request(
+    question: str, options: Options, settings: Settings, chat: Sequence[Turn] = ()
+) -> RunRequest:
+    """`chat` is what was said before. Raises `UsageError` for what the user has to mend."""
     question = checked_question(question)
-    options = checked_options(options)
-    conversation: tuple[Turn, ...] = ()
+    conversation = tuple(chat)
     if options.follow:
         options, conversation = _following(options, settings)
+    elif chat:
+        with Store(settings) as store:
+            options = within_limits_of_chat(store, chat, options)
+    options = checked_options(options)
     return RunRequest(
         run_id=new_run_id(),
         question=question,
@@ -53,7 +60,16 @@ def checked_options(options: Options) -> Options:
     for url in options.urls:
         _check_url(url)
     _zone(options.timezone)
-    return replace(options, docs=tuple(map(_existing, options.docs)))
+    return replace(options, docs=tuple(dict.fromkeys(map(_existing, options.docs))))
+
+
+def where_documents_go(options: Options, settings: Settings) -> str:
+    if host := settings.model_host:
+        said = f"Passages of your documents go to the model at {host}."
+    else:
+        said = "No model is set, so your documents go to none."
+    shared = options.share_docs and not options.no_web
+    return said + " Words from them may go into web queries." * shared
 
 
 def source_filter(options: Options) -> SourceFilter:
@@ -102,6 +118,5 @@ def _following(options: Options, settings: Settings) -> tuple[Options, tuple[Tur
     without_sources = report.markdown.rpartition("\n## ")[0] or report.markdown
     body = re.sub(r" ?\[\d+\]", "", without_sources)
     turns = (Turn(role="user", content=before.question), Turn(role="assistant", content=body))
-    # The earlier documents stay in scope, which also keeps their text out of web queries.
-    docs = tuple(dict.fromkeys((*options.docs, *map(_existing, before.options.docs))))
-    return replace(options, follow=run_id, docs=docs), (*before.conversation, *turns)[-TURNS_KEPT:]
+    options = within_limits_of(before.options, replace(options, follow=run_id))
+    return options, (*before.conversation, *turns)[-TURNS_KEPT:]

@@ -90,7 +90,7 @@ class Planner:
                 run.log.close()
                 lock.release()
                 return run.log
-            run.log.begin(run.request)
+            run.log.begin(run.request, self._settings.model_host)
         except BaseException:
             lock.release()
             raise

@@ -9,12 +9,13 @@ from pydantic import BaseModel, ConfigDict, Field
 from deep_inquire.errors import UsageError
 from deep_inquire.net.errors import Refused
 from deep_inquire.net.guard import AddressGuard, literal_address
+from deep_inquire.planner.limits import with_depth_chosen
 from deep_inquire.planner.requests import new_request
 from deep_inquire.server.uploads import UPLOAD_ID, Uploads
 from deep_inquire.settings import Settings
 from deep_inquire.text.questions import LONGEST_QUESTION
 from deep_inquire.types.claims import Confidence
-from deep_inquire.types.runs import Depth, Options, RunRequest
+from deep_inquire.types.runs import Depth, Limit, Options, RunRequest
 
 Name = Annotated[str, Field(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 Names = Annotated[tuple[Name, ...], Field(max_length=100)]
@@ -52,6 +53,10 @@ class NewSession(Body):
     min_confidence: Confidence | None = None
     review: bool = False
     follow: Annotated[Name, Field(description="The session to carry on from")] = ""
+    lift: Annotated[
+        tuple[Limit, ...],
+        Field(max_length=100, description="Limits of that session to drop. The rest are kept"),
+    ] = ()
     no_memory: bool = False
 
     def request(self, settings: Settings, uploads: Uploads) -> RunRequest:
@@ -62,6 +67,8 @@ class NewSession(Body):
             *(str(settings.serve_folders[name]) for name in self.folders),
         )
         options = Options(docs=docs, **self.model_dump(exclude={"query", "uploads", "folders"}))
+        if "depth" in self.model_fields_set:
+            options = with_depth_chosen(options)
         request = new_request(self.query, options, settings)
         refuse_private(self.urls, settings)
         return request

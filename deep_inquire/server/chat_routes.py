@@ -4,7 +4,7 @@ import json
 import time
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Annotated, Any, get_args
 
 from fastapi import APIRouter, Header, HTTPException
@@ -12,12 +12,13 @@ from fastapi.responses import Response
 from pydantic import BaseModel, Field
 
 from deep_inquire.errors import UsageError
+from deep_inquire.planner.limits import with_depth_chosen
 from deep_inquire.planner.requests import TURNS_KEPT, new_request, new_run_id
 from deep_inquire.server.chat_tasks import background_reply
 from deep_inquire.server.event_routes import KEEP_ALIVE, EventStream
 from deep_inquire.server.sessions import Sessions
 from deep_inquire.settings import Settings
-from deep_inquire.types.runs import Depth, EventKind, Options
+from deep_inquire.types.runs import Depth, EventKind, Limit, Options
 from deep_inquire.types.writing import Turn
 
 MODELS: dict[str, Depth] = {f"deep-inquire-{depth}": depth for depth in get_args(Depth)}
@@ -50,6 +51,7 @@ class ChatRequest(BaseModel):
     messages: Annotated[list[ChatMessage], Field(min_length=1)]
     stream: bool | None = False
     stream_options: StreamOptions | None = None
+    lift: tuple[Limit, ...] = ()  # limits to drop, of the runs whose reports are in `messages`
 
 
 @dataclass
@@ -134,9 +136,11 @@ def routes(settings: Settings, sessions: Sessions) -> APIRouter:
         ]
         if not turns or turns[-1].role != "user":
             raise UsageError("messages: the last one must be the user's question.")
-        options = Options(depth=MODELS.get(body.model, "medium"))
-        request = new_request(turns.pop().content, options, settings)
-        await sessions.start(replace(request, conversation=tuple(turns[-TURNS_KEPT:])))
+        options = Options(depth=MODELS.get(body.model, "medium"), lift=body.lift)
+        if body.model in MODELS:
+            options = with_depth_chosen(options)
+        request = new_request(turns.pop().content, options, settings, turns[-TURNS_KEPT:])
+        await sessions.start(request)
         return request.run_id
 
     return router

@@ -15,7 +15,7 @@ from deep_inquire.server.sessions import Sessions
 from deep_inquire.server.uploads import Uploads
 from deep_inquire.settings import Settings
 from deep_inquire.types.codec import to_plain
-from deep_inquire.types.runs import Command, Depth, Event, EventKind
+from deep_inquire.types.runs import Command, Depth, Event, EventKind, Limit
 from deep_inquire.verify.audit.claims import audit_claims, judge_client
 
 
@@ -31,14 +31,19 @@ def full_server(settings: Settings, sessions: Sessions) -> FastMCP:
     async def research(
         question: str,
         context: Context[Any, Any, Any],
-        depth: Depth = "medium",
+        depth: Annotated[Depth | None, Field(description="medium unless set")] = None,
         folders: Annotated[tuple[str, ...], Field(description=f"Documents to read: {listed}")] = (),
         no_web: bool = False,
         follow: Annotated[str, Field(description="The id of a run to carry on from")] = "",
+        lift: Annotated[
+            tuple[Limit, ...],
+            Field(description="Limits of that run to drop, only if the user says so"),
+        ] = (),
     ) -> dict[str, Any]:
         """Researches a question, and gives a cited report in Markdown. It can take minutes."""
+        chosen: dict[str, Any] = {"depth": depth} if depth else {}
         body = NewSession(
-            query=question, depth=depth, folders=folders, no_web=no_web, follow=follow
+            query=question, folders=folders, no_web=no_web, follow=follow, lift=lift, **chosen
         )
         request = body.request(settings, uploads)
         await sessions.start(request)
@@ -55,7 +60,7 @@ def full_server(settings: Settings, sessions: Sessions) -> FastMCP:
         report = sessions.store.report(request.run_id)
         if report.status in ("failed", "interrupted"):
             raise RunError(report.reason or sessions.outcome(report.id)["reason"])
-        shown = ("id", "status", "reason", "markdown", "usage")
+        shown = ("id", "status", "reason", "markdown", "usage", "documents_hosts")
         return {name: value for name, value in to_plain(report).items() if name in shown}
 
     @server.tool()

@@ -52,7 +52,8 @@ def routes(settings: Settings, sessions: Sessions, uploads: Uploads) -> APIRoute
     @router.get("/api/server")
     async def describe_server() -> dict[str, Any]:
         """What a client can offer its user."""
-        return {"has_model": settings.has_model, "folders": list(settings.serve_folders)}
+        model = {"has_model": settings.has_model, "model_host": settings.model_host}
+        return {**model, "folders": list(settings.serve_folders)}
 
     @router.post(UPLOAD_ROUTE, status_code=201, openapi_extra=_RAW_BODY)
     async def upload(request: Request, name: str) -> Created:
@@ -74,7 +75,8 @@ def routes(settings: Settings, sessions: Sessions, uploads: Uploads) -> APIRoute
 
     @router.get(_ONE)
     def read_session(report: Stored) -> dict[str, Any]:
-        shown = ("id", "question", "created", "status", "reason", "usage", "markdown", "tree")
+        shown = {"id", "question", "created", "status", "reason", "usage", "markdown", "tree"}
+        shown.add("documents_hosts")
         return {name: value for name, value in to_plain(report).items() if name in shown}
 
     @router.get(_ONE + "/full", response_model=Report)

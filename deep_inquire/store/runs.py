@@ -106,6 +106,11 @@ class Store:
             for r in rows
         ]
 
+    def asking(self, question: str) -> list[str]:
+        """The ids of the runs of this very question, newest first."""
+        sql = "SELECT id FROM runs WHERE question = ? ORDER BY number DESC"
+        return [row["id"] for row in self._database.rows(sql, question)]
+
     def request(self, run_id: str) -> RunRequest:
         rows = self._database.rows("SELECT request FROM runs WHERE id = ?", run_id)
         if not rows:

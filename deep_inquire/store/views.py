@@ -23,6 +23,7 @@ class RunView:
         self.tree: dict[str, TreeNode] = {}
         self.usage = Usage()
         self.ending: dict[str, Any] | None = None  # the metadata of this attempt's end chunk
+        self._documents_hosts: list[str] = []
         self._markdown: list[str] = []
         self._data: dict[str, dict[object, Any]] = {name: {} for name in _IDENTITY}
         for event in events:
@@ -39,6 +40,8 @@ class RunView:
                     self.usage = from_plain(Usage, data["metadata"]["usage"])
             case EventKind.ATTEMPT_STARTED:
                 self.ending = None
+                if (host := data.get("documents_host")) and host not in self._documents_hosts:
+                    self._documents_hosts.append(host)
             case EventKind.TREE_NODE_ADDED | EventKind.TREE_NODE_UPDATED:
                 self.tree[data["node_id"]] = from_plain(TreeNode, data)
             case EventKind.USAGE:
@@ -70,6 +73,7 @@ class RunView:
                 "reason": ending.get("reason", ""),
                 "tree": self.walk(),
                 "usage": self.usage,
+                "documents_hosts": self._documents_hosts,
                 **{name: list(items.values()) for name, items in self._data.items()},
             },
         )

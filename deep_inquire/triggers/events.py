@@ -1,17 +1,20 @@
 """Events from outside, and the memory's signals, as tasks."""
 
+import json
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from deep_inquire.errors import UsageError
+from deep_inquire.planner.limits import with_depth_chosen, within_limits_of
 from deep_inquire.text.questions import LONGEST_QUESTION, checked_question
 from deep_inquire.text.safety import strip_controls
 from deep_inquire.triggers.queue import Queue
 from deep_inquire.triggers.quotas import DAY, memory_may_start, start_of_day
 from deep_inquire.triggers.tasks import CURIOSITY, KINDS, Origin, Task, Trigger
-from deep_inquire.types.runs import Depth, Options
+from deep_inquire.types.codec import from_plain
+from deep_inquire.types.runs import Depth, Options, RunRequest
 
 if TYPE_CHECKING:
     from deep_inquire.memory.signals import Signal
@@ -52,7 +55,7 @@ def add_event(queue: Queue, event: Incident, origin: Origin, now: float) -> Task
             question=checked_question(event.question),
             reason=strip_controls(event.reason) or f"It was sent by {sender}.",
             priority=kind.lane.priority(event.score),
-            options=Options(depth=event.depth or kind.depth),
+            options=_options(queue, event.depth or kind.depth, strip_controls(event.caused_by)),
             key=event.key and f"event:{strip_controls(event.key)}",
             generation=_generation(queue, strip_controls(event.caused_by)),
         )
@@ -86,7 +89,7 @@ def add_signals(queue: Queue, signals: Iterable["Signal"], now: float) -> None:
                 question=signal.question,
                 reason=signal.reason,
                 priority=lane.priority(signal.score),
-                options=Options(depth=KINDS[signal.kind].depth),
+                options=_options(queue, KINDS[signal.kind].depth, signal.run_id),
                 key=f"memory:{signal.key}",
                 generation=_generation(queue, signal.run_id),
             )
@@ -94,6 +97,15 @@ def add_signals(queue: Queue, signals: Iterable["Signal"], now: float) -> None:
                 queue.add(trigger, now)
                 waiting.append(lane)
                 curious += lane is CURIOSITY
+
+
+def _options(queue: Queue, depth: Depth, cause: str) -> Options:
+    """A task keeps the limits of the run that caused it. Its depth is that of its kind."""
+    options = Options(depth=depth)
+    for row in queue.database.rows("SELECT request FROM runs WHERE id = ?", cause):
+        earlier = from_plain(RunRequest, json.loads(row["request"])).options
+        return within_limits_of(earlier, with_depth_chosen(options))
+    return options
 
 
 def _twin(queue: Queue, trigger: Trigger, now: float) -> Task | None:

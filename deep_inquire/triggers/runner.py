@@ -69,7 +69,8 @@ class Runner:
         options = task.options
         if task.unasked:
             costs = filter(None, (options.max_cost, task.cost))
-            options = replace(options, max_tokens=task.tokens, max_cost=min(costs, default=None))
+            tokens = min(task.tokens, options.max_tokens or task.tokens)
+            options = replace(options, max_tokens=tokens, max_cost=min(costs, default=None))
         before = self._queue.previous(task, "done")
         return replace(
             new_request(task.question, options, self._queue.settings),

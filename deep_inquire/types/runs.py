@@ -12,6 +12,10 @@ from deep_inquire.types.plans import Plan
 from deep_inquire.types.writing import Citation, Turn
 
 Depth = Literal["surface", "shallow", "medium", "deep", "exhaustive", "adaptive"]
+Limit = Literal[
+    "no_web", "no_memory", "allow_sites", "block_sites", "since", "until", "as_of",
+    "max_cost", "max_tokens", "max_time", "strict", "min_confidence", "depth",
+]  # fmt: skip
 NodeType = Literal["plan", "tool_call", "observation", "analysis", "summary"]
 NodeStatus = Literal["pending", "running", "complete", "failed", "cancelled"]
 
@@ -41,6 +45,7 @@ class Options:
     min_confidence: Confidence | None = None
     review: bool = False
     follow: str = ""
+    lift: tuple[Limit, ...] = ()  # limits of the followed run that this one does not keep
     no_memory: bool = False
 
 
@@ -77,7 +82,7 @@ class EventKind:
     PROGRESS = "PROGRESS"  # message, and warning (true or false)
     TREE_NODE_ADDED = "TREE_NODE_ADDED"  # the node
     TREE_NODE_UPDATED = "TREE_NODE_UPDATED"  # the whole node again
-    ATTEMPT_STARTED = "ATTEMPT_STARTED"  # question, depth and no_web
+    ATTEMPT_STARTED = "ATTEMPT_STARTED"  # question, depth, no_web and documents_host
     PLAN_PROPOSED = "PLAN_PROPOSED"  # the plan; the run waits for approval
     PLAN_APPROVED = "PLAN_APPROVED"  # the plan as it will be run
     REPORT_DATA = "REPORT_DATA"  # any of sources, evidence, figures, citations, claims, conflicts
@@ -126,3 +131,4 @@ class Report:
     claims: tuple[Claim, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
     usage: Usage = Usage()
+    documents_hosts: tuple[str, ...] = ()  # the model servers that could see the user's documents

@@ -73,6 +73,7 @@ export async function show(main) {
     el("h1", {}, "What do you want to find out?"),
     el("p.lede", {}, "Each sentence leads to its passage, and each figure to a filing or a formula."),
     form,
+    server.has_model && el("p.where", {}, `Your question and passages of your files go to the model at ${server.model_host}.`),
     !server.has_model && el("p.notice", {},
       "No model is set, so code will quote reports from their sources. To have them written, set ",
       el("code", {}, "LLM_API_KEY"), " and restart the server."),

@@ -66,7 +66,7 @@ class RunView {
     this.seq = seq;
     if (kind.startsWith("TREE_NODE_")) this.tree.put(data);
     else if (kind === "USAGE") this.usage = data;
-    else if (kind === "ATTEMPT_STARTED") Object.assign(this, { reason: "", depth: data.depth, noWeb: data.no_web });
+    else if (kind === "ATTEMPT_STARTED") Object.assign(this, { reason: "", depth: data.depth, noWeb: data.no_web, host: data.documents_host });
     else if (kind === "PROGRESS" && data.warning) this.warnings.add(data.message);
     else if (kind === "PLAN_PROPOSED") fill(this.plan, planEditor(this.path, data));
     else if (kind === "PLAN_APPROVED") fill(this.plan);
@@ -93,13 +93,14 @@ class RunView {
       el(`span.status.${this.status}`, {}, el("span", { "aria-hidden": "true" }, mark), " ", name),
       el("span.where", { "aria-hidden": running && "true" }, spent(this.usage)),
     ]);
-    this.change(this.notice, [this.status, this.reason, this.offline, this.warnings.size], () => [
+    this.change(this.notice, [this.status, this.reason, this.offline, this.warnings.size, this.host], () => [
+      this.host && el("p.where", {}, `Passages of your files go to the model at ${this.host}.`),
       this.offline && el("p.notice.warn", {}, "The connection is lost. The run goes on, and this page will catch up."),
       next && el("p.notice.warn", {}, el("b", {}, this.reason), " ", next),
       running && [...this.warnings].slice(-3).map((text) => el("p.notice", {}, text)),
     ]);
     this.change(this.actions, [this.status, this.final, this.report.started], () => this.buttons(running));
-    this.change(this.follow, [running], () => !running && this.followUp());
+    this.change(this.follow, [running, this.noWeb], () => !running && this.followUp());
   }
 
   /** Redraws a part only when its state has changed, so that focus and typing survive. */
@@ -130,8 +131,14 @@ class RunView {
 
   followUp() {
     const question = questionBox("Ask a follow-up", 1);
-    const send = () => startSession({ query: question.value, follow: this.session.id, depth: this.depth, no_web: this.noWeb });
-    return el("form.composer.inline", { onsubmit: guarded(send) }, question, el("button.primary", {}, "Ask"));
+    const web = el("input", { type: "checkbox" });
+    const send = () => startSession({
+      query: question.value, follow: this.session.id, depth: this.depth, lift: web.checked ? ["no_web"] : [],
+    });
+    return [
+      el("form.composer.inline", { onsubmit: guarded(send) }, question, el("button.primary", {}, "Ask")),
+      this.noWeb && el("label.tick", {}, web, "Let the follow-up use the web"),
+    ];
   }
 }
 
