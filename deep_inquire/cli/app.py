@@ -1,6 +1,8 @@
 """The list of commands, and the edge where an error becomes one line and an exit code."""
 
+import errno
 import io
+import os
 import sys
 
 import typer
@@ -57,5 +59,10 @@ def main() -> None:
         message = error.format_message()  # for a bare command, it is the help
         print_note(message if message.startswith("Usage:") else f"Error: {message}")
         sys.exit(error.exit_code)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        print_note(f"Error: Cannot write {error.filename or 'the output'}: {error.strerror}.")
+        os._exit(1)  # a usual exit would flush the output, and fail again
     except typer.Abort:
         sys.exit(130)

@@ -1,5 +1,6 @@
 """`deep-inquire init`."""
 
+import os
 import re
 from importlib.resources import files
 from pathlib import Path
@@ -14,6 +15,7 @@ from deep_inquire.errors import UsageError
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
     """Write out the dataflows and an example settings file. No file is overwritten."""
     from deep_inquire.flow.private import DATAFLOWS
+    from deep_inquire.store.files import write_whole
 
     # The build steps point into a checkout, and an installed Deep Inquire has its nodes already.
     texts = {
@@ -21,12 +23,12 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
         for path in sorted(DATAFLOWS.glob("*.yml"))
     }
     texts[".env.example"] = (files("deep_inquire.settings") / "example.env").read_text("utf-8")
-    if taken := [name for name in texts if (folder / name).exists()]:
+    if taken := [name for name in texts if os.path.lexists(folder / name)]:
         raise UsageError(f"{folder} already has {', '.join(taken)}. Nothing was written.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for name, text in texts.items():
-            (folder / name).write_text(text, "utf-8")
+            write_whole(folder / name, text.encode())
             print_result(str(folder / name))
     except OSError as error:
         raise UsageError(f"Cannot write in {folder}: {error.strerror}.") from error

@@ -18,6 +18,7 @@ from deep_inquire.flow.private import DATAFLOWS, PrivateDataflow
 from deep_inquire.planner.client import Client
 from deep_inquire.planner.log import end_chunk
 from deep_inquire.settings import Settings
+from deep_inquire.store.home import ERROR_LOG
 from deep_inquire.types.codec import from_plain
 from deep_inquire.types.outcome import EXIT_CODES, Status
 from deep_inquire.types.plans import Plan
@@ -137,7 +138,7 @@ async def _engine(
     if in_process:
         from deep_inquire.planner.service import local_planner
 
-        log = logging.FileHandler(settings.folder("logs") / "errors.log", "a", "utf-8", delay=True)
+        log = logging.FileHandler(settings.folder("logs") / ERROR_LOG, "a", "utf-8", delay=True)
         logging.basicConfig(handlers=[log], level=logging.ERROR, format="%(asctime)s %(message)s")
         async with local_planner(settings) as planner:
             yield planner

@@ -68,18 +68,18 @@ def _summarize(report: "Report", length: Length, settings: "Settings") -> str:
 
 
 def _export(report: "Report", format: str | None, cite: str, output: Path | None) -> None:
-    from deep_inquire.export.formats import FORMATS, export
+    from deep_inquire.export.formats import export, format_of
+    from deep_inquire.store.files import write_whole
 
     if report.status != "complete":
         print_note(f"The status of this run is {report.status}. {report.reason}".strip())
-    suffix = output.suffix.lower() if output else ""
-    named = format or next((name for name, f in FORMATS.items() if f.suffix == suffix), "md")
+    named = format or (format_of(output) if output else "md")
     if output is None and sys.stdout.isatty() and named in ("pdf", "docx", "xlsx"):
         raise UsageError(f"A {named} file is not text: add --output report.{named}.")
     data = export(report, named, cite)
     if output is not None:
         try:
-            output.write_bytes(data)
+            write_whole(output, data)
         except OSError as error:
             raise UsageError(f"Cannot write {output}: {error.strerror}.") from error
     elif format is None and sys.stdout.isatty():
@@ -90,3 +90,4 @@ def _export(report: "Report", format: str | None, cite: str, output: Path | None
         printer.close()
     else:
         sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()

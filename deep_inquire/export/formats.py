@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 
 from deep_inquire.errors import UsageError
 from deep_inquire.export.references import STYLES, bibtex, restyled
@@ -46,6 +47,16 @@ FORMATS = {
     "xlsx": Format(".xlsx", f"{_OFFICE}.spreadsheetml.sheet", _late("sheets", "workbook")),
     "bibtex": Format(".bib", "application/x-bibtex; charset=utf-8", _text(bibtex)),
 }
+_BY_SUFFIX = {format.suffix: name for name, format in FORMATS.items()}
+_BY_SUFFIX |= {".markdown": "md", ".txt": "md", ".htm": "html"}
+
+
+def format_of(path: Path) -> str:
+    if format := _BY_SUFFIX.get(path.suffix.lower() or ".md"):
+        return format
+    raise UsageError(
+        f"There is no format for {path.suffix}. Use {', '.join(_BY_SUFFIX)}, or add --format."
+    )
 
 
 def export(report: Report, format: str, cite: str = "simple") -> bytes:

@@ -19,6 +19,7 @@ import psutil
 import yaml
 
 from deep_inquire.flow.private import READY
+from deep_inquire.store.home import node_logs
 
 START_SECONDS = 120.0
 _KEPT_LOGS = 20
@@ -59,7 +60,7 @@ def start(dataflow: Path, folder: Path) -> int:
     dora = shutil.which("dora", path=environment["PATH"])
     if dora is None:
         raise StartError("the `dora` command is not installed (package dora-rs-cli).")
-    shutil.copy(dataflow, folder)
+    _copy_with_full_paths(dataflow, folder, environment["PATH"])
     output = folder / "dora.txt"
 
     def spawn(*arguments: str) -> subprocess.Popen[bytes]:
@@ -89,6 +90,17 @@ def start(dataflow: Path, folder: Path) -> int:
             break
         time.sleep(0.1)
     raise StartError(_cause(output))
+
+
+def _copy_with_full_paths(dataflow: Path, folder: Path, search_path: str) -> None:
+    """dora looks a bare name up with `uv run`, which installs any project above the folder."""
+    flow = yaml.safe_load(dataflow.read_text("utf-8"))
+    for node in flow["nodes"]:
+        if node["path"] != "dynamic":
+            if (program := shutil.which(node["path"], path=search_path)) is None:
+                raise StartError(f"the program of the node {node['id']} is not installed.")
+            node["path"] = os.path.abspath(program)
+    (folder / dataflow.name).write_text(yaml.safe_dump(flow), "utf-8")
 
 
 def _wait_for_nodes(dataflow: Path, folder: Path) -> None:
@@ -156,7 +168,7 @@ def keep_logs(folder: Path, logs: Path) -> None:
     said = "".join(log.read_text(errors="replace") for log in folder.glob("out/*/log_*"))
     if "Traceback" in said or '"level":"error"' in said.lower():
         (logs / f"nodes-{time.strftime('%Y%m%d-%H%M%S')}.jsonl").write_text(said)
-        for old in sorted(logs.glob("nodes-*.jsonl"))[:-_KEPT_LOGS]:
+        for old in node_logs(logs)[:-_KEPT_LOGS]:
             old.unlink(missing_ok=True)
 
 

@@ -1,16 +1,21 @@
 """The three files that mirror memory. SQLite makes the JSON, since Python would take seconds."""
 
+import hashlib
+import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 
+from deep_inquire.errors import UsageError
 from deep_inquire.memory.browsing import FACT_STATE
 from deep_inquire.memory.document import document_lines
-from deep_inquire.memory.files import write_text
 from deep_inquire.memory.notes import write_around_notes
 from deep_inquire.store.database import Database
+from deep_inquire.store.files import explained, write_private, write_whole
 
 FILES = ("MEMORY.md", "knowledge_graph.json", "citations.json")
+_DIGESTS_KEPT = 3000
 
 
 def _flag(column: str) -> str:
@@ -62,5 +67,40 @@ def export(store: Path, folder: Path) -> None:
 def _write_json(store: Path, files: dict[Path, dict[str, str]]) -> None:
     with closing(Database(store)) as database:
         for path, lists in files.items():
+            _move_aside_unless_ours(path, opening=f'{{"{next(iter(lists))}": [')
             parts = (f'"{name}": {database.rows(sql)[0][0]}' for name, sql in lists.items())
-            write_text(path, "{" + ",\n".join(parts) + "}\n")
+            write_private(path, "{" + ",\n".join(parts) + "}\n")
+
+
+def _move_aside_unless_ours(path: Path, opening: str) -> None:
+    with explained(path):
+        if path.is_file():
+            with path.open("rb") as file:
+                start = file.read(len(opening))
+            if start != opening.encode():
+                path.rename(path.with_stem(f"{path.stem}-yours-{datetime.now():%Y%m%d-%H%M%S%f}"))
+
+
+def copy_exports(source: Path, folder: Path) -> list[Path]:
+    """A file there is replaced only if it is an earlier copy, exactly as we left it."""
+    record = source / ".exported"
+    with explained(folder):
+        copies = {folder / name: (source / name).read_bytes() for name in FILES}
+        ours = record.read_text("ascii").split() if record.exists() else []
+        ours += map(_digest, copies.values())
+        taken = [
+            path.name
+            for path in copies
+            if os.path.lexists(path) and not (path.is_file() and _digest(path.read_bytes()) in ours)
+        ]
+        if taken:
+            raise UsageError(f"{folder} already has {', '.join(taken)}. Nothing was written.")
+        write_private(record, "\n".join(ours[-_DIGESTS_KEPT:]))
+        folder.mkdir(parents=True, exist_ok=True)
+        for path, data in copies.items():
+            write_whole(path, data, private=True)
+    return list(copies)
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

@@ -1,6 +1,6 @@
 """Forgetting a thing everywhere in the home folder, and saying where it is left."""
 
-import shutil
+import os
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -8,13 +8,15 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from deep_inquire.errors import StoreError, UsageError
-from deep_inquire.memory.backups import copy_in, copy_out
+from deep_inquire.memory.backups import INDEXES, copy_in, copy_out
 from deep_inquire.memory.browsing import find_topic, show_topic
+from deep_inquire.memory.caches import our_caches
 from deep_inquire.memory.entities import name_key
 from deep_inquire.memory.erasing import Phrases, erase_phrases, erase_topic, in_json
-from deep_inquire.memory.files import explained
 from deep_inquire.memory.memory import Memory
 from deep_inquire.store.database import Database
+from deep_inquire.store.files import explained
+from deep_inquire.store.home import our_logs
 from deep_inquire.store.runs import Store
 
 _COUNTED = ("topics", "facts", "passages", "sources")
@@ -66,7 +68,7 @@ class Forgetting:
             with database.transaction() as connection:
                 runs = [] if keep_runs else self._runs(connection)
                 self._erase(connection)
-                for index in ("topic_index", "fact_index", "passage_index"):
+                for index in INDEXES:
                     # Until it is merged, an index keeps the words of deleted rows.
                     connection.execute(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
             left = [*self._delete_runs(runs), *self._erase_from_backups()]
@@ -98,8 +100,7 @@ class Forgetting:
                     yield str(error)
 
     def _erase_from_backups(self) -> Iterator[str]:
-        backups = self._memory.backups
-        for path in map(backups.path, backups.names()):
+        for path in self._memory.backups.ours():
             try:
                 with closing(Database(None)) as copy:
                     copy_in(copy, path)
@@ -110,14 +111,16 @@ class Forgetting:
                 yield f"The backup {path} could not be rewritten: {error.__cause__}."
 
     def _clear_cache(self) -> None:
-        """All of it, since its entries are compressed and filed by hash."""
-        shutil.rmtree(self._memory.settings.folder("cache"))
+        """All of ours, since its entries are compressed and filed by hash."""
+        for path in our_caches(self._memory.settings.home):
+            path.unlink(missing_ok=True)
 
     def _check_files(self) -> Iterator[str]:
         home = self._memory.settings.home
+        logs = our_logs(home / "logs")
         for path in sorted(home.rglob("*")):
-            if path.is_file() and not path.is_symlink() and self._is_in(path):
-                if path.is_relative_to(home / "logs"):
+            if path.is_file() and os.access(path, os.R_OK) and self._is_in(path):
+                if path in logs:
                     path.write_bytes(b"")
                 elif path == self._memory.store:
                     yield f"{path} still holds it, as a watch or a stored run may."

@@ -1,7 +1,6 @@
 """The memory in one home folder. Its methods block, and any thread or process can call them."""
 
 import json
-import shutil
 import stat
 import time
 from collections.abc import Iterator
@@ -12,16 +11,17 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from deep_inquire.errors import StoreError
-from deep_inquire.memory.backups import BEFORE_RESTORE, Backups, copy_in, copy_out
+from deep_inquire.memory.backups import Backups
 from deep_inquire.memory.erasing import erase_old_lookups
-from deep_inquire.memory.exports import FILES, export
-from deep_inquire.memory.files import explained, write_text
+from deep_inquire.memory.exports import FILES, copy_exports, export
 from deep_inquire.memory.lesson import Lesson
 from deep_inquire.memory.merge import merge
+from deep_inquire.memory.restoring import restore
 from deep_inquire.memory.signals import Signal, find_signals
 from deep_inquire.memory.sql import stamp
 from deep_inquire.settings import Settings
 from deep_inquire.store.database import BUSY_SECONDS, Database
+from deep_inquire.store.files import DRAFTS, explained, write_private
 from deep_inquire.types.codec import from_plain, to_plain
 
 _PAUSES = (0.1, 0.4)  # between three tries
@@ -61,7 +61,7 @@ class Memory:
 
     def queue(self, lesson: Lesson) -> None:
         self.settings.folder("memory")
-        write_text(self.folder / "queue" / f"{lesson.run_id}.json", json.dumps(to_plain(lesson)))
+        write_private(self.folder / "queue" / f"{lesson.run_id}.json", json.dumps(to_plain(lesson)))
 
     def signals(self, now: datetime) -> list[Signal]:
         if not self.settings.memory:
@@ -80,40 +80,15 @@ class Memory:
             paths = [self.folder / name for name in FILES]
         if folder is None or folder.resolve() == self.folder.resolve():
             return paths
-        with explained(folder):
-            folder.mkdir(parents=True, exist_ok=True)
-            return [Path(shutil.copy(path, folder)) for path in paths]
+        with self._alone():
+            return copy_exports(self.folder, folder)
 
     def restore(self, name: str = "") -> str:
         """Goes back to a backup, and says what became of the memory that was there."""
-        with self._alone(), closing(Database(None)) as wanted:
-            backup = self.backups.find(name)
-            try:
-                copy_in(wanted, backup)
-            except StoreError as error:
-                raise StoreError(f"The backup {backup} is damaged: {error.__cause__}.") from None
-            # By way of a copy, since the backup may be the very file that is written next.
-            copy_out(wanted, staged := self.folder / ".restoring")
-            fate = self._set_aside()
-            with self.reading() as database:
-                copy_in(database, staged)
+        with self._alone():
+            said = restore(self.store, self.backups, name)
             export(self.store, self.folder)
-            staged.unlink()
-        return f"Restored the backup {backup.stem}. {fate}"
-
-    def _set_aside(self) -> str:
-        try:
-            with self.reading() as database:
-                copy_out(database, self.backups.path(BEFORE_RESTORE))
-        except StoreError as error:
-            cause = getattr(error.__cause__, "sqlite_errorname", "")
-            if not cause.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-                raise
-            prefix = f"damaged-{datetime.now():%Y%m%d-%H%M%S}-"
-            for path in self.store.parent.glob(f"{self.store.name}*"):
-                path.rename(path.with_name(prefix + path.name))
-            return f"The store was damaged: it is now {prefix}{self.store.name}, with its runs."
-        return f"To undo this: deep-inquire memory restore {BEFORE_RESTORE}"
+        return said
 
     def _learn(self, lesson: Lesson) -> None:
         with self.writing() as database:
@@ -146,6 +121,9 @@ class Memory:
             except Timeout:
                 raise StoreError(f"Another process keeps {self.folder} locked.") from None
             try:
+                for folder in (self.folder, self.folder / "backups"):
+                    for draft in folder.glob(DRAFTS):  # left by a crash
+                        draft.unlink()
                 yield
             finally:
                 lock.release()

@@ -4,11 +4,14 @@ A line is the user's unless we wrote it. A copy of our own text is saved before 
 older copies go only afterwards, so that a crash never passes our lines off as theirs.
 """
 
-from collections import defaultdict
+import json
+from collections import Counter, defaultdict
+from difflib import SequenceMatcher
 from pathlib import Path
 from uuid import uuid4
 
-from deep_inquire.memory.files import explained, write_text
+from deep_inquire.errors import StoreError
+from deep_inquire.store.files import explained, write_private
 
 
 def write_around_notes(path: Path, lines: list[str]) -> None:
@@ -16,18 +19,54 @@ def write_around_notes(path: Path, lines: list[str]) -> None:
     with explained(path):
         folder = path.with_name(".generated")
         copies = list(folder.glob("*"))
-        write_text(folder / uuid4().hex, text := "\n".join(lines))
         old, earlier = _read(path) if path.exists() else "", list(map(_read, copies))
+        write_private(folder / uuid4().hex, text := "\n".join(lines))
         if old not in earlier:
-            ours = set(lines).union(*(copy.split("\n") for copy in earlier))
-            text = "\n".join(_with_notes(lines, _notes(old.split("\n"), ours)))
-        write_text(path, text)
+            found = old.split("\n")
+            theirs = min((_added(found, copy.split("\n")) for copy in earlier or [text]), key=len)
+            text = "\n".join(_with_notes(lines, _notes(found, theirs)))
+        write_private(path, text)
         for copy in copies:
             copy.unlink()
 
 
 def _read(path: Path) -> str:
-    return path.read_text("utf-8-sig", "surrogateescape")
+    data = path.read_bytes()
+    encoding = json.detect_encoding(data)  # which of the Unicode encodings, whatever the text
+    try:
+        return data.decode(encoding, "surrogateescape").replace("\r\n", "\n")
+    except UnicodeDecodeError:
+        raise StoreError(f"{path} is only partly {encoding}. Save it as UTF-8.") from None
+
+
+def _added(found: list[str], written: list[str]) -> set[int]:
+    """The numbers of the lines that we did not write. Words alone do not make a line ours."""
+    # Whole sections are matched first, so that only the edited ones are compared line by line.
+    edited, original = _unmatched(found, written), _unmatched(written, found)
+    matcher = SequenceMatcher(None, [written[n] for n in original], [found[n] for n in edited])
+    same = {n for _, at, size in matcher.get_matching_blocks() for n in edited[at : at + size]}
+    return set(edited) - same
+
+
+def _unmatched(lines: list[str], others: list[str]) -> list[int]:
+    """The numbers of the lines in sections that `others` does not have."""
+    spare = Counter(tuple(section.values()) for section in _sections(others))
+    numbers: list[int] = []
+    for section in _sections(lines):
+        spare[text := tuple(section.values())] -= 1
+        if spare[text] < 0:
+            numbers += section
+    return numbers
+
+
+def _sections(lines: list[str]) -> list[dict[int, str]]:
+    sections: list[dict[int, str]] = [{}]
+    for number, line in enumerate(lines):
+        if line[:1] == "#":
+            sections.append({})
+        if line:
+            sections[-1][number] = line
+    return sections
 
 
 def _with_notes(lines: list[str], notes: dict[str, list[str]]) -> list[str]:
@@ -42,16 +81,16 @@ def _with_notes(lines: list[str], notes: dict[str, list[str]]) -> list[str]:
     return merged + [line for left in notes.values() for line in left]
 
 
-def _notes(lines: list[str], ours: set[str]) -> dict[str, list[str]]:
+def _notes(lines: list[str], theirs: set[int]) -> dict[str, list[str]]:
     notes: defaultdict[str, list[str]] = defaultdict(list)
     heading, blanks, in_note = "", 0, False
-    for line in lines:
+    for number, line in enumerate(lines):
         if not line:
             blanks += 1
             continue
-        if line not in ours:
+        if number in theirs:
             notes[heading] += [""] * (blanks if in_note else bool(notes[heading])) + [line]
         elif line.startswith("#"):
             heading = line
-        blanks, in_note = 0, line not in ours
+        blanks, in_note = 0, number in theirs
     return {heading: [*note, ""] for heading, note in notes.items()}

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import logging
 import os
+import re
 import threading
 import time
 import uuid
@@ -11,6 +12,8 @@ import zlib
 from pathlib import Path
 
 log = logging.getLogger(__name__)
+
+ENTRY_NAME = r"[0-9a-f]{64}|[0-9a-f]{32}\.part"  # the folder may hold the user's files too
 
 
 class DiskCache:
@@ -63,7 +66,7 @@ class DiskCache:
     def _evict(self) -> None:
         entries = []
         with os.scandir(self._folder) as files:
-            for file in files:
+            for file in (file for file in files if re.fullmatch(ENTRY_NAME, file.name)):
                 with contextlib.suppress(FileNotFoundError):  # another process got there first
                     entries.append((file.stat().st_mtime_ns, file.stat().st_size, file.path))
         total = 0

@@ -1,5 +1,6 @@
 """Files that clients send. Each is kept in a folder of its own until its last run is deleted."""
 
+import re
 import secrets
 import shutil
 import time
@@ -10,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from deep_inquire.errors import StoreError, UsageError
 from deep_inquire.settings import Settings
+from deep_inquire.store.home import named
 from deep_inquire.store.runs import Store
 
 UPLOAD_ID = r"^[0-9a-f]{32}$"
@@ -28,8 +30,9 @@ class Uploads:
         if not (plain and 0 < len(name.strip().encode()) <= _LONGEST_NAME):
             raise UsageError("name: give the file's own name, such as report.pdf, with no folder.")
         stale = time.time() - _UNUSED_SECONDS
-        self.discard(str(each) for each in self._folder.iterdir() if each.stat().st_mtime < stale)
-        room = self._total_bytes - sum(file.stat().st_size for file in self._folder.glob("*/*"))
+        ours = named(self._folder, UPLOAD_ID)
+        self.discard(str(each) for each in ours if each.stat().st_mtime < stale)
+        room = self._total_bytes - sum(f.stat().st_size for each in ours for f in each.glob("*"))
         folder = self._folder / secrets.token_hex(16)
         try:
             folder.mkdir()
@@ -52,5 +55,6 @@ class Uploads:
     def discard(self, paths: Iterable[str]) -> None:
         """Removes those of `paths` that are uploads which no run reads."""
         for path in map(Path, paths):
-            if path.parent == self._folder and not self._store.mentions(path.name):
+            is_upload = path.parent == self._folder and re.fullmatch(UPLOAD_ID, path.name)
+            if is_upload and not self._store.mentions(path.name):
                 shutil.rmtree(path, ignore_errors=True)

@@ -9,6 +9,7 @@ from typing import Literal
 from xml.sax.saxutils import escape
 
 from deep_inquire.errors import RunError
+from deep_inquire.store.files import write_whole
 
 System = Literal["systemd", "launchd", "windows"]
 
@@ -28,7 +29,7 @@ class Timer:
         try:
             for path, text in self.files.items():
                 path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_text(text, self.encoding)
+                write_whole(path, text.encode(self.encoding))
             if self.replaces:
                 subprocess.run(self.replaces, capture_output=True, check=False)
             for command in self.commands:
