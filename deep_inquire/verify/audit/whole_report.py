@@ -4,11 +4,14 @@ import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, zip_longest
 from typing import TYPE_CHECKING
 
-from deep_inquire.facts.vocabulary import Terms, terms_of
+from deep_inquire.facts.tables.layout import label_terms
+from deep_inquire.facts.vocabulary import Terms, metric_term, terms_of
 from deep_inquire.text.cleaning import safe_line
 from deep_inquire.types.evidence import Passage
+from deep_inquire.types.facts import Fact
 from deep_inquire.verify.audit.claims import CALLS_AT_ONCE, Outcome, audit
 from deep_inquire.verify.audit.links import Cited
 from deep_inquire.verify.gate.checking import Gate
@@ -17,8 +20,8 @@ from deep_inquire.verify.gate.kinds import kind_of
 if TYPE_CHECKING:
     from deep_inquire.llm import ModelClient
 
-_PASSAGES_CITED = 4
-_PASSAGES_SEARCHED = 20  # for a figure or a quotation
+_PASSAGES_CITED = 6
+_PASSAGES_SEARCHED = 24  # for a figure or a quotation
 
 
 class Library:
@@ -29,19 +32,41 @@ class Library:
         self._documents = documents
         self._terms: dict[str, Terms] = {}
         self._spread: defaultdict[str, int] = defaultdict(int)
+        self._lines: dict[str, set[Terms]] = {}
         for passage in (*documents, *(p for passages in linked.values() for p in passages)):
             self._terms[passage.text] = terms_of(f"{passage.heading} , {passage.text}")
+            self._lines[passage.text] = {_name_of(fact) for fact in passage.facts or ()}
             for term in self._terms[passage.text]:
                 self._spread[term] += 1
 
     def closest(self, claim: str, urls: Sequence[str]) -> list[Passage]:
-        """From the cited links and the documents, or with neither from every link."""
+        """From the cited links and the documents, or with neither from every link.
+
+        Those with a line that the claim names alternate with those that share most of its words.
+        """
         pool = [p for url in urls for p in self._linked.get(url, ())] + list(self._documents)
         if not urls and not pool:
             pool = [passage for passages in self._linked.values() for passage in passages]
         words = terms_of(claim)
-        pool.sort(key=lambda p: -sum(self._spread[w] ** -0.5 for w in words & self._terms[p.text]))
-        return [replace(p, key=f"E{n}") for n, p in enumerate(pool[:_PASSAGES_SEARCHED], 1)]
+        pool.sort(key=lambda p: -self._weight(words & self._terms[p.text]))
+        named = {n: w for n, p in enumerate(pool) if (w := self._named_weight(p, words))}
+        by_name = sorted(named, key=named.__getitem__, reverse=True)
+        mixed = chain.from_iterable(zip_longest(range(len(pool)), by_name))
+        chosen = list(dict.fromkeys(n for n in mixed if n is not None))[:_PASSAGES_SEARCHED]
+        return [replace(pool[n], key=f"E{number}") for number, n in enumerate(chosen, 1)]
+
+    def _weight(self, words: Terms) -> float:
+        return sum((self._spread[word] or 1) ** -0.5 for word in sorted(words))
+
+    def _named_weight(self, passage: Passage, words: Terms) -> float:
+        """The company's own statements come before other tables with the same line."""
+        named = frozenset().union(*(name for name in self._lines[passage.text] if name <= words))
+        return self._weight(named) * (1.5 if passage.table and passage.table.statement else 1)
+
+
+def _name_of(fact: Fact) -> Terms:
+    line = metric_term(fact.metric) or label_terms(fact.label)
+    return (line | terms_of(fact.segment)) - {"total", "net"}
 
 
 async def audit_report(
