@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 
+from deep_inquire.facts.metrics import catalogue
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.vocabulary import pattern_of
 from deep_inquire.facts.worded import WordedFact
@@ -80,6 +81,9 @@ def same_sign(claimed: Mention, fact: WordedFact) -> bool:
     if mine.value < 0:
         return (mine.bracketed and fact.kind != "cell") or _negative_in_words(fact.said, fact)
     if theirs.value < 0:
+        metric = catalogue().get(fact.fact.metric if fact.fact else "")
+        if metric and metric.outflow and not (mine.signed or claimed.change):
+            return True
         aside = theirs.bracketed and fact.kind == "prose"
         return aside or (not mine.signed and _negative_in_words(claimed, fact))
     if claimed.change and fact.said.change:

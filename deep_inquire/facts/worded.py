@@ -1,6 +1,7 @@
 """Facts with the words that describe them, for holding one against a sentence or another."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -18,8 +19,10 @@ from deep_inquire.facts.tables.plain import printed_number
 from deep_inquire.facts.tables.units import scaled
 from deep_inquire.facts.vocabulary import (
     METRICS,
+    PHRASING,
     QUALIFIERS,
     Terms,
+    initials_of,
     metric_term,
     names_in,
     pattern_of,
@@ -62,7 +65,8 @@ class WordedFact:
     implied: When | None = None  # its document's period, for when it has none of its own
     segment: Terms = frozenset()  # empty for the whole company
     name: Terms = frozenset()  # `core`, with the metric, segment and basis that tell it from others
-    printed_name: Terms = frozenset()  # the same in its row's own words, if it is a metric's line
+    printed_name: Terms = frozenset()  # another that it goes by, in its own words
+    initials: Terms = frozenset()  # of its segment or row, as EMEA
     labels: Terms = frozenset()  # `name`, with its column's and its groups' words
 
     @property
@@ -182,7 +186,7 @@ def _facts_in(passage: Passage, given: tuple[Fact, ...] | None) -> tuple[WordedF
         fact = prose_fact(one.said, one.words, passage.identity, calendar)
         entity = _entity_terms(fact, passage.identity)
         implied = None if fact.basis == "forecast" else _reported_period(passage.identity)
-        name, labels = one.core - entity or one.core, one.core | _margin(one.said.clause)
+        name, labels = one.core - entity - PHRASING or one.core, one.core | _margin(one.said.clause)
         fact = _as_tagged(fact, tagged)
         facts.append(
             replace(one, fact=fact, entity=entity, implied=implied, name=name, labels=labels)
@@ -266,6 +270,8 @@ def _told_apart(cells: Sequence[WordedFact], identity: Identity) -> Iterator[Wor
         label_terms(cell.fact.heading) for cell in cells if cell.fact and not cell.said.is_change
     }
     common = frozenset.intersection(*headings) if headings else frozenset()
+    rows = {cell.fact.label for cell in cells if cell.fact}
+    shortened = Counter(map(_short_name, rows))
     for cell in cells:
         assert cell.fact
         fact, metric = cell.fact, metric_term(cell.fact.metric)
@@ -275,16 +281,28 @@ def _told_apart(cells: Sequence[WordedFact], identity: Identity) -> Iterator[Wor
         # A line that is a metric goes by any of that metric's names.
         name = segment | (column | cell.core) & QUALIFIERS
         group = cell.said.inherited[0]
-        if group <= METRICS | QUALIFIERS and "gaap" not in cell.core:
+        if group <= (metric or METRICS) | QUALIFIERS and "gaap" not in cell.core:
             name |= group & QUALIFIERS
         if fact.basis == "forecast" and identity.fiscal_year:
             name |= {"@forecast"}
         printed = name | cell.core | own
-        name = (name | metric if metric else printed) - cell.entity or printed
-        labels = cell.said.words | name | _margin(cell.said.clause)
+        full = (name | metric if metric else printed) - cell.entity or printed
+        if not metric and shortened[_short_name(fact.label)] == 1:
+            printed = name | own | (_short_name(fact.label) or cell.core)
+        initials = initials_of(fact.segment or fact.label)
         yield replace(
-            cell, segment=segment, name=name, printed_name=printed - cell.entity, labels=labels
+            cell,
+            segment=segment,
+            name=full,
+            printed_name=printed - cell.entity,
+            initials=initials,
+            labels=cell.said.words | full | initials | _margin(cell.said.clause),
         )
+
+
+def _short_name(label: str) -> Terms:
+    """ "Dividends — common and preferred" are the dividends."""
+    return label_terms(re.split(r" [—–-] |—|\(|, net\b", label)[0])
 
 
 def _with_changes_dated(cells: Sequence[WordedFact]) -> Iterator[WordedFact]:

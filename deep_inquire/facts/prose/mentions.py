@@ -9,6 +9,7 @@ from deep_inquire.facts.periods.naming import Named, find_periods, without_perio
 from deep_inquire.facts.vocabulary import (
     METRICS,
     PHRASING,
+    QUALIFIERS,
     Terms,
     is_inside_a_name,
     names_in,
@@ -105,7 +106,11 @@ _EXPLAINS = re.compile(
 _EARLIER_CLAUSE = re.compile(
     r"(?i).*(?:;|\b(?:while|whereas|but)\b|, yet\b)|\W*(?:despite|although) [^,]*,"
 )
-_EITHER_WAY = re.compile(r"(?i)\(?(?:in|de)creases?\)? ?/? ?\(?(?:in|de)creases?\)?")
+# A row's name, as "increase (decrease)", and verbs whose "up" goes nowhere.
+_NO_MOVE = re.compile(
+    r"(?i)\(?(?:in|de)creases?\)? ?/? ?\(?(?:in|de)creases?\)?"
+    r"|\b(?:ma[dk]\w+|add\w*|t[oa]\w*k\w*|set|held) up\b|\bup to\b"
+)
 _NOUN = re.compile(r" (?!and\b|in\b|for\b|at\b|as\b)([a-z]+)")
 
 
@@ -174,7 +179,7 @@ def _read_clause(
     base = bool(_FROM.search(before[-50:]))
     change, trend = _movement(before, after, base=base)
     compares = False
-    if not (change or base) and (noun := _CHANGE_WAS.search(_EITHER_WAY.sub("", before[-300:]))):
+    if not (change or base) and (noun := _CHANGE_WAS.search(_NO_MOVE.sub("", before[-300:]))):
         change = _direction(noun[1]) if _MOVE.fullmatch(noun[1]) else 0
         compares, trend = not change, 0
     own = [p for p in named if not _BASE_PERIOD.search(text[max(0, p.start - 30) : p.start])]
@@ -231,7 +236,7 @@ def _movement(before: str, after: str, *, base: bool) -> tuple[int, int]:
     """The figure as the size of a change, or as the level that a change led to."""
     if found := _MOVE_AFTER.match(after):
         return 1 if _UP.search(found[0]) else -1, 0
-    before = _EITHER_WAY.sub("", before)  # a row's name
+    before = _NO_MOVE.sub("", before)
     moves = list(_MOVE.finditer(before))
     if not moves:
         return 0, 0
@@ -301,7 +306,7 @@ def _in_context(mentions: list[Mention]) -> list[Mention]:
             if mention.is_change and not mention.periods:
                 against = against or last.against
             # "up from $4 million" and "Microsoft's $65 billion" go on about the same metric.
-            goes_on = mention.is_change and not label - PHRASING - {"net"}
+            goes_on = mention.is_change and not label - PHRASING - QUALIFIERS - {"net"}
             about_change = mention.base or goes_on or _TO.search(mention.clause.rstrip())
             if not label or (about_change and not label & METRICS and not mention.names):
                 label |= last.label
@@ -325,6 +330,11 @@ def _in_context(mentions: list[Mention]) -> list[Mention]:
     return done
 
 
+def moves_in(text: str) -> set[int]:
+    """1 if it speaks of a rise, and -1 if of a fall."""
+    return {_direction(found[0]) for found in _MOVE.finditer(_NO_MOVE.sub("", text))}
+
+
 def reasons_given(source: str) -> Terms:
     """The words for "because", if a sentence gives a reason at all."""
     return (
@@ -336,7 +346,7 @@ def reasons_given(source: str) -> Terms:
 
 def unmatched_moves(mention: Mention, source: str) -> bool:
     """Whether its clause has a further rise, fall or denial that `source` has not."""
-    clause = _EITHER_WAY.sub("", mention.clause).lower()
+    clause = _NO_MOVE.sub("", mention.clause).lower()
     own = bool(mention.is_change or mention.trend or mention.denied)
     for found in list(_MOVE_OR_DENIAL.finditer(clause))[own:]:
         following = "".join(clause[found.end() :].split()[:1]).strip(".,;")

@@ -57,7 +57,7 @@ class Found:
 def settle(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Found:
     matches, refused = find_match(claimed, cited, index)
     if matches:
-        return _with_trend(claimed, matches, index)
+        return _overruled(claimed, matches, index) or _with_trend(claimed, matches, index)
     named = [] if claimed.denied else named_facts(claimed, index)
     formulas = [
         formula
@@ -81,6 +81,31 @@ def settle(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Foun
     if any(_lacks_a_scale(formula.derivation, claimed) for formula in formulas):
         return Found(finding="open", reason="has a scale that the table does not state")
     return _contradicting_formula(claimed, formulas) or _unsettled(claimed, refused, cited, index)
+
+
+def _overruled(claimed: Mention, matches: list[WordedFact], index: EvidenceIndex) -> Found | None:
+    """Whether the number stands in a lesser place, and the fact that is named has another."""
+
+    def standing(fit: Fit) -> tuple[int, bool, bool]:
+        fact = fit.fact
+        # A sentence's name has words to spare. Only the name of a part counts against it.
+        unsaid = fit.unsaid & fact.said.names if fact.kind == "prose" else fit.unsaid
+        is_undated = is_dated(claimed) and not fact.periods
+        is_aside = fact.kind == "cell" and not index.is_in_a_statement(fact)
+        return len(fit.left) + len(unsaid), is_undated, is_aside
+
+    own = min(standing(fit_of(claimed, fact)) for fact in matches)
+    if not any(own) or matches[0].figure:
+        return None
+    better = [
+        fit
+        for fit in named_facts(claimed, index)
+        if fit.is_exact
+        and fit.fact.kind == "cell"
+        and standing(fit) < own
+        and index.source_of(fit.fact) == index.source_of(matches[0])
+    ]
+    return _contradicting_fact(claimed, better, (), index)
 
 
 def _is_telling(claimed: Mention) -> bool:
@@ -145,6 +170,8 @@ def _contradicting_fact(
     meant = [f.fact for f in best if not objection_to(_with_value(claimed, f.fact), f.fact, index)]
     # Of several, the one whose other period has the claim's number is the one that was misread.
     meant = [fact for fact in meant if any(fact.line == f.line for f, _ in refused)] or meant
+    if not all(agree(meant[0], other, 0) for other in meant[1:]):
+        meant = [fact for fact in meant if index.is_in_a_statement(fact)]
     if not meant or not all(agree(meant[0], other, 0) for other in meant[1:]):
         return None
     lines = {fact.line for fact in meant}
@@ -174,6 +201,7 @@ def _is_alike(claimed: Mention, fact: WordedFact) -> bool:
     said = fact.said
     return (
         same_kind(claimed, fact.readings[0], fact)
+        and not (claimed.is_bare and fact.readings[0].currency)  # "ASC 606"
         and claimed.is_change == said.is_change
         and claimed.quantity.in_range == said.quantity.in_range
         and said.bound in ("", "about")

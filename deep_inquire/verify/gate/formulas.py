@@ -18,6 +18,7 @@ from deep_inquire.verify.gate.timing import (
     compared_with,
     is_dated,
     is_latest,
+    is_the_latest_meant,
     months_between,
 )
 
@@ -50,7 +51,7 @@ def candidates(claimed: Mention, named: Sequence[Fit], index: EvidenceIndex) -> 
 def _is_now(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> bool:
     if claimed.base and not is_dated(claimed):
         return can_be_then(claimed, fact) and not is_latest(fact, index.series(fact))
-    return can_be_then(claimed, fact) if is_dated(claimed) else is_latest(fact, index.series(fact))
+    return can_be_then(claimed, fact) and is_the_latest_meant(claimed, fact, index.series(fact))
 
 
 def _changes(claimed: Mention, levels: Sequence[Fit], index: EvidenceIndex) -> Iterator[Candidate]:

@@ -1,7 +1,7 @@
 """Holds each figure and quotation of one claim against the evidence, and sees what is left."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from deep_inquire.facts.prose.mentions import (
     Mention,
@@ -9,16 +9,17 @@ from deep_inquire.facts.prose.mentions import (
     reasons_given,
     unmatched_moves,
 )
-from deep_inquire.facts.vocabulary import HAN, PHRASING, PROFITS, initials_of, terms_of
+from deep_inquire.facts.vocabulary import HAN, PHRASING, PROFITS, listed, terms_of
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.cleaning import plain
 from deep_inquire.text.numbers import format_figure
 from deep_inquire.verify.gate.findings import Found, settle
 from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.matching import find_correction
-from deep_inquire.verify.gate.naming import company_words
+from deep_inquire.verify.gate.naming import company_words, fit_of
 from deep_inquire.verify.gate.places import passage_place, place_of
 from deep_inquire.verify.gate.quotations import Quotable
+from deep_inquire.verify.gate.timing import is_dated
 
 
 @dataclass
@@ -67,6 +68,18 @@ def ground(
             whole.failures.append((f"“{quotation}” is not in the evidence.", Found(finding="open")))
 
     results = [settle(mention, cited, index) for mention in mentions]
+    # In "fell 8% to $5 million", the size of the fall shows that there was one.
+    shown = {
+        (m.label, m.change)
+        for m, f in zip(mentions, results, strict=True)
+        if f.finding == "confirmed"
+    }
+    results = [
+        replace(found, moved=True)
+        if found.finding == "confirmed" and (m.label, m.trend) in shown and m.trend
+        else found
+        for m, found in zip(mentions, results, strict=True)
+    ]
     used = {fact for found in results if found.finding == "confirmed" for fact in found.facts}
     spare = [f for f in index.figure_facts if f.key in cited and f not in used]
     edits: list[tuple[tuple[int, int], str]] = []
@@ -111,15 +124,20 @@ def _account_for(
     whole.places.append(place_of(facts[0], index))
     whole.formulas += filter(None, [found.formula])
     whole.unexplained |= mention.words
-    if any(when.year for when in mention.periods) and not (facts[0].periods or facts[0].years):
+    first = facts[0]
+    if is_dated(mention) and not (first.periods or (first.years and first.kind == "prose")):
         whole.unexplained.add("(period)")
+    if first.kind == "cell" and fit_of(mention, first).unsaid - first.metrics:
+        whole.unexplained.add("(row)")
     if not found.moved or unmatched_moves(mention, " ".join(f.words for f in found.facts)):
         whole.unexplained.add("(direction)")
     words = {word for f in found.facts for word in f.said.words | f.labels | f.context | f.entity}
     if index.is_anonymous(facts[0].key):
         words |= company_words(mention)
-    if found.formula or index.is_abbreviated(facts[0], mention.names):
-        words |= {"margin"} | initials_of(facts[0].fact.segment if facts[0].fact else "")
+    if found.formula:
+        words.add("margin")
+    if first.said.quantity.value < 0:
+        words |= terms_of(" ".join(listed("paid")))
     words |= reasons_given(facts[0].words)
     if words & PROFITS:
         words.add("@profit")

@@ -11,11 +11,12 @@ from deep_inquire.facts.companies.directory import KNOWN, name_key
 from deep_inquire.facts.conflicts import supersedes
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.values import agree, allowed_sizes
-from deep_inquire.facts.vocabulary import PROFITS, Terms, initials_of, terms_of
+from deep_inquire.facts.vocabulary import PROFITS, QUALIFIERS, Terms, terms_of
 from deep_inquire.facts.worded import WordedFact, figure_facts, passage_facts, title_names
 from deep_inquire.text.caches import while_busy
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
+from deep_inquire.verify.gate.timing import months_between
 
 
 @cache
@@ -80,16 +81,19 @@ class EvidenceIndex:
             self._lines[fact.line].append(fact)
             if meaning := self._meaning(fact):
                 self._by_meaning[meaning].append(fact)
-            for word in (fact.name | fact.printed_name) - {"total"} or fact.labels:
+            for word in (fact.name | fact.printed_name | fact.initials) - {"total"} or fact.labels:
                 self._by_word[word].append(fact)
 
     def _meaning(self, fact: WordedFact) -> object:
         """What makes a fact the same thing as one in another table or document."""
         read = fact.figure or fact.fact
-        if not (read and read.metric and fact.entity and fact.periods) or fact.said.is_change:
+        if not (read and fact.entity and fact.periods) or fact.said.is_change:
             return None
-        basis = read.basis if read.basis in ("adjusted", "forecast") else ""
-        return fact.entity, read.metric, self.segment_of(fact), basis, fact.readings[0].unit
+        basis = fact.labels & QUALIFIERS if fact.kind == "prose" else fact.name & QUALIFIERS
+        # A range of guidance has no metric of its own.
+        metric = read.metric or (fact.metrics if "@forecast" in basis else "")
+        what = fact.entity, metric, self.segment_of(fact), basis, fact.readings[0].unit
+        return what if metric else None
 
     def labelled(self, words: Terms) -> list[WordedFact]:
         """The facts that have one of `words` in their name, in the evidence's order."""
@@ -99,9 +103,13 @@ class EvidenceIndex:
 
     def series(self, fact: WordedFact) -> list[WordedFact]:
         """The same thing in every period that the evidence has, its own row's first."""
-        alike = self._by_meaning.get(self._meaning(fact), [])
-        own = self._lines[fact.line]
-        return own + [other for other in alike if other not in own] if alike else own
+        found = list(self._lines[fact.line])
+        for other in self._by_meaning.get(self._meaning(fact), []):
+            # Other tables use the same labels for parts of the line.
+            is_whole = other.kind != "cell" or self.is_in_a_statement(other)
+            if is_whole and not any(months_between(other, one) == 0 for one in found):
+                found.append(other)
+        return found
 
     def superseding(self, fact: WordedFact) -> WordedFact | None:
         """What a later document of the same company gives for the same thing and period."""
@@ -113,7 +121,7 @@ class EvidenceIndex:
             for other in self._by_meaning.get(self._meaning(fact), [])
             if other.key in self.passages
             and supersedes(self.passages[other.key], passage)
-            and other.periods == fact.periods
+            and months_between(fact, other) == 0
         ]
         return None if any(agree(fact, other, 0) for other in later) else next(iter(later), None)
 
@@ -122,15 +130,19 @@ class EvidenceIndex:
         passage = self.passages.get(fact.key)
         if fact.segment or not passage or (passage.table and passage.table.statement):
             return fact.segment
-        section = terms_of(passage.heading.rpartition(" > ")[2])
+        section = terms_of(passage.heading.rpartition(" › ")[2])
         return section if section in self._segments and fact.metrics else frozenset()
 
     def segments_in(self, words: Terms) -> Terms:
         return frozenset().union(*(segment for segment in self._segments if segment <= words))
 
-    def is_abbreviated(self, fact: WordedFact, names: Terms) -> bool:
-        """Whether one of `names` is the initials of the fact's segment, as EMEA is."""
-        return bool(fact.fact and names & initials_of(fact.fact.segment))
+    def source_of(self, fact: WordedFact) -> str:
+        return self.passages[fact.key].url if fact.key in self.passages else fact.key
+
+    def is_in_a_statement(self, fact: WordedFact) -> bool:
+        """Whether it is structured data, or a line of the company's own three statements."""
+        passage = self.passages.get(fact.key)
+        return not passage or bool(passage.table and passage.table.statement)
 
     def revenues_beside(self, fact: WordedFact) -> list[WordedFact]:
         segment = self.segment_of(fact)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.prose.mentions import Mention, moves_in
 from deep_inquire.facts.values import same_kind, same_sign, same_size, states_its_sign
 from deep_inquire.facts.vocabulary import HAN, METRICS, PROFITS, QUALIFIERS, Terms
 from deep_inquire.facts.worded import CHANGE_WORD, WordedFact
@@ -14,8 +14,8 @@ from deep_inquire.verify.gate.timing import (
     can_be_then,
     claimed_periods,
     is_dated,
-    is_latest,
     is_part_of_the_year,
+    is_the_latest_meant,
 )
 
 _MOST_CANDIDATES = 40  # "5%" can stand in hundreds of places
@@ -98,10 +98,17 @@ def _period(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objecti
     is_of_the_past = claimed.base or _FORMERLY.search(claimed.clause)
     if not is_of_the_past and (later := index.superseding(fact)):
         return Objection(f"was superseded by {later.said.quantity.text}", firm=False)
-    if not is_dated(claimed) and not claimed.base and not any(when.earlier for when in mine):
-        past = theirs and all(when.earlier for when in theirs)
-        if past or not is_latest(fact, index.series(fact)):
-            return Objection("is an earlier period's in the evidence", firm=False)
+    is_past = theirs and all(when.earlier for when in theirs) and not (mine or claimed.base)
+    if is_past or not is_the_latest_meant(claimed, fact, index.series(fact)):
+        return Objection("is an earlier period's in the evidence", firm=False)
+    if (
+        mine
+        and fact.kind == "cell"
+        and len(theirs) > 1
+        and not fact.readings[0].unit
+        and not claimed.is_change
+    ):
+        return Objection("is under the headings of two periods", firm=False)
     years = {when.year for when in mine if not when.earlier} - {0}
     if years and not any(when.year for when in theirs):
         around = fact.years
@@ -126,7 +133,9 @@ def _direction(claimed: Mention, fact: WordedFact) -> Objection | None:
         return Objection("is bounded the other way in the evidence")
     if claimed.change and not said.is_change:
         changes = {"chang", "growth", "increas", "decreas"} & (fact.context | said.label)
-        if said.trend or (fact.kind != "prose" and not changes):
+        if fact.kind == "prose":  # "up 11% as reported, and 12% in constant currency"
+            changes = {"change"} if claimed.change in moves_in(fact.words) else set()
+        if said.trend or not changes:
             return Objection("is a level in the evidence, not a change", firm=False)
     speaks_of_change = claimed.is_change or claimed.trend or CHANGE_WORD.search(claimed.clause)
     if said.change and fact.kind != "cell" and not speaks_of_change and claimed.label & METRICS:
@@ -157,7 +166,7 @@ def _entity(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objecti
 def _segment(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objection | None:
     """A part's figure is not the whole company's, nor the reverse."""
     segment = index.segment_of(fact)
-    if segment and not segment & claimed.words and not index.is_abbreviated(fact, claimed.names):
+    if segment and not (segment | fact.initials) & claimed.words:
         return Objection("is given for only a part of the company", firm=False)
     is_whole = not segment and fact.metrics and fact.kind != "prose"
     if is_whole and index.segments_in(claimed.label) - fact.labels - fact.context:
@@ -185,7 +194,8 @@ def _metric(claimed: Mention, fact: WordedFact) -> Objection | None:
 
 def _basis(claimed: Mention, fact: WordedFact) -> Objection | None:
     added = claimed.label & QUALIFIERS - fact.said.words - fact.labels - fact.context
-    if added or fact.name & QUALIFIERS - claimed.words:
+    # "Expects" holds for a whole sentence, and "adjusted" for one figure.
+    if added or fact.name & QUALIFIERS - subject_of(claimed) - (claimed.words & {"@forecast"}):
         return Objection("is adjusted or forecast on one side only", firm=False)
     return None
 
@@ -211,7 +221,8 @@ def _rival(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Iterator
             better = len(rival.own - own.own - fact.context) > 2 * len(own.own - rival.own)
         else:
             other_line = rival.fact.core != fact.core or rival.fact.name < fact.name
-            says_more = rival.own - own.own - fact.context or (other_line and not rival.unsaid)
+            more = rival.own - own.own - fact.context
+            says_more = len(more) > len(rival.unsaid) or (other_line and not rival.unsaid)
             better = rival.rank < own.rank and bool(says_more)
         if better:
             reason = (
@@ -227,6 +238,8 @@ def _could_be_meant(claimed: Mention, rival: WordedFact, fact: WordedFact) -> bo
     else:
         comparable = any(same_kind(claimed, reading, rival) for reading in rival.readings)
         comparable |= rival.kind == "cell" and rival.core != fact.core
+    if rival.name == fact.name and rival.said.inherited == fact.said.inherited:
+        return False  # another period, if the headings were read rightly
     if fact.periods and not rival.periods and rival.core == fact.core:
         return False
     agrees = same_size(claimed, rival) and same_sign(claimed, rival)

@@ -70,6 +70,8 @@ def fit_of(claimed: Mention, fact: WordedFact, subject: Terms | None = None) -> 
     if not fact.entity:
         left -= company_words(claimed)
     left -= _OF_A_CHANGE if claimed.is_change else frozenset()
+    if fact.initials & said:
+        said |= fact.segment or fact.core
     name = fact.name
     if fact.printed_name - _GOES_WITHOUT_SAYING and not name <= said:
         name = min(name, fact.printed_name, key=lambda one: len(one - said - _GOES_WITHOUT_SAYING))

@@ -49,6 +49,13 @@ def is_latest(fact: WordedFact, series: Sequence[WordedFact]) -> bool:
     return not any((months_between(fact, other) or 0) > 0 for other in series)
 
 
+def is_the_latest_meant(claimed: Mention, fact: WordedFact, series: Sequence[WordedFact]) -> bool:
+    """A claim with no year, such as one about "the second quarter", means the latest."""
+    if claimed.base or any(when.year or when.earlier for when in claimed.periods):
+        return True
+    return is_latest(fact, [other for other in series if can_be_then(claimed, other)])
+
+
 def compared_with(
     claimed: Mention, fact: WordedFact, series: Sequence[WordedFact]
 ) -> list[WordedFact]:
