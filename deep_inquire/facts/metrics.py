@@ -143,14 +143,20 @@ def _printed_as(label: str) -> Iterator[tuple[Metric, int]]:
     forms = [words, words[words[0] == "total" :], words[: -1 if words[-1] == "net" else None]]
     for form in dict.fromkeys(filter(None, forms)):
         text = " ".join(form) + " "
-        for metric, rank, needed, pattern in _labels():
-            if needed in form and pattern.fullmatch(text):
+        for number in sorted(n for word in set(form) for n in _labels_needing(word)):
+            metric, rank, _, pattern = _labels()[number]
+            if pattern.fullmatch(text):
                 yield metric, rank
         if form in _phrases():
             metric, strength = _phrases()[form]
             is_named = strength == "words" or form == _key(metric.name)
             if is_named and metric.kind not in ("market", "document"):
                 yield metric, len(metric.printed)
+
+
+@lru_cache(maxsize=20_000)
+def _labels_needing(word: str) -> list[int]:
+    return [number for number, label in enumerate(_labels()) if label[2] == word]
 
 
 @cache

@@ -28,7 +28,7 @@ def dated_identity(identity: Identity, blocks: Sequence[Block]) -> Identity:
     prose = (block.text for block in blocks if isinstance(block, Paragraph))
     identity = with_calendar(identity, list(map(_headed, tables)), prose)
     signs = Counter(
-        read_units(cell).currency
+        read_units(cell.strip("0123456789,.()% ")).currency
         for table in tables
         for row in (table.caption, table.header, *table.rows[:2])
         for cell in row
@@ -74,13 +74,16 @@ def _surroundings(
             # A unit stated once holds for the tables that follow with no prose between them.
             carried = carried if len(block.text) < 60 else Units()
             for said in (
-                _FOR_ALL_TABLES.findall(block.text)
-                if "ons" in block.text or "nds" in block.text
-                else ()
+                _FOR_ALL_TABLES.findall(block.text) if _may_state_a_rule(block.text) else ()
             ):
                 rule = (
                     read_units(said) if _IS_A_RULE.search(said) and read_units(said).scale else rule
                 )
+
+
+def _may_state_a_rule(text: str) -> bool:
+    lower = text.lower()
+    return ("illions" in lower or "thousands" in lower) and bool(_IS_A_RULE.search(text))
 
 
 def _headed(table: Table, *, with_labels: bool = False) -> list[When]:

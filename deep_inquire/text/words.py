@@ -52,6 +52,9 @@ def terms(text: str) -> list[str]:
     Korean, and scripts that put no spaces between words, give overlapping pairs of characters.
     """
     if not text.isascii():
+        for mark in "’“”—–•":  # often all that keeps English text from the quicker way
+            text = text.replace(mark, ";")
+    if not text.isascii():
         text = _FRACTION.sub(" ", _RAISED.sub(" ", text))
     text = unicodedata.normalize("NFKC", text).casefold()
     if "fy" in text:

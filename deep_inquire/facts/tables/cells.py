@@ -15,7 +15,7 @@ from deep_inquire.facts.tables.units import Setting, Units, measure, read_units
 from deep_inquire.facts.tags import with_tag
 from deep_inquire.text.numbers import Quantity, find_quantities, parse_quantity
 from deep_inquire.types.documents import Identity, Table
-from deep_inquire.types.facts import Fact
+from deep_inquire.types.facts import Basis, Fact
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,14 @@ def read_cells(table: Table, around: Surroundings) -> list[Fact]:
     first: dict[tuple[object, ...], Quantity] = {}
     for index, (row, found, naming) in enumerate(zip(rows, numbers, namings, strict=True)):
         near = [read_units(label) for label in reversed(naming.path)] or [Units()]
+        entity = keys.owner(row) or around.identity.company
+        label, group = "".join(naming.path[-1:]), " ".join(naming.path[:-1])
         for place, number in found:
             column = row.columns[place]
             path, metric, segment = _named(naming, column)
             setting = Setting(
-                label=path[-1] if path else "",
-                group=" ".join(path[:-1]),
+                label=label if naming.path else "".join(path),
+                group=group,
                 heading=column.heading,
                 near=(near[0], column.units, *near[1:]),
                 table=units,
@@ -67,12 +69,12 @@ def read_cells(table: Table, around: Surroundings) -> list[Fact]:
                 value=value,
                 unit=unit,
                 scale=scale,
-                entity=keys.owner(row) or around.identity.company,
+                entity=entity,
                 segment=segment,
                 path=path,
                 heading=column.heading,
                 metric=metric.name if metric and not column.compares else "",
-                basis=basis_of(f"{' '.join(path)} {column.name}") or timing.basis(column) or basis,
+                basis=_basis(path, column) or timing.basis(column) or basis,
                 periods=periods,
                 start=start,
                 end=end,
@@ -88,8 +90,9 @@ def read_cells(table: Table, around: Surroundings) -> list[Fact]:
 
 
 def _numbers(row: BodyRow, keys: Keys) -> Iterator[tuple[int, Quantity]]:
+    named = keys.places
     for place, text in enumerate(row.cells):
-        if place and text and place not in keys.places:
+        if place and text and place not in named:
             # Among amounts, 2019 is one too.
             if whole := cell_quantity(text) or (text.isdigit() and parse_quantity(text)):
                 yield place, whole
@@ -105,6 +108,12 @@ def _named(naming: Naming, column: Column) -> tuple[tuple[str, ...], Metric | No
         parts = (naming.segment, naming.part_in(column))
         return naming.path, naming.metric, ", ".join(filter(None, parts))
     return naming.path, *naming.of_column(column)
+
+
+def _basis(path: Sequence[str], column: Column) -> Basis:
+    """A forecast of an adjusted figure is a forecast."""
+    said = (basis_of(" ".join(path)), basis_of(column.name))
+    return "forecast" if "forecast" in said else said[0] or said[1]
 
 
 def _as_percentage(metric: Metric, path: Sequence[str]) -> Metric | None:

@@ -1,5 +1,6 @@
 """A document's checks on its own reading: totals add up, and a figure printed twice agrees."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -12,6 +13,7 @@ from deep_inquire.types.facts import Fact
 
 _TELLING_DIGITS = 3  # fewer agree by chance
 _MOST_TERMS = 40
+_NOT_DIGITS = re.compile(r"[^\d.]+")
 
 
 def with_totals_checked(facts: Sequence[Fact]) -> list[Fact]:
@@ -33,12 +35,12 @@ def _misses(
     sums = dict.fromkeys(totals, Decimal(0))
     terms: Counter[int | None] = Counter()
     best: dict[int, str] = {}
+    printed = [(column, printed_number(fact)) for column, fact in totals.items()]
     for count, row in enumerate(reversed(above), 1):
         for column in row.keys() & sums.keys():
-            sums[column] += _amount(row[column])
-            terms[column] += bool(_amount(row[column]))
-        step = {column: _step(fact) * (count + 1) / 2 for column, fact in totals.items()}
-        off = {c for c, fact in totals.items() if abs(sums[c] - _amount(fact)) > step[c]}
+            sums[column] += (amount := _amount(row[column]))
+            terms[column] += bool(amount)
+        off = {c for c, n in printed if 2 * abs(sums[c] - n.value) > n.precision * (count + 1)}
         sound = [c for c in totals.keys() - off if terms[c] > 1 and _is_telling(totals[c])]
         if sound and not off:
             return {}
@@ -73,7 +75,7 @@ def _is_telling(fact: Fact) -> bool:
 
 
 def _digits(fact: Fact) -> str:
-    return "".join(c for c in fact.printed if c.isdecimal() or c == ".")
+    return _NOT_DIGITS.sub("", fact.printed)
 
 
 class Repeats:
@@ -86,6 +88,7 @@ class Repeats:
             if fact.value and fact.scale and _is_telling(fact):
                 self._scales[_digits(fact)].add(fact.scale)
                 self._values[_identity(fact)].add(abs(fact.value))
+        self._is_at_odds = any(len(values) > 1 for values in self._values.values())
 
     def scale_of(self, facts: Iterable[Fact]) -> int:
         """The scale that several of a table's figures have elsewhere, or else 0."""
@@ -98,7 +101,7 @@ class Repeats:
         """The same digits for the same line and days, in two scales: one of them is misread."""
         for fact in facts:
             is_read = fact.value and fact.scale and fact.end and not fact.tag
-            if is_read and len(self._values.get(_identity(fact), ())) > 1:
+            if is_read and self._is_at_odds and len(self._values.get(_identity(fact), ())) > 1:
                 yield replace(fact, value=None, doubt="it is printed elsewhere in another scale")
             else:
                 yield fact

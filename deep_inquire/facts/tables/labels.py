@@ -39,6 +39,7 @@ class Naming:
         return (metric, "" if is_whole(row) else row) if metric else (None, self.segment)
 
 
+@while_busy(8192)
 def is_whole(name: str) -> bool:
     """Whether a label stands for all of the company, as "Total" and "Consolidated" do."""
     return not terms_of(_ADJUSTED.sub(" ", name)) - _WHOLE

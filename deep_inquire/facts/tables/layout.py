@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 
 from deep_inquire.facts.periods.naming import periods_in, without_periods
 from deep_inquire.facts.tables.plain import cell_quantity
@@ -17,6 +18,7 @@ from deep_inquire.types.facts import When
 LONGEST_TITLE = 100  # a longer line of a caption is a sentence
 TOTAL = re.compile(r"(?i)\W*(?:sub-?)?totals?\b")
 _COMPARISON = re.compile(r"(?i)change|variance|increase|decrease|growth|\bvs\b|versus|[∆Δ]")
+_IN_WORD = re.compile(r"[\w%&]")
 _NOTE_MARK = re.compile(rf"{RAISED}+|\((?:\w|\d\d)\)|\*+$|[†‡]")
 
 
@@ -39,6 +41,7 @@ class BodyRow:
     corner: str  # the headings over the row labels
 
 
+@while_busy(20_000)
 def unmarked(label: str) -> str:
     return " ".join(_NOTE_MARK.sub(" ", label).split())
 
@@ -47,9 +50,14 @@ def unmarked(label: str) -> str:
 def bare(text: str) -> str:
     """A heading or a label without its note marks, periods and units."""
     text = re.sub(r"(?i)\([^()]*\b(?:except|unaudited)\b[^()]*\)", " ", unmarked(text))
-    words = [w for w in without_units(without_periods(text)).split() if re.search(r"[\w%&]", w)]
-    named = [n for n, word in enumerate(words) if terms_of(word)]
-    return " ".join(words[named[0] : named[-1] + 1]).strip(" ,:;") if named else ""
+    words = [
+        w
+        for w in without_units(without_periods(text) if periods_in(text) else text).split()
+        if _IN_WORD.search(w)
+    ]
+    while words and not terms_of(words[-1]):
+        words.pop()
+    return " ".join(dropwhile(lambda word: not terms_of(word), words)).strip(" ,:;")
 
 
 def label_terms(text: str) -> Terms:

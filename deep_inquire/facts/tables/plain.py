@@ -15,6 +15,11 @@ Row = list[str]
 
 _RULE = re.compile(r"(?=.*---)[\s|:+=-]+|\|[\s|:]*-[\s|:-]*")
 _NIL = re.compile(r"[$€£]?\s*(?:[-–—−]+|nil)\s*%?", re.IGNORECASE)
+_PLAIN = re.compile(
+    r"(?P<dollar>\$)?(?P<open>\()?(?P<digits>(?:[1-9]\d{0,2}(?:,\d{3}){0,5}|0)(?:\.\d{1,6})?)"
+    r"(?(open)\))(?(dollar)|(?P<percent>%)?)",
+    re.ASCII,
+)
 _FOOTNOTE = re.compile(rf"(?<=[\d%)])\s*(?:(?:\(\w\))+|\*+|[†‡]|{RAISED}+)$")
 _SPACED_CELL = re.compile(
     r"(?:^|\s)((?:[-−(] ?)?(?:[$€£¥] *)?[-−(]?\d(?:[\d,.]*\d)?(?: ?%)?(?: ?\))?(?: ?%)?"
@@ -30,6 +35,8 @@ _COMPARED = re.compile(r"(?i) ?[-–/] ?| (?:to|vs\.?|versus) ")
 @while_busy(50_000)
 def cell_quantity(cell: str) -> Quantity | None:
     """The number in a cell. A dash is zero, and a bare year is no figure."""
+    if plain := _PLAIN.fullmatch(cell):  # as nearly all are, and this is far quicker
+        return _plain_quantity(plain)
     cell = cell.strip("*_ ")
     if _NIL.fullmatch(cell):
         return parse_quantity("0")
@@ -38,6 +45,19 @@ def cell_quantity(cell: str) -> Quantity | None:
     if not re.search(r"\d", cell) or re.fullmatch(r"(?:19|20)\d\d|\W*000s?", cell):
         return None
     return parse_quantity(cell)
+
+
+def _plain_quantity(plain: re.Match[str]) -> Quantity:
+    value = Decimal(plain["digits"].replace(",", ""))
+    return Quantity(
+        value=-value if plain["open"] else value,
+        precision=Decimal(1).scaleb(int(value.as_tuple().exponent)),
+        unit=plain["percent"] or "",
+        currency="USD" if plain["dollar"] else "",
+        signed=bool(plain["open"]),
+        span=plain.span(),
+        text=plain[0],
+    )
 
 
 def printed_number(fact: Fact) -> Quantity:

@@ -12,6 +12,7 @@ from deep_inquire.facts.periods.dating import Calendar
 from deep_inquire.facts.periods.naming import day_of, periods_in
 from deep_inquire.facts.tables.layout import LONGEST_TITLE, BodyRow, Column, bare
 from deep_inquire.facts.tables.records import Keys
+from deep_inquire.text.caches import while_busy
 from deep_inquire.types.documents import Table
 from deep_inquire.types.facts import Basis, When
 
@@ -33,6 +34,9 @@ class Timing:
             self._row_period(row, text) for row, text in zip(rows, self._labels, strict=True)
         ]
         self._between = self._movements()
+        likenesses: dict[object, int] = {}
+        self._alike = [likenesses.setdefault(self._likeness(n), n) for n in range(len(rows))]
+        self._timed: dict[object, Timed] = {}
         said = [periods_in(text) for text in (rows[0].corner, *reversed(table.caption))]
         # A sentence may mention a quarter in passing. It does not speak of "years ended" so.
         titles = [
@@ -55,6 +59,19 @@ class Timing:
         return "forecast" if is_ahead else ""
 
     def of(self, index: int, column: Column, metric: Metric | None) -> Timed:
+        key = (self._alike[index], id(column), metric and metric.kind)
+        if key not in self._timed:
+            self._timed[key] = self._work_out(index, column, metric)
+        return self._timed[key]
+
+    def _likeness(self, index: int) -> object:
+        """Rows whose labels say nothing of time are dated alike, a column at a time."""
+        row, label = self._rows[index], self._labels[index]
+        if self._keys.times or periods_in(label) or any(_edges_in(label)):
+            return index
+        return row.dated, row.corner, self._between.get(index)
+
+    def _work_out(self, index: int, column: Column, metric: Metric | None) -> Timed:
         row, label, own = self._rows[index], self._labels[index], self._own[index]
         grouped = periods_in(row.dated)
         given = [column.periods, grouped[-1:] if len(grouped) == 1 else _dated(grouped)]
@@ -74,10 +91,12 @@ class Timing:
         if len(dated) != 1 or self._calendar.is_ahead(dated[0]):
             return dated or column.periods, None, None
         when = self._completed(dated[0], pieces)
-        if _OPENING.search(label) or _OPENING.search(column.name):
+        is_opening, is_closing = map(
+            any, zip(_edges_in(label), _edges_in(column.name), strict=True)
+        )
+        if is_opening:
             return self._opening(when)
-        is_closing = _CLOSING.search(label) or _CLOSING.search(column.name)
-        return self._dated(row, when, metric, is_balance=bool(is_closing and not own))
+        return self._dated(row, when, metric, is_balance=is_closing and not own)
 
     def _completed(self, when: When, given: Sequence[Sequence[When]]) -> When:
         for periods in given:
@@ -144,6 +163,12 @@ class Timing:
             if before and end and 0 < (end - before).days < 380:
                 found |= dict.fromkeys(range(first + 1, last), (before + DAY, closing))
         return found
+
+
+@while_busy(20_000)
+def _edges_in(label: str) -> tuple[bool, bool]:
+    """Whether it speaks of a period's opening, and of its close."""
+    return bool(_OPENING.search(label)), bool(_CLOSING.search(label))
 
 
 def _dated(periods: Sequence[When]) -> tuple[When, ...]:

@@ -48,17 +48,19 @@ def read_units(text: str) -> Units:
         text.replace("Except", "except").replace("EXCEPT", "except").partition("except")
     )
     exception = re.split(r"[)|]| for | as of ", exception)[0]
-    if (shares := re.search(r"(?i)\bshares?(?: \w+){0,2} in \w+", rule)) and _scale(
-        rule[: shares.start()]
-    ):
+    scale = _scale(rule)
+    shares = re.search(r"(?i)\bshares?(?: \w+){0,2} in \w+", rule) if scale else None
+    if shares and _scale(rule[: shares.start()]):
         exception = shares[0]
     currency = _CURRENCY.search(text)
+    if not (scale or currency or exception or "%" in rule or "percent" in rule.lower()):
+        return Units()
     excepted = re.search(r"(?i)(?<!per )(?<!per-)(?<!per common )\bshare", exception)
     items = [item for item in _LISTED.split(exception) if "share" not in item.lower()]
     return Units(
-        scale=_scale(rule),
+        scale=scale,
         currency=(SYMBOLS.get(currency[1]) or CURRENCIES[lowered(currency[2])]) if currency else "",
-        percent=bool(_PERCENT.search(rule)) and not _scale(rule),
+        percent=not scale and bool(_PERCENT.search(rule)),
         share_scale=_scale(exception) if excepted else None,
         excepted=tuple(filter(None, (terms_of(item) - _ANY for item in items))),
     )
@@ -82,7 +84,7 @@ def scaled(quantity: Quantity, scale: int) -> Quantity:
     return replace(quantity, value=value, precision=precision, scale=scale)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Setting:
     """What stands around a cell."""
 
@@ -159,23 +161,31 @@ def _is_percentage(cell: Quantity, at: Setting) -> bool:
     return bool(said) and said[0].percent and not (said[0] is at.table and at.table.scale)
 
 
-@while_busy(20_000)
 def _kind(label: str, group: str, heading: str, is_money: bool) -> str:
     """What the nearest words that say so make of a figure."""
-    for text, is_group in ((heading, False), (label, False), (group, True)):
-        text = _ASIDE.sub("", re.sub(r"(?i)\bexcept\b.*", "", text))
-        shares, each = _SHARES.search(text), _PER_SHARE.search(text)
-        if shares and not is_money and (not each or "shares" in shares[0].lower()):
-            if text is heading or _counts_shares(text):
-                return "shares"
-        elif each:
-            return "per share, by its group" if is_group else "per share"
-        if not is_group and _PER_ITEM.search(text):
-            return "per item"
-        if not (is_group or is_money) and _COUNT.search(text):
-            return "count"
-        if not (is_group or is_money) and _RATIO.search(re.sub(r"\(\w\)", "", text)):
-            return "ratio"
+    return (
+        _kind_in(heading, "heading", is_money)
+        or _kind_in(label, "label", is_money)
+        or _kind_in(group, "group", is_money)
+    )
+
+
+@while_busy(20_000)
+def _kind_in(whole: str, place: str, is_money: bool) -> str:
+    text = _ASIDE.sub("", re.sub(r"(?i)\bexcept\b.*", "", whole))
+    is_group = place == "group"
+    shares, each = _SHARES.search(text), _PER_SHARE.search(text)
+    if shares and not is_money and (not each or "shares" in shares[0].lower()):
+        if (place == "heading" and text == whole) or _counts_shares(text):
+            return "shares"
+    elif each:
+        return "per share, by its group" if is_group else "per share"
+    if not is_group and _PER_ITEM.search(text):
+        return "per item"
+    if not (is_group or is_money) and _COUNT.search(text):
+        return "count"
+    if not (is_group or is_money) and _RATIO.search(re.sub(r"\(\w\)", "", text)):
+        return "ratio"
     return ""
 
 
