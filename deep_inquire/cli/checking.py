@@ -113,9 +113,13 @@ def _documents(paths: Sequence[str], settings: Settings) -> list[Passage]:
     passages = []
     for ref in refs:
         try:
-            passages += split_passages(extract(read_document(ref), url=ref.url), "document")
+            document = extract(read_document(ref), url=ref.url)
         except RunError as error:
             print_note(f"Skipped {ref.name}: {error}")
+            continue
+        if document.unread:
+            print_note(f"Skipped part of {ref.name}: {document.unread}")
+        passages += split_passages(document, "document")
     if not passages:
         raise UsageError("None of the documents has text that can be read")
     return passages

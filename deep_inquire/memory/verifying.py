@@ -21,6 +21,7 @@ from deep_inquire.net.cache import DiskCache
 from deep_inquire.processor.documents.scan import read_file
 from deep_inquire.processor.extract import Document, Unreadable, extract
 from deep_inquire.processor.passages import split_passages
+from deep_inquire.processor.processes import Stopped
 from deep_inquire.processor.ranking.urls import plain_host
 from deep_inquire.processor.web.fetcher import PageGone, Visit
 from deep_inquire.processor.web.reader import PageReader
@@ -71,7 +72,7 @@ async def _check_all(memory: Memory, cited: dict[str, list[Row]]) -> list[Check]
                 document = await _read(reader, url)
         except (PageGone, FileNotFoundError) as error:
             return Check(url, "gone", str(error), lost=tuple(fact["id"] for fact in facts))
-        except (HttpError, Unreadable, UsageError) as error:
+        except (HttpError, Stopped, Unreadable, UsageError) as error:
             # From here, a dead site looks like a dead network, and a refusal says nothing.
             return Check(url, "unreachable", str(error))
         return _compare(url, document, facts)

@@ -155,7 +155,7 @@ def test_a_pdf_table_keeps_its_title_unit_headings_and_empty_cells():
         "|  | 2024 | 2023 |",
         "| --- | --- | --- |",
         "| Net income | $5,363 | $4,869 |",
-        "| Impairment |  | 75 |",
+        "| Impairment¹ |  | 75 |",
         "| Purchases of property, plant and equipment | (1,577) | (1,373) |",
     ]
 

@@ -14,7 +14,9 @@ _TITLES: dict[Statement, str] = {
 }
 STATEMENTS = tuple(_TITLES)
 SURE = 0.8
-_AFTER_TITLE = r"(?:and(?:other)?comprehensive\w{0,12}|loss|unaudited|continued|\d)*"
+_AFTER_TITLE = (
+    r"(?:and(?:other|comprehensive)\w{0,24}|loss|unaudited|continued|\w{0,40}andsubsidiar\w+|\d)*"
+)
 _ROWS = {
     "income": r"revenue|sales|cost of|gross|operating (?:income|profit)"
     r"|before .*tax|net (?:inc|earn|loss)|diluted",
@@ -24,7 +26,7 @@ _ROWS = {
     r"|depreciation|proceeds|purchases|end of",
 }
 _NOT_THE_WHOLE_COMPANY = re.compile(
-    r"parent|guarantor|consolidating|obligor|selected|summar|\bnote \d", re.I
+    r"parent|guarantor|consolidating|obligor|selected|(?<!10-k )summar|\bnote \d", re.I
 )
 
 
@@ -38,7 +40,8 @@ def statement_of(table: Table, headings: Sequence[str]) -> tuple[Statement, floa
     for statement, title in _TITLES.items():
         rows = min(len(set(re.findall(_ROWS[statement], labels))), 5) / 5
         if any(
-            re.search(f"(?:{title}){_AFTER_TITLE}(?:$|forthe|years?end|asof)", t) for t in titles
+            re.search(rf"(?:{title}){_AFTER_TITLE}(?:$|forthe|years?end|asof|at[a-z]+\d+$)", t)
+            for t in titles
         ):
             is_own = rows and not _NOT_THE_WHOLE_COMPANY.search(" ".join(lines))
             sureness[statement] = 0.5 + 0.3 * bool(is_own) + 0.2 * rows

@@ -9,7 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import starmap
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
@@ -50,6 +52,7 @@ _MAKERS = (
     "processor/passages/corpus.py",
     "processor/passages/packing.py",
     "processor/passages/split.py",
+    "processor/documents/indexing.py",
     "processor/documents/shelf.py",
     "text/*.*",
     "types/documents.py",
@@ -66,6 +69,14 @@ class Entry:
     published: str
     problem: str  # why the document, or a part of it, could not be read
     identity: Identity
+
+
+class Record(NamedTuple):
+    """One document as it is stored. It can be made in another process."""
+
+    details: tuple[object, ...]
+    passages: Sequence[tuple[object, ...]]
+    postings: Sequence[tuple[str, bytes]]
 
 
 @cache
@@ -110,20 +121,13 @@ class Shelf:
             for key, _, number, size, title, author, day, problem, identity in rows
         }
 
-    def add(self, key: str, passages: Sequence[Passage], problem: str = "") -> None:
+    def add(self, key: str, record: Record) -> None:
         """Stores a document whole, unless another process has just done so."""
-        postings = [
-            (term, b"".join(_POSTING.pack(*entry) for entry in entries))
-            for term, entries in sorted(index_passages(passages).items())
-        ]
-        first = passages[0] if passages else Passage(text="", url="")
-        details = (len(passages), first.title, first.author, str(first.published or ""), problem)
-        identity = _IDENTITY.dump_json(first.identity, exclude_defaults=True)
-        rows = [(n, p.page, p.heading, p.text, _packed(p)) for n, p in enumerate(passages)]
+        details, rows, postings = record
         with self._transaction():
             added = self._database.execute(
                 "INSERT OR IGNORE INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-                (key, self._today, *details, identity),
+                (key, self._today, *details),
             )
             if added.rowcount:
                 document = added.lastrowid
@@ -182,6 +186,18 @@ class Shelf:
     def _transaction(self) -> Iterator[None]:
         with self._lock, explained(self._path), self._database:
             yield
+
+
+def record_of(passages: Sequence[Passage], problem: str = "") -> Record:
+    postings = [
+        (term, b"".join(starmap(_POSTING.pack, entries)))
+        for term, entries in sorted(index_passages(passages).items())
+    ]
+    first = passages[0] if passages else Passage(text="", url="")
+    details = (len(passages), first.title, first.author, str(first.published or ""), problem)
+    identity = _IDENTITY.dump_json(first.identity, exclude_defaults=True)
+    rows = [(n, p.page, p.heading, p.text, _packed(p)) for n, p in enumerate(passages)]
+    return Record((*details, identity), rows, postings)
 
 
 def _packed(passage: Passage) -> bytes | None:

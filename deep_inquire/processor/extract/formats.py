@@ -79,7 +79,7 @@ def title_from_url(url: str) -> str:
 
 def _read(data: bytes, named: str, url: str, content_type: str) -> Document:
     if data.lstrip().startswith(b"%PDF-") or (named == "pdf" and b"%PDF-" in data[:1024]):
-        from deep_inquire.processor.extract.pdf import read_pdf
+        from deep_inquire.processor.extract.pdf.reader import read_pdf
 
         return read_pdf(data)
     if data.startswith(b"PK\x03\x04"):

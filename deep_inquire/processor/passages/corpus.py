@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from deep_inquire.facts.passages import blocks_of
-from deep_inquire.facts.tables.statements import statement_of
+from deep_inquire.facts.tables.statements import SURE, statement_of
 from deep_inquire.processor.passages.split import HEADING_SEPARATOR
 from deep_inquire.text.caches import while_busy
-from deep_inquire.text.words import terms_once
+from deep_inquire.text.words import terms, terms_once
 from deep_inquire.types.documents import Identity, Table
 from deep_inquire.types.evidence import Passage
 
@@ -54,6 +54,8 @@ def index_passages(passages: Iterable[Passage]) -> Postings:
             postings[term].append((number, strength))
         for table in (block for block in blocks_of(passage) if isinstance(block, Table)):
             statement, sureness = statement_of(table, passage.heading.split(HEADING_SEPARATOR))
+            if table.statement and sureness < SURE:  # a further part, with no title of its own
+                statement, sureness = table.statement, SURE
             if statement:
                 postings[term_for(statement)].append((number, sureness))
     return postings
@@ -61,10 +63,10 @@ def index_passages(passages: Iterable[Passage]) -> Postings:
 
 @while_busy(2000)  # the branches of a run ask about the same pages
 def _strengths(text: str, heading: str) -> dict[str, float]:
-    words = terms_once(text)
-    length = sum(not word[0].isdigit() for word in words)
+    counts = Counter(terms(text))
+    length = sum([count for word, count in counts.items() if not word[0].isdigit()])
     damping = _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * length / _USUAL_LENGTH)
-    counts = Counter(words + terms_once(heading))
+    counts.update(terms_once(heading))
     return {term: count * (_SATURATION + 1) / (count + damping) for term, count in counts.items()}
 
 

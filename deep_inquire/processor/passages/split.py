@@ -74,9 +74,21 @@ def _with_statements(blocks: Sequence[Block]) -> list[Block]:
             path = [*(above for above in path[-3:] if above.level < block.level), block]
         elif isinstance(block, Table):
             statement, sureness = statement_of(block, [heading.text for heading in path])
-            block = _defused(replace(block, statement=statement if sureness >= SURE else ""))
+            statement = statement if sureness >= SURE else ""
+            if marked and (before := _part_before(block, marked[-1])):
+                statement = statement or before.statement
+            block = _defused(replace(block, statement=statement))
         marked.append(block)
     return marked
+
+
+def _part_before(table: Table, block: Block) -> Table | None:
+    """`block`, if `table` carries it on over a page, under the same headings and no new title."""
+    if not (isinstance(block, Table) and block.page and table.page == block.page + 1):
+        return None
+    said = "\n".join(block.caption)
+    is_same = any(table.header) and table.header == block.header
+    return block if is_same and all(text in said for text in table.caption) else None
 
 
 def _defused(table: Table) -> Table:
@@ -93,9 +105,11 @@ def _with_captions(blocks: Sequence[Block]) -> list[Block]:
     result: list[Block] = []
     for block in blocks:
         if isinstance(block, Table):
-            caption = list(block.caption)
+            before = _part_before(block, result[-1]) if result else None
+            caption = list((before or block).caption)
             for above in result[: -_CAPTION_LINES - 1 : -1]:
-                if isinstance(above, Table) or above.page != block.page:
+                # A table that opens a page may have left its title on the page before.
+                if isinstance(above, Table) or above.page != result[-1].page:
                     break
                 line = (split_sentences(above.text) or [""])[-1]
                 is_label = isinstance(above, Heading) or (len(line) < 120 and line[-1:] != ".")
@@ -107,7 +121,7 @@ def _with_captions(blocks: Sequence[Block]) -> list[Block]:
                     *(text for text in caption if text not in line or periods_in(text)),
                 ]
                 is_whole = isinstance(above, Paragraph) and line == above.text and not above.tags
-                if is_whole and above is result[-1]:
+                if is_whole and above is result[-1] and above.page == block.page:
                     result.pop()
                 if line != above.text or not is_label:
                     break

@@ -113,6 +113,8 @@ class Crawl:
             if page is None or page.document.noindex:
                 raise Blocked("the page asks not to be indexed")
             candidate.url, candidate.document = clean_url(response.url), page.document
+            if page.document.unread:
+                self._skip(candidate, page.document.unread, "part of ")
         except Blocked as error:
             self.kept.remove(candidate)
             self._skip(candidate, str(error))
@@ -122,8 +124,8 @@ class Crawl:
         except Exception as error:  # noqa: BLE001 - the edge of one page: the others go on
             self._skip(candidate, f"reading it failed unexpectedly ({type(error).__name__})")
 
-    def _skip(self, candidate: Candidate, reason: str) -> None:
-        self.skipped.append(strip_controls(f"Skipped {candidate.url[:200]}: {reason}"))
+    def _skip(self, candidate: Candidate, reason: str, part: str = "") -> None:
+        self.skipped.append(strip_controls(f"Skipped {part}{candidate.url[:200]}: {reason}"))
 
 
 def _has_a_page(candidate: Candidate) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
@@ -18,8 +19,8 @@ from deep_inquire.processor.extract.pdf.lines import Line
 from deep_inquire.text.sentences import split_sentences
 
 _BULLET = re.compile(r"[•●▪◦■·\ue000-\uf8ff]\s*|[-–] ")
-_SENTENCE_END = re.compile(r"[.!?:。！？][\"”’)]*$")
-_BROKEN_WORD = re.compile(r"(\w*)‐ ?(\w*)")
+_SENTENCE_END = re.compile(r"[.!?:。！？][\"”’)]*[⁰¹²³⁴-⁾˒]*$")
+_BROKEN_WORD = re.compile(r"(?<!\w)(\w*)‐ ?(\w*)")
 
 
 class ProseReader:
@@ -27,11 +28,10 @@ class ProseReader:
 
     def __init__(self, pages: Sequence[list[Line]]) -> None:
         heights: Counter[int] = Counter()
-        self._words: set[str] = set()
+        self._pages = pages
         for lines in pages:
             for line in lines:
                 heights[round(line.height)] += len(line.text)
-                self._words.update(line.text.lower().replace(",", " ").replace(".", " ").split())
         self._body_height = heights.most_common(1)[0][0]
         steps = [
             (below.y - above.y) / above.height
@@ -41,16 +41,24 @@ class ProseReader:
         ]
         self._spacing = median(steps) if steps else 1.2
 
+    @cached_property
+    def _words(self) -> set[str]:
+        texts = (" ".join([line.text for line in lines]).lower() for lines in self._pages)
+        return {w for text in texts for w in text.replace(",", " ").replace(".", " ").split()}
+
     def read(self, lines: Sequence[Line]) -> Iterator[Block]:
         groups: list[list[Line]] = []
+        rights = [line.right for line in lines]
         for index, line in enumerate(lines):
-            margin = max(near.right for near in lines[max(index - 3, 0) : index + 2])
+            margin = max(rights[max(index - 3, 0) : index + 2])
             if groups and self._continues(groups[-1][-1], line, margin):
                 groups[-1].append(line)
             else:
                 groups.append([line])
         for group in groups:
-            text = _BROKEN_WORD.sub(self._mend_word, join_lines(line.text for line in group))
+            text = " ".join([line.text for line in group])
+            if not text.isascii():
+                text = self._mended(join_lines(line.text for line in group))
             if bullet := _BULLET.match(text):
                 yield Paragraph(f"- {text[bullet.end() :]}")
             elif self._is_heading(group[0], text):
@@ -69,14 +77,14 @@ class ProseReader:
             ):
                 ending, *rest = split_sentences(first.text) or [first.text]
                 joined = join_lines((re.sub(r"(?<=\w)-$", "‐", last.text), ending))
-                page[-1] = replace(last, text=_BROKEN_WORD.sub(self._mend_word, joined))
+                page[-1] = replace(last, text=self._mended(joined))
                 following[:1] = [replace(first, text=join_lines(rest))] if rest else []
             yield from page
 
     def _continues(self, above: Line, line: Line, margin: float) -> bool:
         if _BULLET.match(line.text):
             return False
-        is_open = not _SENTENCE_END.search(above.text)
+        is_open = not _SENTENCE_END.search(above.text[-12:])
         if is_open and line.text[0].islower():
             return True
         step = (line.y - above.y) / above.height
@@ -87,6 +95,9 @@ class ProseReader:
     def _is_heading(self, first: Line, text: str) -> bool:
         stands_out = first.bold or first.height > 1.2 * self._body_height or text.isupper()
         return stands_out and reads_as_heading(text)
+
+    def _mended(self, text: str) -> str:
+        return _BROKEN_WORD.sub(self._mend_word, text) if "‐" in text else text
 
     def _mend_word(self, match: re.Match[str]) -> str:
         """Drops a line's last hyphen, unless the word is likely to have one of its own."""

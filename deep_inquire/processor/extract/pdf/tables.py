@@ -2,22 +2,40 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from statistics import median
+from typing import NamedTuple
 
 from deep_inquire.processor.extract.document import UNIT, Row, Table
-from deep_inquire.processor.extract.grids import is_figure
-from deep_inquire.processor.extract.pdf.headings import column_headings, nearest_column
-from deep_inquire.processor.extract.pdf.lines import Cell, Line
+from deep_inquire.processor.extract.pdf.headings import (
+    PERIOD,
+    Column,
+    column_headings,
+    nearest_column,
+)
+from deep_inquire.processor.extract.pdf.lines import Line
+from deep_inquire.processor.extract.pdf.values import is_value
 
-_NIL = re.compile(r"[$€£]?[—–-]+ ?%?|N/?[MA]", re.IGNORECASE)
-_FOOTNOTE_MARK = re.compile(r" ?\((?:[a-z]|\d)\)$|\*+$")
 _STRAY = re.compile(r"[$%)]*|(?:\(?\d\)?,? ?){1,3}(?<!\d\d)")
+_NOTE_NUMBER = re.compile(r"\(\d\)")
+_LEADERS = re.compile(r"(?: ?\.){3,}")
+_UNFINISHED = re.compile(
+    r"(?:[,;&/-]|\b(?:and|or|of|to|in|for|from|by|the|on|at|with|before))$", re.I
+)
 _TITLE = re.compile(r"statements? of|balance sheets?$|subsidiaries", re.IGNORECASE)
 _MOST_LABEL_LINES = 5  # between two rows of figures
 _MOST_HEADING_LINES = 40  # each cell of a tall heading can be several lines
 
 
-def find_tables(lines: Sequence[Line]) -> Iterator[tuple[int, int, Table]]:
-    """Each table, with the range of lines that it replaces."""
+class Found(NamedTuple):
+    """A table, with the range of lines that it replaces."""
+
+    start: int
+    end: int
+    table: Table
+    columns: Sequence[Column]
+
+
+def find_tables(lines: Sequence[Line]) -> Iterator[Found]:
     floor = 0
     unit: tuple[str, ...] = ()
     for first, end in _bodies(lines):
@@ -29,11 +47,13 @@ def find_tables(lines: Sequence[Line]) -> Iterator[tuple[int, int, Table]]:
         below = max(
             (i + 1 for i in range(start, first) if _over_columns(lines[i], columns)), default=first
         )
-        start = start if has_heading else first
+        if not has_heading:
+            start = below = _labels_start(lines, floor, first, columns)
         header, spanning = column_headings(lines[start:below], columns)
         rows = _rows(lines[below:end], columns)
         if len(real := _real_columns(columns, header, rows)) < len(columns):
-            header, spanning = column_headings(lines[start:below], [columns[i] for i in real])
+            columns = [columns[i] for i in real]
+            header, spanning = column_headings(lines[start:below], columns)
             rows = tuple((row[0], *(row[1 + i] for i in real)) for row in rows)
         caption = (*_units_above(lines[floor:start]), *spanning)
         stated = (*caption, *header, *(row[0] for row in rows[:2]))
@@ -43,20 +63,17 @@ def find_tables(lines: Sequence[Line]) -> Iterator[tuple[int, int, Table]]:
             caption = (*unit, *caption)
         else:
             unit = ()
-        yield start, end, Table(header, rows, caption)
+        yield Found(start, end, Table(header, rows, caption), columns)
         floor = end
-
-
-def _is_value(cell: Cell) -> bool:
-    text = cell.text
-    return is_figure(text) or is_figure(_FOOTNOTE_MARK.sub("", text)) or bool(_NIL.fullmatch(text))
 
 
 def _has_figures(line: Line) -> bool:
     if len(line.cells) < 2:
         return False
-    values = [cell for cell in line.cells[1:] if _is_value(cell)]
-    return any(not re.fullmatch(r"\(\d\)", cell.text) for cell in values) or len(values) > 1
+    for cell in reversed(line.cells[1:]):
+        if is_value(cell.text) and not _NOTE_NUMBER.fullmatch(cell.text):
+            return True
+    return sum(is_value(cell.text) for cell in line.cells[1:]) > 1
 
 
 def _bodies(lines: Sequence[Line]) -> Iterator[tuple[int, int]]:
@@ -69,11 +86,11 @@ def _bodies(lines: Sequence[Line]) -> Iterator[tuple[int, int]]:
             if first is not None and line.y < lines[index - 1].y - 3 * line.height:
                 yield first, last + 1  # the text has moved to another column of the page
                 first = None
-            left = next(cell.left for cell in line.cells[1:] if _is_value(cell))
+            left = next(cell.left for cell in line.cells[1:] if is_value(cell.text))
             first, edge = (index, left) if first is None else (first, min(edge, left))
             last = index
         elif first is not None:
-            if len(line.cells) == 1 and _is_value(line.cells[0]) and line.right > edge:
+            if len(line.cells) == 1 and is_value(line.cells[0].text) and line.right > edge:
                 last = index
             elif index - last > _MOST_LABEL_LINES or not _is_label(lines, index, edge):
                 yield first, last + 1
@@ -87,25 +104,30 @@ def _is_label(lines: Sequence[Line], index: int, edge: float) -> bool:
     return line.right < edge and abs(line.y - lines[index - 1].y) < 4 * line.height
 
 
-def _columns(body: Sequence[Line]) -> list[Cell]:
+def _columns(body: Sequence[Line]) -> list[Column]:
     """The stretches of the page's width that hold values. The fullest rows mark them out."""
     rows = sorted(filter(_has_figures, body), key=lambda line: -len(line.cells))
     labels_end = min(line.cells[0].right for line in rows)
-    columns: list[Cell] = []
+    margin = min(line.left for line in body)
+    labels = [line.cells[0].right for line in rows if not is_value(line.cells[0].text)]
+    margin = max(margin + 1, median(labels) if labels else margin)  # a label may be a number
+    columns: list[Column] = []
     for line in rows:
-        has_label = not _is_value(line.cells[0]) or line.left <= min(row.left for row in body) + 1
+        has_label = not is_value(line.cells[0].text) or line.left <= margin
         for cell in line.cells[1:] if has_label else line.cells:
             touched = [c for c in columns if c.left < cell.right and cell.left < c.right]
-            is_text = not _is_value(cell)
+            is_text = not is_value(cell.text)
             if len(touched) == 1 and not is_text:
+                shift = abs(touched[0].right - cell.right) - abs(touched[0].left - cell.left)
+                touched[0].is_flush_left = shift > 0 if abs(shift) > 2 else touched[0].is_flush_left
                 touched[0].left = min(touched[0].left, cell.left)
                 touched[0].right = max(touched[0].right, cell.right)
             elif not touched and not (is_text and (line is not rows[0] or cell.left < labels_end)):
-                columns.append(Cell("", cell.left, cell.right))
+                columns.append(Column(cell.left, cell.right, is_text))
     return sorted(columns, key=lambda column: column.left)
 
 
-def _real_columns(columns: Sequence[Cell], header: Row, rows: Sequence[Row]) -> list[int]:
+def _real_columns(columns: Sequence[Column], header: Row, rows: Sequence[Row]) -> list[int]:
     """Leaves out columns with no heading and nothing but signs or footnote marks."""
     everything = list(range(len(columns)))
     real = [
@@ -116,11 +138,11 @@ def _real_columns(columns: Sequence[Cell], header: Row, rows: Sequence[Row]) -> 
     return real if real and any(header[1:]) else everything
 
 
-def _over_columns(line: Line, columns: Sequence[Cell]) -> bool:
+def _over_columns(line: Line, columns: Sequence[Column]) -> bool:
     return bool(columns) and line.right > columns[0].left
 
 
-def _heading_start(lines: Sequence[Line], floor: int, first: int, columns: Sequence[Cell]) -> int:
+def _heading_start(lines: Sequence[Line], floor: int, first: int, columns: Sequence[Column]) -> int:
     """Walks up from the first figures: past labels, then through the column headings."""
     start = first
     top = lines[first].y
@@ -133,8 +155,10 @@ def _heading_start(lines: Sequence[Line], floor: int, first: int, columns: Seque
         if _over_columns(line, columns):
             reach = min((columns[0].left - left) / 2, 8 * line.height)
             is_wide = line.left < columns[0].left - reach
-            if len(line.cells) == 1 and (is_wide or _TITLE.search(line.text)):
+            if len(line.cells) == 1 and (is_wide or _is_title(line, lines, left, columns)):
                 break
+            if _TITLE.search(line.cells[0].text) and line.cells[0].right < columns[0].left:
+                break  # the title, level with the company's name
             start = index
         elif (start < first and line.y < top - 0.5 * line.height) or (
             labels := labels + 1
@@ -146,26 +170,73 @@ def _heading_start(lines: Sequence[Line], floor: int, first: int, columns: Seque
     return start
 
 
-def _rows(body: Sequence[Line], columns: Sequence[Cell]) -> tuple[Row, ...]:
+def _is_title(line: Line, lines: Sequence[Line], left: float, columns: Sequence[Column]) -> bool:
+    """It is named as one, or is centred on the labels and the columns together."""
+    is_central = abs(line.left + line.right - left - columns[-1].right) < 3 * line.height
+    is_wide = sum(line.left < c.right and c.left < line.right for c in columns) > 1
+    is_heading = PERIOD.search(line.text) or UNIT.search(line.text)
+    if is_central and is_wide and not is_heading:
+        return sum(abs(other.y - line.y) < 0.5 * line.height for other in lines) == 1
+    return bool(_TITLE.search(line.text))
+
+
+def _labels_start(lines: Sequence[Line], floor: int, first: int, columns: Sequence[Column]) -> int:
+    """A table with no headings that opens a page starts with the labels above its figures."""
+    labels = lines[:first]
+    if floor or len(labels) > _MOST_LABEL_LINES:
+        return first
+    return 0 if all(is_row_label(line, columns) for line in labels) else first
+
+
+def is_row_label(line: Line, columns: Sequence[Column]) -> bool:
+    is_caption = _TITLE.search(line.text) or UNIT.search(line.text) or line.text.endswith(".")
+    return line.right < columns[0].left and not is_caption
+
+
+def _rows(body: Sequence[Line], columns: Sequence[Column]) -> tuple[Row, ...]:
     rows: list[list[str]] = []
-    for line in body:
+    for above, line, below in zip([body[0], *body], body, [*body[1:], None], strict=False):
         row = [""] * (len(columns) + 1)
         for cell in line.cells:
             is_label = cell.right <= columns[0].left or (
-                cell is line.cells[0] and not _is_value(cell)
+                cell is line.cells[0]
+                and not is_value(cell.text)
+                and cell.left < columns[0].left - 1
+                and cell.right != columns[0].right
             )
             place = 0 if is_label else 1 + nearest_column(cell, columns)
             row[place] = f"{row[place]} {cell.text}".strip()
-        row[0] = re.sub(r"(?: ?\.){3,}", "", row[0]).replace("‐", "-")
-        if rows and not any(rows[-1][1:]) and _wraps(rows[-1][0], row[0]):
-            row[0] = f"{rows.pop()[0]} {row[0]}".strip()
+        row[0] = (_LEADERS.sub("", row[0]) if row[0].count(".") > 2 else row[0]).replace("‐", "-")
+        if rows and not any(rows[-1][1:]):
+            if _wraps(rows[-1][0], row[0]) or _is_full(above, line, columns):
+                row[0] = f"{rows.pop()[0]} {row[0]}".strip()
+        elif rows and not any(row[1:]) and _ends_label(rows[-1][0], line, below):
+            row = rows.pop()
+            row[0] = f"{row[0]} {line.text}".strip()
         rows.append(row)
     return tuple(map(tuple, rows))
 
 
 def _wraps(above: str, label: str) -> bool:
-    is_unfinished = re.search(r"(?:[,-]|\b(?:and|of|to|in|for|from|by|the|on))$", above)
+    is_unfinished = _UNFINISHED.search(above[-8:]) or above.count("(") > above.count(")")
     return not above.endswith(":") and bool(is_unfinished or not label or label[0].islower())
+
+
+def _is_full(above: Line, line: Line, columns: Sequence[Column]) -> bool:
+    """Whether the label above had no room left for the first word of this one."""
+    if above.text.endswith(":") or above.bold != line.bold or UNIT.search(above.text):
+        return False
+    word = 0.45 * line.height * len(line.text.partition(" ")[0])
+    return above.right + word > columns[0].left - 2 * line.height and len(above.text) > 30
+
+
+def _ends_label(label: str, line: Line, below: Line | None) -> bool:
+    """Where figures are level with a label's first line or its middle, the rest comes after."""
+    if line.text.endswith(":") or (
+        below and (below.text[0].islower() or is_value(below.cells[0].text))
+    ):
+        return False
+    return bool(label) and _wraps(label, line.text) and not _UNFINISHED.search(line.text[-8:])
 
 
 def _units_above(lines: Sequence[Line]) -> list[str]:
