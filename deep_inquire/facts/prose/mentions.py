@@ -106,10 +106,9 @@ _EXPLAINS = re.compile(
 _EARLIER_CLAUSE = re.compile(
     r"(?i).*(?:;|\b(?:while|whereas|but)\b|, yet\b)|\W*(?:despite|although) [^,]*,"
 )
-# A row's name, as "increase (decrease)", and verbs whose "up" goes nowhere.
+_EITHER_WAY = re.compile(r"(?i)\(?(?:in|de)creases?\)? ?/? ?\(?(?:in|de)creases?\)?")
 _NO_MOVE = re.compile(
-    r"(?i)\(?(?:in|de)creases?\)? ?/? ?\(?(?:in|de)creases?\)?"
-    r"|\b(?:ma[dk]\w+|add\w*|t[oa]\w*k\w*|set|held) up\b|\bup to\b"
+    rf"{_EITHER_WAY.pattern}|\b(?:ma[dk]\w+|add\w*|t[oa]\w*k\w*|set|held) up\b|\bup to\b"
 )
 _NOUN = re.compile(r" (?!and\b|in\b|for\b|at\b|as\b)([a-z]+)")
 
@@ -132,6 +131,18 @@ def read_mentions(sentence: str, *, counts_in_words: bool = False) -> list[Menti
         named = [period for period in periods if start <= period.start < end]
         mentions += _read_clause(group, text, bare, named, start, end)
     return _in_context(mentions)
+
+
+def read_movement(sentence: str) -> Mention | None:
+    """ "Inventories fell in 2023", as a level that was fallen to and is not given."""
+    moves = list(_MOVE_OR_DENIAL.finditer(sentence))
+    if len(moves) != 1 or not _MOVE.fullmatch(moves[0][0]) or _EXPLAINS.search(sentence):
+        return None
+    end = moves[0].end()
+    if terms_of(without_periods(sentence[end:])) - {"@yoy", "@qoq"}:
+        return None
+    found = read_mentions(f"{sentence[:end]} to 100 {sentence[end:]}")
+    return found[0] if len(found) == 1 and found[0].trend else None
 
 
 def _lists(quantities: list[Quantity], bare: str, text: str) -> list[list[Quantity]]:
@@ -179,7 +190,9 @@ def _read_clause(
     base = bool(_FROM.search(before[-50:]))
     change, trend = _movement(before, after, base=base)
     compares = False
-    if not (change or base) and (noun := _CHANGE_WAS.search(_NO_MOVE.sub("", before[-300:]))):
+    if not (change or base) and (
+        noun := _CHANGE_WAS.search(_EITHER_WAY.sub("change", before[-300:]))
+    ):
         change = _direction(noun[1]) if _MOVE.fullmatch(noun[1]) else 0
         compares, trend = not change, 0
     own = [p for p in named if not _BASE_PERIOD.search(text[max(0, p.start - 30) : p.start])]
@@ -258,6 +271,8 @@ def _respectively(mentions: list[Mention], before: str, after: str) -> list[Ment
         return [replace(m, periods=(when,)) for m, when in zip(mentions, periods, strict=True)]
     for side in (before, after):
         parts = [part for part in re.split(r",|\band\b|[、和]", side) if terms_of(part)]
+        if side is before and "respectively" in mentions[0].clause:
+            parts = parts[-len(mentions) :]
         if len(parts) == len(mentions):
             return [
                 replace(

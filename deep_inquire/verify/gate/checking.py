@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from deep_inquire.facts.prose.mentions import Mention, read_mentions
+from deep_inquire.facts.prose.mentions import Mention, read_mentions, read_movement
 from deep_inquire.facts.tables.units import read_units, scaled
 from deep_inquire.facts.vocabulary import pattern_of
 from deep_inquire.text.cleaning import clean, plain, with_keys, without_keys
@@ -14,7 +14,7 @@ from deep_inquire.types.claims import Claim
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
 from deep_inquire.verify.gate.confidence import LEVELS, confidence_of
-from deep_inquire.verify.gate.findings import Found
+from deep_inquire.verify.gate.findings import Found, settle_movement
 from deep_inquire.verify.gate.grounding import Grounding, ground
 from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.kinds import is_about_the_research, is_caption, kind_of
@@ -98,7 +98,7 @@ class Gate:
         if mentions or quotations:
             found = ground(body, mentions, quotations, cited, self.index, self._quotable)
             return self._grounded(segment, found, cited)
-        return self._unsettled(segment, body, cited, unknown)
+        return self._moved(segment, body) or self._unsettled(segment, body, cited, unknown)
 
     def citing(self, body: str, keys: Sequence[str]) -> str:
         return with_keys(body, keys, self.index.facts)
@@ -178,6 +178,28 @@ class Gate:
     def _contradicted(self, claim: Claim, found: Found) -> Claim:
         place = place_of(found.facts[0], self.index)
         return replace(claim, finding="contradicted", place=place, right=found.right)
+
+    def _moved(self, segment: Segment, body: str) -> Checked | None:
+        """A sentence that says only that something rose or fell, if the facts show which."""
+        said = read_movement(plain(body)) if segment.kind == "sentence" else None
+        if not said or (found := settle_movement(said, self.index)).finding == "open":
+            return None
+        keys = list(dict.fromkeys(fact.key for fact in found.facts))
+        if found.finding == "contradicted":
+            claim = _unsupported(plain(body), f"It {found.right}.", "figure", keys)
+            return Checked(segment=segment, body=body, claim=self._contradicted(claim, found))
+        claim = Claim(
+            text=plain(body),
+            verdict="supported",
+            method="figure",
+            evidence=tuple(keys),
+            reason="The figures in the evidence move that way.",
+            confidence=confidence_of(keys, self.index, exact=True),
+            support=tuple(dict.fromkeys(fact.words for fact in found.facts)),
+            finding="confirmed",
+            place=place_of(found.facts[0], self.index),
+        )
+        return Checked(segment=segment, body=self.citing(body, keys), claim=claim)
 
     def _unsettled(
         self, segment: Segment, body: str, cited: list[str], unknown: list[str]

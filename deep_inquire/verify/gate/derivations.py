@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import Decimal
 from itertools import product
 from math import prod
 from typing import Literal
@@ -10,7 +10,7 @@ from typing import Literal
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.values import allowed_sizes, same_currency, signed_value
 from deep_inquire.facts.worded import WordedFact
-from deep_inquire.text.numbers import SCALE_NAMES, Quantity, format_value
+from deep_inquire.text.numbers import SCALE_NAMES, Quantity, with_units
 
 Operation = Literal["difference", "growth", "share", "ratio", "sum", "average", "product"]
 
@@ -122,13 +122,19 @@ def is_comparable(derivation: Derivation, claimed: Mention) -> bool:
         return same_currency(mine, result)
     if {mine.unit, result.unit} & {"%", "pp", "x"}:
         bare = not (mine.unit or mine.currency or mine.scale) and result.unit == "x"
-        return bare or mine.unit == result.unit
+        # "Up 3%" of a percentage is as often three points.
+        points = (mine.unit, result.unit) == ("%", "pp") and claimed.is_change
+        return bare or points or mine.unit == result.unit
     return mine.unit == result.unit or not (mine.unit and result.unit)
 
 
 def has_size(derivation: Derivation, claimed: Mention) -> bool:
     low, high = allowed_sizes(claimed)
-    return is_comparable(derivation, claimed) and low <= abs(derivation.result.value) <= high
+    size = abs(derivation.result.value)
+    sizes = [size]
+    if claimed.is_bare and derivation.operation in ("difference", "sum", "average"):
+        sizes.append(size.scaleb(-derivation.facts[0].readings[0].scale))  # in its table's unit
+    return is_comparable(derivation, claimed) and any(low <= one <= high for one in sizes)
 
 
 def has_sign(derivation: Derivation, claimed: Mention) -> bool:
@@ -152,13 +158,17 @@ def could_give(derivation: Derivation, claimed: Mention) -> bool:
 
 
 def shown_result(derivation: Derivation, claimed: Mention) -> str:
-    """The result, to no fewer digits than the figure that it is held against."""
-    result, step = derivation.result, claimed.quantity.precision
-    if result.unit not in ("%", "pp", "x") or step >= Decimal("0.1"):
-        return format_value(result.value, result.unit, result.currency)
-    places = Decimal(1).scaleb(max(step.adjusted(), -8))
-    suffix = " percentage points" if result.unit == "pp" else result.unit
-    return f"{result.value.quantize(places, ROUND_HALF_UP):,f}{suffix}"
+    """The result, in the scale of the figure that it is held against."""
+    result, mine = derivation.result, claimed.quantity
+    is_relative = result.unit in ("%", "pp", "x")
+    scale = mine.scale if mine.scale in SCALE_NAMES and not is_relative else 0
+    size = abs(result.value).scaleb(-scale)
+    # One digit more than was claimed, where it is not a zero, shows how it was rounded.
+    places = min(8, max(0, 1 + scale - mine.precision.adjusted()))
+    number = f"{size:,.{places}f}"
+    number = number[:-1].removesuffix(".") if places and number[-1] == "0" else number
+    number = f"{number} {SCALE_NAMES.get(scale, '')}".strip()
+    return "-" * (result.value < 0) + with_units(number, result.unit, result.currency)
 
 
 def formula_of(derivation: Derivation, claimed: Mention) -> str:

@@ -13,7 +13,7 @@ from deep_inquire.facts.values import (
     same_size,
     signed_value,
 )
-from deep_inquire.facts.vocabulary import PHRASING, listed, terms_of
+from deep_inquire.facts.vocabulary import PHRASING
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.types.claims import Finding
 from deep_inquire.verify.gate.derivations import (
@@ -34,12 +34,11 @@ from deep_inquire.verify.gate.matching import (
     named_facts,
     objection_to,
 )
-from deep_inquire.verify.gate.naming import Fit, best_of, fit_of
+from deep_inquire.verify.gate.naming import ADDS, Fit, asks_for_arithmetic, best_of, fit_of
 from deep_inquire.verify.gate.places import shown_value
 from deep_inquire.verify.gate.timing import can_be_then, compared_with, is_dated
 
 _TELLING_DIGITS = 3  # with fewer, a figure is too easily met by chance
-_COMPUTED = terms_of(" ".join(listed("adds", "averages")))
 _NEAR = Decimal("0.01")
 
 
@@ -126,7 +125,9 @@ def _lacks_a_scale(derivation: Derivation, claimed: Mention) -> bool:
 
 
 def _is_named(claimed: Mention, formula: Candidate) -> bool:
-    return not fit_of(claimed, formula.derivation.facts[0]).unsaid
+    first, *others = formula.derivation.facts
+    unsaid = (fit_of(claimed, fact).unsaid - {"@revenue"} for fact in others)
+    return not (fit_of(claimed, first).unsaid or any(unsaid))
 
 
 def _with_trend(claimed: Mention, matches: list[WordedFact], index: EvidenceIndex) -> Found:
@@ -142,6 +143,26 @@ def _with_trend(claimed: Mention, matches: list[WordedFact], index: EvidenceInde
         if moves == {-claimed.trend}:
             return moved_the_other_way(claimed, earlier[0], fact)
     return replace(found, moved=False)
+
+
+def settle_movement(claimed: Mention, index: EvidenceIndex) -> Found:
+    """For a sentence that says only that a line rose or fell."""
+    levels = (fit for fit in named_facts(claimed, index) if not fit.fact.said.is_change)
+    facts = [
+        fit.fact
+        for fit in levels
+        if fit.is_exact
+        and (fit.fact.readings[0].unit == "%") == ("margin" in claimed.clause.lower())
+        and not objection_to(_with_value(claimed, fit.fact), fit.fact, index)
+    ]
+    facts = list(filter(index.is_in_a_statement, facts)) or facts
+    pairs = [(old, new) for new in facts for old in compared_with(claimed, new, index.series(new))]
+    moves = {move(claimed, *pair) for pair in pairs}
+    if moves == {-claimed.trend}:
+        return moved_the_other_way(claimed, *pairs[0])
+    if moves == {claimed.trend}:
+        return Found(finding="confirmed", facts=pairs[0][::-1])
+    return Found(finding="open")
 
 
 def move(claimed: Mention, old: WordedFact, new: WordedFact) -> int:
@@ -193,7 +214,10 @@ def _contradicting_fact(
         return None
     right = shown_value(fact, with_direction=True)
     return Found(
-        finding="contradicted", facts=[fact], right=right, reason=f"is {right} in the evidence"
+        finding="contradicted",
+        facts=[fact],
+        right=right,
+        reason=f"is wrong: the evidence has {right}",
     )
 
 
@@ -202,6 +226,7 @@ def _is_alike(claimed: Mention, fact: WordedFact) -> bool:
     return (
         same_kind(claimed, fact.readings[0], fact)
         and not (claimed.is_bare and fact.readings[0].currency)  # "ASC 606"
+        and claimed.quantity.unit in (fact.readings[0].unit, "", "shares")
         and claimed.is_change == said.is_change
         and claimed.quantity.in_range == said.quantity.in_range
         and said.bound in ("", "about")
@@ -213,7 +238,7 @@ def _is_alike(claimed: Mention, fact: WordedFact) -> bool:
 def _is_meant(claimed: Mention, fit: Fit, refused: Sequence[Refused]) -> bool:
     """It is named in full, or else nearly so and the claim's number points at it too."""
     fact = fit.fact
-    if claimed.base and not is_dated(claimed):
+    if (claimed.base and not is_dated(claimed)) or asks_for_arithmetic(claimed, fact):
         return False
     if is_dated(claimed) and not fact.periods and fact.kind == "cell":
         return False
@@ -226,7 +251,7 @@ def _is_meant(claimed: Mention, fit: Fit, refused: Sequence[Refused]) -> bool:
         return False
     if fit.is_exact:
         return True
-    if refused or claimed.label & _COMPUTED:
+    if refused or claimed.label & ADDS:
         return False
     # A sentence's name has words to spare, so most of them must do.
     own = len(fit.own - PHRASING)
@@ -272,7 +297,9 @@ def _contradicting_formula(claimed: Mention, formulas: Sequence[Candidate]) -> F
     def miss(formula: Candidate) -> Decimal:
         return abs(abs(formula.derivation.result.value) - size)
 
-    close = [f for f in formulas if _is_telling(claimed) and miss(f) <= size * _NEAR]
+    # Sums of neighbouring lines or years lie close together, so those must miss by less.
+    near = size * (_NEAR if claimed.quantity.unit in ("%", "x") else _NEAR / 10)
+    close = [f for f in formulas if _is_telling(claimed) and miss(f) <= near]
     meant = [formula for formula in formulas if formula.is_meant]
     chosen = min(
         close or [f for f in meant if has_size(f.derivation, claimed)], key=miss, default=None

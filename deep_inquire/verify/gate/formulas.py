@@ -2,17 +2,25 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.values import is_taken_by_size, signed_value
-from deep_inquire.facts.vocabulary import listed, term_list, terms_of
+from deep_inquire.facts.vocabulary import term_list
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.verify.gate.derivations import Derivation, Operation, derive, operand
 from deep_inquire.verify.gate.index import EvidenceIndex
-from deep_inquire.verify.gate.naming import Fit, best_of, fit_of
+from deep_inquire.verify.gate.naming import (
+    ADDS,
+    AVERAGES,
+    DIVIDES,
+    Fit,
+    asks_for_arithmetic,
+    best_of,
+    fit_of,
+)
 from deep_inquire.verify.gate.timing import (
     can_be_then,
     compared_with,
@@ -23,7 +31,6 @@ from deep_inquire.verify.gate.timing import (
 )
 
 _MOST_NAMED = 8  # facts of one period. With more, some two of them give any figure
-_ADDS, _AVERAGES = (terms_of(" ".join(listed(name))) for name in ("adds", "averages"))
 _MARGIN = re.compile(r"(?i)margin|利率")
 
 
@@ -43,9 +50,10 @@ def candidates(claimed: Mention, named: Sequence[Fit], index: EvidenceIndex) -> 
     if claimed.is_change:
         return list(_changes(claimed, levels, index))
     now = [fit for fit in levels if _is_now(claimed, fit.fact, index)]
-    if claimed.quantity.unit in ("%", "x") or (claimed.is_bare and "ratio" in claimed.clause):
-        return [*_quotients(claimed, now, index), *_totals(claimed, now)]
-    return list(_totals(claimed, now))
+    totals = [*_across_lines(claimed, now), *_across_periods(claimed, levels)]
+    if claimed.quantity.unit in ("%", "x") or (claimed.is_bare and claimed.label & DIVIDES):
+        return [*_quotients(claimed, now, index), *totals]
+    return totals
 
 
 def _is_now(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> bool:
@@ -61,16 +69,20 @@ def _changes(claimed: Mention, levels: Sequence[Fit], index: EvidenceIndex) -> I
         for fit in levels
         if len(index.series(fit.fact)) > 1 and _can_change(fit.fact, unit, of_margin=of_margin)
     ]
-    best = [fit for fit in best_of(with_history) if _is_now(claimed, fit.fact, index)]
+    best = best_of(fit for fit in with_history if _is_now(claimed, fit.fact, index))
     operation: Operation = "growth" if unit == "%" else "ratio" if unit == "x" else "difference"
     for fit in best:
         for old in compared_with(claimed, fit.fact, index.series(fit.fact)):
+            is_rate = unit == "%" and fit.fact.readings[0].unit == "%"
+            is_meant = fit.is_exact and not (is_rate or asks_for_arithmetic(claimed, fit.fact))
             by_size = is_taken_by_size(claimed, fit.fact, old)
-            pair = [operand(fact, unsigned=by_size) for fact in (fit.fact, old)]
-            # "Up 3%" of a percentage is as often three points.
-            is_loose = unit == "%" and fit.fact.readings[0].unit == "%"
-            if change := derive(operation, pair):
-                yield Candidate(change, fit.is_exact and not is_loose)
+            # With no word for its direction, a change below zero is signed either way.
+            is_below = max(signed_value(fit.fact), signed_value(old)) < 0
+            for unsigned in (by_size, not by_size)[: 1 + (is_below and not claimed.change)]:
+                pair = [operand(fact, unsigned=unsigned) for fact in (fit.fact, old)]
+                for each in (operation, "difference")[: 1 + is_rate]:
+                    if change := derive(each, pair):
+                        yield Candidate(change, is_meant)
     if unit == "pp" and of_margin:
         yield from _margin_changes(claimed, levels, index)
     elif claimed.compares or not best:
@@ -156,19 +168,34 @@ def _at_one_time(one: WordedFact, other: WordedFact) -> bool:
     return alike and (one.periods == other.periods or months_between(one, other) == 0)
 
 
-def _totals(claimed: Mention, now: Sequence[Fit]) -> Iterator[Candidate]:
-    """Of the lines that are named, or of one line over the periods that are named."""
-    averages = bool(claimed.label & _AVERAGES)
-    if not (averages or claimed.label & _ADDS or " and " in claimed.clause):
+def _across_lines(claimed: Mention, now: Sequence[Fit]) -> Iterator[Candidate]:
+    """The sum or the average of the lines that are named."""
+    if not (claimed.label & (ADDS | AVERAGES) or " and " in claimed.clause):
         return
     groups: defaultdict[object, list[WordedFact]] = defaultdict(list)
     for fit in now:
         fact = fit.fact
         if not fit.unsaid and not any(fit.own < o.own and o.fact.key == fact.key for o in now):
             groups[fact.key, fact.periods, fact.readings[0].unit].append(fact)
-    if len(claimed.periods) > 1:
-        for fit in best_of(now):
-            groups[fit.fact.line].append(fit.fact)
-    for facts in groups.values():
-        if total := derive("average" if averages else "sum", facts):
+    yield from _totals(claimed, groups.values())
+
+
+def _across_periods(claimed: Mention, levels: Sequence[Fit]) -> Iterator[Candidate]:
+    """The sum or the average of one line, over the years that are named or all that it has."""
+    years = sorted({when.year for when in (*claimed.periods, *claimed.against)} - {0})
+    if not (claimed.label & AVERAGES or (claimed.label & ADDS and len(years) > 1)):
+        return
+    first, last = (years[0] - (len(years) == 1), years[-1]) if years else (0, 9999)
+    lines: defaultdict[object, list[WordedFact]] = defaultdict(list)
+    for fact in (fit.fact for fit in best_of(levels) if len(fit.fact.periods) == 1):
+        if first <= fact.periods[0].year <= last:
+            lines[fact.line, fact.periods[0].months].append(fact)
+    yield from _totals(claimed, lines.values())
+
+
+def _totals(claimed: Mention, groups: Iterable[Sequence[WordedFact]]) -> Iterator[Candidate]:
+    for facts in groups:
+        unsigned = not claimed.quantity.signed and all(signed_value(fact) < 0 for fact in facts)
+        inputs = [operand(fact, unsigned=unsigned) for fact in facts]
+        if total := derive("average" if claimed.label & AVERAGES else "sum", inputs):
             yield Candidate(total, is_meant=False)

@@ -134,6 +134,8 @@ def _account_for(
     words = {word for f in found.facts for word in f.said.words | f.labels | f.context | f.entity}
     if index.is_anonymous(facts[0].key):
         words |= company_words(mention)
+    elif not first.entity:
+        words |= index.sole_company(first.key)
     if found.formula:
         words.add("margin")
     if first.said.quantity.value < 0:

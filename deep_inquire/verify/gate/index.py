@@ -35,8 +35,10 @@ def _well_known() -> list[Terms]:
 
 
 @while_busy(1024)
-def _names_a_company(text: str) -> bool:
-    return any(name_key(word) in KNOWN for word in set(re.findall(r"\b[A-Z]\w+", text)))
+def _companies_in(text: str) -> frozenset[str]:
+    """The tickers of the well-known companies that it names."""
+    keys = map(name_key, set(re.findall(r"\b[A-Z]\w+", text)))
+    return frozenset(KNOWN[key] for key in keys if key in KNOWN)
 
 
 class EvidenceIndex:
@@ -191,12 +193,17 @@ class EvidenceIndex:
             return False
         return not self.is_anonymous(key)
 
+    def sole_company(self, key: str) -> Terms:
+        """The names of the one well-known company that a passage speaks of."""
+        named = _companies_in(self.text(key))
+        return terms_of(min(named)) if len(named) == 1 else frozenset()
+
     def is_anonymous(self, key: str) -> bool:
         """Whether a passage gives no sign of whom it is about."""
         passage = self.passages.get(key)
         if passage is None or title_names(passage) or any(f.entity for f in self.facts[key]):
             return False
-        return not (self.entities_in(self.terms[key]) or _names_a_company(passage.text))
+        return not (self.entities_in(self.terms[key]) or _companies_in(passage.text))
 
     def closest(self, words: Terms, count: int) -> list[str]:
         """The keys of the evidence that shares the most, and the rarest, of `words`."""

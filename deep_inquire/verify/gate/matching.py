@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from deep_inquire.facts.prose.mentions import Mention, moves_in
 from deep_inquire.facts.values import same_kind, same_sign, same_size, states_its_sign
-from deep_inquire.facts.vocabulary import HAN, METRICS, PROFITS, QUALIFIERS, Terms
+from deep_inquire.facts.vocabulary import HAN, METRICS, PHRASING, PROFITS, QUALIFIERS, Terms
 from deep_inquire.facts.worded import CHANGE_WORD, WordedFact
 from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.naming import Fit, best_of, fit_of, subject_of
@@ -217,7 +217,9 @@ def _rival(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Iterator
         and _could_be_meant(claimed, rival, fact)
     )
     for rival in best_of(rivals)[:1]:
-        if fact.kind == "prose":
+        if fact.kind == "prose" and rival.fact.words == fact.words:
+            better = len(rival.own - own.own - PHRASING) > len(own.own - rival.own - PHRASING)
+        elif fact.kind == "prose":
             better = len(rival.own - own.own - fact.context) > 2 * len(own.own - rival.own)
         else:
             other_line = rival.fact.core != fact.core or rival.fact.name < fact.name

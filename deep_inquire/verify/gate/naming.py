@@ -7,9 +7,13 @@ from dataclasses import dataclass
 from deep_inquire.facts.companies.directory import KNOWN
 from deep_inquire.facts.companies.mentions import PLACES
 from deep_inquire.facts.prose.mentions import Mention
-from deep_inquire.facts.vocabulary import PHRASING, PROFITS, Terms, pattern_of, terms_of
+from deep_inquire.facts.vocabulary import PHRASING, PROFITS, Terms, listed, pattern_of, terms_of
 from deep_inquire.facts.worded import WordedFact
 
+ADDS, AVERAGES, DIVIDES = (
+    terms_of(" , ".join(listed(name))) for name in ("adds", "averages", "divides")
+)
+_SHARE_OF = re.compile(r"(?i)\bpercent(?:age)? of\b")
 _GOES_WITHOUT_SAYING = terms_of("total net gaap")
 _COMPANY = re.compile(
     rf"((?:[A-Z][a-z]\w* )*[A-Z][a-z]\w*)(?:['’]s| {pattern_of('acts')})"
@@ -79,6 +83,16 @@ def fit_of(claimed: Mention, fact: WordedFact, subject: Terms | None = None) -> 
     borrowed = name & claimed.words - subject - fact.segment - _GOES_WITHOUT_SAYING
     own = subject & labels
     return Fit(fact, own, left, unsaid, is_exact=bool(own) and not (left or unsaid or borrowed))
+
+
+def asks_for_arithmetic(claimed: Mention, fact: WordedFact) -> bool:
+    """Whether its words call for a sum, an average or a quotient that the fact is not."""
+    words = claimed.label & (ADDS | AVERAGES | DIVIDES) - fact.labels
+    if not fact.segment and (fact.metrics or fact.kind == "prose"):
+        words -= {"total"}
+    is_share = _SHARE_OF.search(claimed.clause) and fact.readings[0].unit != "%"
+    spans_years = claimed.against and not (claimed.is_change or claimed.trend)
+    return bool(words or is_share or spans_years)
 
 
 def best_of(fits: Iterable[Fit]) -> Sequence[Fit]:
