@@ -2,14 +2,16 @@
 
 python -m benchmarks.audit DATA_FOLDER [--held-out] [--show]
 
-Half is set aside: by filer for the claims, and by id for the sentences. `--show` lists the
-development half's mistakes.
+TAT-QA's arithmetic questions, put as statements with their answers, are a third set. Half of each
+is set aside: by filer, by id and by table. `--show` lists the development half's mistakes.
 """
 
 import asyncio
 import hashlib
 import json
+import re
 import sys
+import zlib
 from collections import Counter
 from pathlib import Path
 
@@ -27,11 +29,29 @@ def rows_of(folder, *, held_out):
     for name in ("audit/claims.jsonl", "prose/sentences.jsonl"):
         with (folder / name).open(encoding="utf-8") as lines:
             yield from (row for row in map(json.loads, lines) if is_held_out(row) == held_out)
+    with (folder / "calc" / "questions.jsonl").open(encoding="utf-8") as lines:
+        for question in map(json.loads, lines):
+            if zlib.crc32(question["context_id"].encode()) % 2 == held_out:
+                yield from as_statement(question)
+
+
+def as_statement(question):
+    if asked := re.fullmatch(r"What (?:is|was) the (.*)\?", question["question"].strip()):
+        number = f"{float(question['answer']):,.2f}".rstrip("0").removesuffix(".")
+        scale = "%" if question["scale"] == "percent" else f" {question['scale']}".rstrip()
+        table = (f"| {' | '.join(row)} |" for row in question["table"])
+        yield {
+            "id": question["id"],
+            "claim": f"The {asked[1]} is {number}{scale}.",
+            "source": "\n".join([*question["text"], "", *table]),
+            "supported": True,
+            "group": "TAT-QA answers",
+        }
 
 
 def groups_of(row):
     if "subset" not in row:
-        return ["a model's sentences"]
+        return [row.get("group", "a model's sentences")]
     truth = "true" if row["supported"] else "false"
     kind = "computed" if row["subset"] == "numeric" else "joined"
     return [f"{truth} claims", f"{truth} claims, {kind}"]
@@ -42,6 +62,8 @@ async def main(folder, *, held_out, show):
     for row in rows_of(folder, held_out=held_out):
         outcome = await audit_claim(row["claim"], row["source"])
         counts.update((group, outcome.finding) for group in groups_of(row))
+        if (outcome.verdict, outcome.method) == ("supported", "figure"):
+            counts.update((group, "by figures") for group in groups_of(row))
         wrong = "contradicted" if row["supported"] else "confirmed"
         if show and not held_out and outcome.finding == wrong:
             print(f"{row['id']} {wrong}: {row['claim']}\n   {outcome.reason}")
@@ -49,7 +71,8 @@ async def main(folder, *, held_out, show):
     for group in sorted({group for group, _ in counts}):
         total = sum(counts[group, finding] for finding in FINDINGS)
         shares = ", ".join(f"{f} {counts[group, f] / total:.1%}" for f in FINDINGS)
-        print(f"  {group} ({total}): {shares}")
+        by_figures = counts[group, "by figures"] / total
+        print(f"  {group} ({total}): {shares}; supported by figures {by_figures:.1%}")
 
 
 if __name__ == "__main__":

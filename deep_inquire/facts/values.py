@@ -30,6 +30,12 @@ def allowed_sizes(claimed: Mention) -> tuple[Decimal, Decimal]:
     return (size, size + margin) if claimed.bound == "over" else (size - margin, size)
 
 
+def is_telling(claimed: Mention) -> bool:
+    """With fewer than three digits, a figure is too easily met by chance."""
+    quantity = claimed.quantity
+    return abs(quantity.value) >= 100 * quantity.precision and claimed.bound in ("", "about")
+
+
 def same_size(claimed: Mention, fact: WordedFact) -> bool:
     low, high = allowed_sizes(claimed)
     quantity = claimed.quantity

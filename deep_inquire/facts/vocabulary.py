@@ -147,4 +147,6 @@ def names_in(text: str, *, starts_sentence: bool = False) -> tuple[Terms, Terms]
 
 
 PHRASING = terms_of(" , ".join(listed("phrasing"))) | {"@yoy", "@qoq"}
-_NOT_NAMES = terms_of("total net gross operating other gaap diluted basic free form sec cash")
+_NOT_NAMES = PHRASING | terms_of(
+    "total net gross operating other gaap diluted basic free form sec cash"
+)

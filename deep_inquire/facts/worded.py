@@ -1,13 +1,12 @@
 """Facts with the words that describe them, for holding one against a sentence or another."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import groupby
 from typing import Literal
 
+from deep_inquire.facts.cell_names import margin_terms, told_apart, with_changes_dated
 from deep_inquire.facts.companies.directory import name_key
 from deep_inquire.facts.passages import prose_of, tables_of
 from deep_inquire.facts.periods.dating import Calendar
@@ -20,10 +19,7 @@ from deep_inquire.facts.tables.units import scaled
 from deep_inquire.facts.vocabulary import (
     METRICS,
     PHRASING,
-    QUALIFIERS,
     Terms,
-    initials_of,
-    metric_term,
     names_in,
     pattern_of,
     terms_of,
@@ -45,7 +41,6 @@ from deep_inquire.types.figures import Figure
 CHANGE_WORD = re.compile(pattern_of("change", "rise", "fall"), re.IGNORECASE)
 _FALL = re.compile(pattern_of("fall"), re.IGNORECASE)
 _RISE = re.compile(pattern_of("rise"), re.IGNORECASE)
-_OF_A_COLUMN = terms_of("change increase decrease variance growth actual y q") | {"@yoy", "@qoq"}
 _REFERS_BACK = re.compile(r"(?:Its?|That|This|They|Their|The (?i:company|firm|group))\b")
 
 
@@ -143,7 +138,7 @@ def figure_fact(figure: Figure) -> WordedFact:
         readings=(quantity,),
         core=core,
         name=core,
-        labels=terms_of(described) | basis | owners | _margin(described),
+        labels=terms_of(described) | basis | owners | margin_terms(described),
         segment=terms_of(figure.segment),
         context=terms_of(f"{figure.provider} {figure.form} {figure.basis} {figure.origin} total"),
         words=" ".join(
@@ -176,7 +171,7 @@ def _facts_in(passage: Passage, given: tuple[Fact, ...] | None) -> tuple[WordedF
             _cell_fact(cell, table, f"{about} , {caption}", years, passage.identity)
             for cell in cells
         ]
-        facts += _with_changes_dated(list(_told_apart(worded, passage.identity)))
+        facts += with_changes_dated(list(told_apart(worded, passage.identity)))
     years = _years(f"{about} , {passage.text}")
     if years and passage.published:
         years |= {passage.published.year, passage.published.year - 1}
@@ -186,7 +181,10 @@ def _facts_in(passage: Passage, given: tuple[Fact, ...] | None) -> tuple[WordedF
         fact = prose_fact(one.said, one.words, passage.identity, calendar)
         entity = _entity_terms(fact, passage.identity)
         implied = None if fact.basis == "forecast" else _reported_period(passage.identity)
-        name, labels = one.core - entity - PHRASING or one.core, one.core | _margin(one.said.clause)
+        name, labels = (
+            one.core - entity - PHRASING or one.core,
+            one.core | margin_terms(one.said.clause),
+        )
         fact = _as_tagged(fact, tagged)
         facts.append(
             replace(one, fact=fact, entity=entity, implied=implied, name=name, labels=labels)
@@ -257,70 +255,6 @@ def _cell_fact(
         fact=fact,
         entity=_entity_terms(fact, identity),
     )
-
-
-def _margin(words: str) -> Terms:
-    """ "The margin" may be any margin, though each has the term of its profit."""
-    return frozenset(["margin"] if "margin" in words.lower() else [])
-
-
-def _told_apart(cells: Sequence[WordedFact], identity: Identity) -> Iterator[WordedFact]:
-    """With their names. What all of a table's columns say is no part of any."""
-    headings = {
-        label_terms(cell.fact.heading) for cell in cells if cell.fact and not cell.said.is_change
-    }
-    common = frozenset.intersection(*headings) if headings else frozenset()
-    rows = {cell.fact.label for cell in cells if cell.fact}
-    shortened = Counter(map(_short_name, rows))
-    for cell in cells:
-        assert cell.fact
-        fact, metric = cell.fact, metric_term(cell.fact.metric)
-        column = label_terms(fact.heading)
-        own = {word for word in column - common - _OF_A_COLUMN if not word.isdigit()}
-        segment = terms_of(fact.segment) - (column - own) - cell.entity - {"total"}
-        # A line that is a metric goes by any of that metric's names.
-        name = segment | (column | cell.core) & QUALIFIERS
-        group = cell.said.inherited[0]
-        if group <= (metric or METRICS) | QUALIFIERS and "gaap" not in cell.core:
-            name |= group & QUALIFIERS
-        if fact.basis == "forecast" and identity.fiscal_year:
-            name |= {"@forecast"}
-        printed = name | cell.core | own
-        full = (name | metric if metric else printed) - cell.entity or printed
-        if not metric and shortened[_short_name(fact.label)] == 1:
-            printed = name | own | (_short_name(fact.label) or cell.core)
-        initials = initials_of(fact.segment or fact.label)
-        yield replace(
-            cell,
-            segment=segment,
-            name=full,
-            printed_name=printed - cell.entity,
-            initials=initials,
-            labels=cell.said.words | full | initials | _margin(cell.said.clause),
-        )
-
-
-def _short_name(label: str) -> Terms:
-    """ "Dividends — common and preferred" are the dividends."""
-    return label_terms(re.split(r" [—–-] |—|\(|, net\b", label)[0])
-
-
-def _with_changes_dated(cells: Sequence[WordedFact]) -> Iterator[WordedFact]:
-    """A column headed only "Change" is that of the later of the two periods before it."""
-    for _, row in groupby(cells, key=lambda cell: cell.fact and cell.fact.row):
-        dated: list[When] = []
-        run = width = 0  # of dated cells: since the last change, and before the first
-        for cell in row:
-            periods = cell.said.periods
-            if not cell.said.is_change:
-                if len(periods) == 1 and periods[0].year:
-                    dated, run = [*dated, periods[0]], run + 1
-            elif not any(when.year for when in periods):
-                width, run = width or run, 0
-                if 0 < width <= 2:
-                    later = max(dated[-width:], key=lambda w: (w.year, w.part, w.month))
-                    cell = replace(cell, said=replace(cell.said, periods=(later,)))
-            yield cell
 
 
 def _readings(fact: Fact, printed: Quantity) -> tuple[Quantity, ...]:

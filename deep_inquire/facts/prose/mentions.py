@@ -6,6 +6,12 @@ from itertools import pairwise
 from typing import Literal
 
 from deep_inquire.facts.periods.naming import Named, find_periods, without_periods
+from deep_inquire.facts.prose.moves import (
+    TO,
+    change_named,
+    movement,
+    sole_move,
+)
 from deep_inquire.facts.vocabulary import (
     METRICS,
     PHRASING,
@@ -62,18 +68,10 @@ _PHRASE_BREAK = re.compile(
     r"[,，、(（—]|\b(?:and|or|from|to|versus|vs|compared|against|than|up|down|with|on(?= [a-z]))\b"
 )
 _LIST_JOINT = re.compile(r"\s*(?:,|,? ?and|、|和)\s*")
-_UP = re.compile(pattern_of("rose", "rise"), re.IGNORECASE)
-_MOVE = re.compile(pattern_of("rose", "rise", "fell", "fall"), re.IGNORECASE)
-_MOVE_OR_DENIAL = re.compile(rf"{pattern_of('rose', 'fell')}(?! to \W)|\b(?:not|no|never)\b")
-_MOVE_AFTER = re.compile(
-    rf"\)? ?(?:(?:year.o\w+.year|annual|yoy) )?"
-    rf"(?:{pattern_of('rise', 'fall')}|higher|lower|rise|fall)"
-)
 _BOUNDS: dict[Bound, re.Pattern[str]] = {
     bound: re.compile(rf"{pattern_of(bound)} ?$", re.IGNORECASE)
     for bound in ("about", "over", "under")
 }
-_TO = re.compile(r"(?:\b(?:to|reach|reaching)|[至到])(?: an?(?: \w+){0,3})?\s*$")
 _FROM = re.compile(
     r"(?i)(?:\b(?:from|versus|vs\.?|against|compared (?:with|to)|than)"
     r"(?: an?(?:(?: \w+){1,3} of)?)?|[从由较比])\s*$"
@@ -86,16 +84,7 @@ _DENIAL = re.compile(
     r"(?i)(?:\b(?:not(?! only)|never|failed to|short of)|n['’]t)(?: +\w+){0,2} *$"
     r"|(?:没有|并非|未).{0,2}$"
 )
-_BECAUSE = terms_of("primarily mainly largely mostly reflecting because due driven led")
-_PACE = terms_of("sharply slightly modestly another further yoy qoq")
 _PREDICATE_BRACKET = re.compile(r"\b(?:was|were|is|are|of|at|to) \($")  # a minus, not an aside
-_STATIVE = re.compile(r"\b(?:was|were|is|are|at|totall?ed|reached)\b|[,:]")
-# "The increase in sales from 2022 to 2023 was", with the figure next.
-_CHANGE_WAS = re.compile(
-    rf"(?i)({pattern_of('rise', 'fall', 'change')}|\brise\b|\bfall\b|\bgap\b)(?: rate)?"
-    r"(?: +(?:in|of|for|from|between)\b.*)? +(?:was|is|were|are|of|by|(?:amount|com|cam)\w+ to)"
-    r"(?: +\w+ly)? *$"
-)
 _RESTATES = re.compile(r"\W*(?:or\b|$)")
 # What follows one of these explains a figure, and is no part of its name.
 _EXPLAINS = re.compile(
@@ -105,10 +94,6 @@ _EXPLAINS = re.compile(
 )
 _EARLIER_CLAUSE = re.compile(
     r"(?i).*(?:;|\b(?:while|whereas|but)\b|, yet\b)|\W*(?:despite|although) [^,]*,"
-)
-_EITHER_WAY = re.compile(r"(?i)\(?(?:in|de)creases?\)? ?/? ?\(?(?:in|de)creases?\)?")
-_NO_MOVE = re.compile(
-    rf"{_EITHER_WAY.pattern}|\b(?:ma[dk]\w+|add\w*|t[oa]\w*k\w*|set|held) up\b|\bup to\b"
 )
 _NOUN = re.compile(r" (?!and\b|in\b|for\b|at\b|as\b)([a-z]+)")
 
@@ -135,10 +120,9 @@ def read_mentions(sentence: str, *, counts_in_words: bool = False) -> list[Menti
 
 def read_movement(sentence: str) -> Mention | None:
     """ "Inventories fell in 2023", as a level that was fallen to and is not given."""
-    moves = list(_MOVE_OR_DENIAL.finditer(sentence))
-    if len(moves) != 1 or not _MOVE.fullmatch(moves[0][0]) or _EXPLAINS.search(sentence):
+    end = sole_move(sentence)
+    if end is None or _EXPLAINS.search(sentence):
         return None
-    end = moves[0].end()
     if terms_of(without_periods(sentence[end:])) - {"@yoy", "@qoq"}:
         return None
     found = read_mentions(f"{sentence[:end]} to 100 {sentence[end:]}")
@@ -188,13 +172,11 @@ def _read_clause(
     if group[0].bracketed and group[0].value > 0 and _PREDICATE_BRACKET.search(before[-20:]):
         group = [replace(group[0], value=-group[0].value, bracketed=False), *group[1:]]
     base = bool(_FROM.search(before[-50:]))
-    change, trend = _movement(before, after, base=base)
-    compares = False
-    if not (change or base) and (
-        noun := _CHANGE_WAS.search(_EITHER_WAY.sub("change", before[-300:]))
-    ):
-        change = _direction(noun[1]) if _MOVE.fullmatch(noun[1]) else 0
-        compares, trend = not change, 0
+    change, trend = movement(before, after, base=base)
+    named_change = None if change or base else change_named(before)
+    if named_change is not None:
+        change, trend = named_change, 0
+    compares = named_change == 0
     own = [p for p in named if not _BASE_PERIOD.search(text[max(0, p.start - 30) : p.start])]
     if not own and not (change or trend or base):
         own = named
@@ -239,29 +221,6 @@ def _merged(periods: list[When]) -> tuple[When, ...]:
     if all(when.part for when in periods) or all(when.month for when in periods):
         return tuple(when.completed_by(When(year=dated[-1].year)) for when in periods)
     return tuple(when.completed_by(loose[0]) for when in dated)
-
-
-def _direction(word: str) -> int:
-    return 1 if _UP.fullmatch(word) else -1
-
-
-def _movement(before: str, after: str, *, base: bool) -> tuple[int, int]:
-    """The figure as the size of a change, or as the level that a change led to."""
-    if found := _MOVE_AFTER.match(after):
-        return 1 if _UP.search(found[0]) else -1, 0
-    before = _NO_MOVE.sub("", before)
-    moves = list(_MOVE.finditer(before))
-    if not moves:
-        return 0, 0
-    direction = _direction(moves[-1][0])
-    rest = before[moves[-1].end() :]
-    if before[: moves[-1].start()].endswith("-"):
-        return 0, 0  # "start-up costs"
-    if base or _TO.search(rest) or moves[-1][0][-1] == "至":
-        return 0, direction
-    if rest.split()[-1:] == ["by"] or rest.split() in (["was"], ["of"]):
-        return direction, 0
-    return (0 if _STATIVE.search(rest) or terms_of(rest) - METRICS - _PACE else direction), 0
 
 
 def _respectively(mentions: list[Mention], before: str, after: str) -> list[Mention]:
@@ -322,7 +281,7 @@ def _in_context(mentions: list[Mention]) -> list[Mention]:
                 against = against or last.against
             # "up from $4 million" and "Microsoft's $65 billion" go on about the same metric.
             goes_on = mention.is_change and not label - PHRASING - QUALIFIERS - {"net"}
-            about_change = mention.base or goes_on or _TO.search(mention.clause.rstrip())
+            about_change = mention.base or goes_on or TO.search(mention.clause.rstrip())
             if not label or (about_change and not label & METRICS and not mention.names):
                 label |= last.label
             elif label < last.label and mention.periods and mention.periods != last.periods:
@@ -343,31 +302,6 @@ def _in_context(mentions: list[Mention]) -> list[Mention]:
             )
         )
     return done
-
-
-def moves_in(text: str) -> set[int]:
-    """1 if it speaks of a rise, and -1 if of a fall."""
-    return {_direction(found[0]) for found in _MOVE.finditer(_NO_MOVE.sub("", text))}
-
-
-def reasons_given(source: str) -> Terms:
-    """The words for "because", if a sentence gives a reason at all."""
-    return (
-        _BECAUSE
-        if re.search(r"due to|driven|reflect|result of|because|attribut", source)
-        else frozenset()
-    )
-
-
-def unmatched_moves(mention: Mention, source: str) -> bool:
-    """Whether its clause has a further rise, fall or denial that `source` has not."""
-    clause = _NO_MOVE.sub("", mention.clause).lower()
-    own = bool(mention.is_change or mention.trend or mention.denied)
-    for found in list(_MOVE_OR_DENIAL.finditer(clause))[own:]:
-        following = "".join(clause[found.end() :].split()[:1]).strip(".,;")
-        if f"{found[0]} {following}".strip() not in source.lower():
-            return True
-    return False
 
 
 def contradicts_itself(mentions: list[Mention]) -> bool:

@@ -14,7 +14,8 @@ from deep_inquire.types.claims import Claim
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
 from deep_inquire.verify.gate.confidence import LEVELS, confidence_of
-from deep_inquire.verify.gate.findings import Found, settle_movement
+from deep_inquire.verify.gate.figures.found import Found
+from deep_inquire.verify.gate.figures.trends import settle_movement
 from deep_inquire.verify.gate.grounding import Grounding, ground
 from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.kinds import is_about_the_research, is_caption, kind_of
@@ -98,7 +99,7 @@ class Gate:
         if mentions or quotations:
             found = ground(body, mentions, quotations, cited, self.index, self._quotable)
             return self._grounded(segment, found, cited)
-        return self._moved(segment, body) or self._unsettled(segment, body, cited, unknown)
+        return self._moved(segment, body, cited) or self._unsettled(segment, body, cited, unknown)
 
     def citing(self, body: str, keys: Sequence[str]) -> str:
         return with_keys(body, keys, self.index.facts)
@@ -179,10 +180,10 @@ class Gate:
         place = place_of(found.facts[0], self.index)
         return replace(claim, finding="contradicted", place=place, right=found.right)
 
-    def _moved(self, segment: Segment, body: str) -> Checked | None:
+    def _moved(self, segment: Segment, body: str, cited: list[str]) -> Checked | None:
         """A sentence that says only that something rose or fell, if the facts show which."""
         said = read_movement(plain(body)) if segment.kind == "sentence" else None
-        if not said or (found := settle_movement(said, self.index)).finding == "open":
+        if not said or (found := settle_movement(said, cited, self.index)).finding == "open":
             return None
         keys = list(dict.fromkeys(fact.key for fact in found.facts))
         if found.finding == "contradicted":

@@ -6,20 +6,18 @@ from dataclasses import dataclass, field, replace
 from deep_inquire.facts.prose.mentions import (
     Mention,
     contradicts_itself,
-    reasons_given,
-    unmatched_moves,
 )
-from deep_inquire.facts.vocabulary import HAN, PHRASING, PROFITS, listed, terms_of
+from deep_inquire.facts.vocabulary import HAN, PHRASING, Terms, terms_of
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.cleaning import plain
 from deep_inquire.text.numbers import format_figure
-from deep_inquire.verify.gate.findings import Found, settle
+from deep_inquire.verify.gate.figures.findings import settle
+from deep_inquire.verify.gate.figures.found import Found
+from deep_inquire.verify.gate.figures.leftovers import explained_words, unchecked_parts
+from deep_inquire.verify.gate.figures.matching import find_correction
 from deep_inquire.verify.gate.index import EvidenceIndex
-from deep_inquire.verify.gate.matching import find_correction
-from deep_inquire.verify.gate.naming import company_words, fit_of
 from deep_inquire.verify.gate.places import passage_place, place_of
 from deep_inquire.verify.gate.quotations import Quotable
-from deep_inquire.verify.gate.timing import is_dated
 
 
 @dataclass
@@ -113,9 +111,7 @@ def _reversed(results: Sequence[Found]) -> Found:
     return Found(finding="contradicted" if len(facts) > 1 else "open", facts=facts)
 
 
-def _account_for(
-    mention: Mention, found: Found, whole: Grounding, index: EvidenceIndex
-) -> set[str]:
+def _account_for(mention: Mention, found: Found, whole: Grounding, index: EvidenceIndex) -> Terms:
     """Adds what the figure rests on, and returns the words that this explains."""
     facts = found.facts if found.formula else found.facts[:1]
     whole.keys += [fact.key for fact in facts]
@@ -123,27 +119,8 @@ def _account_for(
     whole.support += [fact.words for fact in facts]
     whole.places.append(place_of(facts[0], index))
     whole.formulas += filter(None, [found.formula])
-    whole.unexplained |= mention.words
-    first = facts[0]
-    if is_dated(mention) and not (first.periods or (first.years and first.kind == "prose")):
-        whole.unexplained.add("(period)")
-    if first.kind == "cell" and fit_of(mention, first).unsaid - first.metrics:
-        whole.unexplained.add("(row)")
-    if not found.moved or unmatched_moves(mention, " ".join(f.words for f in found.facts)):
-        whole.unexplained.add("(direction)")
-    words = {word for f in found.facts for word in f.said.words | f.labels | f.context | f.entity}
-    if index.is_anonymous(facts[0].key):
-        words |= company_words(mention)
-    elif not first.entity:
-        words |= index.sole_company(first.key)
-    if found.formula:
-        words.add("margin")
-    if first.said.quantity.value < 0:
-        words |= terms_of(" ".join(listed("paid")))
-    words |= reasons_given(facts[0].words)
-    if words & PROFITS:
-        words.add("@profit")
-    return {*index.with_aliases(frozenset(words)), *(["net"] if mention.is_change else [])}
+    whole.unexplained |= mention.words | unchecked_parts(mention, found)
+    return explained_words(mention, found, index)
 
 
 def _shown(fact: WordedFact, mention: Mention) -> str:

@@ -1,44 +1,21 @@
 """A run's evidence, arranged for look-up."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
 from math import log
 
-from deep_inquire.facts.companies.directory import KNOWN, name_key
+from deep_inquire.facts.companies.known import companies_in, known_names
 from deep_inquire.facts.conflicts import supersedes
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.values import agree, allowed_sizes
 from deep_inquire.facts.vocabulary import PROFITS, QUALIFIERS, Terms, terms_of
 from deep_inquire.facts.worded import WordedFact, figure_facts, passage_facts, title_names
-from deep_inquire.text.caches import while_busy
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
-from deep_inquire.verify.gate.timing import months_between
+from deep_inquire.verify.gate.figures.timing import months_between
 
-
-@cache
-def _well_known() -> list[Terms]:
-    """For each well-known company, its ticker and those of its names that are one word."""
-    names: defaultdict[str, set[str]] = defaultdict(set)
-    for name, ticker in KNOWN.items():
-        names[ticker] |= {
-            term
-            for text in (name, ticker)
-            if len(terms_of(text)) == 1
-            for term in terms_of(text)
-            if len(term) > 1
-        }
-    return [frozenset(terms) for terms in names.values()]
-
-
-@while_busy(1024)
-def _companies_in(text: str) -> frozenset[str]:
-    """The tickers of the well-known companies that it names."""
-    keys = map(name_key, set(re.findall(r"\b[A-Z]\w+", text)))
-    return frozenset(KNOWN[key] for key in keys if key in KNOWN)
+_SOURCES_GUESSED = 6
 
 
 class EvidenceIndex:
@@ -53,7 +30,9 @@ class EvidenceIndex:
         self.figure_facts = [f for facts in self.facts.values() for f in facts if f.figure]
         self.terms: dict[str, Terms] = {f.key: f.said.label | f.context for f in self.figure_facts}
         self._source_terms: defaultdict[str, set[str]] = defaultdict(set)
+        self._by_url: defaultdict[str, list[str]] = defaultdict(list)
         for key, passage in self.passages.items():
+            self._by_url[passage.url].append(key)
             self.facts[key] += passage_facts(passage)
             described = f"{passage.title} , {passage.heading} , {passage.author} , {passage.url}"
             self.terms[key] = terms_of(passage.text) | terms_of(described)
@@ -78,6 +57,7 @@ class EvidenceIndex:
         self._order = {fact: number for number, fact in enumerate(facts)}
         self._by_word: defaultdict[str, list[WordedFact]] = defaultdict(list)
         self._lines: defaultdict[object, list[WordedFact]] = defaultdict(list)
+        self._series: dict[WordedFact, list[WordedFact]] = {}
         self._by_meaning: defaultdict[object, list[WordedFact]] = defaultdict(list)
         for fact in facts:
             self._lines[fact.line].append(fact)
@@ -97,21 +77,34 @@ class EvidenceIndex:
         what = fact.entity, metric, self.segment_of(fact), basis, fact.readings[0].unit
         return what if metric else None
 
-    def labelled(self, words: Terms) -> list[WordedFact]:
-        """The facts that have one of `words` in their name, in the evidence's order."""
+    def labelled(self, words: Terms, cited: Sequence[str]) -> list[WordedFact]:
+        """The facts with one of `words` in their name, of the sources that a claim may mean.
+
+        Those are the ones that it cites, or else the closest, and any of a company that it names.
+        """
+        given = cited or self.closest(words, _SOURCES_GUESSED)
+        urls = {self.passages[key].url for key in given if key in self.passages}
+        keys = {*given, *self.figures, *(key for url in urls for key in self._by_url[url])}
         words |= PROFITS if "@profit" in words else {"@profit"} if words & PROFITS else set()
-        found = {fact for word in words for fact in self._by_word.get(word, ())}
+        found = {
+            fact
+            for word in words
+            for fact in self._by_word.get(word, ())
+            if fact.key in keys or not fact.entity.isdisjoint(words)
+        }
         return sorted(found, key=self._order.__getitem__)
 
     def series(self, fact: WordedFact) -> list[WordedFact]:
         """The same thing in every period that the evidence has, its own row's first."""
+        if fact in self._series:
+            return self._series[fact]
         found = list(self._lines[fact.line])
         for other in self._by_meaning.get(self._meaning(fact), []):
             # Other tables use the same labels for parts of the line.
             is_whole = other.kind != "cell" or self.is_in_a_statement(other)
             if is_whole and not any(months_between(other, one) == 0 for one in found):
                 found.append(other)
-        return found
+        return self._series.setdefault(fact, found)
 
     def superseding(self, fact: WordedFact) -> WordedFact | None:
         """What a later document of the same company gives for the same thing and period."""
@@ -179,7 +172,7 @@ class EvidenceIndex:
 
     def with_aliases(self, names: Terms) -> Terms:
         return names.union(
-            *(entity for entity in (*self._entities, *_well_known()) if entity & names)
+            *(entity for entity in (*self._entities, *known_names()) if entity & names)
         )
 
     def entities_in(self, words: Terms) -> Terms:
@@ -195,7 +188,7 @@ class EvidenceIndex:
 
     def sole_company(self, key: str) -> Terms:
         """The names of the one well-known company that a passage speaks of."""
-        named = _companies_in(self.text(key))
+        named = companies_in(self.text(key))
         return terms_of(min(named)) if len(named) == 1 else frozenset()
 
     def is_anonymous(self, key: str) -> bool:
@@ -203,7 +196,7 @@ class EvidenceIndex:
         passage = self.passages.get(key)
         if passage is None or title_names(passage) or any(f.entity for f in self.facts[key]):
             return False
-        return not (self.entities_in(self.terms[key]) or _companies_in(passage.text))
+        return not (self.entities_in(self.terms[key]) or companies_in(passage.text))
 
     def closest(self, words: Terms, count: int) -> list[str]:
         """The keys of the evidence that shares the most, and the rarest, of `words`."""

@@ -1,26 +1,24 @@
-"""Whether a figure in a claim is a figure in the evidence, about the same thing."""
+"""What, apart from its size, keeps a fact from bearing a figure out."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 
-from deep_inquire.facts.prose.mentions import Mention, moves_in
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.prose.moves import moves_in
 from deep_inquire.facts.values import same_kind, same_sign, same_size, states_its_sign
 from deep_inquire.facts.vocabulary import HAN, METRICS, PHRASING, PROFITS, QUALIFIERS, Terms
 from deep_inquire.facts.worded import CHANGE_WORD, WordedFact
-from deep_inquire.verify.gate.index import EvidenceIndex
-from deep_inquire.verify.gate.naming import Fit, best_of, fit_of, subject_of
-from deep_inquire.verify.gate.timing import (
+from deep_inquire.verify.gate.figures.naming import best_of, company_words, fit_of, subject_of
+from deep_inquire.verify.gate.figures.timing import (
     can_be_then,
     claimed_periods,
-    is_dated,
     is_part_of_the_year,
     is_the_latest_meant,
 )
+from deep_inquire.verify.gate.index import EvidenceIndex
 
-_MOST_CANDIDATES = 40  # "5%" can stand in hundreds of places
-_MOST_MATCHES = 4
-_FORMERLY = re.compile(r"(?i)\b(?:previous|prior|original|initial|earlier|had)")
+_FORMERLY = re.compile(r"(?i)\b(?:previous|prior|original|initial|earlier)")
 OTHER_WAY = "has the opposite sign or direction in the evidence"
 
 
@@ -32,56 +30,14 @@ class Objection:
     firm: bool = True  # or else a doubt about wording, of which a judge may know better
 
 
-Refused = tuple[WordedFact, Objection]
-
-
-def find_match(
-    claimed: Mention, cited: Sequence[str], index: EvidenceIndex
-) -> tuple[list[WordedFact], list[Refused]]:
-    """The facts that bear the figure out, cited ones first, and others of its size that do not."""
-    words = claimed.words
-    same = [fact for fact in index.near(claimed) if fact.key in cited or words & fact.labels]
-    same.sort(key=lambda fact: (fact.key not in cited, -len(words & fact.labels)))
-    matches, refused = [], []
-    for fact in (fact for fact in same[:_MOST_CANDIDATES] if same_size(claimed, fact)):
-        if objection := objection_to(claimed, fact, index):
-            refused.append((fact, objection))
-        elif fact.key in cited or _names(claimed, fact):
-            matches.append(fact)
-        if len(matches) == _MOST_MATCHES:
-            break
-    matches.sort(key=lambda fact: (fact.key not in cited, fit_of(claimed, fact).rank[0]))
-    return matches, refused
-
-
-def _names(claimed: Mention, fact: WordedFact) -> bool:
-    """Whether the claim says enough to be given evidence that it did not cite."""
-    shared = claimed.words & fact.labels - fact.said.owners
-    if _same_metric(claimed.label & METRICS, fact.labels & METRICS):
-        return True
-    return bool(shared) and 2 * len(shared) >= min(len(claimed.label), len(fact.core))
-
-
-def named_facts(claimed: Mention, index: EvidenceIndex) -> list[Fit]:
-    """The facts, of any period, that the sentence names and that are of its company and basis."""
-    subject = subject_of(claimed)
-    fits = (fit_of(claimed, fact, subject) for fact in index.labelled(claimed.words))
-    return [
-        fit
-        for fit in fits
-        if fit.is_named and not _entity(claimed, fit.fact, index) and not _basis(claimed, fit.fact)
-    ]
-
-
 def objection_to(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objection | None:
-    """What, apart from its size, keeps `fact` from bearing the figure out."""
     found = [
         _period(claimed, fact, index),
         _direction(claimed, fact),
-        _entity(claimed, fact, index),
+        entity_objection(claimed, fact, index),
         _segment(claimed, fact, index),
         _metric(claimed, fact),
-        _basis(claimed, fact),
+        basis_objection(claimed, fact),
     ]
     objections = [objection for objection in found if objection]
     if not any(objection.firm for objection in objections):
@@ -143,7 +99,7 @@ def _direction(claimed: Mention, fact: WordedFact) -> Objection | None:
     return None
 
 
-def _entity(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objection | None:
+def entity_objection(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objection | None:
     known = index.entities_in(claimed.label) or index.entities_in(claimed.owners)
     mine, theirs = known or claimed.owners, fact.said.owners
     objection = Objection("is about somebody else in the evidence", bool(known and fact.entity))
@@ -168,6 +124,12 @@ def _segment(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Object
     segment = index.segment_of(fact)
     if segment and not (segment | fact.initials) & claimed.words:
         return Objection("is given for only a part of the company", firm=False)
+    subject = subject_of(claimed) - PHRASING - fact.entity - company_words(claimed)
+    # A bare "revenue" is neither "Deferred revenue" nor the row "Americas" under it.
+    if fact.kind == "cell" and subject and subject <= METRICS:
+        unsaid = fit_of(claimed, fact).unsaid - METRICS - PHRASING
+        if unsaid & fact.core:
+            return Objection(f"is the line “{fact.words[:90]}”, which is not named", firm=False)
     is_whole = not segment and fact.metrics and fact.kind != "prose"
     if is_whole and index.segments_in(claimed.label) - fact.labels - fact.context:
         return Objection("is the whole company's in the evidence", firm=False)
@@ -178,7 +140,7 @@ def _metric(claimed: Mention, fact: WordedFact) -> Objection | None:
     said = fact.said
     mine = claimed.label & METRICS
     theirs = said.label & METRICS or said.words & METRICS or fact.context & METRICS
-    if mine and theirs and not _same_metric(mine, theirs | fact.metrics):
+    if mine and theirs and not same_metric(mine, theirs | fact.metrics):
         firm = fact.kind != "prose" and bool(said.label & METRICS)
         return Objection(f"measures something else in “{fact.words[:90]}”", firm)
     for kind, other in [("@yoy", "@qoq"), ("@qoq", "@yoy")]:
@@ -192,7 +154,7 @@ def _metric(claimed: Mention, fact: WordedFact) -> Objection | None:
     return None
 
 
-def _basis(claimed: Mention, fact: WordedFact) -> Objection | None:
+def basis_objection(claimed: Mention, fact: WordedFact) -> Objection | None:
     added = claimed.label & QUALIFIERS - fact.said.words - fact.labels - fact.context
     # "Expects" holds for a whole sentence, and "adjusted" for one figure.
     if added or fact.name & QUALIFIERS - subject_of(claimed) - (claimed.words & {"@forecast"}):
@@ -200,7 +162,7 @@ def _basis(claimed: Mention, fact: WordedFact) -> Objection | None:
     return None
 
 
-def _same_metric(one: Terms, other: Terms) -> bool:
+def same_metric(one: Terms, other: Terms) -> bool:
     vague = "@profit" in one | other and bool(one & PROFITS and other & PROFITS)
     return vague or bool(one & other)
 
@@ -246,29 +208,3 @@ def _could_be_meant(claimed: Mention, rival: WordedFact, fact: WordedFact) -> bo
         return False
     agrees = same_size(claimed, rival) and same_sign(claimed, rival)
     return comparable and not agrees and can_be_then(claimed, rival)
-
-
-def find_correction(
-    claimed: Mention, cited: Iterable[WordedFact], index: EvidenceIndex
-) -> WordedFact | None:
-    """The one cited figure that the claim is plainly about, if only its number is wrong."""
-    if claimed.quantity.in_range or claimed.bound in ("over", "under"):
-        return None
-    if claimed.base and not is_dated(claimed):
-        return None
-    fitting = []
-    for fact in cited:
-        given = fact.readings[0]
-        in_words = claimed.change != 0 or (given.value < 0 and "loss" in claimed.clause)
-        value = abs(given.value) if in_words else given.value
-        put_back = replace(claimed, quantity=replace(claimed.quantity, value=value, signed=False))
-        unexplained = claimed.label - fact.said.label - fact.context
-        units = {claimed.quantity.unit, given.unit}
-        if (
-            (len(units) == 1 or not {"%", "pp"} & units)
-            and bool(claimed.quantity.currency) <= bool(given.currency)
-            and len(unexplained) <= (not claimed.counts)
-            and not objection_to(put_back, fact, index)
-        ):
-            fitting.append(fact)
-    return fitting[0] if len(fitting) == 1 else None

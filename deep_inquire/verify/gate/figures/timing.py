@@ -41,6 +41,9 @@ def months_between(old: WordedFact, new: WordedFact) -> int | None:
     if first.month and last.month:
         years = (last.end_year or last.year) - (first.end_year or first.year)
         return round(12 * years + last.month - first.month + (last.day - first.day) / 30.4)
+    is_short = [0 < when.months < 12 or 0 < when.part < 4 for when in (first, last)]
+    if is_short[0] != is_short[1] and not (first.part and last.part):
+        return None  # a year, and a part of one
     parts = (last.part - first.part) * (last.months or 3) if first.part and last.part else 0
     return 12 * (last.year - first.year) + parts
 

@@ -11,8 +11,7 @@ from deep_inquire.facts.values import is_taken_by_size, signed_value
 from deep_inquire.facts.vocabulary import term_list
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.verify.gate.derivations import Derivation, Operation, derive, operand
-from deep_inquire.verify.gate.index import EvidenceIndex
-from deep_inquire.verify.gate.naming import (
+from deep_inquire.verify.gate.figures.naming import (
     ADDS,
     AVERAGES,
     DIVIDES,
@@ -21,7 +20,7 @@ from deep_inquire.verify.gate.naming import (
     best_of,
     fit_of,
 )
-from deep_inquire.verify.gate.timing import (
+from deep_inquire.verify.gate.figures.timing import (
     can_be_then,
     compared_with,
     is_dated,
@@ -29,6 +28,7 @@ from deep_inquire.verify.gate.timing import (
     is_the_latest_meant,
     months_between,
 )
+from deep_inquire.verify.gate.index import EvidenceIndex
 
 _MOST_NAMED = 8  # facts of one period. With more, some two of them give any figure
 _MARGIN = re.compile(r"(?i)margin|利率")

@@ -1,0 +1,1 @@
+"""How code settles one figure of a claim."""

@@ -1,0 +1,193 @@
+"""The fact or the formula that a figure is meant to be, when it is not."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.values import (
+    agree,
+    is_telling,
+    same_kind,
+    same_size,
+)
+from deep_inquire.facts.vocabulary import PHRASING
+from deep_inquire.facts.worded import WordedFact
+from deep_inquire.verify.gate.derivations import (
+    formula_of,
+    gives,
+    has_size,
+    shown_result,
+)
+from deep_inquire.verify.gate.figures.formulas import Candidate
+from deep_inquire.verify.gate.figures.found import Found
+from deep_inquire.verify.gate.figures.matching import (
+    Refused,
+    named_facts,
+)
+from deep_inquire.verify.gate.figures.naming import ADDS, Fit, asks_for_arithmetic, best_of, fit_of
+from deep_inquire.verify.gate.figures.objections import OTHER_WAY, objection_to
+from deep_inquire.verify.gate.figures.timing import can_be_then, is_dated
+from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.places import shown_value
+
+_NEAR = Decimal("0.01")
+
+
+def overruled(claimed: Mention, matches: list[WordedFact], index: EvidenceIndex) -> Found | None:
+    """Whether the number stands in a lesser place, and the fact that is named has another."""
+
+    def standing(fit: Fit) -> tuple[int, bool, bool]:
+        fact = fit.fact
+        # A sentence's name has words to spare. Only the name of a part counts against it.
+        unsaid = fit.unsaid & fact.said.names if fact.kind == "prose" else fit.unsaid
+        is_undated = is_dated(claimed) and not fact.periods
+        is_aside = fact.kind == "cell" and not index.is_in_a_statement(fact)
+        return len(fit.left) + len(unsaid), is_undated, is_aside
+
+    own = min(standing(fit_of(claimed, fact)) for fact in matches)
+    if not any(own) or matches[0].figure:
+        return None
+    better = [
+        fit
+        for fit in named_facts(claimed, [matches[0].key], index)
+        if fit.is_exact
+        and fit.fact.kind == "cell"
+        and standing(fit) < own
+        and index.source_of(fit.fact) == index.source_of(matches[0])
+    ]
+    return contradicting_fact(claimed, better, (), index)
+
+
+def contradicting_fact(
+    claimed: Mention, named: Sequence[Fit], refused: Sequence[Refused], index: EvidenceIndex
+) -> Found | None:
+    """The fact that the claim's words describe, if there is no doubt which that is."""
+    if claimed.denied or claimed.bound in ("over", "under") or len(claimed.periods) > 1:
+        return None
+    alike = [fit for fit in named if _is_alike(claimed, fit.fact)]
+    best = [fit for fit in best_of(alike) if _is_meant(claimed, fit, refused)]
+    meant = [f.fact for f in best if not objection_to(with_value(claimed, f.fact), f.fact, index)]
+    # Of several, the one whose other period has the claim's number is the one that was misread.
+    meant = [fact for fact in meant if any(fact.line == f.line for f, _ in refused)] or meant
+    if not all(agree(meant[0], other, 0) for other in meant[1:]):
+        meant = [fact for fact in meant if index.is_in_a_statement(fact)]
+    if not meant or not all(agree(meant[0], other, 0) for other in meant[1:]):
+        return None
+    lines = {fact.line for fact in meant}
+    if any(
+        not o.firm and (f in meant or (f.line in lines and not is_dated(claimed)))
+        for f, o in refused
+    ):
+        return None
+    fact = min(meant, key=lambda fact: fact.readings[0].precision)
+    if any(o.reason == OTHER_WAY and o.firm and f in meant for f, o in refused):
+        right = shown_value(fact, with_direction=True)
+        return Found(
+            finding="contradicted", facts=[fact], right=right, reason=f"{OTHER_WAY}: {right}"
+        )
+    if any(
+        same_size(claimed, other) or _may_be(claimed, other)
+        for other in (meant if is_dated(claimed) else index.series(fact))
+    ):
+        return None
+    right = shown_value(fact, with_direction=True)
+    return Found(
+        finding="contradicted",
+        facts=[fact],
+        right=right,
+        reason=f"is wrong: the evidence has {right}",
+    )
+
+
+def _is_alike(claimed: Mention, fact: WordedFact) -> bool:
+    said = fact.said
+    return (
+        same_kind(claimed, fact.readings[0], fact)
+        and not (claimed.is_bare and fact.readings[0].currency)  # "ASC 606"
+        and claimed.quantity.unit in (fact.readings[0].unit, "", "shares")
+        and claimed.is_change == said.is_change
+        and claimed.quantity.in_range == said.quantity.in_range
+        and said.bound in ("", "about")
+        and can_be_then(claimed, fact)
+        and not fact.is_doubtful
+    )
+
+
+def _is_meant(claimed: Mention, fit: Fit, refused: Sequence[Refused]) -> bool:
+    """It is named in full, or else nearly so and the claim's number points at it too."""
+    fact = fit.fact
+    if (claimed.base and not is_dated(claimed)) or asks_for_arithmetic(claimed, fact):
+        return False
+    if is_dated(claimed) and not fact.periods and fact.kind == "cell":
+        return False
+    if not fit.unsaid and any(
+        objection.firm and (other is fact or (other.line == fact.line and is_telling(claimed)))
+        for other, objection in refused
+    ):
+        return True
+    if is_dated(claimed) and not any(when.year or when.part for when in fact.periods):
+        return False
+    if fit.is_exact:
+        return True
+    if refused or claimed.label & ADDS:
+        return False
+    # A sentence's name has words to spare, so most of them must do.
+    own = len(fit.own - PHRASING)
+    is_retold = fact.kind == "prose" and own >= 2 * max(1, len(fit.left), len(fit.unsaid))
+    return is_retold or (own > len(fit.left) and _differs_in_one_digit(claimed, fact))
+
+
+def _differs_in_one_digit(claimed: Mention, fact: WordedFact) -> bool:
+    mine, theirs = claimed.quantity, fact.readings[0]
+    if mine.precision != theirs.precision or not is_telling(claimed):
+        return False
+    one, other = (str(int(abs(q.value) / q.precision)) for q in (mine, theirs))
+    return len(one) == len(other) and sum(a != b for a, b in zip(one, other, strict=True)) == 1
+
+
+def with_value(claimed: Mention, fact: WordedFact) -> Mention:
+    """The claim as it would be with the fact's own number and direction."""
+    quantity = replace(fact.readings[0], in_range=claimed.quantity.in_range)
+    said = fact.said
+    return replace(
+        claimed, quantity=quantity, change=said.change, trend=0, bound="", clause=said.clause
+    )
+
+
+def _may_be(claimed: Mention, fact: WordedFact) -> bool:
+    """Whether the claim only has more digits than the fact, or a scale that it leaves unsaid."""
+    given = fact.readings[0]
+    if abs(abs(claimed.quantity.value) - abs(given.value)) <= given.precision / 2:
+        return True
+    unscaled = fact.kind == "cell" and not (given.scale or given.unit)
+    return unscaled and any(
+        same_size(claimed, replace(fact, readings=(replace(given, value=given.value.scaleb(n)),)))
+        for n in (3, 6, 9)
+    )
+
+
+def contradicting_formula(claimed: Mention, formulas: Sequence[Candidate]) -> Found | None:
+    """One that the words name in full, or that the figure just misses or gives the other way."""
+    if claimed.bound in ("over", "under") or any(gives(f.derivation, claimed) for f in formulas):
+        return None
+    size = abs(claimed.quantity.value)
+
+    def miss(formula: Candidate) -> Decimal:
+        return abs(abs(formula.derivation.result.value) - size)
+
+    # Sums of neighbouring lines or years lie close together, so those must miss by less.
+    near = size * (_NEAR if claimed.quantity.unit in ("%", "x") else _NEAR / 10)
+    close = [f for f in formulas if is_telling(claimed) and miss(f) <= near]
+    meant = [formula for formula in formulas if formula.is_meant]
+    chosen = min(
+        close or [f for f in meant if has_size(f.derivation, claimed)], key=miss, default=None
+    )
+    if not (chosen := chosen or next(iter(meant), None)):
+        return None
+    derivation = chosen.derivation
+    written, right = formula_of(derivation, claimed), shown_result(derivation, claimed)
+    reason = f"does not follow from the evidence: {written}"
+    return Found(
+        finding="contradicted", facts=derivation.facts, formula=written, right=right, reason=reason
+    )

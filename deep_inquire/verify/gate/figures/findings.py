@@ -1,0 +1,99 @@
+"""Settles one figure: by a fact that states it, by a formula, or not at all."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.values import (
+    as_printed,
+    is_telling,
+    same_kind,
+)
+from deep_inquire.verify.gate.derivations import (
+    Derivation,
+    could_give,
+    formula_of,
+    gives,
+    has_size,
+    is_comparable,
+)
+from deep_inquire.verify.gate.figures.contradictions import (
+    contradicting_fact,
+    contradicting_formula,
+    overruled,
+)
+from deep_inquire.verify.gate.figures.formulas import Candidate, candidates
+from deep_inquire.verify.gate.figures.found import Found
+from deep_inquire.verify.gate.figures.matching import (
+    Refused,
+    find_match,
+    named_facts,
+)
+from deep_inquire.verify.gate.figures.naming import fit_of
+from deep_inquire.verify.gate.figures.objections import objection_to
+from deep_inquire.verify.gate.figures.trends import with_trend
+from deep_inquire.verify.gate.index import EvidenceIndex
+
+
+def settle(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Found:
+    matches, refused = find_match(claimed, cited, index)
+    if matches:
+        return overruled(claimed, matches, index) or with_trend(claimed, matches, index)
+    named = [] if claimed.denied else named_facts(claimed, cited, index)
+    formulas = [
+        formula
+        for formula in ([] if claimed.quantity.in_range else candidates(claimed, named, index))
+        if is_comparable(formula.derivation, claimed)
+    ]
+    formulas.sort(key=lambda formula: formula.derivation.facts[0].key not in cited)
+    stated = contradicting_fact(claimed, named, refused, index)
+    for formula in formulas:
+        is_sure = formula.is_meant or is_telling(claimed) or _is_named(claimed, formula)
+        if is_sure and gives(formula.derivation, claimed) and (formula.is_meant or not stated):
+            derivation = formula.derivation
+            written = formula_of(derivation, claimed)
+            return Found(finding="confirmed", facts=derivation.facts, formula=written)
+    if stated:
+        return stated
+    if any(
+        could_give(f.derivation, claimed) and not has_size(f.derivation, claimed) for f in formulas
+    ):
+        return Found(finding="open", reason="may have been computed from unrounded figures")
+    if any(_lacks_a_scale(formula.derivation, claimed) for formula in formulas):
+        return Found(finding="open", reason="has a scale that the table does not state")
+    return contradicting_formula(claimed, formulas) or _unsettled(claimed, refused, cited, index)
+
+
+def _lacks_a_scale(derivation: Derivation, claimed: Mention) -> bool:
+    """Whether it gives the figure if its table, which does not say, is in thousands or more."""
+    result = derivation.result
+    if result.unit or any(
+        fact.kind != "cell" or fact.readings[0].scale for fact in derivation.facts
+    ):
+        return False
+    scaled = (replace(result, value=result.value.scaleb(power)) for power in (3, 6, 9))
+    return any(gives(replace(derivation, result=one), claimed) for one in scaled)
+
+
+def _is_named(claimed: Mention, formula: Candidate) -> bool:
+    first, *others = formula.derivation.facts
+    unsaid = (fit_of(claimed, fact).unsaid - {"@revenue"} for fact in others)
+    return not (fit_of(claimed, first).unsaid or any(unsaid))
+
+
+def _unsettled(
+    claimed: Mention, refused: Sequence[Refused], cited: Sequence[str], index: EvidenceIndex
+) -> Found:
+    objections = [objection for fact, objection in refused if fact.key in cited or not cited]
+    if objection := min(objections, key=lambda objection: objection.firm, default=None):
+        return Found(finding="open", reason=objection.reason, in_doubt=not objection.firm)
+    for fact in (fact for key in cited for fact in index.facts[key] if fact.kind == "cell"):
+        if as_printed(claimed.quantity, fact) and not objection_to(claimed, fact, index):
+            given = fact.readings[0]
+            if not given.scale and claimed.quantity.scale and same_kind(claimed, given, fact):
+                reason = "has a scale that the table does not state"
+                return Found(finding="open", reason=reason, in_doubt=True)
+            return Found(
+                finding="open", reason="has another scale, unit or currency in the evidence"
+            )
+    return Found(finding="open", reason=f"is not in the {'cited ' if cited else ''}evidence")

@@ -1,0 +1,18 @@
+"""What code makes of one figure: it is confirmed, it is contradicted, or code cannot tell."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from deep_inquire.facts.worded import WordedFact
+from deep_inquire.types.claims import Finding
+
+
+@dataclass(frozen=True, kw_only=True)
+class Found:
+    finding: Finding
+    facts: Sequence[WordedFact] = ()  # those that state it, best first, or a formula's inputs
+    formula: str = ""
+    right: str = ""
+    reason: str = ""
+    in_doubt: bool = False  # a fact has this number, and only the wording is in question
+    moved: bool = True  # false if it is said to have risen or fallen, and nothing shows that
