@@ -106,6 +106,14 @@ def test_a_part_is_not_the_whole():
     assert claim("Europe revenue was $94.9 billion in 2024 [E1].").finding != "confirmed"
 
 
+def test_the_text_above_a_table_does_not_make_its_total_a_row():
+    gate = gate_for(
+        "Foodservice had a hard year.\n| ($ in millions) | 2018 Net Sales |\n|---|---|\n"
+        "| Grocery | $3,287.0 |\n| Foodservice | 1,054.8 |\n| Total | $4,341.8 |"
+    )
+    assert claim("Foodservice sales were $4,341.8m in 2018 [E1].", gate).right == "$1,054.8 million"
+
+
 def test_a_list_is_dealt_out_in_its_order():
     gate = gate_for("In 2023, plants in Peru, Chile and Cuba made 50%, 27% and 18%, respectively.")
     assert claim("Plants in Chile made 18% in 2023 [E1].", gate).right == "27%"

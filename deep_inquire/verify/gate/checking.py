@@ -113,18 +113,24 @@ class Gate:
 
     def _copied(self, segment: Segment, body: str, cited: list[str], keys: list[str]) -> Checked:
         evidence = [key for key in cited if key in keys] or keys[:1]
-        claim = Claim(
-            text=plain(body),
-            verdict="supported",
-            method="quotation",
+        claim = replace(
+            self._confirmed(body, keys, "quotation", passage_place(evidence[0], self.index)),
             evidence=tuple(evidence),
             reason="The passage has this sentence word for word.",
-            confidence=confidence_of(keys, self.index, exact=True),
             support=(plain(body),),
-            finding="confirmed",
-            place=passage_place(evidence[0], self.index),
         )
         return Checked(segment=segment, body=self.citing(body, evidence), claim=claim)
+
+    def _confirmed(self, body: str, keys: list[str], method: str, place: str) -> Claim:
+        return Claim(
+            text=plain(body),
+            verdict="supported",
+            method=method,
+            evidence=tuple(keys),
+            confidence=confidence_of(keys, self.index, exact=True),
+            finding="confirmed",
+            place=place,
+        )
 
     def _grounded(self, segment: Segment, found: Grounding, cited: list[str]) -> Checked:
         sentence = plain(found.body)
@@ -189,16 +195,10 @@ class Gate:
         if found.finding == "contradicted":
             claim = _unsupported(plain(body), f"It {found.right}.", "figure", keys)
             return Checked(segment=segment, body=body, claim=self._contradicted(claim, found))
-        claim = Claim(
-            text=plain(body),
-            verdict="supported",
-            method="figure",
-            evidence=tuple(keys),
+        claim = replace(
+            self._confirmed(body, keys, "figure", place_of(found.facts[0], self.index)),
             reason="The figures in the evidence move that way.",
-            confidence=confidence_of(keys, self.index, exact=True),
             support=tuple(dict.fromkeys(fact.words for fact in found.facts)),
-            finding="confirmed",
-            place=place_of(found.facts[0], self.index),
         )
         return Checked(segment=segment, body=self.citing(body, keys), claim=claim)
 

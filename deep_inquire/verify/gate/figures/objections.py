@@ -178,7 +178,17 @@ def _rival(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Iterator
         and subject & rival.labels
         and _could_be_meant(claimed, rival, fact)
     )
-    for rival in best_of(rivals)[:1]:
+    fits = list(rivals)
+    # The text above a table may name any of its rows, so a row's own label counts for more.
+    by_label = [
+        rival
+        for rival in fits
+        if fact.kind == "cell"
+        and own.own < rival.own
+        and (rival.own - own.own - PHRASING) & rival.fact.core
+        and rival.unsaid <= rival.fact.metrics
+    ]
+    for rival in best_of(by_label or fits)[:1]:
         if fact.kind == "prose" and rival.fact.words == fact.words:
             better = len(rival.own - own.own - PHRASING) > len(own.own - rival.own - PHRASING)
         elif fact.kind == "prose":
@@ -187,7 +197,7 @@ def _rival(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Iterator
             other_line = rival.fact.core != fact.core or rival.fact.name < fact.name
             more = rival.own - own.own - fact.context
             says_more = len(more) > len(rival.unsaid) or (other_line and not rival.unsaid)
-            better = rival.rank < own.rank and bool(says_more)
+            better = bool(by_label or (rival.rank < own.rank and says_more))
         if better:
             reason = (
                 f"belongs to “{fact.words[:90]}”, but the claim describes “{rival.fact.words[:90]}”"
