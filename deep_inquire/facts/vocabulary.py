@@ -146,7 +146,12 @@ def names_in(text: str, *, starts_sentence: bool = False) -> tuple[Terms, Terms]
     return frozenset(names), frozenset(owners)
 
 
-PHRASING = terms_of(" , ".join(listed("phrasing"))) | {"@yoy", "@qoq"}
+NEUTRAL, CHANGES, ADDS, SUBTRACTS, AVERAGES, DIVIDES = (
+    terms_of(" , ".join(listed(name)))
+    for name in ("phrasing", "changes", "adds", "subtracts", "averages", "divides")
+)
+CHANGES |= {"@yoy", "@qoq"}
+PHRASING = NEUTRAL | CHANGES | ADDS | SUBTRACTS | AVERAGES | DIVIDES
 _NOT_NAMES = PHRASING | terms_of(
     "total net gross operating other gaap diluted basic free form sec cash"
 )

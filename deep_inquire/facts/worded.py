@@ -41,6 +41,7 @@ from deep_inquire.types.figures import Figure
 CHANGE_WORD = re.compile(pattern_of("change", "rise", "fall"), re.IGNORECASE)
 _FALL = re.compile(pattern_of("fall"), re.IGNORECASE)
 _RISE = re.compile(pattern_of("rise"), re.IGNORECASE)
+_EXCEPTION = re.compile(r"(?i)\bexcept [^()]{0,80}\)")  # "except per share" is said of few rows
 _REFERS_BACK = re.compile(r"(?:Its?|That|This|They|Their|The (?i:company|firm|group))\b")
 
 
@@ -165,7 +166,7 @@ def _facts_in(passage: Passage, given: tuple[Fact, ...] | None) -> tuple[WordedF
     about = f"{passage.title} , {passage.heading}"
     facts: list[WordedFact] = []
     for table, cells in tables_of(passage):
-        caption = " , ".join(table.caption)
+        caption = _EXCEPTION.sub("", " , ".join(table.caption))
         years = _years(f"{passage.heading} , {caption}") or _years(passage.title)
         worded = [
             _cell_fact(cell, table, f"{about} , {caption}", years, passage.identity)

@@ -23,6 +23,9 @@ from tests.verify.evidence import GATE, checked, claim
         ("Net margin fell 10.1 percentage points in 2024", "= -10.13 percentage points"),
         ("Average net income in 2023 and 2024 was $18,846 million", "/ 2 = $18,846 million"),
         ("Total net income for 2023 and 2024 was $37,692 million", "= $37,692 million"),
+        ("Revenue excluding net income was $80,194 million in 2024", "= $80,194 million"),
+        ("Net income and cost of sales totalled $65,787 million in 2024", "= $65,787 million"),
+        ("Products revenue was $45.0 billion higher than Services revenue", "= $44.99 billion"),
         ("Revenue rose by $5,432 million, or 6.1%, in 2024", "= 6.07%"),
     ],
 )
@@ -38,6 +41,7 @@ def test_arithmetic_over_named_facts_is_confirmed(sentence, formula):
         ("Revenue was $89.5 billion in 2024 [E1].", "$94,930 million"),
         ("Services revenue was $70.0 billion in 2024 [E1].", "$24,972 million"),
         ("Revenue was $25.0 billion in 2024 [E1].", "$94,930 million"),
+        ("The change in revenue was $94.9 billion in 2024 [E1].", "$5.43 billion"),
         ("Revenue grew 6.08% in 2024 [E1].", "6.069%"),
         ("Revenue fell 6.1% in 2024 [E1].", "6.07%"),
         ("Services revenue grew 6.1% in 2024 [E1].", "11.91%"),
@@ -77,6 +81,11 @@ def test_a_number_in_no_fact_and_no_formula_is_open_and_not_supported(sentence):
     [
         "Revenue was a record-breaking $94.9 billion in 2024 [E1].",
         "Revenue was $94.9 billion in 2024, while cost of sales fell [E1].",
+        "Revenue doubled to $94.9 billion in 2024 [E1].",
+        "Average revenue was $94.9 billion in 2024 [E1].",
+        "Revenue per share was $94.9 billion in 2024 [E1].",
+        "Revenue will grow 6.1% in 2024 [E1].",
+        "Revenue was 26.3% of Services revenue in 2024 [E1].",
         "Contoso's revenue rose 16% in 2024 because of lower prices [E2].",
     ],
 )

@@ -7,7 +7,7 @@ from deep_inquire.facts.prose.mentions import (
     Mention,
     contradicts_itself,
 )
-from deep_inquire.facts.vocabulary import HAN, PHRASING, Terms, terms_of
+from deep_inquire.facts.vocabulary import HAN, NEUTRAL, Terms, terms_of
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.cleaning import plain
 from deep_inquire.text.numbers import format_figure
@@ -50,7 +50,7 @@ def ground(
     quotable: Quotable,
 ) -> Grounding:
     whole = Grounding(body=body, method="figure" if mentions else "quotation")
-    explained = set(PHRASING)
+    explained = set(NEUTRAL)
     if not mentions:
         whole.unexplained = set(terms_of(plain(body)))
     for quotation in quotations:

@@ -11,7 +11,7 @@ from deep_inquire.facts.values import (
     same_kind,
     same_size,
 )
-from deep_inquire.facts.vocabulary import PHRASING
+from deep_inquire.facts.vocabulary import ADDS, PHRASING
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.verify.gate.derivations import (
     formula_of,
@@ -25,7 +25,7 @@ from deep_inquire.verify.gate.figures.matching import (
     Refused,
     named_facts,
 )
-from deep_inquire.verify.gate.figures.naming import ADDS, Fit, asks_for_arithmetic, best_of, fit_of
+from deep_inquire.verify.gate.figures.naming import Fit, asks_for_arithmetic, best_of, fit_of
 from deep_inquire.verify.gate.figures.objections import OTHER_WAY, objection_to
 from deep_inquire.verify.gate.figures.timing import can_be_then, is_dated
 from deep_inquire.verify.gate.index import EvidenceIndex

@@ -52,7 +52,12 @@ def settle(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Foun
         if is_sure and gives(formula.derivation, claimed) and (formula.is_meant or not stated):
             derivation = formula.derivation
             written = formula_of(derivation, claimed)
-            return Found(finding="confirmed", facts=derivation.facts, formula=written)
+            return Found(
+                finding="confirmed",
+                facts=derivation.facts,
+                formula=written,
+                operation=derivation.operation,
+            )
     if stated:
         return stated
     if any(

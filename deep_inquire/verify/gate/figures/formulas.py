@@ -4,17 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 from deep_inquire.facts.prose.mentions import Mention
-from deep_inquire.facts.values import is_taken_by_size, signed_value
-from deep_inquire.facts.vocabulary import term_list
+from deep_inquire.facts.values import is_taken_by_size, is_telling, signed_value
+from deep_inquire.facts.vocabulary import ADDS, AVERAGES, DIVIDES, SUBTRACTS, term_list, terms_of
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.verify.gate.derivations import Derivation, Operation, derive, operand
 from deep_inquire.verify.gate.figures.naming import (
-    ADDS,
-    AVERAGES,
-    DIVIDES,
     Fit,
     asks_for_arithmetic,
     best_of,
@@ -31,6 +28,9 @@ from deep_inquire.verify.gate.figures.timing import (
 from deep_inquire.verify.gate.index import EvidenceIndex
 
 _MOST_NAMED = 8  # facts of one period. With more, some two of them give any figure
+_OF_THE_WHOLE = re.compile(
+    r"(?:  |as an? \w+ )of (.*?)(?:\b(?:came|comes?|was|were|is|are|from|in)\b|,|$)"
+)
 _MARGIN = re.compile(r"(?i)margin|利率")
 
 
@@ -51,6 +51,8 @@ def candidates(claimed: Mention, named: Sequence[Fit], index: EvidenceIndex) -> 
         return list(_changes(claimed, levels, index))
     now = [fit for fit in levels if _is_now(claimed, fit.fact, index)]
     totals = [*_across_lines(claimed, now), *_across_periods(claimed, levels)]
+    if claimed.label & SUBTRACTS:
+        totals += _gaps(claimed, levels, index)
     if claimed.quantity.unit in ("%", "x") or (claimed.is_bare and claimed.label & DIVIDES):
         return [*_quotients(claimed, now, index), *totals]
     return totals
@@ -85,7 +87,7 @@ def _changes(claimed: Mention, levels: Sequence[Fit], index: EvidenceIndex) -> I
                         yield Candidate(change, is_meant)
     if unit == "pp" and of_margin:
         yield from _margin_changes(claimed, levels, index)
-    elif claimed.compares or not best:
+    elif claimed.compares or " than " in claimed.clause or not best:
         yield from _gaps(claimed, levels, index)
 
 
@@ -131,8 +133,18 @@ def _quotients(claimed: Mention, now: Sequence[Fit], index: EvidenceIndex) -> It
     for part, whole in dict.fromkeys(pairs):
         by_size = signed_value(part) < 0 and is_taken_by_size(claimed, part, part)
         inputs = [operand(part, unsigned=by_size), operand(whole, unsigned=by_size)]
-        if part is not whole and (quotient := derive(operation, inputs)):
+        if not _is_upside_down(claimed, part, whole) and (quotient := derive(operation, inputs)):
             yield Candidate(quotient, is_meant=False)
+
+
+def _is_upside_down(claimed: Mention, part: WordedFact, whole: WordedFact) -> bool:
+    """Whether what tells `part` from `whole` is said only of what the figure is a share of."""
+    found = _OF_THE_WHOLE.search(claimed.clause)
+    if part is whole or not found:
+        return part is whole
+    rest = terms_of(claimed.clause.replace(found[0], " , "))
+    telling = claimed.label & part.labels - whole.labels
+    return bool(telling) and telling <= terms_of(found[1]) - rest
 
 
 def _distinct(claimed: Mention, fits: Sequence[Fit]) -> list[WordedFact]:
@@ -172,12 +184,21 @@ def _across_lines(claimed: Mention, now: Sequence[Fit]) -> Iterator[Candidate]:
     """The sum or the average of the lines that are named."""
     if not (claimed.label & (ADDS | AVERAGES) or " and " in claimed.clause):
         return
-    groups: defaultdict[object, list[WordedFact]] = defaultdict(list)
+    columns: defaultdict[object, list[Fit]] = defaultdict(list)
     for fit in now:
-        fact = fit.fact
-        if not fit.unsaid and not any(fit.own < o.own and o.fact.key == fact.key for o in now):
-            groups[fact.key, fact.periods, fact.readings[0].unit].append(fact)
-    yield from _totals(claimed, groups.values())
+        columns[fit.fact.key, fit.fact.periods, fit.fact.readings[0].unit].append(fit)
+    for fits in columns.values():
+        whole = [fit for fit in fits if not fit.unsaid]
+        groups = [[fit.fact for fit in whole if not any(fit.own < other.own for other in whole)]]
+        if is_telling(claimed):
+            # Lines may be named in part, if each has a word of the claim that the others lack.
+            best = sorted(fits, key=lambda fit: fit.rank)[:_MOST_NAMED]
+            groups += [
+                [fit.fact for fit in chosen]
+                for chosen in (*combinations(best, 2), *combinations(best, 3))
+                if not any(one.own <= other.own for one, other in permutations(chosen, 2))
+            ]
+        yield from _totals(claimed, groups)
 
 
 def _across_periods(claimed: Mention, levels: Sequence[Fit]) -> Iterator[Candidate]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.types.claims import Finding
+from deep_inquire.verify.gate.derivations import Operation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,6 +13,7 @@ class Found:
     finding: Finding
     facts: Sequence[WordedFact] = ()  # those that state it, best first, or a formula's inputs
     formula: str = ""
+    operation: Operation | None = None  # the formula's
     right: str = ""
     reason: str = ""
     in_doubt: bool = False  # a fact has this number, and only the wording is in question

@@ -7,12 +7,19 @@ from dataclasses import dataclass
 from deep_inquire.facts.companies.directory import KNOWN
 from deep_inquire.facts.companies.mentions import PLACES
 from deep_inquire.facts.prose.mentions import Mention
-from deep_inquire.facts.vocabulary import PHRASING, PROFITS, Terms, listed, pattern_of, terms_of
+from deep_inquire.facts.vocabulary import (
+    ADDS,
+    AVERAGES,
+    DIVIDES,
+    PHRASING,
+    PROFITS,
+    SUBTRACTS,
+    Terms,
+    pattern_of,
+    terms_of,
+)
 from deep_inquire.facts.worded import WordedFact
 
-ADDS, AVERAGES, DIVIDES = (
-    terms_of(" , ".join(listed(name))) for name in ("adds", "averages", "divides")
-)
 _SHARE_OF = re.compile(r"(?i)\bpercent(?:age)? of\b")
 _GOES_WITHOUT_SAYING = terms_of("total net gaap")
 _COMPANY = re.compile(
@@ -20,7 +27,7 @@ _COMPANY = re.compile(
     r"|((?:[A-Z][\w&]*,? ){1,5})(?i:inc|corp\w*|co|ltd|plc|llc)\b"
     rf"|({'|'.join(name for name in KNOWN if not name.isascii())})"
 )
-_OF_A_CHANGE = terms_of("net absolute percentage")
+_OF_A_CHANGE = terms_of("net absolute rate")
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +94,7 @@ def fit_of(claimed: Mention, fact: WordedFact, subject: Terms | None = None) -> 
 
 def asks_for_arithmetic(claimed: Mention, fact: WordedFact) -> bool:
     """Whether its words call for a sum, an average or a quotient that the fact is not."""
-    words = claimed.label & (ADDS | AVERAGES | DIVIDES) - fact.labels
+    words = claimed.label & (ADDS | AVERAGES | DIVIDES | SUBTRACTS) - fact.labels
     if not fact.segment and (fact.metrics or fact.kind == "prose"):
         words -= {"total"}
     is_share = _SHARE_OF.search(claimed.clause) and fact.readings[0].unit != "%"

@@ -87,10 +87,11 @@ def _direction(claimed: Mention, fact: WordedFact) -> Objection | None:
         return Objection("is denied on one side and stated on the other", firm=False)
     if {claimed.bound, said.bound} == {"over", "under"}:
         return Objection("is bounded the other way in the evidence")
-    if claimed.change and not said.is_change:
+    if claimed.is_change and not said.is_change:
         changes = {"chang", "growth", "increas", "decreas"} & (fact.context | said.label)
         if fact.kind == "prose":  # "up 11% as reported, and 12% in constant currency"
-            changes = {"change"} if claimed.change in moves_in(fact.words) else set()
+            moves = moves_in(fact.words)
+            changes = {"change"} if moves and claimed.change in (0, *moves) else set()
         if said.trend or not changes:
             return Objection("is a level in the evidence, not a change", firm=False)
     speaks_of_change = claimed.is_change or claimed.trend or CHANGE_WORD.search(claimed.clause)
