@@ -21,12 +21,13 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 from deep_inquire.errors import RunError
-from deep_inquire.finance.evidence import compute_on_evidence
+from deep_inquire.finance.answers.answering import answer_question
+from deep_inquire.finance.answers.library import Library
 from deep_inquire.finance.listed.by_name import find_facts
 from deep_inquire.finance.tools import FinanceTools
 from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import Passage
-from deep_inquire.types.figures import FigureQuery
+from deep_inquire.types.figure_queries import FigureQuery
 from tests.servers.sec import SecServer
 
 # Each company's own tags, newest era first, as read from its filings.
@@ -120,8 +121,8 @@ def check_tables(path):
     for question in map(json.loads, path.read_text("utf-8").splitlines()):
         text = "\n".join(f"| {' | '.join(row)} |" for row in question["table"])
         passage = Passage(text=text, url="file:///report", origin="document")
-        found = compute_on_evidence(question["question"], (), [passage], date.today())
-        computed = [abs(float(figure.value)) for figure in found.figures if figure.formula]
+        found = answer_question(question["question"], None, Library([passage]), date.today())
+        computed = [abs(float(answer.value)) for answer in found.answers if answer.value]
         answer = abs(question["answer"])
         right = any(abs(value / 1000**n - answer) < 0.011 for value in computed for n in range(4))
         counts[

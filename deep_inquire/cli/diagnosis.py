@@ -17,7 +17,7 @@ from deep_inquire.search.searcher import Searcher
 from deep_inquire.settings import Settings
 from deep_inquire.store.runs import Store
 from deep_inquire.types.evidence import Query
-from deep_inquire.types.figures import FigureQuery
+from deep_inquire.types.figure_queries import FigureQuery
 
 _WHERE = "in the environment or in .env.secret"
 

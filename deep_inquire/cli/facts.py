@@ -1,7 +1,7 @@
 """deep-inquire facts"""
 
 from datetime import datetime
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -21,6 +21,12 @@ def facts(
     as_of: Annotated[
         datetime | None, typer.Option(formats=["%Y-%m-%d"], help="Use only what was filed by then.")
     ] = None,
+    segment: Annotated[
+        str, typer.Option(metavar="NAME", help="One segment, product or region.")
+    ] = "",
+    by: Annotated[
+        Literal["segment", "product", "region"] | None, typer.Option(help="Each of them.")
+    ] = None,
     json: JsonFlag = False,
 ) -> None:
     """Show a company's reported series, oldest first, with the source of each figure."""
@@ -31,14 +37,24 @@ def facts(
 
     if quarterly and ttm:
         raise UsageError("Give either --quarterly or --ttm")
+    if segment and by:
+        raise UsageError("Give either --segment or --by")
+    settings, read_filings = Settings(), None
+    if segment or by:
+        from deep_inquire.processor.filings import filing_reader
+
+        read_filings = filing_reader(settings)
     result = asyncio.run(
         find_facts(
-            Settings(),
+            settings,
             ticker,
             metric,
             frequency="ttm" if ttm else "quarterly" if quarterly else "annual",
             last=last,
             as_of=as_of.date() if as_of else None,
+            segment=segment,
+            by=by or "",
+            read_filings=read_filings,
         )
     )
     found = result.found
@@ -63,7 +79,8 @@ def _table(figures: "list[Figure]") -> list[str]:
     values = [f"{plain(figure.value / size):,f}" for figure in figures]
     labels = [period_of(figure).label for figure in figures]
     for figure, label, value in zip(figures, labels, values, strict=True):
-        if heading != (title := f"{figure.entity}: {figure.metric_label} ({figure.unit}{scale})"):
+        whose = ", ".join(filter(None, (figure.entity, figure.segment)))
+        if heading != (title := f"{whose}: {figure.metric_label} ({figure.unit}{scale})"):
             lines.append(heading := title)
         label, value = label.ljust(max(map(len, labels))), value.rjust(max(map(len, values)))
         lines.append(f"{label}  {period_of(figure).end}  {value}  {figure.url}")

@@ -32,6 +32,8 @@ class Metric:
     loose: Sequence[str] = ()
     weak: Sequence[str] = ()
     printed: Sequence[str] = ()
+    summed: Sequence[str] = ()
+    listed_by: Sequence[str] = ()
     family: str = ""
     profit: bool = False
     segmented: bool = False

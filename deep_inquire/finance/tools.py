@@ -1,23 +1,26 @@
 """The finance worker: a numerical question in, figures out."""
 
 import asyncio
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
 from deep_inquire.errors import DeepInquireError
-from deep_inquire.finance import routing
+from deep_inquire.facts.request import signs
+from deep_inquire.finance.answers.answering import answer_question
+from deep_inquire.finance.answers.library import Library
 from deep_inquire.finance.compute.analysis import Findings
+from deep_inquire.finance.compute.calc import calculate_question
 from deep_inquire.finance.compute.formulas import flatten
 from deep_inquire.finance.compute.sandbox import code_passage, run_python
-from deep_inquire.finance.evidence import calculate_question, compute_on_evidence
 from deep_inquire.finance.listed.inquiry import inquire
 from deep_inquire.finance.listed.lookup import Lookup
 from deep_inquire.finance.providers.chain import Chain
 from deep_inquire.net import HttpClient
 from deep_inquire.net.threads import in_thread
 from deep_inquire.settings import Settings
-from deep_inquire.types.figures import FigureQuery, FigureReply
+from deep_inquire.types.figure_queries import FigureQuery, FigureReply
 from deep_inquire.types.outcome import Usage
 
 if TYPE_CHECKING:
@@ -57,6 +60,7 @@ class FinanceTools:
             missing=tuple(dict.fromkeys(found.missing)),
             conflicts=tuple(found.conflicts),
             problems=chain.problems,
+            answers=tuple(found.answers),
             usage=assistant.meter.usage if assistant else Usage(),
         )
 
@@ -70,30 +74,38 @@ class FinanceTools:
         question = query.question
         now = query.now.astimezone(ZoneInfo(query.timezone)) if query.timezone else query.now
         lookup = Lookup(chain, now, query.as_of)
-        arithmetic = routing.needs_arithmetic(question)
+        arithmetic = signs.needs_arithmetic(question)
         held = bool(query.figures or query.passages)
         tolerance = self._settings.conflict_tolerance
         may_ask = query.providers and bool(self._settings.finance)
 
-        if arithmetic:
-            found.extend(calculate_question(question))
+        if arithmetic and (result := calculate_question(question)):
+            found.figures.append(result)
+            found.give(result)
         if may_ask and not found.figures:
-            if routing.is_about_companies(question):
-                found.extend(await inquire(question, lookup, tolerance))
+            if signs.is_about_companies(question) or (query.request and query.request.companies):
+                found.extend(await inquire(question, query.request, lookup, tolerance))
             elif (
-                assistant
-                and routing.names_a_company(question)
-                and routing.asks_for_a_number(question)
+                assistant and signs.names_a_company(question) and signs.asks_for_a_number(question)
             ):
                 restated = await assistant.restate()
-                found.extend(await inquire(restated, lookup, tolerance) if restated else Findings())
+                found.extend(
+                    await inquire(restated, None, lookup, tolerance) if restated else Findings()
+                )
         if held and not found.answered:
-            evidence = query.figures, query.passages
-            found.extend(await in_thread(compute_on_evidence, question, *evidence, lookup.today))
+            library = Library(query.passages, figures=query.figures)
+            own = await in_thread(answer_question, question, query.request, library, lookup.today)
+            if own.figures or not found.answers:
+                found.answers, found.missing = [], []
+                found.extend(replace(own, passages=[]))
         computed = any(figure.headline and figure.formula for figure in found.figures)
-        stated = held or routing.states_numbers(question)
+        stated = held or signs.states_numbers(question)
         if assistant and arithmetic and stated and not (computed or found.notes):
-            found.extend(await assistant.program())
+            programmed = await assistant.program()
+            if programmed.figures:
+                found.answers, found.missing = [], []
+                programmed.give(*programmed.figures)
+            found.extend(programmed)
         servers = self._settings.mcp_servers
         if query.providers and servers and (found.missing or not found.answered):
             if assistant is None:

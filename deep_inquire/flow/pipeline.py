@@ -106,7 +106,7 @@ class PipelineClient:
             question=request.question,
             search=not options.no_web,
             urls=options.urls,
-            filter=source_filter(options),
+            filter=source_filter(request),
             documents=tuple(documents),
             seconds=budget.research_seconds_left,
         )

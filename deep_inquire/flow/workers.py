@@ -8,7 +8,7 @@ from deep_inquire.flow.agent import FlowAgent
 from deep_inquire.flow.channel import MOST_DEATHS, Channel, StreamLost
 from deep_inquire.flow.documents import DocumentSupplier
 from deep_inquire.types.evidence import Evidence, Query
-from deep_inquire.types.figures import FigureQuery, FigureReply
+from deep_inquire.types.figure_queries import FigureQuery, FigureReply
 from deep_inquire.types.outcome import Usage
 from deep_inquire.types.writing import Brief, Written
 

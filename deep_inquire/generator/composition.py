@@ -12,6 +12,7 @@ from deep_inquire.generator.model.calls import Author
 from deep_inquire.generator.model.draft import Draft
 from deep_inquire.generator.prose import Prose, joined
 from deep_inquire.generator.report import appendix
+from deep_inquire.generator.report.answers import not_answered
 from deep_inquire.generator.report.sections import ReportParts
 from deep_inquire.generator.stages.digest import digest
 from deep_inquire.generator.stages.order import Stage, waves
@@ -159,10 +160,12 @@ class Composition:
         faults, nothing = self._faults, self._say("no_evidence")
         problems = appendix.problems(self._material).under(self._say("problems")).text
         gaps = bullets(appendix.open_gaps(self._material))
+        unanswered = not_answered(self._material).text
         if faults:
             self._journal.end(stage, "", "failed", _reason(faults))
         else:
-            self._journal.end(stage, blocks(nothing, gaps, problems) + "\n", "no_evidence", nothing)
+            text = blocks(unanswered, nothing, gaps, problems)
+            self._journal.end(stage, text + "\n", "no_evidence", nothing)
 
     @property
     def _faults(self) -> list[str]:

@@ -51,13 +51,16 @@ def in_every_language(phrase: str) -> set[str]:
 
 
 def _detect(question: str) -> str:
-    words = re.findall(r"\w+", question.casefold())
+    # Only words that stand alone: the "y" of "y/y" is no Spanish.
+    words = re.findall(r"(?<![\w/&.-])\w+(?![\w/&])", question.casefold())
 
     def signs(code: str) -> int:
         language = _languages()[code]
         common = language.get("common_words", "").split()
         letters = language.get("letters", {}).items()
         by_letters = sum(weight * len(re.findall(sign, question)) for sign, weight in letters)
-        return 2 * sum(word in common for word in words) + int(by_letters)
+        count = 2 * sum(word in common for word in words) + int(by_letters)
+        # One short word is as likely a name or an abbreviation, as in "Estée Lauder EL revenue".
+        return count if count > 2 or by_letters or code == _FALLBACK else 0
 
     return max(_languages(), key=signs)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from deep_inquire.finance.routing import needs_arithmetic
+from deep_inquire.facts.request.signs import needs_arithmetic
 from deep_inquire.planner.analyzer import tidy
 from deep_inquire.planner.depths import LEAST_TOKENS_A_STEP, Ration, Share
 from deep_inquire.planner.digest import evidence_lines, is_thin
@@ -66,12 +66,21 @@ async def _figures_first(
         reply = await tools.look_up(question)
         if reply.urls:
             await tools.visit(question, reply.urls[: share.sources], share)
-        if reply.figures and not reply.missing and tools.result.sub_question.kind == "numerical":
+        if (
+            tools.result.figures
+            and not tools.result.missing
+            and tools.result.sub_question.kind == "numerical"
+        ):
             if run.documents:
                 await tools.read(question, "", share)
             return
     await tools.search(question, share)
-    if needs_arithmetic(question) and (tools.result.passages or run.options.no_web):
+    is_answered = tools.result.answers and not tools.result.missing
+    if (
+        not is_answered
+        and needs_arithmetic(question)
+        and (tools.result.passages or run.options.no_web)
+    ):
         if run.adviser.available and not is_thin(tools.result):
             has_evidence()
         await tools.compute(question)

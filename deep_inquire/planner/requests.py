@@ -5,7 +5,7 @@ import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -72,12 +72,16 @@ def where_documents_go(options: Options, settings: Settings) -> str:
     return said + " Words from them may go into web queries." * shared
 
 
-def source_filter(options: Options) -> SourceFilter:
+def source_filter(request: RunRequest) -> SourceFilter:
+    from deep_inquire.facts.periods.ranges import recent_since
+
+    options = request.options
+    today = min(request.asked_at.date(), options.until or date.max, options.as_of or date.max)
     return SourceFilter(
         prefer=options.prefer_sites,
         allow=options.allow_sites,
         block=options.block_sites,
-        since=options.since,
+        since=options.since or recent_since(request.question, today),
         until=min(filter(None, (options.until, options.as_of)), default=None),
     )
 

@@ -14,7 +14,7 @@ from deep_inquire.settings import Settings
 from deep_inquire.store.runs import Entry
 from deep_inquire.types.codec import from_plain, to_plain
 from deep_inquire.types.evidence import DocumentRef, Evidence
-from deep_inquire.types.figures import FigureReply
+from deep_inquire.types.figure_queries import FigureReply
 from deep_inquire.types.outcome import Problem
 from deep_inquire.types.plans import StepResult
 from deep_inquire.types.runs import Report, RunRequest

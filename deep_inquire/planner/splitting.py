@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from deep_inquire.finance.routing import is_numerical
+from deep_inquire.facts.request.signs import is_numerical
 from deep_inquire.text.names import names
 from deep_inquire.text.words import terms
 from deep_inquire.types.plans import Plan, StepKind, SubQuestion, Tool

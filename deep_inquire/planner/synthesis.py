@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from deep_inquire.errors import RunError
 from deep_inquire.facts.conflicts import compare_sources
+from deep_inquire.planner.answers import answers_of
 from deep_inquire.planner.changes import changes_since
 from deep_inquire.planner.depths import ceilings, level_in_round
 from deep_inquire.planner.run import Run
 from deep_inquire.store.runs import Entry
 from deep_inquire.types.codec import to_plain
 from deep_inquire.types.plans import StepResult
+from deep_inquire.types.runs import EventKind
 from deep_inquire.types.writing import Branch, Brief
 
 REPORT = "report"
@@ -45,6 +47,8 @@ async def write_report(run: Run, *, simple: bool) -> None:
     log.add_node(REPORT, "plan", "summary", "Write the report")
     changes = await asyncio.to_thread(changes_since, run)
     brief = replace(_brief(run, simple=simple), changes=changes)
+    if brief.answers:
+        log.emit(EventKind.REPORT_DATA, {"answers": list(map(to_plain, brief.answers))})
     shown = to_plain(replace(brief, written=())) | {"rounds": run.rounds}
     log.record(Entry(REPORT, shown, None), run.adviser.spent())
     async with aclosing(run.workers.write(brief)) as steps:
@@ -74,6 +78,7 @@ def _brief(run: Run, *, simple: bool, stop_after: int | None = None) -> Brief:
         passages=pool.passages,
         figures=pool.figures,
         findings=tuple(map(_finding, results)),
+        answers=answers_of(results, pool.figures),
         conflicts=pool.conflicts,
         notes=tuple(dict.fromkeys(note for result in results for note in result.notes)),
         gaps=tuple(dict.fromkeys(gaps)),

@@ -1,9 +1,10 @@
 """The tools of one branch. Each call is a node of the tree, and adds to the branch's result."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from deep_inquire.planner.answers import merge_answers
 from deep_inquire.planner.depths import Ration, Share
 from deep_inquire.planner.digest import is_private, tally
 from deep_inquire.planner.recall import recall, with_reliability
@@ -11,9 +12,10 @@ from deep_inquire.planner.requests import source_filter
 from deep_inquire.planner.run import Reply, Run
 from deep_inquire.types.codec import to_plain
 from deep_inquire.types.evidence import Evidence, Query
-from deep_inquire.types.figures import FigureQuery, FigureReply
+from deep_inquire.types.figure_queries import FigureQuery, FigureReply
 from deep_inquire.types.outcome import Problem
 from deep_inquire.types.plans import StepResult, Tool
+from deep_inquire.types.requests import Answer, Request
 
 _TRAVEL_SECONDS = 0.5  # for a worker's reply to get back before the round is cut off
 
@@ -82,12 +84,13 @@ class Toolbox:
             question=question,
             search=False,
             fresh=self._run.request.fresh,
-            filter=source_filter(self._run.options),
+            filter=source_filter(self._run.request),
             max_sources=share.sources,
             link_depth=self._ration.limits.link_depth,
             pages_per_source=self._ration.limits.pages,
             token_budget=share.tokens,
             seconds=max(0.1, self._run.budget.research_seconds_left - _TRAVEL_SECONDS),
+            request=self._request(question),
         )
 
     def _figure_query(self, question: str) -> FigureQuery:
@@ -99,7 +102,12 @@ class Toolbox:
             as_of=self._run.options.as_of,
             fresh=self._run.request.fresh,
             allowance=self._run.budget.for_tool(),
+            request=self._request(question),
         )
+
+    def _request(self, question: str) -> Request | None:
+        step = self.result.sub_question
+        return step.request if question == step.question else None
 
     async def _gather(self, tool: Tool, title: str, query: Query) -> Evidence:
         async def gather() -> Evidence:
@@ -113,8 +121,12 @@ class Toolbox:
             asked=found.asked,
             sources=found.sources,
             passages=self._run.pool.add_passages(found.passages),
+            figures=self._run.pool.add_figures(found.figures),
+            notes=found.notes,
         )
-        self._observe(tally(found.passages, ()), found.problems)
+        if query.question == self.result.question:
+            self._take_answers(found.answers, overrides=bool(query.documents))
+        self._observe(tally(found.passages, found.figures), found.problems)
         return found
 
     async def _figures(self, tool: Tool, title: str, query: FigureQuery) -> FigureReply:
@@ -126,10 +138,20 @@ class Toolbox:
             figures=self._run.pool.add_figures(reply.figures),
             passages=self._run.pool.add_passages(reply.passages),
             notes=reply.notes,
-            missing=reply.missing if query.providers else (),
         )
+        if query.question == self.result.question:
+            self._take_answers(reply.answers)
+        if query.providers and not reply.answers:
+            self._extend(missing=reply.missing)
         self._observe(tally(reply.passages, reply.figures), reply.problems)
         return reply
+
+    def _take_answers(self, answers: Sequence[Answer], *, overrides: bool = False) -> None:
+        merged = merge_answers(self.result.answers, answers, overrides=overrides)
+        earlier = {answer.missing for answer in self.result.answers}
+        kept = (gap for gap in self.result.missing if gap not in earlier)
+        missing = (*kept, *(answer.missing for answer in merged if answer.missing))
+        self.result = replace(self.result, answers=merged, missing=tuple(dict.fromkeys(missing)))
 
     async def _call(
         self,

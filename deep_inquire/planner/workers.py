@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 from deep_inquire.processor.documents import read_document
 from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import DocumentRef, Evidence, Query
-from deep_inquire.types.figures import FigureQuery, FigureReply
+from deep_inquire.types.figure_queries import FigureQuery, FigureReply
 from deep_inquire.types.writing import Brief, Written
 
 if TYPE_CHECKING:

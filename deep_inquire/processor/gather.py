@@ -9,6 +9,7 @@ from itertools import zip_longest
 
 from deep_inquire.net import Deadline, HttpClient
 from deep_inquire.net.threads import Threads, start_thread
+from deep_inquire.processor.answers import filing_of, with_answers
 from deep_inquire.processor.documents import DocumentIndex, LoadDocument
 from deep_inquire.processor.passages import select_passages, split_passages
 from deep_inquire.processor.ranking.ranker import Candidate, Ranker
@@ -43,6 +44,7 @@ class Gatherer:
             self._from_the_web(found, deadline), self._from_documents(query, load, deadline)
         )
         passages = _interleave(own.passages, web.passages, query.token_budget)
+        answering = web if web.figures and not own.figures else own
         return Evidence(
             query=query,
             sources=(*_document_sources(passages), *web.sources),
@@ -50,6 +52,9 @@ class Gatherer:
             asked=found.asked,
             problems=(*found.problems, *own.problems, *web.problems),
             usage=found.usage + web.usage,
+            answers=answering.answers,
+            figures=answering.figures,
+            notes=answering.notes,
         )
 
     def warm_up(self) -> None:
@@ -67,13 +72,10 @@ class Gatherer:
             return Evidence(query=query)
         try:
             async with asyncio.timeout(deadline.left):
-                passages, problems = await self._index.search(
-                    query.question, query.documents, load, token_budget=query.token_budget
-                )
+                return await self._index.consult(query, load)
         except TimeoutError:
             message = f"Your documents could not all be read within {query.seconds:.0f} s"
-            passages, problems = [], [Problem(message=message, fault=True)]
-        return Evidence(query=query, passages=tuple(passages), problems=tuple(problems))
+            return Evidence(query=query, problems=(Problem(message=message, fault=True),))
 
     async def _from_the_web(self, found: SearchResult, deadline: Deadline) -> Evidence:
         query = found.query
@@ -84,14 +86,12 @@ class Gatherer:
         ranker = Ranker(self._reader.sites, query.question, query.filter, least)
         crawl = Crawl(self._reader, ranker, query, deadline)
         await crawl.run(await self._ranking.run(self._choose, found, ranker))
-        sources, passages = await self._ranking.run(_best_passages, query, ranker, crawl.kept)
+        best = await self._ranking.run(_best_passages, query, ranker, crawl.kept)
         # With no page read, an empty result would wrongly say that the sources hold nothing.
         read_none = not any(candidate.document for candidate in crawl.kept)
-        fault = read_none and (not deadline.left or (bool(query.urls) and not passages))
-        return Evidence(
-            query=query,
-            sources=sources,
-            passages=passages,
+        fault = read_none and (not deadline.left or (bool(query.urls) and not best.passages))
+        return replace(
+            best,
             problems=tuple(Problem(message=message, fault=fault) for message in crawl.skipped),
             usage=Usage(pages=crawl.downloads),
         )
@@ -115,17 +115,24 @@ class Gatherer:
         return chosen
 
 
-def _best_passages(
-    query: Query, ranker: Ranker, candidates: Sequence[Candidate]
-) -> tuple[tuple[Source, ...], tuple[Passage, ...]]:
+def _best_passages(query: Query, ranker: Ranker, candidates: Sequence[Candidate]) -> Evidence:
     ranked = ranker.rank(one for one in candidates if one.document or one.snippets)
+    pages = [_passages_of(*pair) for pair in ranked]
     passages = select_passages(
         query.question,
-        [passage for pair in ranked for passage in _passages_of(*pair)],
+        [passage for page in pages for passage in page],
         token_budget=query.token_budget,
         source_scores={source.url: source.score for source, _ in ranked},
     )
-    return tuple(source for source, _ in ranked), tuple(passages)
+    filings = [filing_of(page) for page in pages if page and page[0].identity.company]
+    found = Evidence(query=query, passages=tuple(passages))
+    if filings:  # only they answer here, and not the other pages that were found with them
+        answered = with_answers(query, [p for p in passages if p.identity.company], filings)
+        if answered.figures:
+            found = replace(
+                answered, passages=tuple(dict.fromkeys((*answered.passages, *passages)))
+            )
+    return replace(found, sources=tuple(source for source, _ in ranked))
 
 
 def _passages_of(source: Source, candidate: Candidate) -> list[Passage]:

@@ -8,15 +8,16 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from deep_inquire.facts.metrics import catalogue
-from deep_inquire.facts.periods.calendars import Frequency
 from deep_inquire.finance.compute.calc import calculate
 from deep_inquire.finance.compute.formulas import json_number
 from deep_inquire.finance.compute.sandbox import run_python
 from deep_inquire.finance.listed.by_name import figure_row, find_facts
 from deep_inquire.finance.tools import FinanceTools
+from deep_inquire.processor.filings import filing_reader
 from deep_inquire.settings import Settings
 from deep_inquire.types.codec import to_plain
-from deep_inquire.types.figures import FigureQuery
+from deep_inquire.types.figure_queries import FigureQuery
+from deep_inquire.types.requests import Breakdown, Frequency
 
 _READ_ONLY = ToolAnnotations(readOnlyHint=True)
 
@@ -39,10 +40,20 @@ def _add_finance_tools(server: FastMCP, settings: Settings) -> None:
         frequency: Frequency = "annual",
         last: Annotated[int | None, Field(ge=1, le=1000)] = None,
         as_of: Annotated[date | None, Field(description="Use only what was filed by then")] = None,
+        segment: Annotated[str, Field(description="One segment, product or region")] = "",
+        by: Breakdown = "",
     ) -> dict[str, Any]:
         """A company's reported series, market figure or documents, with sources. Oldest first."""
         result = await find_facts(
-            settings, ticker, metric, frequency=frequency, last=last, as_of=as_of
+            settings,
+            ticker,
+            metric,
+            frequency=frequency,
+            last=last,
+            as_of=as_of,
+            segment=segment,
+            by=by,
+            read_filings=filing_reader(settings),
         )
         return {
             "figures": [figure_row(figure) for figure in result.found.figures],

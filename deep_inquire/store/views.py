@@ -25,6 +25,7 @@ class RunView:
         self.ending: dict[str, Any] | None = None  # the metadata of this attempt's end chunk
         self._documents_hosts: list[str] = []
         self._markdown: list[str] = []
+        self._answers: list[Any] = []
         self._data: dict[str, dict[object, Any]] = {name: {} for name in _IDENTITY}
         for event in events:
             self.add(event)
@@ -47,6 +48,7 @@ class RunView:
             case EventKind.USAGE:
                 self.usage = from_plain(Usage, data)
             case EventKind.REPORT_DATA:
+                self._answers = data.get("answers", self._answers)
                 for name, identity in _IDENTITY.items():
                     known = self._data[name]
                     for item in data.get(name, ()):
@@ -74,6 +76,7 @@ class RunView:
                 "tree": self.walk(),
                 "usage": self.usage,
                 "documents_hosts": self._documents_hosts,
+                "answers": self._answers,
                 **{name: list(items.values()) for name, items in self._data.items()},
             },
         )

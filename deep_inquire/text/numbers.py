@@ -229,6 +229,8 @@ def _joined(first: Quantity, second: Quantity, text: str) -> list[Quantity]:
 
 def format_figure(figure: Figure) -> str:
     """A figure at the precision that reports show: "$94.93 billion", "6.1%", "$1.64"."""
+    if figure.unit == "bps":
+        return f"{_rounded(figure.value, 0)} basis points"
     return format_value(figure.value, *figure_units(figure))
 
 

@@ -6,7 +6,9 @@ from typing import Literal
 
 from deep_inquire.types.documents import Identity, Table
 from deep_inquire.types.facts import Fact
+from deep_inquire.types.figures import Figure
 from deep_inquire.types.outcome import Problem, Usage
+from deep_inquire.types.requests import Answer, Request
 
 Vertical = Literal["auto", "web", "news", "scholar"]
 PassageOrigin = Literal["web", "snippet", "document", "tool"]
@@ -55,6 +57,7 @@ class Query:
     fresh: bool = False  # take no page from the cache, unless this run read it
     token_budget: int = 4000
     seconds: float = 60.0
+    request: Request | None = None  # the model's reading of the question; else rules read it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -137,3 +140,7 @@ class Evidence:
     asked: tuple[str, ...] = ()
     problems: tuple[Problem, ...] = ()
     usage: Usage = Usage()
+    # From the filings and documents that were read, since their facts stay with their reader.
+    answers: tuple[Answer, ...] = ()
+    figures: tuple[Figure, ...] = ()
+    notes: tuple[str, ...] = ()

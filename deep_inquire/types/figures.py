@@ -1,13 +1,9 @@
-"""Exact numbers, and the requests that ask for them."""
+"""Exact numbers, with all that is needed to audit them."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal
-
-from deep_inquire.types.claims import Conflict
-from deep_inquire.types.evidence import Passage
-from deep_inquire.types.outcome import Allowance, Problem, Usage
 
 FigureOrigin = Literal["structured", "document", "web", "formula"]
 
@@ -57,34 +53,3 @@ class Figure:
     inputs: tuple[str, ...] = ()
     confirmed_by: tuple[str, ...] = ()  # independent sources that agree
     note: str = ""  # "restated from 10,999 million"
-
-
-@dataclass(frozen=True, kw_only=True)
-class FigureQuery:
-    """A numerical question, with what earlier steps found for it to compute from."""
-
-    run_id: str = ""
-    question: str
-    now: datetime  # in the user's time zone
-    timezone: str = ""
-    as_of: date | None = None
-    fresh: bool = False  # take no provider's reply that is more than a minute old
-    providers: bool = True  # False keeps to `figures` and `passages`
-    figures: tuple[Figure, ...] = ()
-    passages: tuple[Passage, ...] = ()
-    code: str = ""  # Python to run in the sandbox, in place of routing the question
-    allowance: Allowance = Allowance()
-
-
-@dataclass(frozen=True, kw_only=True)
-class FigureReply:
-    """The answer to a `FigureQuery`. It holds every input of every formula in it."""
-
-    figures: tuple[Figure, ...] = ()
-    passages: tuple[Passage, ...] = ()  # transcripts, tool output, code with its result
-    urls: tuple[str, ...] = ()  # filings and releases worth reading
-    notes: tuple[str, ...] = ()  # for the report: how calendars were lined up
-    missing: tuple[str, ...] = ()  # what was asked for and not found
-    conflicts: tuple[Conflict, ...] = ()
-    problems: tuple[Problem, ...] = ()
-    usage: Usage = Usage()

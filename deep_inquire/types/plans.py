@@ -6,6 +6,7 @@ from typing import Literal
 from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.outcome import Problem
+from deep_inquire.types.requests import Answer, Request
 
 StepKind = Literal["numerical", "qualitative", "analytical"]
 Tool = Literal["search", "scholar", "visit", "read", "finance", "python"]
@@ -23,6 +24,7 @@ class SubQuestion:
     depends_on: tuple[int, ...] = ()
     parent: int | None = None  # the branch that this one follows up
     private: bool = False  # worded from the user's documents, so it stays off the web
+    request: Request | None = None  # the model's reading of it; else rules read it
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +53,7 @@ class StepResult:
     figures: tuple[Figure, ...] = ()
     notes: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
+    answers: tuple[Answer, ...] = ()
     problems: tuple[Problem, ...] = ()
 
 

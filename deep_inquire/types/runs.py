@@ -9,6 +9,7 @@ from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.outcome import Usage
 from deep_inquire.types.plans import Plan
+from deep_inquire.types.requests import Answer
 from deep_inquire.types.writing import Citation, Turn
 
 Depth = Literal["surface", "shallow", "medium", "deep", "exhaustive", "adaptive"]
@@ -85,7 +86,7 @@ class EventKind:
     ATTEMPT_STARTED = "ATTEMPT_STARTED"  # question, depth, no_web and documents_host
     PLAN_PROPOSED = "PLAN_PROPOSED"  # the plan; the run waits for approval
     PLAN_APPROVED = "PLAN_APPROVED"  # the plan as it will be run
-    REPORT_DATA = "REPORT_DATA"  # any of sources, evidence, figures, citations, claims, conflicts
+    REPORT_DATA = "REPORT_DATA"  # more of the report's lists, by their names; answers come whole
     USAGE = "USAGE"  # the run's total so far
 
 
@@ -130,5 +131,6 @@ class Report:
     citations: tuple[Citation, ...] = ()
     claims: tuple[Claim, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
+    answers: tuple[Answer, ...] = ()  # one for each figure asked for, in the order asked
     usage: Usage = Usage()
     documents_hosts: tuple[str, ...] = ()  # the model servers that could see the user's documents

@@ -8,6 +8,7 @@ from deep_inquire.types.claims import Claim, Confidence, Conflict
 from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.outcome import Allowance, Problem, Status, Usage
+from deep_inquire.types.requests import Answer
 
 ChunkType = Literal["thinking", "content", "completion"]
 
@@ -110,6 +111,7 @@ class Brief:
     passages: tuple[Passage, ...] = ()
     figures: tuple[Figure, ...] = ()
     findings: tuple[Branch, ...] = ()
+    answers: tuple[Answer, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
     changes: tuple[str, ...] | None = None  # since the baseline, if the run has one
     notes: tuple[str, ...] = ()

@@ -5,7 +5,7 @@ import pytest
 
 from deep_inquire.finance.tools import FinanceTools
 from deep_inquire.settings import Settings
-from deep_inquire.types.figures import FigureQuery
+from deep_inquire.types.figure_queries import FigureQuery
 from tests.servers.sec import SecServer
 from tests.servers.yahoo import YahooServer
 

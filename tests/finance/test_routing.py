@@ -1,6 +1,7 @@
 from datetime import date, timedelta
 
 import pytest
+from deep_inquire.finance.request import read_request
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -12,8 +13,7 @@ from deep_inquire.facts.periods.calendars import (
     calendar_quarter,
 )
 from deep_inquire.facts.periods.ranges import read_when
-from deep_inquire.finance.request import read_request
-from deep_inquire.finance.routing import is_numerical, needs_arithmetic
+from deep_inquire.facts.request.signs import is_numerical, needs_arithmetic
 
 
 @pytest.mark.parametrize(

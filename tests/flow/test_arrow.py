@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from deep_inquire.errors import UsageError
 from deep_inquire.flow.messages import Kind, Message, Watch, decode, encode, plain_text
 from deep_inquire.types.evidence import Evidence, Query, SearchResult
-from deep_inquire.types.figures import FigureQuery, FigureReply
+from deep_inquire.types.figure_queries import FigureQuery, FigureReply
 from deep_inquire.types.runs import Command, Event
 from deep_inquire.types.writing import Brief, Written
 

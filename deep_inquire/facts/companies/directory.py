@@ -5,7 +5,7 @@ import re
 import tomllib
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -77,6 +77,20 @@ def name_key(name: str) -> str:
 KNOWN = {name_key(name): ticker for ticker, names in NAMES["known"].items() for name in names}
 
 
+def is_called(names: Sequence[str], name: str, *, exact: bool = True) -> bool:
+    """Whether `name` is one of a company's `names`; or, unless `exact`, how one of them begins."""
+    if not name:
+        return False
+    keys = set(map(name_key, names))
+    everyday = KNOWN.get(name_key(name)) or (name if name in NAMES["known"] else "")
+    if name_key(name) in keys or (
+        everyday and everyday in {KNOWN.get(key) for key in keys} | {*names}
+    ):
+        return True
+    words = name_words(name)
+    return not exact and any(name_words(own)[: len(words)] == words for own in names)
+
+
 class Directory:
     """Listed companies, largest first. It may be empty: everyday names are known regardless."""
 
@@ -140,6 +154,15 @@ class Directory:
         # A slip of the finger most likely meant a large company.
         likely = sorted(set(close), key=self._rank.__getitem__)[:3]
         return f"; did you mean {_listed(likely)}?" if likely else ""
+
+
+def directory_of(companies: dict[str, tuple[str, ...]]) -> Directory:
+    """Of the companies that some documents are about, each given with its aliases."""
+    listings = []
+    for number, (name, aliases) in enumerate(companies.items()):
+        ticker = next((alias for alias in aliases if alias.isupper() and len(alias) < 7), "")
+        listings.append(Company(ticker or f"#{number}", name, number))
+    return Directory(listings)
 
 
 def _listed(companies: list[Company]) -> str:

@@ -4,11 +4,9 @@ from calendar import monthrange
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Literal
 
 from deep_inquire.types.figures import Period
 
-Frequency = Literal["annual", "quarterly", "ttm"]
 Span = tuple[date, date]
 
 DAY = timedelta(days=1)

@@ -58,7 +58,7 @@ _PIECE = re.compile(
     | (?i:(?P<quarterly>(?<!over.)(?<!on.)quarter(?:ly|s(?=\ ended))?(?!.o(?:ver|n).quarter)))\b
     | (?i:(?P<calendar>calendar))
     | (?:(?:FY?|CY)\ ?['’]?|(?i:fiscal\ (?:year\ )?))(?P<short>\d\d)(?![\d%]|[.,]\d)
-    | (?:FY|F|CY)?(?P<year>{_YEAR})(?:[-–/](?P<until>\d\d)(?![\d-]))?(?![\d%]|[.,]\d{{3}}\b|s\b)
+    | (?:FY|F|CY)?(?P<year>{_YEAR})(?:Q(?P<year_part>[1-4]))?(?:[-–/](?P<until>\d\d)(?![\d-]))?(?![\d%]|[.,]\d{{3}}\b|s\b)
     )
     | (?=[第一二三四上下全去\d])(?:
       第?(?P<han_part>[一二三四1-4])季度 | (?P<han_half>[上下])半年 | (?P<han_month>1[0-2]|\d)月
@@ -97,7 +97,7 @@ def _read(text: str, groups: tuple[str, ...]) -> When:
         year = int(short) + (2000 if int(short) < 70 else 1900)
     if piece["until"] and int(piece["until"]) == (year + 1) % 100:
         year += 1
-    part = first("part", "part_first", "ordinal", "han_part", "han_half")
+    part = first("part", "part_first", "year_part", "ordinal", "han_part", "han_half")
     half = first("letter", "letter_last", "of").startswith("h") or piece["han_half"]
     months = 6 if half else 3 if part or piece["quarterly"] else 0
     if length := first("length"):

@@ -60,6 +60,11 @@ def bare(text: str) -> str:
     return " ".join(dropwhile(lambda word: not terms_of(word), words)).strip(" ,:;")
 
 
+def compares(heading: str) -> bool:
+    """Whether a column holds changes, not levels."""
+    return bool(_COMPARISON.search(heading))
+
+
 def label_terms(text: str) -> Terms:
     return terms_of(bare(text))
 
@@ -165,8 +170,7 @@ def _column(heading: str, corner: str) -> Column:
     ):
         dated = [max(dated, key=lambda w: w.month).completed_by(min(dated, key=lambda w: w.month))]
     name = bare(heading)
-    compares = bool(_COMPARISON.search(heading))
-    return Column(heading, name, tuple(dated) or periods, read_units(heading), compares)
+    return Column(heading, name, tuple(dated) or periods, read_units(heading), compares(heading))
 
 
 def _carried_on(column: Column, earlier: Column) -> Column:

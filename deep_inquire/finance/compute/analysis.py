@@ -1,26 +1,28 @@
 """From the lines that were fetched to the figures that a question asks for."""
 
-from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
 from deep_inquire.facts.metrics import Metric
-from deep_inquire.facts.periods.calendars import Frequency, add_months, near
+from deep_inquire.facts.periods.calendars import add_months, near
+from deep_inquire.facts.periods.ranges import order_of, periods_back, periods_named
 from deep_inquire.finance.compute import formulas
 from deep_inquire.finance.compute.expression import Incalculable
-from deep_inquire.finance.compute.formulas import describe, period_of
+from deep_inquire.finance.compute.formulas import period_of
 from deep_inquire.finance.providers.base import Line
-from deep_inquire.finance.request import Request
 from deep_inquire.types.claims import Conflict
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure, Period
+from deep_inquire.types.requests import Answer, Asked, Frequency, Point
 
 _USUAL_RUN = 4
 
 
 @dataclass
 class Findings:
-    """An answer, as it is put together."""
+    """A reply, as it is put together."""
 
     figures: list[Figure] = field(default_factory=list)
     passages: list[Passage] = field(default_factory=list)
@@ -28,6 +30,7 @@ class Findings:
     notes: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
+    answers: list[Answer] = field(default_factory=list)
 
     @property
     def answered(self) -> bool:
@@ -37,12 +40,36 @@ class Findings:
         for name, items in vars(other).items():
             getattr(self, name).extend(items)
 
-    def compute(self, what: str, formula: Callable[..., Figure], *inputs: object) -> None:
-        """Adds a formula's result, or a note of why there is none."""
-        try:
-            self.figures.append(formula(*inputs))
-        except Incalculable as error:
-            self.notes.append(f"{what}: {error}.")
+    def give(self, *figures: Figure) -> None:
+        """Makes answers of figures that it holds."""
+        self.answers += (
+            Answer(
+                entity=figure.entity,
+                metric=figure.metric,
+                segment=figure.segment or None,
+                period=figure.period.label or str(figure.period.end) if figure.period else None,
+                value=f"{figure.value:f}",
+                unit=figure.unit,
+                figure=figure.id,
+            )
+            for figure in figures
+        )
+
+    def lack(self, asked: Asked, entity: str, reason: str, period: str = "") -> None:
+        period = period or ", ".join(map(str, asked.when.points))
+        term = asked.terms[0]
+        is_plain = term.metric and not (asked.formula or asked.excluding or term.basis)
+        what = " ".join(filter(None, (entity, asked.label, period and f"for {period}")))
+        self.missing.append(f"{what}: {reason}")
+        self.answers.append(
+            Answer(
+                entity=entity or None,
+                metric=term.metric if is_plain else asked.label,
+                segment=term.words or None if is_plain else None,
+                period=period or None,
+                missing=self.missing[-1],
+            )
+        )
 
 
 @dataclass(frozen=True)
@@ -54,7 +81,8 @@ class Series:
     frequency: Frequency
     line: Line
     wanted: tuple[Period, ...] = ()
-    absent: tuple[str, ...] = ()  # named periods that it lacks
+    absent: tuple[Point, ...] = ()  # named periods that it lacks
+    latest: tuple[Period, ...] = ()  # that the source has, of any length
 
     def at(self, end: date, days: int = 0) -> Figure | None:
         return next((f for f in self.line.figures if near(period_of(f).end, end, days)), None)
@@ -64,44 +92,45 @@ class Series:
         return [figure for period in self.wanted if (figure := self.at(period.end))]
 
 
-def frequency_for(request: Request, metric: Metric) -> Frequency:
-    when = request.when
-    if "qoq" in request.operations and when.frequency != "ttm":
+def frequency_for(asked: Asked, metric: Metric) -> Frequency:
+    when = asked.when
+    if "qoq" in asked.operations and when.frequency != "ttm":
         return "quarterly"
     if when.frequency:
         return when.frequency
-    latest_balance = metric.kind == "balance" and not request.operations & {"cagr"}
+    latest_balance = metric.kind == "balance" and "cagr" not in asked.operations
     return "quarterly" if latest_balance or when.points or when.year_to_date else "annual"
 
 
-def choose(series: Series, request: Request, *, by_calendar: bool, extra: int = 0) -> Series:
-    """`series` with the periods that the request names, or else its latest and `extra` more."""
-    periods, when = series.line.periods, request.when
+def choose(series: Series, asked: Asked, *, by_calendar: bool, extra: int = 0) -> Series:
+    """`series` with the periods that are named, or else its latest and `extra` more."""
+    periods, when = series.line.periods, asked.when
+    count = periods_back(when, series.frequency)
     if when.points:
-        wanted, absent = when.named(periods, by_calendar)
-        count = when.periods_back(series.frequency)
-        if len(wanted) == 1 and count:
+        wanted, absent = periods_named(when, periods, by_calendar)
+        if len(when.points) == len(wanted) == 1 and count:
             stop = periods.index(wanted[0]) + 1  # "the five years to 2024"
-            wanted = list(periods[max(0, stop - count - ("cagr" in request.operations)) : stop])
-        return replace(series, wanted=tuple(wanted), absent=tuple(map(str, absent)))
+            wanted = list(periods[max(0, stop - count - ("cagr" in asked.operations)) : stop])
+        return replace(series, wanted=tuple(wanted), absent=tuple(absent))
     if when.year_to_date and series.frequency == "quarterly" and periods:
         current = [p for p in periods if p.fiscal_year == periods[-1].fiscal_year]
         return replace(series, wanted=tuple(current))
-    several = when.several or request.operations & {"cagr", "average"}
-    count = when.periods_back(series.frequency) or (_USUAL_RUN if several else 1)
-    return replace(series, wanted=periods[-(count + extra + ("cagr" in request.operations)) :])
+    count = count or (
+        _USUAL_RUN if when.several or {"cagr", "average"} & {*asked.operations} else 1
+    )
+    return replace(series, wanted=periods[-(count + extra + ("cagr" in asked.operations)) :])
 
 
-def line_up(group: Sequence[Series], request: Request) -> tuple[list[Series], list[str]]:
+def line_up(group: Sequence[Series], asked: Asked) -> tuple[list[Series], list[str]]:
     """Several companies' series over the same stretch of the calendar, and how that was done."""
-    when, frequency = request.when, group[0].frequency
+    when, frequency = asked.when, group[0].frequency
     unit = "year" if frequency == "annual" else "quarter"
     latest = [_slot(series.line.periods[-1]) for series in group]
     # One company that is far behind must not hold the others back.
     reach = 1 if frequency == "annual" else 2
     common = min(slot for slot in latest if slot >= max(latest) - reach)
     chosen = [
-        choose(series, request, by_calendar=not when.fiscal, extra=max(0, slot - common))
+        choose(series, asked, by_calendar=not when.fiscal, extra=max(0, slot - common))
         for series, slot in zip(group, latest, strict=True)
     ]
     last = [(series.entity, series.wanted[-1]) for series in chosen if series.wanted]
@@ -129,102 +158,146 @@ def _slot(period: Period) -> int:
     return int(year) * 4 + int(quarter) if quarter else int(year or period.end.year)
 
 
-def analyse(series: Series, request: Request, *, alone: bool = True) -> Findings:
+def analyse(series: Series, asked: Asked, *, where: str, alone: bool = True) -> Findings:
     """One company's figures, and the arithmetic over time that is asked of them."""
-    figures, operations = series.figures, request.operations
-    name = f"{series.entity} {series.metric.label}"
+    figures, operations = series.figures, set(asked.operations)
     found = Findings(figures=list(figures))
-    holes = [period.label for period in series.wanted if not series.at(period.end)]
-    if lacking := [*series.absent, *holes]:
-        found.missing.append(f"{name} for {', '.join(lacking)}{_why_missing(series, holes)}")
+    _say_what_is_missing(found, series, asked, where)
+    is_whole = not found.missing and len(figures) > 1
+
+    def give(formula: Callable[..., Figure], *inputs: object, answers: bool = True) -> None:
+        try:
+            found.figures.append(formula(*inputs))
+            found.give(*found.figures[-1:] * answers)
+        except Incalculable as error:
+            if answers:
+                found.lack(asked, series.entity, f"{formula.__name__}: {error}")
+
+    def move(old: Figure, new: Figure, step: str = "", *, answers: bool = True) -> None:
+        """A change that is asked for as an amount comes with its rate, and the reverse does not."""
+        if new.unit == "%":
+            give(formulas.points, old, new, step, "bps" in operations, answers=answers)
+            return
+        as_amount = bool(operations & {"change", "difference"}) and "growth" not in operations
+        if as_amount or not step:
+            give(formulas.change, old, new, answers=answers and as_amount)
+        give(formulas.growth, old, new, step, answers=answers and not as_amount)
+
     steps = [step for step in ("yoy", "qoq") if step in operations]
-    ends_named = len(request.when.points) > 1 or request.when.since
-    moved = operations & {"growth", "change"} or (
-        alone and ends_named and operations & {"difference", "compare"}
+    ends_named = len(asked.when.points) > 1 or asked.when.since
+    moved = operations & {"growth", "change", "bps"} or (alone and "difference" in operations)
+    totals = (
+        operations & {"cagr", "average", "sum"}
+        if len(series.wanted) + len(series.absent) > 1 or alone
+        else set()
     )
-    if moved and not steps and "cagr" not in operations:
-        steps = [] if ends_named and len(figures) == 2 else ["yoy"]
+    summed = "sum" in totals or (asked.when.year_to_date and series.metric.kind == "flow")
+    if ends_named and not steps and (moved or (alone and "compare" in operations)) and is_whole:
+        if not moved:
+            found.give(*figures)
+        if len(figures) > 2 and "average" in totals:  # an average of each year's growth
+            steps = ["yoy"]
+        else:
+            move(figures[0], figures[-1], answers=bool(moved) and "cagr" not in totals)
+            for before, figure in pairwise(figures) if figures[2:] else ():
+                move(
+                    before, figure, "yoy" if series.frequency == "annual" else "qoq", answers=False
+                )
+    elif moved and not (steps or ends_named or "cagr" in totals):
+        steps = ["yoy"]
+    elif not (moved or steps or totals or summed):
+        found.give(*figures)
+    if steps and not moved:  # "revenue, year over year" asks for both
+        found.give(*figures)
+    count = len(found.figures)
     for step in steps:
         for figure in figures[1:] if ends_named and len(figures) > 1 else figures:
-            _add_growth(found, series, figure, step, absolute="change" in operations)
-    whole = len(figures) > 1 and not series.absent
-    ends_known = whole and all(series.at(series.wanted[end].end) for end in (0, -1))
-    if ends_known and moved and ends_named:
-        found.compute(f"The change in {name}", formulas.change, figures[0], figures[-1])
-        if figures[0].unit != "%":
-            found.compute(f"Growth of {name}", formulas.growth, figures[0], figures[-1])
-    if ends_known and "cagr" in operations:
-        found.compute(f"The CAGR of {name}", formulas.cagr, figures[0], figures[-1])
-    if whole and not holes:
-        if ("sum" in operations or request.when.summed) and series.metric.kind == "flow":
-            found.compute(f"The sum of {name}", formulas.total, figures)
-        if "average" in operations:
-            found.compute(f"The average of {name}", formulas.average, figures)
+            earlier = add_months(period_of(figure).end, -12 if step == "yoy" else -3)
+            if base := series.at(earlier, 20 if step == "yoy" else 35):
+                move(base, figure, step, answers="average" not in totals)
+            else:
+                reason = f"its growth needs the period to {earlier}, which is not in {where}"
+                found.lack(asked, series.entity, reason, period_of(figure).label)
+    if steps and "average" in totals:
+        figures = [f for f in found.figures[count:] if f.unit in ("%", "pp", "bps")]
+    if is_whole and not found.missing:
+        if "cagr" in totals:
+            give(formulas.cagr, figures[0], figures[-1])
+        if summed:
+            give(formulas.total, figures) if series.metric.kind == "flow" else found.lack(
+                asked, series.entity, "it does not add up over time"
+            )
+        if "average" in totals:
+            give(formulas.average, figures)
+    elif not found.answers and "sum" in totals | ({"sum"} if summed else set()):
+        found.give(*figures)
+    elif not found.answers:
+        found.lack(asked, series.entity, f"it needs more than the one period in {where}")
     return found
 
 
-def _why_missing(series: Series, holes: list[str]) -> str:
-    if holes and series.metric.kind in ("per_share", "average_shares"):
-        return " (not reported; figures per share cannot be derived by subtraction)"
-    return " (not reported, or not meaningful)" if series.metric.kind == "ratio" else ""
-
-
-def _add_growth(
-    found: Findings, series: Series, figure: Figure, step: str, *, absolute: bool
-) -> None:
-    earlier = add_months(period_of(figure).end, -12 if step == "yoy" else -3)
-    base = series.at(earlier, 20 if step == "yoy" else 35)
-    if base is None:
-        found.missing.append(
-            f"growth of {describe(figure)} (no figure for the period to {earlier})"
+def _say_what_is_missing(found: Findings, series: Series, asked: Asked, where: str) -> None:
+    refused = {period.end: reason for period, reason in series.line.refused}
+    held = [period_of(figure) for figure in series.line.figures]
+    latest = " and ".join(dict.fromkeys(p.label for p in series.latest or held[-1:]))
+    has = f" (the latest here is {latest})" if latest else ""
+    if held and any(order_of(point, held[-1], False) > 0 for point in series.absent):
+        has = f" (they have {', '.join(period.label for period in held[-12:])})"
+    for point in series.absent:
+        reasons = (why for period, why in series.line.refused if not order_of(point, period, False))
+        found.lack(asked, series.entity, next(reasons, f"it is not in {where}{has}"), str(point))
+    for period in (period for period in series.wanted if not series.at(period.end)):
+        reason = f"it, or a line that it needs, is not in {where}"
+        if series.metric.kind in ("per_share", "average_shares"):
+            reason += "; figures per share cannot be derived by subtraction"
+        found.lack(asked, series.entity, refused.get(period.end, reason), period.label)
+    wanted = periods_back(asked.when, series.frequency) or 1
+    if not found.missing and len(series.wanted) < wanted:
+        only = f"only {len(series.wanted)} of those {wanted} periods are in {where}"
+        reason = (
+            only if series.wanted else next(iter(refused.values()), f"it is not in {where}{has}")
         )
-        return
-    found.compute(f"Growth of {describe(figure)}", formulas.growth, base, figure, step)
-    if absolute and figure.unit != "%":
-        found.compute(f"The change in {describe(figure)}", formulas.change, base, figure)
+        found.lack(asked, series.entity, reason)
 
 
-def relate(top: Series, bottom: Series, request: Request) -> Findings:
-    """One line as a share or a multiple of another."""
-    found = Findings()
-    percent = "share" in request.operations
-    for figure in top.figures:
-        if base := bottom.at(period_of(figure).end, 7):
-            found.compute(f"The ratio of {describe(figure)}", formulas.ratio, figure, base, percent)
-    return found
-
-
-def compare(figures: Iterable[Figure], request: Request) -> Findings:
+def compare(found: Findings, asked: Asked) -> Findings:
     """Differences and sums across companies, for each metric and calendar period."""
+    answering = {answer.figure for answer in found.answers}
     groups: dict[tuple[str, str], list[Figure]] = {}
-    for figure in figures:
-        groups.setdefault((figure.metric, period_of(figure).calendar), []).append(figure)
-    found = Findings()
+    for figure in (figure for figure in found.figures if figure.id in answering):
+        period = period_of(figure)
+        groups.setdefault(
+            (
+                figure.metric,
+                "" if asked.when.fiscal and len(asked.when.points) == 1 else period.calendar,
+            ),
+            [],
+        ).append(figure)
+    made = Findings()
     for group in groups.values():
         if len(group) < 2 or len({figure.entity for figure in group}) < len(group):
             continue
-        what = f"Comparing {group[0].metric_label}"
-        if "difference" in request.operations:
-            for other in group[1:]:
-                found.compute(what, formulas.difference, group[0], other)
-        if "sum" in request.operations and group[0].currency:
-            found.compute(what, formulas.combined, group)
-    return found
+        try:
+            if "difference" in asked.operations:
+                made.figures += [formulas.difference(group[0], other) for other in group[1:]]
+            if "sum" in asked.operations and group[0].currency:
+                made.figures.append(formulas.combined(group))
+        except Incalculable as error:
+            made.lack(asked, " and ".join(figure.entity for figure in group), str(error))
+    if made.figures:  # the companies' own figures are then only the working
+        found.answers = [answer for answer in found.answers if answer.missing]
+    made.give(*made.figures)
+    return made
 
 
-def analyse_all(groups: Sequence[Sequence[Series]], request: Request) -> Findings:
-    """`groups` has one list a metric, of one series a company."""
+def analyse_all(group: Sequence[Series], asked: Asked, *, where: str) -> Findings:
+    """`group` has one series for each company."""
     found = Findings()
-    lined_up: list[Sequence[Series]] = []
-    for group in groups:
-        if len(group) > 1 and len({series.frequency for series in group}) == 1:
-            group, notes = line_up(group, request)
-            found.notes += [] if lined_up else notes
-        lined_up.append(group)
-        for series in group:
-            found.extend(analyse(series, request, alone=len(group) == 1))
-    if len(lined_up) == 2 and request.operations & {"share", "ratio"}:
-        bottoms = {series.entity: series for series in lined_up[1]}
-        for top in (series for series in lined_up[0] if series.entity in bottoms):
-            found.extend(relate(top, bottoms[top.entity], request))
+    usable = [series for series in group if series.line.periods]
+    if len(usable) > 1 and len({series.frequency for series in usable}) == 1:
+        lined_up, found.notes = line_up(usable, asked)
+        by_entity = {series.entity: series for series in lined_up}
+        group = [by_entity.get(series.entity, series) for series in group]
+    for series in group:
+        found.extend(analyse(series, asked, where=where, alone=len(asked.entities) < 2))
     return found

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 
 from deep_inquire.finance.compute.expression import FUNCTIONS, Incalculable, evaluate
+from deep_inquire.finance.compute.formulas import new_figure
 from deep_inquire.text.numbers import CURRENCIES, SCALES, SYMBOLS, parse_quantity, plain
 from deep_inquire.text.patterns import any_of
+from deep_inquire.types.figures import Figure
 
 _LONGEST = 5000
 _SIGNIFICANT = Context(prec=28)
@@ -21,6 +23,9 @@ _TOKEN = re.compile(
     rf"|(?:(?P<outer>{_SYMBOL}) *)?\( *(?P<owed>{_NUMBER}) *\)"
     rf"|(?P<number>{_NUMBER})|(?P<symbol>{_SYMBOL})|(?P<operator>\*\*|of\b|[-+*/^()\[\]x,])"
     r"|(?P<other>\w+|\S)"
+)
+_ASKING = re.compile(
+    r"(?i)^\s*(?:what(?:'s| is)|how much is|calculate|compute|work out)?\W*?(?=[-(\[$€£\w])"
 )
 _SPELLING = str.maketrans("{}（）×·÷−–—％", "[]()**/---%")
 _OPERATORS = {"^": "**", "x": "*", "of": "*", "[": "(", "]": ")"}
@@ -63,6 +68,26 @@ def calculate(expression: str) -> Calculation:
     value = evaluate(" ".join(source), values)
     exact = value if value == value.to_integral_value() else _SIGNIFICANT.plus(value)
     return Calculation(plain(exact), "".join(named), tuple(negatives))
+
+
+def calculate_question(question: str) -> Figure | None:
+    """The answer, if the question is nothing but a sum: "What is 15% of $240?"."""
+    expression = _ASKING.sub("", question, count=1).rstrip("?. ")
+    try:
+        result = calculate(expression)
+    except Incalculable:
+        return None
+    currency = "" if re.search("[/÷]", expression) else result.currency
+    return new_figure(
+        value=result.value,
+        unit=currency,
+        currency=currency,
+        entity="Calculation",
+        metric="result",
+        basis="",
+        origin="formula",
+        formula=expression,
+    )
 
 
 def _read(text: str) -> tuple[Decimal, str]:

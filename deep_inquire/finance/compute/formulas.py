@@ -19,7 +19,7 @@ from deep_inquire.text.numbers import in_full, plain, scale_of
 from deep_inquire.types.figures import Figure, Period
 
 _PLACES = 6
-_RATIO_UNITS = ("%", "x")
+_RATIO_UNITS = ("%", "x", "pp", "bps", "days")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +62,7 @@ def derive(template: str, operands: Mapping[str, Figure], **changes: Any) -> Fig
     currencies = sorted({figure.currency for figure in inputs if figure.currency})
     if len(currencies) > 1:
         raise Incalculable(f"the figures are in different currencies ({', '.join(currencies)})")
-    if {"adjusted"} < {figure.basis for figure in inputs}:
+    if {"adjusted"} < {figure.basis for figure in inputs if figure.metric != "revenue"}:
         raise Incalculable("adjusted and reported figures cannot be mixed")
     value = evaluate(f"round({template}, {_PLACES})", {n: f.value for n, f in operands.items()})
     is_ratio = changes.get("unit", first.unit) in _RATIO_UNITS
@@ -136,27 +136,38 @@ def _named(figure: Figure, suffix: str, label: str) -> dict[str, str]:
     return {"metric": f"{figure.metric}_{suffix}", "metric_label": label.format(name)}
 
 
+_AGAINST = {"yoy": ", year over year", "qoq": ", quarter over quarter", "": ""}
+
+
 def change(old: Figure, new: Figure) -> Figure:
     _require_alike([old, new])
-    label = "change in {}" + (", in percentage points" if new.unit == "%" else "")
-    names = _named(new, "change", label)
+    names = _named(new, "change", "change in {}")
     return derive("new - old", {"new": new, "old": old}, period=_across(old, new), **names)
 
 
-def growth(old: Figure, new: Figure, step: str = "") -> Figure:
-    """The percentage change; for a percentage, the change in points. `step` is yoy or qoq."""
+def points(old: Figure, new: Figure, step: str = "", basis_points: bool = False) -> Figure:
+    """The change in a percentage. `step` is yoy or qoq."""
     _require_alike([old, new])
-    against = {"yoy": ", year over year", "qoq": ", quarter over quarter", "": ""}[step]
-    operands = {"new": new, "old": old}
-    period = new.period if step else _across(old, new)
-    if new.unit == "%":
-        names = _named(new, f"change_{step}".strip("_"), "change in {}, in percentage points")
-        names["metric_label"] += against
-        return derive("new - old", operands, period=period, **names)
+    return derive(
+        "(new - old) * 100" if basis_points else "new - old",
+        {"new": new, "old": old},
+        unit="bps" if basis_points else "pp",
+        period=new.period if step else _across(old, new),
+        **_named(new, f"change_{step}".strip("_"), "change in {}" + _AGAINST[step]),
+    )
+
+
+def growth(old: Figure, new: Figure, step: str = "") -> Figure:
+    _require_alike([old, new])
     if old.value <= 0:
         raise Incalculable(f"not meaningful, as the base ({in_full(old.value)}) is not above zero")
-    names = _named(new, f"growth_{step}".strip("_"), "{} growth" + against)
-    return derive("(new - old) / old * 100", operands, unit="%", period=period, **names)
+    return derive(
+        "(new - old) / old * 100",
+        {"new": new, "old": old},
+        unit="%",
+        period=new.period if step else _across(old, new),
+        **_named(new, f"growth_{step}".strip("_"), "{} growth" + _AGAINST[step]),
+    )
 
 
 def cagr(first: Figure, last: Figure) -> Figure:
@@ -218,32 +229,6 @@ def combined(figures: Sequence[Figure]) -> Figure:
     entity = " and ".join(figure.entity for figure in figures)
     names = _named(figures[0], "combined", "combined {}")
     return add(figures, divisor=1, entity=entity, aliases=(), **names)
-
-
-def join_lines(one: Figure, other: Figure, operation: str) -> Figure:
-    """The "sum" or the "difference" of two lines of one period."""
-    _require_alike([one, other])
-    sign, word = ("+", "plus") if operation == "sum" else ("-", "less")
-    return derive(
-        f"one {sign} other",
-        {"one": one, "other": other},
-        metric=f"{one.metric}_{word}_{other.metric}",
-        metric_label=f"{one.metric_label} {word} {other.metric_label}",
-    )
-
-
-def ratio(top: Figure, bottom: Figure, percent: bool) -> Figure:
-    _require_alike([top, bottom])
-    if bottom.value <= 0:
-        raise Incalculable(f"not meaningful, as {describe(bottom)} is not above zero")
-    joint = "as a percentage of" if percent else "to"
-    return derive(
-        "top / bottom * 100" if percent else "top / bottom",
-        {"top": top, "bottom": bottom},
-        unit="%" if percent else "x",
-        metric=f"{top.metric}_to_{bottom.metric}",
-        metric_label=f"{top.metric_label} {joint} {bottom.metric_label}",
-    )
 
 
 def convert(figure: Figure, rate: Figure, currency: str) -> Figure:

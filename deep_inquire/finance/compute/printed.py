@@ -1,5 +1,6 @@
 """A fact becomes a figure when it is cited or computed from."""
 
+from deep_inquire.text.caches import while_busy
 import re
 from datetime import date
 from pathlib import PurePosixPath
@@ -10,20 +11,25 @@ from deep_inquire.facts.tables.plain import printed_number
 from deep_inquire.finance.compute.formulas import new_figure
 from deep_inquire.text.numbers import units_of
 from deep_inquire.types.evidence import Passage
-from deep_inquire.types.facts import Fact
+from deep_inquire.types.facts import Fact, When
 from deep_inquire.types.figures import Figure, Period
+
+_ONLY_LOSS = re.compile(r"(?i)(?!.*(?:income|earnings|profit)).*\bloss\b.*")
 
 
 def period_of_fact(fact: Fact) -> Period | None:
     """None unless the fact is of one year, quarter or day that is known."""
-    if len(fact.periods) != 1 or not (when := fact.periods[0]).year or when.earlier:
+    return _period(fact.periods[0], fact.start, fact.end) if len(fact.periods) == 1 else None
+
+
+@while_busy(4096)
+def _period(when: When, start: date | None, last: date | None) -> Period | None:
+    if not when.year or when.earlier or when.months % 3:
         return None
-    if when.months % 3:
+    quarter = when.part * (2 if when.months == 6 else 1)
+    if not last and when.months in (3, 6, 9) and not (when.part or when.month):
         return None
-    quarter = when.part if when.months in (0, 3) else when.part * 2
-    if not fact.end and when.months in (3, 6, 9) and not (when.part or when.month):
-        return None
-    end = fact.end or add_months(date(when.year, 12, 31), (when.month or 3 * quarter or 12) - 12)
+    end = last or add_months(date(when.year, 12, 31), (when.month or 3 * quarter or 12) - 12)
     is_year = (
         when.months == 12
         or not (when.months or when.month or quarter)
@@ -40,23 +46,32 @@ def period_of_fact(fact: Fact) -> Period | None:
         label = f"H{when.part} FY{when.year}" if when.part else f"{when.months} months to {end}"
         calendar = ""
     return Period(
-        start=fact.start or (add_months(end, -when.months) + DAY if when.months else None),
+        start=start or (add_months(end, -when.months) + DAY if when.months else None),
         end=end,
         label=label,
         fiscal_year=when.year,
-        fiscal_quarter=None if is_year else quarter or None,
-        calendar=calendar if fact.end else "",
-        dated=fact.end is not None,
+        fiscal_quarter=None if is_year else quarter or _last_quarter(when),
+        calendar=calendar if last else "",
+        dated=last is not None,
     )
 
 
-def as_figure(fact: Fact, passage: Passage, label: str = "") -> Figure:
+def _last_quarter(when: When) -> int | None:
+    """Six or nine months are the year to date, unless they are named as the second half."""
+    return when.months // 3 if when.months in (6, 9) else None
+
+
+def as_figure(
+    fact: Fact, passage: Passage, label: str = "", entity: str = "", segment: str = ""
+) -> Figure:
     """`fact` must have a value. With a `label` it is a line by its printed name, and sign."""
     assert fact.value is not None
     metric = None if label else catalogue().get(fact.metric)
     value, unit = fact.value, fact.unit or ""
     if metric and metric.outflow:
         value = abs(value)
+    elif metric and metric.profit and not fact.tag and _ONLY_LOSS.fullmatch(fact.label):
+        value = -abs(value)
     elif not metric and fact.row is not None:
         value = abs(value).copy_sign(printed_number(fact).value)
     label = metric.label if metric else label or fact.label
@@ -65,11 +80,11 @@ def as_figure(fact: Fact, passage: Passage, label: str = "") -> Figure:
         value=value,
         unit=unit,
         currency=units_of(unit)[1],
-        entity=fact.entity or passage.title or PurePosixPath(passage.url).name,
+        entity=entity or fact.entity or passage.title or PurePosixPath(passage.url).name,
         aliases=passage.identity.aliases if fact.entity == passage.identity.company else (),
         metric=metric.name if metric else re.sub(r"\W+", "_", label.lower()).strip("_"),
         metric_label=label,
-        segment=fact.segment,
+        segment=segment or fact.segment,
         period=period_of_fact(fact),
         basis=fact.basis or "GAAP",
         origin="document" if passage.origin == "document" else "web",

@@ -9,14 +9,13 @@ from deep_inquire.facts.companies.directory import (
     UnknownCompany,
     name_key,
 )
-from deep_inquire.facts.metrics import Metric
-from deep_inquire.facts.periods.calendars import Frequency
+from deep_inquire.facts.metrics import catalogue
 from deep_inquire.finance.compute import analysis
 from deep_inquire.finance.compute.analysis import Series
-from deep_inquire.finance.compute.statements import series
-from deep_inquire.finance.providers.base import NoData, Provider
+from deep_inquire.finance.compute.statements import line_asked, metric_asked, series
+from deep_inquire.finance.providers.base import Line, NoData, Provider
 from deep_inquire.finance.providers.chain import Chain
-from deep_inquire.finance.request import Request
+from deep_inquire.types.requests import Asked, Frequency, Term, Timeframe
 
 
 class Lookup:
@@ -47,23 +46,28 @@ class Lookup:
                     return directory.by_ticker(found.ticker) or found
             raise
 
-    def series(
-        self, company: Company, metric: Metric, request: Request, *, by_calendar: bool = False
-    ) -> Series | None:
+    def series(self, company: Company, asked: Asked, *, by_calendar: bool = False) -> Series | None:
         """From the first provider that has any of the periods asked for."""
-        frequency = analysis.frequency_for(request, metric)
+        metric = metric_asked(asked)
+        frequency = analysis.frequency_for(asked, metric)
         frequencies: list[Frequency] = [frequency]
-        if request.when.frequency is None and frequency != "annual":
+        if asked.when.frequency is None and frequency != "annual":
             frequencies.append("annual")  # some companies file once a year
         without_figures = []
 
         def ask(provider: Provider) -> Series:
-            for frequency in frequencies:
-                line = series(
-                    lambda m, f: provider.line(company, m, f, self.as_of), metric, frequency
+            def read(term: Term, frequency: Frequency) -> Line:
+                return series(
+                    lambda m, f: provider.line(company, m, f, self.as_of),
+                    catalogue()[term.metric],
+                    frequency,
+                    asked.when.months,
                 )
+
+            for frequency in frequencies:
+                line = line_asked(asked, metric, read, frequency)
                 whole = Series(company.name, metric, frequency, line)
-                chosen = analysis.choose(whole, request, by_calendar=by_calendar)
+                chosen = analysis.choose(whole, asked, by_calendar=by_calendar)
                 if chosen.figures:
                     return chosen
                 if line.figures:
@@ -71,3 +75,8 @@ class Lookup:
             raise NoData
 
         return self.chain.first(ask) or next(iter(without_figures), None)
+
+
+def asking_for(metric: str, when: Timeframe) -> Asked:
+    label = catalogue()[metric].label
+    return Asked(label=label, terms=(Term(wording=label, metric=metric),), when=when)

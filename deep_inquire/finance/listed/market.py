@@ -11,12 +11,12 @@ from deep_inquire.facts.borrowings import agree
 from deep_inquire.facts.companies.directory import Company
 from deep_inquire.facts.metrics import Metric, catalogue
 from deep_inquire.facts.periods.calendars import DAY, add_months
-from deep_inquire.facts.periods.ranges import When
+from deep_inquire.facts.periods.ranges import window_of
 from deep_inquire.finance.compute.analysis import Findings
 from deep_inquire.finance.compute.expression import Incalculable, names_in
 from deep_inquire.finance.compute.formulas import add, derive, period_of, with_note
 from deep_inquire.finance.listed.clock import session_at
-from deep_inquire.finance.listed.lookup import Lookup
+from deep_inquire.finance.listed.lookup import Lookup, asking_for
 from deep_inquire.finance.listed.prices import (
     LONGEST_HOLIDAY,
     find_history,
@@ -24,9 +24,9 @@ from deep_inquire.finance.listed.prices import (
     market_figure,
 )
 from deep_inquire.finance.providers.base import Bar, History, Quote
-from deep_inquire.finance.request import Request
 from deep_inquire.text.numbers import in_full
 from deep_inquire.types.figures import Figure, Period
+from deep_inquire.types.requests import Asked, Timeframe
 
 _EARLIEST = date(1970, 1, 2)
 _NOTABLE_GAP = Decimal("0.05")
@@ -38,30 +38,34 @@ _LEAST_OF_ASSETS = Decimal("0.0001")
 class Market:
     """One company's market metrics. Each of the catalogue's is a method, or else a multiple."""
 
-    def __init__(self, lookup: Lookup, company: Company, request: Request) -> None:
+    def __init__(self, lookup: Lookup, company: Company, request: Asked) -> None:
         self._lookup = lookup
         self._company = company
         self._request = request
         today = lookup.today
-        self._asked = request.when.window(today)
+        self._asked = window_of(request.when, today)
         self._start, self._end = self._asked or (add_months(today, -12) + DAY, today)
         self._is_live = self._end >= lookup.now.date()
         self._price_note = ""
 
     def answer(self, metric: Metric) -> Findings:
-        moved = self._request.operations & {"growth", "change", "yoy"}
+        moved = {"growth", "change", "yoy"} & {*self._request.operations}
         name = "price_return" if metric.name in ("price", "close") and moved else metric.name
         if name == "price" and (self._request.when.count or self._request.when.between):
             name = "price_history"
         method: Callable[[], list[Figure]] | None = getattr(self, name, None)
+        found = Findings()
         try:
             if self._start > self._end:
                 raise Incalculable("that is in the future")
             self._price_note = ""
             figures = method() if method else [self._multiple(metric)]
-            return Findings(figures=[with_note(figure, self._price_note) for figure in figures])
         except Incalculable as error:
-            return Findings(missing=[f"{self._company.name} {metric.label} ({error})"])
+            found.lack(self._request, self._company.name, str(error))
+        else:
+            found.figures = [with_note(figure, self._price_note) for figure in figures]
+            found.give(*found.figures)
+        return found
 
     def price(self) -> list[Figure]:
         if not self._is_live:
@@ -261,8 +265,7 @@ class Market:
     def _lookup_latest(self, name: str, lookup: Lookup | None = None) -> Figure | None:
         """The latest balance or twelve months that had been filed by the day of the price."""
         lookup = lookup or (self._lookup if self._is_live else self._lookup.at(self._end))
-        request = Request(metrics=(), when=When(frequency="ttm"))
-        series = lookup.series(self._company, catalogue()[name], request)
+        series = lookup.series(self._company, asking_for(name, Timeframe(frequency="ttm")))
         return series.figures[-1] if series and series.figures else None
 
     def _latest(self, name: str, currency: str = "") -> Figure:

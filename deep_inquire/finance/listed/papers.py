@@ -4,21 +4,23 @@ from dataclasses import replace
 from datetime import date
 
 from deep_inquire.facts.companies.directory import Company
-from deep_inquire.facts.metrics import Metric, catalogue
-from deep_inquire.facts.periods.calendars import DAY
-from deep_inquire.facts.periods.ranges import When
+from deep_inquire.facts.metrics import Metric
+from deep_inquire.facts.periods.calendars import DAY, near
+from deep_inquire.facts.periods.ranges import periods_back, window_of
 from deep_inquire.finance.compute.analysis import Findings
-from deep_inquire.finance.listed.lookup import Lookup
+from deep_inquire.finance.listed.lookup import Lookup, asking_for
 from deep_inquire.finance.providers.base import Filing
 from deep_inquire.finance.providers.vendor import table_passage
-from deep_inquire.finance.request import Request
 from deep_inquire.types.figures import Period
+from deep_inquire.types.requests import Asked, Timeframe
 
 _MOST_LISTED = 10
+_MOST_READ = 4
+_PERIODIC = ("10-K", "10-Q", "20-F", "40-F")
 _REPORTED_WITHIN = 85 * DAY
 
 
-def find_papers(lookup: Lookup, company: Company, metric: Metric, request: Request) -> Findings:
+def find_papers(lookup: Lookup, company: Company, metric: Metric, request: Asked) -> Findings:
     found = Findings()
     match metric.name:
         case "options" if not lookup.as_of:
@@ -38,13 +40,32 @@ def find_papers(lookup: Lookup, company: Company, metric: Metric, request: Reque
     return found
 
 
-def _quarters(lookup: Lookup, company: Company, when: When) -> tuple[Period, ...]:
+def filings_with(lookup: Lookup, company: Company, asked: Asked) -> list[str]:
+    """The documents that would print a segment, a company's own measure or its guidance."""
+    if asked.terms[0].basis:
+        releases = _releases(
+            lookup,
+            company,
+            replace(asked.when, points=()) if asked.terms[0].basis == "forecast" else asked.when,
+        )
+        return [lookup.chain.first(lambda p, f=f: p.exhibit_url(f)) or f.url for f in releases[:1]]  # type: ignore[misc]
+    series = lookup.series(company, asking_for("net_income", asked.when))
+    ends = [period.end for period in series.wanted] if series else []
+    if not ends:
+        return []
+    reports = [f for f in _filings(lookup, company, ends[0], lookup.today) if f.form in _PERIODIC]
+    own = [f for f in reports if f.period_end and any(near(f.period_end, end) for end in ends)]
+    # An annual report has three years, so every third one will do.
+    return [f.url for f in own[:: 3 if series and series.frequency == "annual" else 1]][:_MOST_READ]
+
+
+def _quarters(lookup: Lookup, company: Company, when: Timeframe) -> tuple[Period, ...]:
     quarterly = replace(when, frequency="quarterly")
-    series = lookup.series(company, catalogue()["net_income"], Request(metrics=(), when=quarterly))
+    series = lookup.series(company, asking_for("net_income", quarterly))
     return series.wanted if series else ()
 
 
-def _fiscal_quarter(lookup: Lookup, company: Company, when: When) -> tuple[int, int] | None:
+def _fiscal_quarter(lookup: Lookup, company: Company, when: Timeframe) -> tuple[int, int] | None:
     named = when.points[-1] if when.points else None
     if named and named.year and named.quarter and not lookup.as_of:
         return named.year, named.quarter
@@ -60,8 +81,8 @@ def _filings(lookup: Lookup, company: Company, start: date | None, end: date) ->
     return lookup.chain.first(lambda p: p.filings(company, start, min(end, lookup.today))) or []
 
 
-def _releases(lookup: Lookup, company: Company, when: When) -> list[Filing]:
-    start, end, most = None, lookup.today, when.periods_back("quarterly") or 1
+def _releases(lookup: Lookup, company: Company, when: Timeframe) -> list[Filing]:
+    start, end, most = None, lookup.today, periods_back(when, "quarterly") or 1
     if when.points:
         if not (quarters := _quarters(lookup, company, when)):
             return []
@@ -69,8 +90,8 @@ def _releases(lookup: Lookup, company: Company, when: When) -> list[Filing]:
     return [f for f in _filings(lookup, company, start, end) if f.is_earnings_release][:most]
 
 
-def _listing(lookup: Lookup, company: Company, request: Request) -> Findings:
-    start, end = request.when.window(lookup.today) or (None, lookup.today)
+def _listing(lookup: Lookup, company: Company, request: Asked) -> Findings:
+    start, end = window_of(request.when, lookup.today) or (None, lookup.today)
     if request.when.points and request.forms:  # a year's report is filed after the year
         end += _REPORTED_WITHIN
     filings = _filings(lookup, company, start, end)

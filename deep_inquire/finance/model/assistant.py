@@ -12,7 +12,7 @@ from deep_inquire.finance.compute.formulas import describe, new_figure
 from deep_inquire.finance.compute.sandbox import CodeFailed, code_passage, run_python
 from deep_inquire.llm import Meter, ModelClient, Prompt, load_prompt
 from deep_inquire.text.numbers import find_quantities, plain
-from deep_inquire.types.figures import FigureQuery
+from deep_inquire.types.figure_queries import FigureQuery
 
 Reply = TypeVar("Reply", bound=BaseModel)
 

@@ -34,6 +34,7 @@ class Line:
     figures: tuple[Figure, ...] = ()
     periods: tuple[Period, ...] = ()
     refused: tuple[tuple[Period, str], ...] = ()  # those whose figure failed a check, and why
+    spans: tuple[Figure, ...] = ()  # years to date, where a source of quarters prints them
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,7 +8,7 @@ from deep_inquire.flow.service import Envelopes, Service
 from deep_inquire.settings import Settings
 from deep_inquire.text.questions import checked_question
 from deep_inquire.types.codec import to_plain
-from deep_inquire.types.figures import FigureQuery
+from deep_inquire.types.figure_queries import FigureQuery
 
 
 async def serve(agent: FlowAgent, settings: Settings) -> None:

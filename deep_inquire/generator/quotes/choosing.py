@@ -14,6 +14,7 @@ from deep_inquire.generator.quotes.repeats import Gist, Said
 from deep_inquire.generator.report.citations import cite
 from deep_inquire.text.words import terms
 from deep_inquire.types.claims import Claim
+from deep_inquire.verify.gate.confidence import LEVELS
 
 _LONGEST_QUOTE = 900
 _MOST_ROWS = 12
@@ -176,6 +177,7 @@ def _claim(material: Material, text: str, excerpts: Sequence[Excerpt]) -> Claim:
         verdict="supported",
         method="quotation",
         evidence=tuple(dict.fromkeys(passage.key for passage in passages)),
-        confidence=material.confidence(passages),
+        # Code knows that the source says it, but not that it is what was asked.
+        confidence=min(material.confidence(passages), "medium", key=LEVELS.index),
         support=(excerpts[0].text,),
     )

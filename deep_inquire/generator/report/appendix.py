@@ -69,8 +69,13 @@ def _disagreement(material: Material, conflict: Conflict) -> str:
 
 def open_gaps(material: Material) -> list[str]:
     say, brief = material.say, material.brief
-    found = [inert(gap) for gap in brief.gaps]
-    if brief.passages and not brief.figures and (absent := _unmentioned(material)):
+    said_first = {answer.missing for answer in brief.answers}
+    found = [inert(gap) for gap in brief.gaps if gap not in said_first]
+    if (
+        brief.passages
+        and not (brief.figures or brief.answers)
+        and (absent := _unmentioned(material))
+    ):
         found.append(say("unmentioned", words=", ".join(absent)))
     if brief.passages and all(passage.origin == "snippet" for passage in brief.passages):
         found.append(say("only_snippets"))

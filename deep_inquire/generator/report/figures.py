@@ -59,7 +59,7 @@ def figures_in_full(material: Material) -> Prose:
     say, headline = material.say, material.headline_figures
     inputs = lineage(headline, material.figures_by_id)[len(headline) :]
     tables = [
-        joined(f"**{_capital(metric_name(figures[0]))}**", _table(material, figures))
+        joined(f"**{capital(metric_name(figures[0]))}**", _table(material, figures))
         for figures in _by_metric(material)
     ]
     alone = headline and all(_is_single_source(material, figure) for figure in headline)
@@ -88,7 +88,7 @@ def _answer_line(material: Material, figures: Sequence[Figure]) -> Prose:
     else:
         shown, subject = latest, metric_name(latest[0])
         values = "; ".join(map(_named, shown))
-    return Prose(f"{_capital(subject)}: {values}", tuple(_claim(material, f) for f in shown))
+    return Prose(f"{capital(subject)}: {values}", tuple(claim_of(material, f) for f in shown))
 
 
 def _latest_in_common(every: Sequence[Sequence[Figure]]) -> list[Figure]:
@@ -126,7 +126,7 @@ def _table(material: Material, figures: Sequence[Figure], with_metric: bool = Fa
     header = [
         say(name) for name in ("name", "period", "dates", "value", "origin", "note", "source")
     ]
-    return Prose(markdown.table(header, rows), tuple(_claim(material, f) for f in ordered))
+    return Prose(markdown.table(header, rows), tuple(claim_of(material, f) for f in ordered))
 
 
 def _formulas(figures: Sequence[Figure]) -> Prose:
@@ -134,7 +134,7 @@ def _formulas(figures: Sequence[Figure]) -> Prose:
     if len(worked) > _FORMULAS_IN_FULL:
         worked = [_by_entity(group)[0][-1] for group in _grouped(worked, metric_name)]
     return joined(
-        *(markdown.blocks(f"{_capital(_subject(f))}:", markdown.formula(f.latex)) for f in worked)
+        *(markdown.blocks(f"{capital(_subject(f))}:", markdown.formula(f.latex)) for f in worked)
     )
 
 
@@ -182,7 +182,7 @@ def _is_single_source(material: Material, figure: Figure) -> bool:
     return not figure.confirmed_by and any(True for _ in unconfirmed)
 
 
-def _claim(material: Material, figure: Figure) -> Claim:
+def claim_of(material: Material, figure: Figure) -> Claim:
     return Claim(
         text=statement(figure),
         verdict="supported",
@@ -207,7 +207,7 @@ def _named(figure: Figure) -> str:
     return f"{inert(figure.entity)} {_dated(figure, strong=True)}"
 
 
-def _capital(text: str) -> str:
+def capital(text: str) -> str:
     """As the start of a line. A name such as "eBay" keeps its case."""
     first = text.partition(" ")[0]
     return markdown.line(inert(text[:1].upper() + text[1:] if first.islower() else text))

@@ -12,6 +12,7 @@ from deep_inquire.generator.quotes.choosing import quote_best
 from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.ranking import asking_part
 from deep_inquire.generator.report import appendix
+from deep_inquire.generator.report.answers import answers_given, not_answered
 from deep_inquire.generator.report.changes import what_changed
 from deep_inquire.generator.report.figures import figures_answer, figures_in_full
 from deep_inquire.generator.stages.outline import Outline
@@ -33,6 +34,7 @@ class ReportParts:
         return [
             *self._changes(),
             Part(by_code=lambda: Prose(f"> {notice}"), headings=above),
+            self._section("answer", lambda: not_answered(self._material)),
             self._section("answer", self._answer),
             self._section("figures", lambda: figures_in_full(self._material)),
             *(self._theme(theme) for theme in themes if not self._brief.short_answer),
@@ -47,6 +49,7 @@ class ReportParts:
         asked = outline.sections
         return [
             *self._changes(),
+            Part(by_code=lambda: not_answered(self._material), headings=headings),
             Part(by_code=self._answer, ask=outline.lead, headings=headings, leads=True),
             Part(by_code=lambda: Prose(self._sampled(uncertain=True)), after="sampled"),
             *self._asked(asked, "key_findings"),
@@ -101,6 +104,8 @@ class ReportParts:
 
     def _answer(self) -> Prose:
         material = self._material
+        if material.brief.answers and not (self._tools_lead and self._tool_results()):
+            return answers_given(material)
         exact = self._tool_results() if self._tools_lead else figures_answer(material)
         if exact and not cue("wants_cause", asking_part(self._brief.question)):
             return exact
@@ -119,6 +124,8 @@ class ReportParts:
 
     def _supporting(self) -> Prose:
         material = self._material
+        if material.brief.answers and not self._journal.notes["words"]:
+            return self._nearest()
         most = 2 if self._brief.short_answer else max(2, self._brief.words // _WORDS_A_QUOTE)
         has_rows = any(statement.startswith("|") for statement in self._said)
         floor = (0.55 if has_rows else 0.45) * material.matches[0].score if material.matches else 0
@@ -128,6 +135,20 @@ class ReportParts:
             if match.on_subject and match.score >= floor and not (has_rows and match.excerpt.table)
         ]
         return quote_best(material, relevant, most=most, within=0, said=self._said)
+
+    def _nearest(self) -> Prose:
+        """What the sources say of a thing that has no figure. It is never offered as the figure."""
+        material = self._material
+        if not any(answer.missing for answer in material.brief.answers):
+            return Prose()
+        sentences = [m for m in material.matches if m.on_subject and not m.excerpt.table]
+        quotes = quote_best(material, sentences, most=2, within=0.7, said=self._said)
+        claims = tuple(replace(claim, confidence="low") for claim in quotes.claims)
+        return (
+            joined(self._say("not_the_answer"), replace(quotes, claims=claims))
+            if quotes
+            else quotes
+        )
 
     def _problems(self) -> Prose:
         unjudged = appendix.unjudged(self._journal.claims)

@@ -1,17 +1,22 @@
 """Searches the user's documents, reading only those that have not been indexed before."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
 
 from deep_inquire.errors import StoreError
+from deep_inquire.processor.answers import with_answers
 from deep_inquire.processor.documents.indexing import Indexer, LoadDocument
 from deep_inquire.processor.documents.scan import skipped
 from deep_inquire.processor.documents.shelf import Entry, Shelf, ShelfCorpus
 from deep_inquire.processor.extract.formats import suffix_of
 from deep_inquire.processor.passages.select import select_from
 from deep_inquire.settings import Settings
-from deep_inquire.types.evidence import DocumentRef, Passage
+from deep_inquire.types.evidence import DocumentRef, Evidence, Passage, Query
 from deep_inquire.types.outcome import Problem
+
+Found = TypeVar("Found")
 
 
 class DocumentIndex:
@@ -23,26 +28,42 @@ class DocumentIndex:
         self, question: str, refs: Sequence[DocumentRef], load: LoadDocument, *, token_budget: int
     ) -> tuple[list[Passage], list[Problem]]:
         """The best passages, and the documents that were skipped. No ref's URL is opened."""
+        found, problems = await self._with_corpus(
+            refs, load, lambda corpus: select_from(question, corpus, token_budget)
+        )
+        return found or [], problems
+
+    async def consult(self, query: Query, load: LoadDocument) -> Evidence:
+        """As `search`, with an answer for each figure that the query asks for."""
+
+        def read(corpus: ShelfCorpus) -> Evidence:
+            passages = select_from(
+                query.question, corpus, query.token_budget, request=query.request
+            )
+            return with_answers(query, passages, corpus.filings())
+
+        found, problems = await self._with_corpus(query.documents, load, read)
+        return replace(found or Evidence(query=query), problems=tuple(problems))
+
+    async def _with_corpus(
+        self, refs: Sequence[DocumentRef], load: LoadDocument, use: Callable[[ShelfCorpus], Found]
+    ) -> tuple[Found | None, list[Problem]]:
         if not refs:
-            return [], []
+            return None, []
         folder, days = self._settings.folder("cache"), self._settings.document_index_days
         try:
             shelf = await asyncio.to_thread(Shelf, folder, days)
             try:
-                return await self._search(shelf, question, refs, load, token_budget)
+                corpus, problems = await self._corpus(shelf, refs, load)
+                return await asyncio.to_thread(use, corpus), problems
             finally:
                 await asyncio.to_thread(shelf.close)
         except StoreError as error:
-            return [], [Problem(message=str(error), fault=True)]
+            return None, [Problem(message=str(error), fault=True)]
 
-    async def _search(
-        self,
-        shelf: Shelf,
-        question: str,
-        refs: Sequence[DocumentRef],
-        load: LoadDocument,
-        token_budget: int,
-    ) -> tuple[list[Passage], list[Problem]]:
+    async def _corpus(
+        self, shelf: Shelf, refs: Sequence[DocumentRef], load: LoadDocument
+    ) -> tuple[ShelfCorpus, list[Problem]]:
         keys = [_key(ref) for ref in refs]
         known = await asyncio.to_thread(shelf.entries, keys)
         new = {key: ref for key, ref in zip(keys, refs, strict=True) if key not in known}
@@ -57,8 +78,7 @@ class DocumentIndex:
             if entry and entry.size:
                 readable.setdefault(key, (ref, entry))
         await asyncio.to_thread(shelf.forget_unused)
-        corpus = await asyncio.to_thread(ShelfCorpus, shelf, list(readable.values()))
-        return await asyncio.to_thread(select_from, question, corpus, token_budget), problems
+        return await asyncio.to_thread(ShelfCorpus, shelf, list(readable.values())), problems
 
 
 def _key(ref: DocumentRef) -> str:

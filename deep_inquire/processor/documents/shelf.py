@@ -8,13 +8,14 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
+from deep_inquire.finance.answers.library import Filing
 from deep_inquire.processor.documents.database import connect, explained
 from deep_inquire.processor.extract.document import parse_date
 from deep_inquire.processor.extract.formats import title_from_url
@@ -172,6 +173,9 @@ class Shelf:
     def passages_with_facts(self, document: int, source: Passage) -> list[Passage]:
         return self._passages(source, "document = ? AND reading IS NOT NULL", document)
 
+    def all_passages(self, document: int, source: Passage) -> list[Passage]:
+        return self._passages(source, "document = ?", document)
+
     def _passages(self, source: Passage, where: str, *values: int) -> list[Passage]:
         query = f"SELECT page, heading, text, reading FROM passages WHERE {where} ORDER BY number"
         with self._transaction():
@@ -233,12 +237,21 @@ class ShelfCorpus:
 
     def passage(self, place: Place) -> Passage:
         source, number = place
-        return self._shelf.passage(self._documents[source][1].id, number, self.blank(source))
+        return self._shelf.passage(self._documents[source][1].id, number, self._blank(source))
 
-    def passages_with_facts(self, source: int) -> list[Passage]:
-        return self._shelf.passages_with_facts(self._documents[source][1].id, self.blank(source))
+    def filings(self) -> list[Filing]:
+        """Those of the documents that say whose they are."""
+        return [
+            Filing(
+                cover := self._blank(source),
+                partial(self._shelf.passages_with_facts, entry.id, cover),
+                partial(self._shelf.all_passages, entry.id, cover),
+            )
+            for source, (_, entry) in enumerate(self._documents)
+            if entry.identity.company
+        ]
 
-    def blank(self, source: int) -> Passage:
+    def _blank(self, source: int) -> Passage:
         """A passage with no text, which says only what its document is."""
         ref, entry = self._documents[source]
         return Passage(

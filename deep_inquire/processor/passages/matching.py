@@ -8,13 +8,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
-from deep_inquire.facts.tables.statements import STATEMENTS
 from deep_inquire.facts.topics import Topic
-from deep_inquire.processor.passages.corpus import Corpus, Place, term_for
+from deep_inquire.processor.passages.corpus import Corpus, Place
 from deep_inquire.processor.passages.question import Question
 from deep_inquire.processor.passages.subjects import match_filings
 from deep_inquire.text.words import terms, terms_once
 from deep_inquire.types.evidence import Passage
+from deep_inquire.types.requests import Request
 
 _SHORTLIST = 150
 _OTHER_WORDING = 0.35
@@ -48,7 +48,7 @@ class Reading:
 class Matcher:
     """One question against one corpus. It reads each term and passage once."""
 
-    def __init__(self, question: Question, corpus: Corpus) -> None:
+    def __init__(self, question: Question, corpus: Corpus, request: Request | None = None) -> None:
         self.question = question
         self.corpus = corpus
         self._size = sum(volume.size for volume in corpus.volumes)
@@ -62,13 +62,7 @@ class Matcher:
         for source, title in enumerate(self.titles):
             for term in title:
                 self._titled[term].append(source)
-        with_statements = {
-            source
-            for statement in STATEMENTS
-            for (source, _), sureness in self.postings(term_for(statement)).items()
-            if sureness > 0.5
-        }
-        self.filings = match_filings(question, corpus.volumes, with_statements)
+        self.filings = match_filings(question.text, request, corpus.volumes)
 
     def postings(self, term: str) -> dict[Place, float]:
         """The passages with a term. A title's terms count in the passages that open its source."""

@@ -14,6 +14,7 @@ from deep_inquire.processor.passages.relevance import speaks_to_question
 from deep_inquire.processor.passages.routing import statement_scores
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.evidence import Passage
+from deep_inquire.types.requests import Request
 
 _LEAST_SHARE = 0.2  # of the best score
 _SAME_SOURCE, _SAME_SOURCE_FLOOR, _SAME_PAGE = 0.9, 0.7, 0.85
@@ -50,9 +51,14 @@ def select_passages(
 
 
 def select_from(
-    question: str, corpus: Corpus, token_budget: int, *, vouched: bool = False
+    question: str,
+    corpus: Corpus,
+    token_budget: int,
+    *,
+    vouched: bool = False,
+    request: Request | None = None,
 ) -> list[Passage]:
-    matcher = Matcher(parse_question(question), corpus)
+    matcher = Matcher(parse_question(question), corpus, request)
     return _pick(matcher, _scores(matcher, vouched), token_budget)
 
 
@@ -77,7 +83,7 @@ def _scores(matcher: Matcher, vouched: bool) -> dict[Place, float]:
         return {}
     # A filing that does not answer has another company's figures, or nothing, to offer.
     kept = {p: s for p, s in scores.items() if p[0] in answering or p[0] not in matcher.filings}
-    return with_hops(matcher, kept)
+    return {place: s for place, s in with_hops(matcher, kept).items() if matcher.prior(place[0])}
 
 
 def _asked_about_as_a_whole(matcher: Matcher) -> set[int]:

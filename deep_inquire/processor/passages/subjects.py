@@ -1,21 +1,17 @@
 """Which of many filings a question is about: by company, year, quarter and form."""
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
+from deep_inquire.facts.companies.directory import directory_of, is_called
+from deep_inquire.facts.request.reading import read_request
+from deep_inquire.facts.request.subjects import other_names
 from deep_inquire.processor.passages.corpus import Volume
-from deep_inquire.processor.passages.question import Question, vocabulary
-from deep_inquire.text.patterns import lowered
 from deep_inquire.text.words import terms
+from deep_inquire.types.documents import Identity
+from deep_inquire.types.requests import Request
 
-_FILING = re.compile(
-    r"(?<![a-z\d])(?:10-?[kq]|8-?k|20-?f|6-k|earnings|annual.report)(?![a-z])", re.I
-)
-_FORM = re.compile(r"(?<![a-z\d])(10-?[kq]|8-?k)(?![a-z])", re.IGNORECASE)
-_YEAR = re.compile(r"(?<![\d,.$])(?:19|20)\d\d(?!\d)|(?<=FY)\d\d(?!\d)")
-_ORDINALS = ("first", "second", "third", "fourth")
-_QUARTER = re.compile(rf"(?<![a-z])q([1-4])(?!\d)|({'|'.join(_ORDINALS)})[ -]quarter", re.I)
 _OTHER_COMPANY = 0.15
 
 
@@ -24,84 +20,67 @@ class Subject:
     """How a filing stands to the question."""
 
     named_by: frozenset[str]  # the question's terms that name its company
-    fit: float  # 1 for the filing that suits best
+    fit: float  # 1 for the filing that suits best, and 0 for one that must not answer
 
 
 def match_filings(
-    question: Question, volumes: Sequence[Volume], with_statements: Collection[int]
+    question: str, request: Request | None, volumes: Sequence[Volume]
 ) -> dict[int, Subject]:
-    """The volumes that are filings, by position."""
-    labels = {
-        source: label
-        for source, volume in enumerate(volumes)
-        if _FILING.search(label := f"{volume.file_name} {volume.title}")
-        or source in with_statements
-    }
-    named = {source: _naming_terms(question, volumes[source]) for source in labels}
-    periods = {source: _period_fit(question.text, label) for source, label in labels.items()}
-    best: dict[frozenset[str], float] = {}
-    for source, names in named.items():
-        best[names] = max(best.get(names, 0), periods[source])
-    # "American Express" names one company fully, and American Water only in part.
-    outdone = {names for names in best if any(names < others for others in best)}
+    """The volumes that say whose they are, by position."""
+    filings = {n: volume.identity for n, volume in enumerate(volumes) if volume.identity.company}
+    if not filings:
+        return {}
+    companies = {identity.company: identity.aliases for identity in filings.values()}
+    request = request or read_request(question, date.today(), directory_of(companies))
+    named: dict[str, frozenset[str]] = {}
+    for name in request.companies:
+        for exact in (True, False):
+            meant = [
+                company
+                for company, aliases in companies.items()
+                if any(
+                    is_called((company, *aliases), one, exact=exact) for one in other_names(name)
+                )
+            ]
+            named |= dict.fromkeys(meant, frozenset(terms(name)))
+            if meant:
+                break
+    fits = {source: _period_fit(request, identity) for source, identity in filings.items()}
+    best: dict[str, float] = {}
+    for source, identity in filings.items():
+        key = identity.company if named else ""
+        best[key] = max(best.get(key, 0), fits[source])
+    # Another company's filing may speak of the one named, but has none of its figures.
+    wants_figures = any(asked.entities and not asked.tentative for asked in request.asked)
+    other = 0 if named or wants_figures else _OTHER_COMPANY if request.companies else 1
     return {
-        source: Subject(frozenset(), _OTHER_COMPANY * periods[source])
-        if names in outdone
-        else Subject(names, periods[source] / best[names])
-        for source, names in named.items()
+        source: Subject(named[identity.company], fits[source] / best[identity.company])
+        if identity.company in named
+        else Subject(frozenset(), other * fits[source] / best.get("", 1))
+        for source, identity in filings.items()
     }
 
 
-def _naming_terms(question: Question, volume: Volume) -> frozenset[str]:
-    stem = re.sub(r"\d{4}.*|\.\w+$", "", volume.file_name.rpartition("/")[2])
-    company = re.split(r"(?i) (?:form|reports?|announces)\b", volume.title)[0]
-    own = {*terms(stem), *terms(company)[:4]} - vocabulary("not_names")
-    spellings = [re.sub(r"^the |[\W_]", "", name.lower()) for name in (stem, company)]
-    topic_terms = {term for name in question.topics for term in name}
-    found = {term for term in own & question.weights.keys() - topic_terms if not term.isdigit()}
-    for word in re.findall(r"\w+", question.text):
-        if names := question.names.intersection(terms(word)):
-            is_short_form = len(word) > 2 and sum(map(str.isupper, word)) > 1
-            pattern = ".{0,8}?".join(word.lower()) if is_short_form else word.lower()
-            if any(
-                re.match(pattern, name) or (len(word) > 3 and word.lower() in name)
-                for name in spellings
-            ):
-                found |= names
-    return frozenset(found)
-
-
-def _period_fit(question: str, label: str) -> float:
-    asked, own = _years(question), _years(label)
+def _period_fit(request: Request, identity: Identity) -> float:
+    points = request.when.points
+    asked = {point.year or (point.day.year if point.day else 0) for point in points} - {0}
+    own = identity.fiscal_year or (identity.end.year if identity.end else 0)
+    if identity.end and any(point.day == identity.end for point in points):
+        return 1.2
     if not own:
         fit = 0.7
     elif not asked:
-        fit = 0.97 ** (2100 - max(own))  # the newest wins
-    elif max(asked) in own:
+        fit = 0.97 ** (2100 - own - (identity.quarter or 4) / 4)  # the newest wins
+    elif max(asked) == own:
         fit = 1.0
     else:
         # A report repeats the two years before it, and looks ahead to the next.
-        near = asked & own or -1 <= min(own) - max(asked) <= 2
-        fit = 0.55 if near else 0.3
-    forms, own_forms = _forms(question), _forms(label)
-    quarters, own_quarters = _quarters(question), _quarters(label)
-    if forms and not forms & own_forms:
+        fit = 0.55 if own in asked or -1 <= own - max(asked) <= 2 else 0.3
+    quarters = {point.quarter for point in points if point.quarter}
+    if request.forms and not identity.form.startswith(request.forms):
         fit *= 0.6
-    if quarters and not quarters & own_quarters:
-        fit *= 0.8 if "10q" in own_forms and not own_quarters else 0.6
-    elif not quarters and not forms and (own_quarters - {4} or "10q" in own_forms):
+    if quarters and identity.quarter not in quarters:
+        fit *= 0.6
+    elif not (quarters or request.forms) and (identity.quarter or 4) < 4:
         fit *= 0.8
     return fit
-
-
-def _years(text: str) -> set[int]:
-    return {int(year) + (2000 if len(year) == 2 else 0) for year in _YEAR.findall(text)}
-
-
-def _forms(text: str) -> set[str]:
-    return {form.lower().replace("-", "") for form in _FORM.findall(text)}
-
-
-def _quarters(text: str) -> set[int]:
-    found = _QUARTER.findall(text)
-    return {int(digit) if digit else _ORDINALS.index(lowered(word)) + 1 for digit, word in found}

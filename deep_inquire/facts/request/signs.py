@@ -1,35 +1,12 @@
 """What kind of question this is, by rules alone and with no network."""
 
 import re
-from typing import Literal
 
 from deep_inquire.facts.companies.directory import KNOWN, NAMES, Directory, name_key
 from deep_inquire.facts.companies.mentions import Mention, find_mentions
 from deep_inquire.facts.metrics import MetricMention, find_metrics
+from deep_inquire.facts.request.tokens import tokenize
 
-Operation = Literal[
-    "growth", "yoy", "qoq", "cagr", "change", "sum", "average", "difference", "share", "ratio",
-    "compare",
-]  # fmt: skip
-
-_OPERATIONS: dict[Operation, str] = {
-    "cagr": r"cagr|compound(?:ed)? (?:annual|growth)|annuali[sz]ed growth|复合",
-    "yoy": r"yoy|y/y|year[ -]o(?:ver|n)[ -]year|(?:a|the) year (?:ago|earlier|before)|同比",
-    "qoq": r"qoq|q/q|quarter[ -]o(?:ver|n)[ -]quarter|sequential(?:ly)?|环比",
-    "growth": r"grow(?:th|n|s|ing)?|grew|(?:percent(?:age)?|%) (?:change|increase|decrease)|增长",
-    "change": r"chang(?:ed?|es)|(?:in|de)creased?|declined?|rise|rose|fall|fell|drop(?:ped)?",
-    "sum": r"sum|combined|cumulative|in total|altogether|together|add(?:ed)? up",
-    "average": r"(?<!moving )(?<!weighted )average|the mean",
-    "difference": r"difference|gap between|how much (?:more|less|higher|lower|larger|bigger)",
-    "share": r"(?:percent(?:age)?|share|proportion|fraction|%) of",
-    "ratio": r"ratio (?:of|between)|divided by|how many times",
-    "compare": r"compar\w+|versus|vs|ha(?:s|ve|d) (?:more|less)|rank\w*|比较"
-    r"|(?:high|low|larg|bigg|small|fast)e(?:r|st)",
-}
-_PATTERNS = {
-    name: re.compile(rf"(?<![a-z])(?:{words})(?![a-z])", re.IGNORECASE)
-    for name, words in _OPERATIONS.items()
-}
 _MARKET = re.compile(r"(?i)\b(?:stocks?|shares?|ticker|etf|nyse|nasdaq|ytd|year.to.date)\b")
 _BUSINESS = re.compile(r"(?i)\b(?:fiscal|fy ?\d+|quarter\w*|q[1-4]|company|inc|corp)\b")
 _QUANTITY = re.compile(r"(?i)\bhow (?:much|many)\b|\bwhat percent|多少")
@@ -39,8 +16,12 @@ _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _OFF_TOPIC = frozenset(NAMES["off_topic"].split())
 
 
-def operations_in(question: str) -> frozenset[Operation]:
-    return frozenset(name for name, pattern in _PATTERNS.items() if pattern.search(question))
+def operations_in(question: str) -> frozenset[str]:
+    tokens = tokenize(question, (), find_metrics(question))
+    found = {t.value for t in tokens if t.kind == "operations" or t.is_("share", "/")}
+    return frozenset(
+        found | ({"compare"} if re.search(r"(?i)\b(?:versus|vs)\b", question) else set())
+    )
 
 
 def metrics_in(question: str, mentions: list[Mention]) -> list[MetricMention]:

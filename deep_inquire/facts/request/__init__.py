@@ -1,0 +1,1 @@
+"""A question read into the things that it asks for. Start at `reading.py`."""

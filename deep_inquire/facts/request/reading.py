@@ -1,0 +1,387 @@
+"""A question, read by rules into a request. A word that they cannot place is never dropped."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+from typing import cast, get_args
+
+from deep_inquire.errors import UsageError
+from deep_inquire.facts.companies.directory import Directory
+from deep_inquire.facts.companies.mentions import Mention
+from deep_inquire.facts.metrics import catalogue, metric_called
+from deep_inquire.facts.periods.ranges import read_when
+from deep_inquire.facts.request.clauses import Clauses, read_clauses
+from deep_inquire.facts.request.definitions import with_definitions
+from deep_inquire.facts.request.formula import Formula, Unread, read_formula, read_term
+from deep_inquire.facts.request.signs import asks_for_a_number, metrics_in
+from deep_inquire.facts.request.subjects import companies_in
+from deep_inquire.facts.request.tokens import CURRENCIES, Token, listed, tokenize
+from deep_inquire.text.patterns import lowered
+from deep_inquire.types.requests import Asked, Breakdown, Operation, Request, Term, Timeframe
+
+MOST_ASKED = 24
+_NAMING = ("metric", "word", "number")
+_MOST_UNKNOWN = 6  # words; with more it is a question in prose, which rules do not read
+_LONGEST_NAME = 4  # words, of a line that no metric names
+_OPEN = re.compile(
+    r"(?i)(?:who|which|where|when|is|are|has|have|does|did|how|what (?!was|is|were))\b"
+)
+_MARKET, _MEASURES, _WANTS_WORDS = listed("market"), listed("measures"), listed("wants_words")
+_MARGINS = ("gross_margin", "operating_margin", "net_margin")
+_SPENDING = re.compile(r"(?i)\b(?:spen[dt]|spending|buybacks?|repurchases?|pa(?:y|id))\b")
+_IN_CURRENCY = re.compile(rf"(?i)\b(?:in|to|into) ({'|'.join(CURRENCIES)})\b")
+_AVERAGE_DAYS = re.compile(r"(?i)\b(\d{1,3})[ -]?days?\b")
+_FORM = re.compile(r"(?i)\b(10|8|20)-?([kqf])\b")
+_NOT_A_TIME = re.compile(r"(?i)52.week|\b(?:10.?[kq]|8.?k|20.?f)\b")
+_OF_ITS_OWN = ("growth", "cagr", "average")  # as nouns, they belong to the metric beside them
+
+
+def read_request(
+    question: str, today: date, directory: Directory | None = None, *, guess: bool = False
+) -> Request:
+    """`directory` has the companies that may be meant. See `companies_in` for `guess`."""
+    companies = companies_in(question, directory or Directory(), guess=guess)
+    clauses = read_clauses(question, companies)
+    reader = _Reader(clauses, companies, today)
+    words = {token.value.lower() for token in reader.tokens if token.kind == "word"}
+    wants_words = bool(words & _WANTS_WORDS)
+    asked = [] if len(words) > _MOST_UNKNOWN and not reader.counts else list(reader.asked())
+    if wants_words:
+        asked = [replace(one, tentative=True) for one in asked]
+    try:
+        when = reader.timeframe(reader.tokens)
+    except UsageError:
+        when = Timeframe()
+    return Request(
+        companies=tuple(dict.fromkeys(mention.text for mention in companies)),
+        asked=tuple(dict.fromkeys(asked))[:MOST_ASKED],
+        when=when,
+        forms=reader.forms,
+        wants_words=wants_words,
+    )
+
+
+class _Reader:
+    def __init__(self, clauses: Clauses, companies: list[Mention], today: date) -> None:
+        self._clauses, self._today = clauses, today
+        self._text = text = clauses.text
+        masked = text
+        for mention in companies:  # a name may hold a metric's word: Realty Income
+            masked = (
+                masked[: mention.start]
+                + "§" * (mention.end - mention.start)
+                + masked[mention.end :]
+            )
+        metrics = metrics_in(masked, companies)
+        # "Revenue, from the latest 10-K" asks for a figure, and only says where it is.
+        is_where = any(m.metric.kind != "document" for m in metrics)
+        self._all = [
+            self._in_context(token, is_where) for token in tokenize(masked, companies, metrics)
+        ]
+        self.tokens: list[Token] = []
+        for start, end in clauses.asking:
+            self.tokens += [Token("arithmetic", "join", start, start)] * bool(
+                self.tokens and self._starts_anew(start, end)
+            )
+            self.tokens += (token for token in self._all if start <= token.start < end)
+        self.forms = tuple(f"{a}-{b.upper()}" for a, b in _FORM.findall(text))
+        self.counts = asks_for_a_number(text)
+
+    def _starts_anew(self, start: int, end: int) -> bool:
+        return any(t.kind == "metric" and start <= t.start < end for t in self._all)
+
+    def _in_context(self, token: Token, is_where: bool) -> Token:
+        said = self._text[token.start : token.end].lower()
+        if token.kind == "metric":
+            if is_where and token.value in ("filings", "earnings_release"):
+                return replace(token, kind="filler")
+            if token.value == "dividends" and _SPENDING.search(self._text):
+                return replace(token, value="dividends_paid")
+            if said in ("margin", "margins"):
+                return replace(token, kind="arithmetic", value="margin")
+        elif said == "to":
+            return replace(token, kind="filler", value="to")
+        return token
+
+    def timeframe(self, tokens: Sequence[Token]) -> Timeframe:
+        text = " ".join(
+            self._text[t.start : t.end] if t.kind != "company" else "§"
+            for t in tokens
+            if t.kind not in ("metric", "by") and t.value not in ("yoy", "cagr")
+        )
+        # A range is often written with a hyphen alone, which is no token.
+        text = (
+            re.sub(r"(?<=\d) (?=(?:FY)?\d)", " - ", text)
+            if re.search(r"\d-(?:FY)?\d{2,4}\b(?!-)", self._text)
+            else text
+        )
+        is_averaged = any(token.value == "moving_average" for token in tokens)
+        text = _NOT_A_TIME.sub("", _AVERAGE_DAYS.sub("", text) if is_averaged else text)
+        return read_when(text, self._today)
+
+    def asked(self) -> Iterator[Asked]:
+        blocks = _blocks(self.tokens)
+        for block in blocks:
+            companies = _companies(block) or _companies(self.tokens)
+            items = _items(block)
+            own_times = sum(map(_is_dated, items)) == len(items) > 1
+            shared = block if _is_dated(block) else self.tokens
+            for number, item in enumerate(items):
+                operations = _operations(item, items[:number], items[number + 1 :], self._text)
+                for one in self._read(item, item if own_times else shared, operations):
+                    yield replace(one, entities=companies)
+
+    def _read(
+        self, item: list[Token], timed: Sequence[Token], operations: list[Operation]
+    ) -> Iterator[Asked]:
+        metrics = [catalogue()[token.value] for token in item if token.kind == "metric"]
+        is_market = any(metric.kind in ("market", "document") for metric in metrics)
+        is_balance = any(metric.kind == "balance" for metric in metrics)
+        passed = _WANTS_WORDS | (
+            _MARKET if is_market else {"current"} if metrics and not is_balance else set()
+        )
+        content = [
+            t
+            for t in item
+            if t.kind not in ("company", "time", "by") and t.value.lower() not in passed
+        ]
+        content = _trimmed(content)
+        named = [t for t in content if t.kind in _NAMING or t.is_("margin")]
+        if not named:
+            return
+        first = next(t for t in content if t.kind not in ("filler", "operations"))
+        label = " ".join(
+            self._text[t.start : t.end]
+            for t in content
+            if first.start <= t.start <= named[-1].start and t.kind != "operations"
+        )
+        label = re.sub(r" (?=[,)])|(?<=\() ", "", label) + ")" * (
+            label.count("(") - label.count(")")
+        )
+        words = {t.value.lower() for t in named}
+        is_terse = (
+            len(named) <= _LONGEST_NAME and _is_dated(timed) and not _OPEN.match(self._text.strip())
+        )
+        currency = _IN_CURRENCY.search(self._text)
+        blank = Asked(
+            label=label,
+            terms=(Term(wording=label, words=label),),
+            by=cast(Breakdown, next((t.value for t in item if t.kind == "by"), "")),
+            currency=CURRENCIES[lowered(currency[1])] if currency else "",
+            average_days=tuple(
+                int(days) for days in _AVERAGE_DAYS.findall(self._text) if int(days)
+            ),
+            forms=self.forms,
+            tentative=not (metrics or self.counts or words & _MEASURES or is_terse),
+        )
+        try:
+            blank = replace(blank, when=self.timeframe(timed))
+            for formula, excluded in self._formulas(content, blank.when, operations):
+                formula = with_definitions(formula, self._clauses, self._all, blank.when)
+                only = formula.terms[0]
+                yield replace(
+                    blank,
+                    label=only.wording if formula.is_one_line and not excluded else label,
+                    terms=tuple(formula.terms),
+                    formula="" if formula.is_one_line else formula.text,
+                    unit=formula.unit,
+                    excluding=excluded,
+                    operations=tuple(operations),
+                )
+        except (Unread, UsageError) as error:
+            yield replace(blank, unread=str(error))
+
+    def _formulas(
+        self, content: list[Token], when: Timeframe, operations: list[Operation]
+    ) -> Iterator[tuple[Formula, tuple[Term, ...]]]:
+        cut = next((n for n, token in enumerate(content) if token.is_("excluding")), len(content))
+        if cut < len(content) and not any(t.kind == "metric" or t.is_("margin") for t in content[:cut]):
+            content[cut], cut = replace(content[cut], kind="word"), len(content)  # "Asia ex Japan"
+        excluded = tuple(read_term(self._text, part) for part in _split(content[cut + 1 :]))
+        content = _with_inner_operations(content[:cut], when, operations)
+        margin = next((n for n, token in enumerate(content) if token.is_("margin")), None)
+        if margin is not None and not any(token.kind == "metric" for token in content):
+            # Alone, "margins" are all three. After other words it ends a name: "net interest margin".
+            content[margin] = replace(content[margin], kind="word", value="margin")
+            rest = [token for token in content if token is not content[margin]]
+            term = read_term(self._text, rest) if any(t.kind in _NAMING for t in rest) else None
+            if term is None or self._text[: content[margin].end].lower().endswith("margins"):
+                for name in _MARGINS:
+                    wording = f"{term.wording if term else ''} {catalogue()[name].label}".strip()
+                    one = Term(wording=wording, metric=name, words=term.words if term else "")
+                    yield Formula("x0", [one]), excluded
+                return
+        yield read_formula(self._text, content), excluded
+
+
+def _trimmed(tokens: list[Token]) -> list[Token]:
+    """Without the brackets and joints that held only what has been taken out."""
+    kept: list[Token] = []
+    for token in tokens:
+        if token.is_(")") and (opened := [n for n, t in enumerate(kept) if t.is_("(")]):
+            inside, before = kept[opened[-1] + 1 :], kept[: opened[-1]]
+            named = {t.value for t in inside if t.kind != "filler"}
+            if named <= {t.value for t in before if t.kind == "metric"}:
+                kept = before
+                continue
+        kept.append(token)
+    useful = [
+        n
+        for n, t in enumerate(kept)
+        if t.kind in (*_NAMING, "basis") or t.is_("margin", ")", "(", "ratio", "share", "portion")
+    ]
+    return [
+        t
+        for n, t in enumerate(kept)
+        if t.kind != "arithmetic" or (useful and useful[0] <= n <= useful[-1])
+    ]
+
+
+def _with_inner_operations(
+    content: list[Token], when: Timeframe, operations: list[Operation]
+) -> list[Token]:
+    """Keeps "average" and "change" where they are part of a formula, and takes them off the list."""
+    kept = []
+    seen_arithmetic = False
+    for number, token in enumerate(content):
+        seen_arithmetic |= token.kind == "arithmetic" and not token.is_("join")
+        following = next((t for t in content[number + 1 :] if t.kind != "filler"), None)
+        is_balance = (
+            following
+            and following.kind == "metric"
+            and catalogue()[following.value].kind == "balance"
+        )
+        one_period = len(when.points) < 2 and (when.count or 1) == 1
+        is_inner = (
+            following
+            and following.kind == "metric"
+            and (seen_arithmetic or (token.value == "average" and is_balance and one_period))
+        )
+        if token.kind != "operations":
+            kept.append(token)
+        elif token.value in ("average", "change") and is_inner:
+            kept.append(token)
+            operations[:] = [name for name in operations if name != token.value]
+    return kept
+
+
+def _companies(tokens: Sequence[Token]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(token.value for token in tokens if token.kind == "company"))
+
+
+def _is_dated(tokens: Sequence[Token]) -> bool:
+    return any(token.kind == "time" for token in tokens)
+
+
+def _names_a_line(tokens: Sequence[Token]) -> bool:
+    return any(token.kind in ("metric", "word") or token.is_("margin") for token in tokens)
+
+
+def _split(tokens: Sequence[Token]) -> list[list[Token]]:
+    parts: list[list[Token]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += token.is_("(") - token.is_(")")
+        if token.is_("join") and depth <= 0:
+            parts.append([token])
+        else:
+            parts[-1].append(token)
+    return [part for part in parts if any(not token.is_("join") for token in part)]
+
+
+def _blocks(tokens: Sequence[Token]) -> list[list[Token]]:
+    """ "Apple's revenue and Nvidia's net income" is two, where each company has its own line."""
+    blocks: list[list[Token]] = [[]]
+    parts = _split(tokens)
+    for number, part in enumerate(parts):
+        is_whole = _companies(blocks[-1]) and _names_a_line(blocks[-1])
+        rest = [token for later in parts[number:] for token in later]
+        both_dated = _is_dated(blocks[-1]) and _is_dated(part)
+        if is_whole and _companies(part) and (_names_a_line(rest) or both_dated):
+            # With no line of its own, it asks for the same one.
+            same = (
+                []
+                if _names_a_line(rest)
+                else [t for t in blocks[-1] if t.kind not in ("company", "time")]
+            )
+            blocks.append(same)
+        blocks[-1] += part
+    return blocks
+
+
+def _items(block: Sequence[Token]) -> list[list[Token]]:
+    """Its lines, each with the companies and times that stand beside it."""
+    items: list[list[Token]] = []
+    for part in _split(block):
+        if items and _belongs_with(items[-1], part):
+            items[-1] += part
+        else:
+            items.append(part)
+    return [_with_shared_noun(item, items[n + 1 :]) for n, item in enumerate(items)]
+
+
+def _belongs_with(item: Sequence[Token], part: Sequence[Token]) -> bool:
+    before, after = (
+        [t for t in side if t.kind in (*_NAMING, "basis") or t.is_("margin")]
+        for side in (item, part)
+    )
+    if not (before and after) or (
+        any(t.is_("after", "excluding", "-") for t in item if t.start > before[0].start)
+        and len(before) > 1
+    ):
+        return True
+    has_metric = [
+        any(t.kind == "metric" or t.is_("margin") for t in side) for side in (before, after)
+    ]
+    if all(has_metric):  # one metric twice is one line, as in "sales and services revenue"
+        return len(before) == 1 and after[0].kind == "word" and before[0].value == after[-1].value and before[0].end - before[0].start != after[-1].end - after[-1].start
+    # "iPhone and Mac revenue", and "revenue from iPhone and Mac"
+    if before[-1].kind == after[0].kind == "word":
+        return True
+    # "Revenue, in Europe" is no list, and neither is "In Europe, what was revenue".
+    lone = part[1:] if has_metric[0] else item
+    is_aside = any(
+        t.kind != "word"
+        for t in lone
+        if t.start <= (after if has_metric[0] else before)[0].start
+        and t.kind not in ("company", "time")
+    )
+    return any(has_metric) and part[0].end - part[0].start < 2 and is_aside
+
+
+def _with_shared_noun(item: list[Token], later: Sequence[Sequence[Token]]) -> list[Token]:
+    """In "gross and operating margin", "gross" is a margin too."""
+    words = [token for token in item if token.kind in _NAMING]
+    following = next((t for rest in later for t in rest if t.kind == "metric"), None)
+    if len(words) != 1 or words[0].kind != "word" or not following:
+        return item
+    label = catalogue()[following.value].label.split()
+    named = (metric_called(" ".join([words[0].value, *label[n:]])) for n in (1, -1))
+    metric = next(filter(None, named), None)
+    return [
+        replace(t, kind="metric", value=metric.name) if metric and t is words[0] else t
+        for t in item
+    ]
+
+
+def _operations(
+    item: Sequence[Token],
+    earlier: Sequence[Sequence[Token]],
+    later: Sequence[Sequence[Token]],
+    text: str,
+) -> list[Operation]:
+    """Its own, and those of its neighbours that hold for the whole list."""
+    found = [token.value for token in item if token.kind == "operations"]
+    for other in (*earlier, *later):
+        named = [token for token in other if token.kind in _NAMING]
+        for token in (t for t in other if t.kind == "operations"):
+            is_noun = token.value in _OF_ITS_OWN and not re.fullmatch(
+                r"(?i)gr[eo]w[ns]?|growing", text[token.start : token.end]
+            )
+            leads = other in earlier and named and token.start < named[0].start
+            trails = other in later and not found and token.value != "average"
+            found += [token.value] * bool(not is_noun or leads or trails)
+    if any(text[t.start : t.end].lower().rstrip(".") in ("vs", "versus", "against") for t in item):
+        found.append("compare")
+    return [name for name in get_args(Operation) if name in found]

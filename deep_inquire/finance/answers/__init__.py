@@ -1,0 +1,1 @@
+"""Answers from what documents and pages print. Start at `answering.py`."""

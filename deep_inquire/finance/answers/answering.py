@@ -1,0 +1,271 @@
+"""Each thing asked gets a figure from the company's own documents, or a reason."""
+
+from deep_inquire.facts.tags import words_of_tag
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import date
+
+from deep_inquire.facts.metrics import OPENING, Metric, catalogue
+from deep_inquire.facts.request.reading import read_request
+from deep_inquire.facts.request.tokens import spelled_out
+from deep_inquire.finance.answers.books import Books, printed_metric
+from deep_inquire.finance.answers.excluding import line_excluding
+from deep_inquire.finance.answers.guidance import guidance
+from deep_inquire.finance.answers.library import Holdings, Library
+from deep_inquire.finance.answers.naming import listed_parts
+from deep_inquire.finance.compute import analysis
+from deep_inquire.finance.compute.analysis import Findings, Series
+from deep_inquire.finance.compute.expression import Incalculable
+from deep_inquire.finance.compute.formulas import flatten, period_of
+from deep_inquire.finance.compute.statements import line_asked, metric_asked
+from deep_inquire.finance.providers.base import Line
+from deep_inquire.types.requests import Asked, Frequency, Request, Term
+
+_MOST_NAMED = 8  # companies, in a message
+_MOST_TRIED = 3  # companies, where the question names none
+
+
+def answer_question(
+    question: str, request: Request | None, library: Library, today: date
+) -> Findings:
+    """With no `request` from the model, rules read the question, knowing the companies held."""
+    return answer_from_documents(
+        request or read_request(question, today, library.directory), library
+    )
+
+
+def answer_from_documents(request: Request, library: Library) -> Findings:
+    """Its passages are those that print the figures, so that each can be cited."""
+    found = Findings()
+    shelves: dict[str, Books] = {}
+    for asked in request.asked:
+        own = _answer(asked, library, shelves)
+        if not asked.tentative or any(answer.value for answer in own.answers):
+            found.extend(own)
+    cited = {name: passage for books in shelves.values() for name, passage in books.cited.items()}
+    found.passages = list(
+        dict.fromkeys(cited[f.id] for f in flatten(found.figures) if f.id in cited)
+    )
+    if request.wants_words:
+        found.answers, found.missing = [], []
+    return found
+
+
+def _answer(asked: Asked, library: Library, shelves: dict[str, Books]) -> Findings:
+    years = [p.year or p.day.year for p in asked.when.points if p.day or p.year]  # type: ignore[union-attr]
+
+    def books_of(holdings: Holdings) -> Books:
+        return shelves.setdefault(f"{holdings.name} {years}", Books(holdings))
+
+    if not asked.entities:
+        return _unnamed(asked, library, [books_of(h) for h in _possible(library, years)])
+    found = Findings()
+    group: list[Books] = []
+    for name in asked.entities:
+        companies = library.named(name)
+        holdings = library.of(companies[0] if companies else name, years)
+        if len(companies) > 1:
+            found.lack(asked, name, f"“{name}” could be {' or '.join(companies[:_MOST_NAMED])}")
+        elif not (holdings or holdings.passages):
+            found.lack(asked, name, f"no document here is about {name}{_about(library)}")
+        else:
+            group.append(books_of(holdings))
+    answered = _of_companies(asked, group)
+    answered.extend(found)
+    return answered
+
+
+def _about(library: Library) -> str:
+    names = list(library.companies)
+    more = f" and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else ""
+    return f" (they are about {', '.join(names[:_MOST_NAMED])}{more})" if names else ""
+
+
+def _possible(library: Library, years: Sequence[int]) -> list[Holdings]:
+    names = (
+        list(library.companies) if len(library.companies) == 1 else library.in_matching_passages()
+    )
+    return [*(library.of(name, years) for name in names[:_MOST_TRIED]), *library.nameless()]
+
+
+def _unnamed(asked: Asked, library: Library, possible: Sequence[Books]) -> Findings:
+    """With no company named, it is the only one here, or the only one with such a product."""
+    tried = [(books, _of_companies(asked, [books])) for books in possible]
+    answered = [(books, found) for books, found in tried if any(a.value for a in found.answers)]
+    is_particular = any(term.words for term in asked.terms) or len(library.companies) < 2
+    values = {tuple(answer.value for answer in found.answers) for _, found in answered}
+    if len(values) == 1 and is_particular:
+        return answered[0][1]
+    if tried and not answered and is_particular:
+        return tried[0][1]
+    found = Findings()
+    if answered or not is_particular:
+        names = (
+            list(library.companies) if library.companies else [b.holdings.name for b, _ in answered]
+        )
+        found.lack(
+            asked,
+            "",
+            f"the question does not say whose; it could be {', '.join(names[:_MOST_NAMED])}",
+        )
+    else:
+        found.lack(asked, "", "no line of these documents could be identified as it")
+    return found
+
+
+def _of_companies(asked: Asked, group: Sequence[Books]) -> Findings:
+    found = Findings()
+    metrics = [catalogue()[term.metric] for term in asked.terms if term.metric]
+    priced = [m for m in metrics if m.kind in ("market", "document") and m.name != "dividends"]
+    if asked.unread or priced:
+        for books in group:
+            found.lack(
+                asked, books.holdings.name, asked.unread or "it is not a figure of the accounts"
+            )
+        return found
+    asked = replace(asked, terms=tuple(replace(t, words=spelled_out(t.words)) for t in asked.terms))
+    lines: list[Series] = []
+    for books in group:
+        try:
+            if asked.terms[0].basis == "forecast":
+                _add_guidance(found, asked, books)
+            elif asked.by or (metrics and metrics[0].listed_by):
+                _add_parts(found, asked, books, metrics[0] if metrics else None)
+            elif series := _series(asked, books):
+                lines.append(series)
+            else:
+                _add_otherwise(found, asked, books)
+        except Incalculable as error:
+            found.lack(asked, books.holdings.name, str(error))
+    analysed = analysis.analyse_all(lines, asked, where="these documents")
+    analysed.extend(analysis.compare(analysed, asked))
+    analysed.extend(found)
+    return analysed
+
+
+def _series(asked: Asked, books: Books) -> Series | None:
+    """None if no period of the line is held at all."""
+    metric = metric_asked(asked, printed_metric(asked.terms[0]))
+    by_calendar = asked.when.calendar
+    preferred = analysis.frequency_for(asked, metric)
+    frequencies: list[Frequency] = [
+        preferred,
+        *(f for f in ("annual", "quarterly") if f != preferred),
+    ]
+    held: list[Series] = []
+    for frequency in frequencies:
+        line = _line(asked, metric, books, frequency)
+        whole = Series(books.holdings.name, metric, frequency, line)
+        if frequency == preferred or not asked.when.frequency:
+            chosen = analysis.choose(whole, asked, by_calendar=by_calendar)
+            if chosen.figures:
+                return chosen
+        if line.figures or line.refused:
+            held.append(whole)
+    if not held:
+        return None
+    others = tuple(period_of(series.line.figures[-1]) for series in held if series.line.figures)
+    empty = next(
+        (s for s in held if s.frequency == preferred),
+        replace(held[0], line=Line(), frequency=preferred),
+    )
+    return replace(analysis.choose(empty, asked, by_calendar=by_calendar), latest=others)
+
+
+def _line(asked: Asked, metric: Metric, books: Books, frequency: Frequency) -> Line:
+    if asked.excluding:
+        return line_excluding(asked, metric, books, frequency)
+    return line_asked(
+        asked, metric, lambda term, f: books.line(term, f, asked.when.months), frequency
+    )
+
+
+def _add_otherwise(found: Findings, asked: Asked, books: Books) -> None:
+    """The words may be a list of parts, or the growth may be a printed line itself."""
+    term, name = asked.terms[0], books.holdings.name
+    if len(asked.terms) == 1 and term.words and asked.operations == ("growth",):
+        printed = Term(wording=f"{term.wording} growth", words=f"{term.wording} growth")
+        as_printed = replace(asked, label=printed.wording, terms=(printed,), operations=())
+        if (series := _series(as_printed, books)) and series.figures:
+            found.extend(analysis.analyse(series, as_printed, where="these documents"))
+            return
+    parts = [part.strip() for part in re.split(r",|\band\b", term.words) if part.strip()]
+    if len(parts) > 1 and not asked.formula:
+        label = catalogue()[term.metric].label if term.metric else ""
+        for part in parts:
+            one = replace(term, words=part, wording=f"{part} {label}".strip())
+            found.extend(_of_companies(replace(asked, label=one.wording, terms=(one,)), [books]))
+        return
+    absent = list(_absent(asked, books))
+    if asked.formula or absent != [term.wording]:
+        found.lack(
+            asked,
+            name,
+            f"it needs {' and '.join(absent) or 'lines of one period'}, which could not be identified in these documents",
+        )
+    else:
+        found.lack(
+            asked,
+            name,
+            "it is not disclosed in these documents, or could not be identified in them",
+        )
+
+
+def _absent(asked: Asked, books: Books) -> Iterator[str]:
+    """The lines that a formula lacks."""
+
+    def lacks(term: Term) -> bool:
+        return not any(books.line(term, frequency).figures for frequency in ("annual", "quarterly"))
+
+    for term in filter(lacks, asked.terms):
+        parts = catalogue()[term.metric].parts if term.metric and not term.words else []
+        names = dict.fromkeys(part.removeprefix(OPENING) for part in parts)
+        inner = [Term(wording=catalogue()[name].label, metric=name) for name in names]
+        yield from [one.wording for one in inner if lacks(one)] or [term.wording]
+
+
+def _add_guidance(found: Findings, asked: Asked, books: Books) -> None:
+    if asked.formula or asked.excluding or set(asked.operations) - {"growth"}:
+        raise Incalculable("only guidance as it was given can be looked up, with no arithmetic")
+    if not (figures := guidance(books, asked)):
+        raise Incalculable("no such guidance could be identified in these documents")
+    found.figures += figures
+    found.give(*figures)
+
+
+def _add_parts(found: Findings, asked: Asked, books: Books, metric: Metric | None) -> None:
+    if metric is None or any(term.words for term in asked.terms):
+        raise Incalculable("only a whole company's metric can be broken down")
+    names: dict[str, None] = {}
+    if metric.listed_by:
+        for held in listed_parts(books.holdings.facts, metric):
+            member = next(axis for axis in held.fact.axes if axis.startswith(metric.listed_by[0]))
+            name = held.fact.label or words_of_tag(member.partition("=")[2])
+            named = replace(held, fact=replace(held.fact, axes=(), segment=name))
+            books.pinned.setdefault((metric.name, name), []).append(named)
+            names[name] = None
+    for base in _bases(asked) if asked.by else ():
+        for name, facts in books.names.parts(base, asked.by).items():
+            books.pinned[base.name, name] = facts
+            names[name] = None
+    wholes = [
+        replace(asked, by="", terms=tuple(replace(t, words=name) for t in asked.terms))
+        for name in names
+    ]
+    lines = [(one, series) for one in wholes if (series := _series(one, books)) and series.figures]
+    if not lines:
+        raise Incalculable(
+            f"no breakdown by {asked.by or 'name'} for that period could be identified in these documents"
+        )
+    newest = max(series.wanted[-1].end for _, series in lines)
+    for one, series in lines:
+        if asked.when.points or series.wanted[-1].end == newest:  # not a segment of earlier years
+            found.extend(analysis.analyse(series, one, where="these documents"))
+
+
+def _bases(asked: Asked) -> list[Metric]:
+    metrics = [catalogue()[term.metric] for term in asked.terms if term.metric]
+    for metric in metrics:  # it grows as the parts of formulas join it
+        metrics += [catalogue()[name.removeprefix(OPENING)] for name in metric.parts]
+    return list(dict.fromkeys(metrics))

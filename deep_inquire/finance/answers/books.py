@@ -1,0 +1,338 @@
+"""One company's lines, from the documents that are held of it."""
+
+from decimal import Decimal
+from deep_inquire.facts.tags import words_of_tag
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from deep_inquire.facts.metrics import Metric, catalogue, printed_rank
+from deep_inquire.facts.periods.calendars import DAY, calendar_quarter, days_in
+from deep_inquire.facts.recipes import follow, tags_read
+from deep_inquire.finance.answers.library import Held, Holdings, recency
+from deep_inquire.finance.answers.naming import Names, Rank, part_name
+from deep_inquire.finance.compute.expression import Incalculable
+from deep_inquire.finance.compute.formulas import add, derive, period_of, with_note
+from deep_inquire.finance.compute.printed import as_figure
+from deep_inquire.finance.compute.statements import series
+from deep_inquire.finance.providers.base import Line, Reported
+from deep_inquire.text.numbers import in_full
+from deep_inquire.types.evidence import Passage
+from deep_inquire.types.figures import Figure, Period
+from deep_inquire.types.requests import Frequency, Term
+
+Key = tuple[int, int, int]  # a fiscal year, the quarter that ends the period, and its months
+_PART_OF_IT = re.compile(r"(?i)continuing|discontinued|class [a-c]\b|before")
+
+
+class Books:
+    def __init__(self, holdings: Holdings) -> None:
+        self.holdings = holdings
+        self.names = Names(holdings.facts, (holdings.name, *holdings.aliases))
+        self.cited: dict[str, Passage] = {}  # by the id of the figure that each prints
+        self.pinned: dict[tuple[str, str], list[Held]] = {}  # a part's facts, by metric and name
+
+    def line(self, term: Term, frequency: Frequency, months: int = 0) -> Line:
+        """A statement's own line comes first, then a formula, and then any other table."""
+        metric = catalogue().get(term.metric) or printed_metric(term)
+        if metric.name == "dividends":
+            metric = catalogue()["dividends_paid"]
+        found: dict[object, Figure] = {}
+        periods: dict[object, Period] = {}
+        refused: list[tuple[Period, str]] = []
+        for anywhere in (False, True):
+
+            def read(part: Metric, reported: Reported, anywhere: bool = anywhere) -> Line:
+                wording = term.wording if part is metric else ""
+                line = self._read(part, term.words, wording, reported, anywhere=anywhere)
+                refused.extend(line.refused)
+                return line
+
+            line = series(read, metric, frequency, months, printed=True)
+            found = {_slot(period_of(f)): f for f in line.figures} | found
+            periods = {_slot(period): period for period in line.periods} | periods
+        figures = sorted(found.values(), key=lambda figure: period_of(figure).end)
+        periods |= {slot: period_of(figure) for slot, figure in found.items()}
+        ordered = tuple(sorted(periods.values(), key=lambda period: period.end))
+        return Line(tuple(figures), ordered, tuple(dict.fromkeys(refused)))
+
+    def figure(self, held: Held, label: str = "") -> Figure:
+        figure = as_figure(held.fact, held.passage, label, self.holdings.name, part_name(held))
+        self.cited[figure.id] = held.passage
+        return with_note(figure, held.fact.doubt and f"in doubt: {held.fact.doubt}")
+
+    def _read(
+        self, metric: Metric, words: str, wording: str, frequency: Reported, *, anywhere: bool
+    ) -> Line:
+        refused: list[tuple[Period, str]] = []
+        versions: defaultdict[Key, list[tuple[Passage, Figure]]] = defaultdict(list)
+        for group in self._candidates(metric, words, wording, anywhere=anywhere):
+            try:
+                if figure := self._chosen(metric, words, wording, group):
+                    versions[_key(group[0][1].period)].append((group[0][1].passage, figure))
+            except Incalculable as error:
+                refused.append((group[0][1].period, str(error)))
+        latest = {key: _latest(found) for key, found in versions.items()}
+        for figure in self.holdings.figures if not words else ():
+            if figure.metric == metric.name and figure.period and not figure.segment:
+                latest.setdefault(_key(figure.period), replace(figure, headline=True))
+        if frequency == "annual":
+            figures = [
+                f
+                for (_, quarter, months), f in latest.items()
+                if months == 12 or (quarter, months) == (4, 0)
+            ]
+        else:
+            figures = [
+                _as_quarter(f)
+                for (_, _, months), f in latest.items()
+                if months in (0, 3)
+                and not (
+                    months == 0 and metric.kind == "flow" and period_of(f).label.startswith("FY")
+                )
+            ]
+            figures += (
+                _remainders(latest)
+                if metric.kind == "flow" and metric.statement != "printed"
+                else ()
+            )
+        figures.sort(key=lambda figure: period_of(figure).end)
+        spans = tuple(figure for (_, _, months), figure in latest.items() if months > 3)
+        return Line(tuple(figures), tuple(map(period_of, figures)), tuple(refused), spans)
+
+    def _candidates(
+        self, metric: Metric, words: str, wording: str, *, anywhere: bool
+    ) -> Iterable[list[tuple[Rank, Held]]]:
+        """For each document and period, the facts that may be the line."""
+        ranked: Iterable[tuple[Rank, Held]]
+        if (metric.name, words) in self.pinned:
+            ranked = (((), held) for held in self.pinned[metric.name, words])
+        elif words:
+            ranked = self.names.matches(
+                None if metric.statement == "printed" else metric, words, wording
+            )
+        else:
+            ranked = self._whole(metric, wording, anywhere=anywhere)
+        groups = defaultdict(list)
+        for rank, held in ranked:
+            has_length = held.period.start is not None
+            if (
+                metric.statement == "printed"
+                or metric.kind == "ratio"
+                or has_length != (metric.kind == "balance")
+            ):
+                groups[held.passage.url, _key(held.period)].append((rank, held))
+        return groups.values()
+
+    def _whole(
+        self, metric: Metric, wording: str, *, anywhere: bool
+    ) -> Iterator[tuple[Rank, Held]]:
+        # Walmart's "net sales" are a line of their own, beside its total revenues.
+        own_name = wording.lower() if wording.lower() != metric.label.lower() else ""
+        tags = tags_read(metric)
+        for held in self._company_wide:
+            fact = held.fact
+            if (fact.unit == "%") != (metric.unit == "%"):
+                continue
+            in_statement = bool(held.statement) and held.statement == metric.statement
+            if in_statement and fact.label.lower() == own_name and metric.name == "revenue":
+                yield (0,), held
+            elif fact.tag and fact.tag.rpartition(":")[2] in tags:
+                yield (1,), held
+            elif fact.metric == metric.name and in_statement:
+                yield (
+                    (2, bool(_PART_OF_IT.search(fact.label)), printed_rank(metric, fact.label)),
+                    held,
+                )
+            elif in_statement and metric.summed and _is_summed(metric, fact.label):
+                yield (3,), held
+            elif fact.metric == metric.name and anywhere and self._may_stand_in(held, metric):
+                yield (4, fact.row is None), held
+
+    def _may_stand_in(self, held: Held, metric: Metric) -> bool:
+        """Where a filing's statement lacks a line, one of that name in a note is somebody else's."""
+        return (held.passage.url, metric.statement) not in self._statements
+
+    @cached_property
+    def _company_wide(self) -> list[Held]:
+        return [held for held in self.holdings.facts if not (held.fact.segment or held.fact.basis)]
+
+    @cached_property
+    def _statements(self) -> set[tuple[str, str]]:
+        return {
+            (held.passage.url, held.statement) for held in self.holdings.facts if held.statement
+        }
+
+    def _chosen(
+        self, metric: Metric, words: str, wording: str, group: Sequence[tuple[Rank, Held]]
+    ) -> Figure | None:
+        for best in sorted({rank for rank, _ in group}):
+            facts = [held for rank, held in group if rank == best]
+            if words or best not in ((1,), (3,)):
+                return self._agreed(metric, wording, facts)
+            figure = self._by_recipe(metric, facts) if best == (1,) else self._summed(metric, facts)
+            if figure:
+                return figure
+        return None
+
+    def _agreed(self, metric: Metric, wording: str, facts: Sequence[Held]) -> Figure:
+        """A figure that is printed twice must agree with itself, but for rounding and sign."""
+        label = wording if metric.statement == "printed" else ""
+        first = max(facts, key=lambda held: (bool(held.statement), -held.fact.scale))
+        for other in facts:
+            step = (
+                10 ** max(other.fact.scale, first.fact.scale)
+                if other.fact.scale != first.fact.scale
+                else 0
+            )
+            if abs(abs(other.fact.value or 0) - abs(first.fact.value or 0)) > step / 2:
+                places = "; ".join(dict.fromkeys(map(_described, (first, other))))
+                raise Incalculable(f"several lines could be meant ({places})")
+        figure = self.figure(replace(first, fact=replace(first.fact, metric=metric.name)), label)
+        return self._as_expense(figure, first) if metric.name == "income_tax" else figure
+
+    def _as_expense(self, tax: Figure, held: Held) -> Figure:
+        """Some statements print a tax expense as a negative. The line below it shows which do."""
+        column = [
+            h
+            for h in self.holdings.facts
+            if h.statement == "income"
+            and h.passage.url == held.passage.url
+            and h.period == held.period
+            and not h.fact.segment
+        ]
+        before, after = (
+            [h.fact.value or Decimal(0) for h in column if h.fact.metric == name]
+            for name in ("pretax_income", "net_income")
+        )
+        if held.fact.tag or not (before and after):
+            return tax
+        subtracted, added = (
+            min(abs(before[0] + sign * tax.value - net) for net in after) for sign in (-1, 1)
+        )
+        return (
+            tax
+            if subtracted <= added
+            else self.figure(replace(held, fact=replace(held.fact, value=-tax.value)))
+        )
+
+    def _by_recipe(self, metric: Metric, facts: Sequence[Held]) -> Figure | None:
+        by_tag: dict[str, Held] = {}
+        for held in sorted(
+            facts, key=lambda h: (h.statement != metric.statement, h.fact.row is None)
+        ):
+            by_tag.setdefault(held.fact.tag.rpartition(":")[2], held)
+        reading = follow(
+            metric,
+            {tag: held.fact.value for tag, held in by_tag.items() if held.fact.value is not None},
+        )
+        if reading.refusal:
+            raise Incalculable(reading.refusal)
+        if not reading.terms:
+            return None
+        parts = [by_tag[term.tag] for term in reading.terms]
+        if len(parts) == 1:
+            whole = replace(parts[0], fact=replace(parts[0].fact, metric=metric.name))
+            return with_note(self.figure(whole), reading.note)
+        operands = {
+            f"x{n}": self.figure(replace(h, fact=replace(h.fact, row=None)), h.fact.label or words_of_tag(h.fact.tag))
+            for n, h in enumerate(parts)
+        }
+        signed = (f"{'+' if term.sign > 0 else '-'} x{n}" for n, term in enumerate(reading.terms))
+        template = " ".join(signed).removeprefix("+ ")
+        return derive(
+            template, operands, metric=metric.name, metric_label=metric.label, note=reading.note
+        )
+
+    def _summed(self, metric: Metric, facts: Sequence[Held]) -> Figure:
+        parts = [self.figure(held, held.fact.label) for held in facts]
+        note = "the sum of " + ", ".join(f"“{held.fact.label}”" for held in facts)
+        return add(parts, metric=metric.name, metric_label=metric.label, note=note)
+
+
+def printed_metric(term: Term) -> Metric:
+    name = re.sub(r"\W+", "_", term.wording.lower()).strip("_")
+    return Metric(name=name, label=term.wording, statement="printed")
+
+
+def _is_summed(metric: Metric, label: str) -> bool:
+    text = label.lower()
+    return any(word in text for word in metric.summed) and not re.search(
+        "total|receivable|securities|invest", text
+    )
+
+
+def _described(held: Held) -> str:
+    fact, passage = held.fact, held.passage
+    where = f"p. {passage.page}" if passage.page else passage.heading.rpartition(" › ")[2]
+    return f"“{', '.join(filter(None, (*fact.path[-2:], fact.segment * bool(fact.axes))))}” {fact.printed}, {where}".rstrip(
+        ", "
+    )
+
+
+def _months(period: Period) -> int:
+    return round(days_in(period.start, period.end) / 91.3) * 3 if period.start else 0
+
+
+def _key(period: Period) -> Key:
+    quarter = period.fiscal_quarter or (4 if period.label.startswith("FY") else -period.end.month)
+    return period.fiscal_year or period.end.year, quarter, _months(period)
+
+
+def _slot(period: Period) -> object:
+    return _key(period)[:2]
+
+
+def _latest(versions: Sequence[tuple[Passage, Figure]]) -> Figure:
+    """The latest filing's figure, with a note of the first one's if it has been recast."""
+    (source, first), *_, (_, last) = sorted(
+        [versions[0], *versions], key=lambda pair: recency(pair[0])
+    )
+    if abs(first.value - last.value) <= abs(last.value) / 2000:
+        return last
+    verb = "recast from" if source.identity.end else "another source has"
+    return with_note(last, f"{verb} {in_full(first.value)} ({source.title})")
+
+
+def _as_quarter(figure: Figure) -> Figure:
+    period = period_of(figure)
+    if not period.label.startswith("FY"):
+        return figure
+    quarter = replace(
+        period, label=f"Q4 {period.label}", fiscal_quarter=4, calendar=calendar_label(period)
+    )
+    return replace(figure, period=quarter)
+
+
+def calendar_label(period: Period) -> str:
+    return "{} Q{}".format(*calendar_quarter(period.end)) if period.dated else ""
+
+
+def _remainders(figures: dict[Key, Figure]) -> Iterator[Figure]:
+    """A quarter that is not printed, from two years to date; or the first, from the second."""
+    for (year, quarter, months), whole in figures.items():
+        if months != 3 * quarter or quarter < 2:
+            continue
+        printed = figures.get((year, quarter, 3))
+        part = printed if printed and quarter == 2 and (year, 1, 3) not in figures else None
+        part = part or (None if printed else figures.get((year, quarter - 1, months - 3)))
+        if part is None or part.unit != whole.unit or not period_of(whole).dated:
+            continue
+        span, taken = period_of(whole), period_of(part)
+        assert taken.start
+        number = 1 if part is printed else quarter
+        start, end = (
+            (span.start, taken.start - DAY) if part is printed else (taken.end + DAY, span.end)
+        )
+        period = Period(
+            start=start,
+            end=end,
+            label=f"Q{number} FY{year}",
+            fiscal_year=year,
+            fiscal_quarter=number,
+        )
+        period = replace(period, calendar=calendar_label(period))
+        note = f"derived as {span.label} less {taken.label}"
+        yield derive("whole - part", {"whole": whole, "part": part}, period=period, note=note)

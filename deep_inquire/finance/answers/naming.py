@@ -1,0 +1,229 @@
+"""Which facts are the line that some words name: a segment of a metric, or any printed line.
+
+Every word asked for must describe the fact, and every word that narrows the fact must be asked for.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from deep_inquire.facts.metrics import Metric
+from deep_inquire.facts.tables.labels import is_whole
+from deep_inquire.facts.tables.layout import TOTAL, bare, compares
+from deep_inquire.facts.tags import words_of_tag
+from deep_inquire.facts.vocabulary import METRICS, Terms, terms_of
+from deep_inquire.finance.answers.library import Held
+from deep_inquire.text.caches import while_busy
+from deep_inquire.types.requests import Breakdown
+
+_IDLE = terms_of("total segment segments net gaap amount business division region expense")
+# The vocabulary takes these for one qualifier, but each names a different measure.
+_BASES = re.compile(r"(?i)organic|constant.currency|pro.?forma|underlying")
+_GROUPING = terms_of("by reportable operating product products category geography geographic type")
+_AXES: dict[Breakdown, tuple[str, ...]] = {
+    "segment": ("StatementBusinessSegmentsAxis", "SubsegmentsAxis"),
+    "product": ("ProductOrServiceAxis",),
+    "region": ("StatementGeographicalAxis",),
+}
+_TITLES: dict[Breakdown, str] = {
+    "segment": "segment|division",
+    "product": "product|categor",
+    "region": "geograph|region|countr",
+}
+
+Rank = tuple[int, ...]
+
+
+@while_busy(50_000)
+def words_in(text: str) -> Terms:
+    bases = {re.sub(r"\W", "", base.lower()) for base in _BASES.findall(text)}
+    return terms_of(text) - _IDLE | bases
+
+
+def concept_of(metric: Metric) -> Terms:
+    return frozenset([f"@{metric.family or metric.name}"])
+
+
+class Names:
+    def __init__(self, facts: Sequence[Held], company: Sequence[str]) -> None:
+        self._facts = facts
+        self._company = words_in(" , ".join(company))  # "Google Cloud" is Google's "Cloud"
+
+    def matches(self, metric: Metric | None, words: str, wording: str) -> list[tuple[Rank, Held]]:
+        """Each with its rank, which is lowest for the best."""
+        own = words_in(words) - self._company or words_in(words)
+        asked = own | (concept_of(metric) if metric else frozenset())
+        exact = {_letters(wording), _letters(words)} - {""}
+        wants_segment = "segment" in words.lower()
+        found = []
+        for held in self._facts if own else ():
+            fact = held.fact
+            if own.isdisjoint(_described(fact.path, fact.heading, fact.segment, fact.entity) | _around(held)):
+                continue
+            if fact.basis == "forecast" or (
+                fact.basis == "adjusted" and not _is_adjusted(asked, fact.label, fact.heading)
+            ):
+                continue
+            if metric and (fact.unit == "%") != (metric.unit == "%"):
+                continue
+            tier = (
+                self._by_tags(held, asked, metric) if fact.axes else _by_labels(held, asked, metric, self._company)
+            )
+            if tier is not None:
+                is_segment = any(axis.startswith(_AXES["segment"]) for axis in fact.axes)
+                is_exact = not exact.isdisjoint((_letters(bare(fact.label)), _letters(fact.segment)))
+                rank = (
+                    wants_segment and not is_segment,
+                    not is_exact, not held.statement, tier, fact.unit == "%",
+                    not TOTAL.match(fact.label),
+                )
+                found.append((tuple(map(int, rank)), held))
+        return found
+
+    def _by_tags(self, held: Held, asked: Terms, metric: Metric | None) -> int | None:
+        fact = held.fact
+        if metric and fact.metric == metric.name:
+            line = concept_of(metric)
+        else:  # by the name of its row, in a part of the company that is asked for too
+            line = words_in(bare(fact.label)) if fact.row is not None else frozenset()
+            if not line or not line <= asked or (metric and fact.metric):
+                return None
+        idle = self._company - asked
+        members = {
+            axis: words_in(words_of_tag(axis.partition("=")[2])) - line - idle for axis in fact.axes
+        }
+        named = [axis for axis, words in members.items() if words and words <= asked]
+        covered = line.union(*(members[axis] for axis in named))
+        printed = (
+            {words_in(bare(text)) - line - idle for text in (*fact.path[-2:], fact.heading)}
+            if fact.row is not None
+            else set()
+        )
+        # The page may call a member something else, as "United States" for "US".
+        others = [words for words in printed if words and words <= asked and not words <= covered]
+        if covered.union(*others) != asked:
+            return None
+        unnamed = [axis for axis in fact.axes if axis not in named]
+        if len(others) >= len(unnamed):
+            return int(bool(others))
+        implied = named and all(self._is_implied(axis, named[0], fact.tag) for axis in unnamed)
+        return 2 if implied and not others else None
+
+    def _is_implied(self, axis: str, named: str, tag: str) -> bool:
+        """A product that is sold by one segment alone need not be asked for with that segment."""
+        kind = axis.partition("=")[0]
+        is_parent = kind == _AXES["segment"][0] and not named.startswith(_AXES["region"])
+        return is_parent and self._beside[tag, named, kind] == {axis}
+
+    @cached_property
+    def _beside(self) -> dict[tuple[str, str, str], set[str]]:
+        found = defaultdict(set)
+        for fact in (held.fact for held in self._facts if len(held.fact.axes) > 1):
+            for one in fact.axes:
+                for other in fact.axes:
+                    found[fact.tag, one, other.partition("=")[0]].add(other)
+        return found
+
+    def parts(self, metric: Metric, by: Breakdown) -> dict[str, list[Held]]:
+        """The company's segments, products or regions, by name, each with its facts of `metric`."""
+        found: defaultdict[str, list[Held]] = defaultdict(list)
+        names: dict[tuple[str, ...], str] = {}
+        own = [
+            h
+            for h in self._facts
+            if h.fact.metric == metric.name and h.fact.segment and not h.fact.basis
+        ]
+        for held in own:
+            axes = held.fact.axes
+            if axes and all(axis.startswith(_AXES[by]) for axis in axes):
+                found[names.setdefault(axes, part_name(held))].append(held)
+        for held in own if not found else ():
+            table = held.passage.table
+            title = f"{held.passage.heading.rpartition(' › ')[2]} {' '.join(table.caption) if table else ''}"
+            if not held.fact.tag and re.search(
+                _TITLES[by], f"{title} {held.fact.path[0]}", re.IGNORECASE
+            ):
+                found[held.fact.segment].append(held)
+        return found
+
+
+@while_busy(50_000)
+def _described(path: tuple[str, ...], *texts: str) -> Terms:
+    return words_in(" , ".join((*path, *texts)))
+
+
+def _around(held: Held) -> Terms:
+    table = held.passage.table
+    return _described(table.caption[-2:] if table else (), held.passage.heading)
+
+
+def part_name(held: Held) -> str:
+    """A segment as the page prints it, where the page and the tag can be told to agree."""
+    fact = held.fact
+    if not fact.axes or fact.row is None:
+        return fact.segment
+    printed = [text for text in map(bare, (*reversed(fact.path), fact.heading)) if text]
+    members = [words_of_tag(axis.partition("=")[2]) for axis in fact.axes]
+    if len(members) == 1 and len(members[0]) < 3 and printed and not words_in(printed[0]) & METRICS:
+        return printed[0]  # a country's code
+    return ", ".join(
+        next((text for text in printed if _letters(text) == _letters(member)), member)
+        for member in members
+    )
+
+
+def _by_labels(held: Held, asked: Terms, metric: Metric | None, company: Terms) -> int | None:
+    fact, table = held.fact, held.passage.table
+    if fact.row is None:  # a sentence is a line only where its reader made sure of the metric
+        is_it = metric and fact.metric == metric.name
+        own = words_in(fact.segment) | words_in(fact.label) & {"@adjusted"}
+        return (
+            3
+            if metric and is_it and asked - words_in(fact.entity) == own | concept_of(metric)
+            else None
+        )
+    row = words_in(bare(fact.label))
+    column = frozenset() if is_whole(bare(fact.heading)) else words_in(bare(fact.heading))
+    needed = (row | column) - (company - asked)
+    if not needed <= asked or (compares(fact.heading) and not asked & terms_of("change growth")):
+        return None
+    groups = [words_in(bare(label)) for label in fact.path[:-1]]
+    known = words_in(bare(fact.heading)) | words_in(fact.segment) | words_in(fact.entity)
+    known |= concept_of(metric) if metric and fact.metric == metric.name else frozenset()
+    known |= {"@adjusted"} if fact.basis == "adjusted" else set()
+    # Outside the statements, "Restructuring" under "Deferred tax assets" is not the charge.
+    is_loose = groups and not (held.statement or fact.tag) and groups[-1] - asked - _GROUPING
+    if is_loose or words_in(fact.segment) - asked - company:
+        return None
+    if asked <= needed.union(known, *groups) and needed | known & asked:
+        return 0 if fact.tag else 1
+    titles = [held.passage.heading.rpartition(" › ")[2], *(table.caption[-2:] if table else ())]
+    title = [words for text in titles if (words := words_in(bare(text))) and words <= asked]
+    return 2 if title and asked <= needed.union(known, *groups, *title) else None
+
+
+def _is_adjusted(asked: Terms, *labels: str) -> bool:
+    return "@adjusted" in asked or any(
+        asked & terms_of("core comparable") & words_in(text) for text in labels
+    )
+
+
+@while_busy(20_000)
+def _letters(text: str) -> str:
+    return re.sub(r"\b(?:and|total)\b|s\b|[\W_]", "", text.lower())
+
+
+def listed_parts(facts: Sequence[Held], metric: Metric) -> Iterator[Held]:
+    """For a metric that is a list, such as each large customer's share of revenue."""
+    axis, benchmark = metric.listed_by
+    for held in facts:
+        fact = held.fact
+        kinds = {one.partition("=")[0] for one in fact.axes} - {axis, *_AXES["segment"]}
+        is_listed = any(one.startswith(axis) for one in fact.axes) and fact.metric == metric.name
+        if (
+            is_listed
+            and all("Concentration" in kind for kind in kinds)
+            and benchmark in fact.segment
+        ):
+            yield held
