@@ -117,7 +117,9 @@ def segment_questions(path: Path) -> Iterator[Question]:
         digits = re.sub(r"[^\d.]", "", tag.text_content())
         if digits and len(name) > 2:
             value = float(digits) * 10 ** int(tag.get("scale", 0)) * (-1 if tag.get("sign") else 1)
-            found.setdefault((re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])", " ", name), line), set()).add(value)
+            found.setdefault(
+                (re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])", " ", name), line), set()
+            ).add(value)
     company, rng = NAMES[path.name.partition("-")[0]], random.Random(1)
     for (segment, line), values in found.items():
         text = rng.choice(WORDINGS).format(company=company, segment=segment, line=line, year=year)

@@ -86,12 +86,12 @@ class FinanceTools:
             if signs.is_about_companies(question) or (query.request and query.request.companies):
                 found.extend(await inquire(question, query.request, lookup, tolerance))
             elif (
-                assistant and signs.names_a_company(question) and signs.asks_for_a_number(question)
+                assistant
+                and signs.names_a_company(question)
+                and signs.asks_for_a_number(question)
+                and (request := await assistant.read_request())
             ):
-                restated = await assistant.restate()
-                found.extend(
-                    await inquire(restated, None, lookup, tolerance) if restated else Findings()
-                )
+                found.extend(await inquire(question, request, lookup, tolerance))
         if held and not found.answered:
             library = Library(query.passages, figures=query.figures)
             own = await in_thread(answer_question, question, query.request, library, lookup.today)

@@ -5,12 +5,15 @@ import re
 from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import replace
+from datetime import date
 from typing import Any, Literal
 
 import json_repair
 from pydantic import BaseModel, ValidationError
 
 from deep_inquire.errors import LimitReached
+from deep_inquire.facts.request.drafts import FigureDraft, validated
+from deep_inquire.finance.model.figures_prompt import figures_prompt
 from deep_inquire.llm import BadReply, ModelError
 from deep_inquire.planner.run import Run
 from deep_inquire.planner.splitting import HOP, routed, split_by_rules, standalone, with_tool
@@ -31,6 +34,7 @@ class PlannedStep(BaseModel):
     kind: StepKind = "qualitative"
     tool: Literal["search", "scholar", "finance"] = "search"
     depends_on: list[int] = []
+    figures: list[FigureDraft] = []
 
 
 class ResearchPlan(BaseModel):
@@ -62,7 +66,10 @@ def tidy(text: str) -> str:
 
 async def _ask_model(run: Run, on_step: OnStep) -> Plan:
     most = run.settings.max_sub_questions
-    prompt = run.adviser.prompt("plan", most=most, conversation=_conversation(run))
+    prompt = run.adviser.prompt(
+        "plan", most=most, conversation=_conversation(run), figures=figures_prompt()
+    )
+    today = run.request.asked_at.date()
     text = ""
     announced: list[SubQuestion] = []
     try:
@@ -72,14 +79,18 @@ async def _ask_model(run: Run, on_step: OnStep) -> Plan:
         ):
             async for piece in pieces:
                 text += piece
-                if "{" in piece and (draft := _loose_object(text)).get("simple") is not True:
+                if (
+                    text.count('"question"') > len(announced) + 1
+                    and (draft := _loose_object(text)).get("simple") is not True
+                ):
                     # A step is whole once the one after it has begun.
-                    finished = _steps(_loose_object(text[: text.rindex("{")]), most)
+                    before = text[: text.rfind('"question"')].rstrip("{ \n")
+                    finished = _steps(_loose_object(before), most, today)
                     for step in finished[len(announced) :]:
                         announced.append(step)
                         on_step(step)
         draft = _loose_object(text)
-        if not (steps := _steps(draft, most)):
+        if not (steps := _steps(draft, most, today)):
             raise BadReply("Its reply was not a plan in JSON.")
     except (ModelError, LimitReached, TimeoutError) as error:
         cause = run.adviser.give_up(error)
@@ -107,14 +118,14 @@ def _loose_object(text: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _steps(draft: dict[str, Any], most: int) -> list[SubQuestion]:
+def _steps(draft: dict[str, Any], most: int, today: date) -> list[SubQuestion]:
     """The usable steps, renumbered, each depending only on steps before it."""
     written = draft.get("steps")
     steps: list[SubQuestion] = []
     numbers: dict[int, int] = {}
     for position, item in enumerate(written if isinstance(written, list) else [], 1):
         try:
-            planned = PlannedStep.model_validate(item)
+            planned = _planned(item)
         except ValidationError:
             continue
         question = HOP.sub(lambda m: f"#{numbers.get(int(m[1]), m[1])}", tidy(planned.question))
@@ -123,9 +134,20 @@ def _steps(draft: dict[str, Any], most: int) -> list[SubQuestion]:
         if planned.kind != "analytical" and repeats(question, (s.question for s in steps)):
             continue
         step = _checked(routed(len(steps) + 1, question), planned, numbers)
+        if planned.figures and not HOP.search(question):
+            step = replace(step, request=validated(planned.figures, question, today))
         numbers[position] = step.number
         steps.append(step)
     return steps
+
+
+def _planned(item: Any) -> PlannedStep:
+    try:
+        return PlannedStep.model_validate(item)
+    except ValidationError:
+        if not isinstance(item, dict) or "figures" not in item:
+            raise
+        return PlannedStep.model_validate({**item, "figures": []})  # rules read them instead
 
 
 def _checked(by_rules: SubQuestion, planned: PlannedStep, numbers: dict[int, int]) -> SubQuestion:

@@ -31,7 +31,7 @@ def merge_answers(
 
 
 def answers_of(results: Iterable[StepResult], figures: Sequence[Figure]) -> tuple[Answer, ...]:
-    """Those of the plan's own steps, each with its figure's key. Follow-ups are not what was asked."""
+    """Those of the plan's own steps, not of their follow-ups, each with its figure's key."""
     keys = {figure.id: figure.key for figure in figures}
     planned = (result for result in results if result.sub_question.parent is None)
     answers = [answer for result in planned for answer in result.answers]

@@ -166,7 +166,7 @@ async def test_a_table_with_a_row_for_each_company_and_year_answers_for_each(ask
     assert {name: figure.value for name, figure in growth.items()} == {"Apple": 25, "Nvidia": 100}
     assert str(growth["Apple"].period.start) == "2024-09-29"
     assert 250_000_000 in [figure.value for figure in reply.figures]
-    assert reply.missing == ("Tesla revenue",)
+    assert "no document here is about Tesla" in reply.answers[-1].missing
 
 
 @pytest.mark.parametrize(
@@ -228,8 +228,10 @@ async def test_the_model_writes_python_on_given_numbers_only(serve, ask, code, v
         assert "37, which is not in the evidence" in reply.problems[0].message
 
 
-async def test_the_model_restates_only_what_the_rules_cannot_read(serve, sec, ask):
-    request = json.dumps({"tickers": ["ACME"], "metrics": ["revenue"], "period": "FY2023"})
+async def test_the_model_reads_only_what_the_rules_cannot_read(serve, sec, ask):
+    request = json.dumps(
+        {"figures": [{"companies": ["ACME"], "line": "revenue", "period": "FY2023"}]}
+    )
     serve(Rig(lambda chat: Reply(request)), DEEP_INQUIRE_FINANCE="sec")
     assert (await ask("Acme revenue in 2023")).usage.calls == 0
     reply = await ask("How much did ACME bring in the year before last?")

@@ -56,8 +56,8 @@ async def test_companies_are_lined_up_by_calendar(sec, ask, question):
         ("Acme revenue CAGR from 2022 to 2024", "revenue_cagr", "30.21721"),
         ("Acme revenue growth between 2022 and 2024", "revenue_growth", "69.565217"),
         ("Acme's sequential revenue growth last quarter", "revenue_growth_qoq", "5"),
-        ("Acme revenue in the first half of 2024", "revenue_total", "370000000"),
-        ("Acme revenue for the nine months ended September 30, 2024", "revenue_total", "570000000"),
+        ("Acme revenue in the first half of 2024", "revenue", "370000000"),
+        ("Acme revenue for the nine months ended September 30, 2024", "revenue", "570000000"),
         ("Acme revenue for the three months ended September 30, 2024", "revenue", "200000000"),
         ("Globex revenue in calendar 2023", "revenue", "2220000000"),
         ("Acme's FY23 net income % margin, by the cash flow statement", "net_margin", "10"),
@@ -115,7 +115,7 @@ async def test_an_ifrs_filer_keeps_its_currency_and_a_loss_has_no_growth(serve, 
     serve(SecServer(filers=[filer]))
     reply = await ask("EURO net income growth")
     assert [(f.value, f.unit, f.basis) for f in reply.figures] == [(8, "EUR", "IFRS")]
-    assert "not meaningful" in reply.notes[0]
+    assert "not meaningful" in reply.answers[0].missing
 
 
 async def test_earnings_per_share_follow_a_reverse_split(serve, ask):

@@ -1,7 +1,6 @@
 from datetime import date, timedelta
 
 import pytest
-from deep_inquire.finance.request import read_request
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,6 +12,7 @@ from deep_inquire.facts.periods.calendars import (
     calendar_quarter,
 )
 from deep_inquire.facts.periods.ranges import read_when
+from deep_inquire.facts.request.reading import read_request
 from deep_inquire.facts.request.signs import is_numerical, needs_arithmetic
 
 
@@ -71,14 +71,14 @@ def test_arithmetic_is_told_from_reading():
     ],
 )
 def test_a_metric_is_read_in_its_context(question, metrics):
-    assert [metric.name for metric in read_request(question, [], date.today()).metrics] == metrics
+    assert [one.terms[0].metric for one in read_request(question, date.today()).asked] == metrics
 
 
 @pytest.mark.parametrize(
     ("question", "lacking"),
     [
         ("Acme's revenue per share", "per share"),
-        ("Acme's rent as a percent of revenue", "share of"),
+        ("Acme's rent as a percent of revenue", "rent as a percent of revenue"),
     ],
 )
 async def test_a_total_does_not_pass_for_what_was_asked_of_it(sec, ask, question, lacking):

@@ -98,7 +98,9 @@ def envelopes(given):
             assert isinstance(messages.decode(sent, type(body)).body, type(body))
     if isinstance(given, dict):
         assert isinstance(Reply(opens_in_thought=False).read(given), str)
-        assert all(n < step.number for step in _steps(given, 5) for n in step.depends_on)
+        assert all(
+            n < step.number for step in _steps(given, 5, date(2025, 1, 1)) for n in step.depends_on
+        )
 
 
 def assert_no_markup(markdown):

@@ -111,7 +111,7 @@ async def test_a_sentence_that_two_sites_state_is_quoted_once_and_cites_both():
 
     assert run.markdown.count(sentence) == 1
     assert f"{sentence}” [1] (also [2])" in run.markdown
-    assert run.claims[0].confidence == "high"
+    assert run.claims[0].confidence == "medium"  # code cannot tell that it is what was asked
 
 
 async def test_quoted_text_cannot_become_markup_or_a_citation():

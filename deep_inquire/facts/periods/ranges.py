@@ -29,6 +29,7 @@ _CODE = re.compile(r"(?i)(?<![a-z])(?:f?[qh][1-4]|(?<!\d)[1-4][qh]|[fc]y)(?:fy)?
 _TRAILING = re.compile(
     r"\b(?:ttm|ltm|trailing(?! \w+ (?:quarter|year))|(?:12|twelve)[ -]months?)\b"
 )
+_TO_DATE = re.compile(r"\bytd\b|year[ -]to[ -]date|this year|今年")
 _QUARTERLY = re.compile(r"quarter(?![ -]o(?:ver|n)[ -]quarter)|\bq[1-4]|qoq|three months|季度")
 _ANNUAL = re.compile(r"annual|yearly|(?:each|every|per|by|full|fiscal)[ -]year|year.end")
 _SEVERAL = re.compile(
@@ -37,7 +38,8 @@ _SEVERAL = re.compile(
 _RANGE = re.compile(r"\s*(?:-|–|to|through|until|till|至|到)\s*(?:the |fiscal |calendar |year )*")
 _MONTHS_IN = {"year": 12, "quarter": 3, "month": 1}
 _RECENT = re.compile(
-    rf"(?i)\b(?:in|over|during|from|within) the (?:last|past) (?:({_COUNT}) )?(day|week|month)s?\b|\b(?:today|yesterday|this (week|month))\b|\b(?:last|past) (?:24|48) hours\b"
+    rf"(?i)\b(?:in|over|during|from|within) the (?:last|past) (?:({_COUNT}) )?(day|week|month)s?\b"
+    r"|\bthis (week|month)\b|\b(?:last|past) (?:24|48) hours\b"
 )
 
 
@@ -49,7 +51,9 @@ def named_periods(question: str) -> list[Named]:
 def time_spans(question: str) -> list[tuple[int, int]]:
     """Where a question speaks of time."""
     lowered = question.lower() if len(question.lower()) == len(question) else question
-    lengths = (m for pattern in (_LAST, _LENGTH, _TRAILING) for m in pattern.finditer(lowered))
+    lengths = (
+        m for pattern in (_LAST, _LENGTH, _TRAILING, _TO_DATE) for m in pattern.finditer(lowered)
+    )
     spans = [(named.start, named.end) for named in named_periods(question)]
     return spans + [(m.start(), m.end() + lowered.startswith("s", m.end())) for m in lengths]
 
@@ -81,7 +85,7 @@ def read_when(question: str, today: date) -> Timeframe:
         count=(_NUMBERS.get(said) or max(1, int(said)) if said else 1) if length else None,
         unit=length["unit"] if length else "",
         months=months,
-        year_to_date=bool(re.search(r"\bytd\b|year[ -]to[ -]date|this year|今年", text)),
+        year_to_date=bool(_TO_DATE.search(text)),
         several=bool(_SEVERAL.search(text)),
         fiscal=bool(re.search(r"fiscal|(?<![a-z])fy", text)),
         calendar=bool(re.search(r"calendar|\bcy ?\d", text)),
@@ -126,7 +130,7 @@ def _with_years(points: list[Point]) -> Iterator[Point]:
 
 def recent_since(question: str, today: date) -> date | None:
     """The first day of "the past week" and its like."""
-    if not (found := _RECENT.search(question)):
+    if not (found := _RECENT.search(question)) or _TRAILING.search(question.lower()):
         return None
     count, unit = (found[1] or "1").lower(), (found[2] or found[3] or "day").lower()
     days = (_NUMBERS.get(count) or int(count)) * {"day": 1, "week": 7, "month": 31}[unit]

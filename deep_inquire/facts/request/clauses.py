@@ -14,8 +14,10 @@ Span = tuple[int, int]
 
 _DIRECTIONS, _LIMITING = listed("directions"), listed("limiting")
 _STATEMENT = (
-    r"(?:the |its )?(?:consolidated )?(?:(?:cash flows?|income|p&l|financial) statements?|p&l"
-    r"|statements? of (?:cash flows?|income|operations|earnings|financial position)|balance sheets?)"
+    r"(?:the |its )?(?:consolidated )?"
+    r"(?:(?:cash flows?|income|p&l|financial) statements?|p&l"
+    r"|statements? of (?:cash flows?|income|operations|earnings|financial position)"
+    r"|balance sheets?)"
 )
 _WHERE = re.compile(rf"(?i)[(\[](?:from|in|per) {_STATEMENT}[)\]]|\b{_STATEMENT}")
 _IN_UNITS = re.compile(
@@ -27,8 +29,10 @@ _CLAUSE_BREAK = re.compile(rf"(?i)[,:] (?={_ASKS}|(?:based on|using|according to
 _DEFINITIONS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        r"(?:define|defining|calculate|compute|take) (?P<name>.+?) (?:as|(?P<from>using)):? (?P<body>.+)",
-        r"(?:where )?(?P<name>.+?)(?: is (?:defined|calculated|computed) as:?| equals| ?=) (?P<body>.+)",
+        r"(?:define|defining|calculate|compute|take) (?P<name>.+?)"
+        r" (?:as|(?P<from>using)):? (?P<body>.+)",
+        r"(?:where )?(?P<name>.+?)"
+        r"(?: is (?:defined|calculated|computed) as:?| equals| ?=) (?P<body>.+)",
     )
 ]
 _INLINE = re.compile(

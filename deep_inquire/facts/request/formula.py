@@ -60,7 +60,9 @@ def read_term(question: str, tokens: Sequence[Token]) -> Term:
     words = words.strip(" ,&").removesuffix(" and")
     wording = question[named[0].start : named[-1].end]
     if metric and words and metric is named[0]:  # "revenue that Apple reported for Japan"
-        wording = f"{words} {question[metric.start : metric.end]}{' guidance' * (basis == 'forecast')}"
+        wording = (
+            f"{words} {question[metric.start : metric.end]}{' guidance' * (basis == 'forecast')}"
+        )
     return Term(wording=wording, metric=metric.value if metric else "", words=words, basis=basis)
 
 

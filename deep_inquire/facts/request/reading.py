@@ -62,6 +62,11 @@ def read_request(
     )
 
 
+def read_line(text: str, today: date) -> list[Asked]:
+    """The words for a line or a formula alone, in which no name is taken for a company."""
+    return list(_Reader(Clauses(text, [(0, len(text))]), [], today).asked())
+
+
 class _Reader:
     def __init__(self, clauses: Clauses, companies: list[Mention], today: date) -> None:
         self._clauses, self._today = clauses, today
@@ -196,13 +201,15 @@ class _Reader:
         self, content: list[Token], when: Timeframe, operations: list[Operation]
     ) -> Iterator[tuple[Formula, tuple[Term, ...]]]:
         cut = next((n for n, token in enumerate(content) if token.is_("excluding")), len(content))
-        if cut < len(content) and not any(t.kind == "metric" or t.is_("margin") for t in content[:cut]):
+        if cut < len(content) and not any(
+            t.kind == "metric" or t.is_("margin") for t in content[:cut]
+        ):
             content[cut], cut = replace(content[cut], kind="word"), len(content)  # "Asia ex Japan"
         excluded = tuple(read_term(self._text, part) for part in _split(content[cut + 1 :]))
         content = _with_inner_operations(content[:cut], when, operations)
         margin = next((n for n, token in enumerate(content) if token.is_("margin")), None)
         if margin is not None and not any(token.kind == "metric" for token in content):
-            # Alone, "margins" are all three. After other words it ends a name: "net interest margin".
+            # "Margins" are all three. After other words "margin" ends a name: net interest margin.
             content[margin] = replace(content[margin], kind="word", value="margin")
             rest = [token for token in content if token is not content[margin]]
             term = read_term(self._text, rest) if any(t.kind in _NAMING for t in rest) else None
@@ -241,7 +248,7 @@ def _trimmed(tokens: list[Token]) -> list[Token]:
 def _with_inner_operations(
     content: list[Token], when: Timeframe, operations: list[Operation]
 ) -> list[Token]:
-    """Keeps "average" and "change" where they are part of a formula, and takes them off the list."""
+    """Keeps "average" and "change" inside a formula, and takes them off `operations`."""
     kept = []
     seen_arithmetic = False
     for number, token in enumerate(content):
@@ -335,7 +342,12 @@ def _belongs_with(item: Sequence[Token], part: Sequence[Token]) -> bool:
         any(t.kind == "metric" or t.is_("margin") for t in side) for side in (before, after)
     ]
     if all(has_metric):  # one metric twice is one line, as in "sales and services revenue"
-        return len(before) == 1 and after[0].kind == "word" and before[0].value == after[-1].value and before[0].end - before[0].start != after[-1].end - after[-1].start
+        return (
+            len(before) == 1
+            and after[0].kind == "word"
+            and before[0].value == after[-1].value
+            and before[0].end - before[0].start != after[-1].end - after[-1].start
+        )
     # "iPhone and Mac revenue", and "revenue from iPhone and Mac"
     if before[-1].kind == after[0].kind == "word":
         return True

@@ -85,7 +85,10 @@ def tokenize(
     tokens.sort(key=lambda token: token.start)
     edge = Token("arithmetic", "join", 0, 0)
     beside = zip([edge, *tokens], tokens, [*tokens[1:], edge], strict=False)
-    return [replace(token, kind="filler") if _is_idle(text, b, token, a) else token for b, token, a in beside]
+    return [
+        replace(token, kind="filler") if _is_idle(text, b, token, a) else token
+        for b, token, a in beside
+    ]
 
 
 def _is_idle(text: str, before: Token, token: Token, after: Token) -> bool:

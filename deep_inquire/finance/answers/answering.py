@@ -1,6 +1,5 @@
 """Each thing asked gets a figure from the company's own documents, or a reason."""
 
-from deep_inquire.facts.tags import words_of_tag
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -9,6 +8,7 @@ from datetime import date
 from deep_inquire.facts.metrics import OPENING, Metric, catalogue
 from deep_inquire.facts.request.reading import read_request
 from deep_inquire.facts.request.tokens import spelled_out
+from deep_inquire.facts.tags import words_of_tag
 from deep_inquire.finance.answers.books import Books, printed_metric
 from deep_inquire.finance.answers.excluding import line_excluding
 from deep_inquire.finance.answers.guidance import guidance
@@ -199,17 +199,10 @@ def _add_otherwise(found: Findings, asked: Asked, books: Books) -> None:
         return
     absent = list(_absent(asked, books))
     if asked.formula or absent != [term.wording]:
-        found.lack(
-            asked,
-            name,
-            f"it needs {' and '.join(absent) or 'lines of one period'}, which could not be identified in these documents",
-        )
+        needed = " and ".join(absent) or "its lines for one and the same period"
+        found.lack(asked, name, f"it needs {needed}, which could not be identified here")
     else:
-        found.lack(
-            asked,
-            name,
-            "it is not disclosed in these documents, or could not be identified in them",
-        )
+        found.lack(asked, name, "it is not disclosed in these documents, or not by that name")
 
 
 def _absent(asked: Asked, books: Books) -> Iterator[str]:
@@ -256,7 +249,7 @@ def _add_parts(found: Findings, asked: Asked, books: Books, metric: Metric | Non
     lines = [(one, series) for one in wholes if (series := _series(one, books)) and series.figures]
     if not lines:
         raise Incalculable(
-            f"no breakdown by {asked.by or 'name'} for that period could be identified in these documents"
+            f"these documents have no breakdown by {asked.by or 'name'} for that period"
         )
     newest = max(series.wanted[-1].end for _, series in lines)
     for one, series in lines:

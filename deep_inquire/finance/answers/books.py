@@ -1,16 +1,16 @@
 """One company's lines, from the documents that are held of it."""
 
-from decimal import Decimal
-from deep_inquire.facts.tags import words_of_tag
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from functools import cached_property
 
 from deep_inquire.facts.metrics import Metric, catalogue, printed_rank
 from deep_inquire.facts.periods.calendars import DAY, calendar_quarter, days_in
 from deep_inquire.facts.recipes import follow, tags_read
+from deep_inquire.facts.tags import words_of_tag
 from deep_inquire.finance.answers.library import Held, Holdings, recency
 from deep_inquire.finance.answers.naming import Names, Rank, part_name
 from deep_inquire.finance.compute.expression import Incalculable
@@ -152,7 +152,7 @@ class Books:
                 yield (4, fact.row is None), held
 
     def _may_stand_in(self, held: Held, metric: Metric) -> bool:
-        """Where a filing's statement lacks a line, one of that name in a note is somebody else's."""
+        """If a filing's statement lacks a line, one of that name in a note may be another's."""
         return (held.passage.url, metric.statement) not in self._statements
 
     @cached_property
@@ -187,7 +187,7 @@ class Books:
                 if other.fact.scale != first.fact.scale
                 else 0
             )
-            if abs(abs(other.fact.value or 0) - abs(first.fact.value or 0)) > step / 2:
+            if abs(_size(other) - _size(first)) > step / 2:
                 places = "; ".join(dict.fromkeys(map(_described, (first, other))))
                 raise Incalculable(f"several lines could be meant ({places})")
         figure = self.figure(replace(first, fact=replace(first.fact, metric=metric.name)), label)
@@ -237,7 +237,9 @@ class Books:
             whole = replace(parts[0], fact=replace(parts[0].fact, metric=metric.name))
             return with_note(self.figure(whole), reading.note)
         operands = {
-            f"x{n}": self.figure(replace(h, fact=replace(h.fact, row=None)), h.fact.label or words_of_tag(h.fact.tag))
+            f"x{n}": self.figure(
+                replace(h, fact=replace(h.fact, row=None)), h.fact.label or words_of_tag(h.fact.tag)
+            )
             for n, h in enumerate(parts)
         }
         signed = (f"{'+' if term.sign > 0 else '-'} x{n}" for n, term in enumerate(reading.terms))
@@ -264,12 +266,15 @@ def _is_summed(metric: Metric, label: str) -> bool:
     )
 
 
+def _size(held: Held) -> Decimal:
+    return abs(held.fact.value or Decimal(0))
+
+
 def _described(held: Held) -> str:
     fact, passage = held.fact, held.passage
     where = f"p. {passage.page}" if passage.page else passage.heading.rpartition(" › ")[2]
-    return f"“{', '.join(filter(None, (*fact.path[-2:], fact.segment * bool(fact.axes))))}” {fact.printed}, {where}".rstrip(
-        ", "
-    )
+    labels = ", ".join(filter(None, (*fact.path[-2:], fact.segment * bool(fact.axes))))
+    return f"“{labels}” {fact.printed}, {where}".rstrip(", ")
 
 
 def _months(period: Period) -> int:

@@ -34,7 +34,7 @@ def line_excluding(asked: Asked, metric: Metric, books: Books, frequency: Freque
             )
             if not (is_cost and amount.name in ("operating_income", "operating_expenses")):
                 raise Incalculable(
-                    f"it is not plain how {part.wording} comes out of {amount.label}; give the formula"
+                    f"to take {part.wording} out of {amount.label}, give the formula"
                 )
             lines[name] = line(part.metric, "")
             top += f" {'+' if amount.profit else '-'} {name}"
@@ -55,9 +55,7 @@ def line_excluding(asked: Asked, metric: Metric, books: Books, frequency: Freque
         if not own.figures or (whole.family and not sales.figures):
             if not lines["amount"].figures:
                 return Line()
-            raise Incalculable(
-                f"the part of {amount.label} that is {part.wording} could not be identified in these documents"
-            )
+            raise Incalculable(f"the {amount.label} of {part.wording} could not be identified here")
         lines[name] = own
         top += f" - {name}"
         if whole.family:

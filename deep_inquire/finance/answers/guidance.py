@@ -1,10 +1,10 @@
 """What a company last said that it expects, from the sentences of its releases and filings."""
 
-from itertools import chain
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from itertools import chain
 
 from deep_inquire.facts.metrics import catalogue
 from deep_inquire.facts.vocabulary import METRICS, Terms, terms_of
@@ -22,8 +22,8 @@ from deep_inquire.types.requests import Asked
 _MOST_DOCUMENTS = 4
 _SUPERSEDED = re.compile(r"(?i)\b(?:previous(?:ly)?|prior|from)\W*(?:\w+\W+){0,3}$")
 _PHRASING = terms_of(
-    "guidance outlook expects expect now deliver raises raise initiates maintains reiterates lowers "
-    "updates continues increase growth result range previously be approximately"
+    "guidance outlook expects expect now deliver raises raise initiates maintains reiterates "
+    "lowers updates continues increase growth result range previously be approximately"
 )
 
 
@@ -37,7 +37,9 @@ def guidance(books: Books, asked: Asked) -> list[Figure]:
         for filing in books.holdings.filings
         if filing.cover.identity.form in ("release", "8-K")
     ]
-    for passages in chain((read() for read in sources[:_MOST_DOCUMENTS]), [books.holdings.passages]):
+    for passages in chain(
+        (read() for read in sources[:_MOST_DOCUMENTS]), [books.holdings.passages]
+    ):
         stated = [
             (p, one)
             for p in passages
@@ -84,7 +86,7 @@ def _fits(one: WordedFact, unit: str, asked: Asked) -> bool:
 
 
 def _period(one: WordedFact, passage: Passage) -> When | None:
-    """A "full year" with no number is the year under way, or after a year's last quarter the next."""
+    """An unnamed "full year" is the one under way, or after a last quarter the next."""
     identity, periods = passage.identity, one.said.periods
     if len(periods) != 1:
         return None

@@ -168,7 +168,7 @@ class Library:
         return self._loaded[filing]
 
     def _is_about(self, passage: Passage, names: Sequence[str]) -> bool:
-        """A document that does not say whose it is must name the company, and be titled for no other."""
+        """A document that does not say whose it is must name this company, and no other."""
         if passage.identity.company:
             return is_called(names, passage.identity.company)
         directory = directory_of({names[0]: tuple(names[1:])})

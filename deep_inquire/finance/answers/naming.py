@@ -59,7 +59,10 @@ class Names:
         found = []
         for held in self._facts if own else ():
             fact = held.fact
-            if own.isdisjoint(_described(fact.path, fact.heading, fact.segment, fact.entity) | _around(held)):
+            if own.isdisjoint(
+                _described(fact.path, fact.heading, fact.segment, fact.entity)
+                | _described(_titles(held))
+            ):
                 continue
             if fact.basis == "forecast" or (
                 fact.basis == "adjusted" and not _is_adjusted(asked, fact.label, fact.heading)
@@ -68,14 +71,21 @@ class Names:
             if metric and (fact.unit == "%") != (metric.unit == "%"):
                 continue
             tier = (
-                self._by_tags(held, asked, metric) if fact.axes else _by_labels(held, asked, metric, self._company)
+                self._by_tags(held, asked, metric)
+                if fact.axes
+                else _by_labels(held, asked, metric, self._company)
             )
             if tier is not None:
                 is_segment = any(axis.startswith(_AXES["segment"]) for axis in fact.axes)
-                is_exact = not exact.isdisjoint((_letters(bare(fact.label)), _letters(fact.segment)))
+                is_exact = not exact.isdisjoint(
+                    (_letters(bare(fact.label)), _letters(fact.segment))
+                )
                 rank = (
                     wants_segment and not is_segment,
-                    not is_exact, not held.statement, tier, fact.unit == "%",
+                    not is_exact,
+                    not held.statement,
+                    tier,
+                    fact.unit == "%",
                     not TOTAL.match(fact.label),
                 )
                 found.append((tuple(map(int, rank)), held))
@@ -139,11 +149,8 @@ class Names:
             if axes and all(axis.startswith(_AXES[by]) for axis in axes):
                 found[names.setdefault(axes, part_name(held))].append(held)
         for held in own if not found else ():
-            table = held.passage.table
-            title = f"{held.passage.heading.rpartition(' › ')[2]} {' '.join(table.caption) if table else ''}"
-            if not held.fact.tag and re.search(
-                _TITLES[by], f"{title} {held.fact.path[0]}", re.IGNORECASE
-            ):
+            title = " ".join((*_titles(held), held.fact.path[0]))
+            if not held.fact.tag and re.search(_TITLES[by], title, re.IGNORECASE):
                 found[held.fact.segment].append(held)
         return found
 
@@ -153,9 +160,10 @@ def _described(path: tuple[str, ...], *texts: str) -> Terms:
     return words_in(" , ".join((*path, *texts)))
 
 
-def _around(held: Held) -> Terms:
+def _titles(held: Held) -> tuple[str, ...]:
+    """The heading of its section, and the last lines of its table's caption."""
     table = held.passage.table
-    return _described(table.caption[-2:] if table else (), held.passage.heading)
+    return held.passage.heading.rpartition(" › ")[2], *(table.caption[-2:] if table else ())
 
 
 def part_name(held: Held) -> str:
@@ -174,7 +182,7 @@ def part_name(held: Held) -> str:
 
 
 def _by_labels(held: Held, asked: Terms, metric: Metric | None, company: Terms) -> int | None:
-    fact, table = held.fact, held.passage.table
+    fact = held.fact
     if fact.row is None:  # a sentence is a line only where its reader made sure of the metric
         is_it = metric and fact.metric == metric.name
         own = words_in(fact.segment) | words_in(fact.label) & {"@adjusted"}
@@ -198,8 +206,7 @@ def _by_labels(held: Held, asked: Terms, metric: Metric | None, company: Terms) 
         return None
     if asked <= needed.union(known, *groups) and needed | known & asked:
         return 0 if fact.tag else 1
-    titles = [held.passage.heading.rpartition(" › ")[2], *(table.caption[-2:] if table else ())]
-    title = [words for text in titles if (words := words_in(bare(text))) and words <= asked]
+    title = [words for text in _titles(held) if (words := words_in(bare(text))) and words <= asked]
     return 2 if title and asked <= needed.union(known, *groups, *title) else None
 
 

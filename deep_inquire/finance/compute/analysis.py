@@ -1,9 +1,9 @@
 """From the lines that were fetched to the figures that a question asks for."""
 
-from itertools import pairwise
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from itertools import pairwise
 
 from deep_inquire.facts.metrics import Metric
 from deep_inquire.facts.periods.calendars import add_months, near

@@ -1,6 +1,5 @@
 """A fact becomes a figure when it is cited or computed from."""
 
-from deep_inquire.text.caches import while_busy
 import re
 from datetime import date
 from pathlib import PurePosixPath
@@ -9,6 +8,7 @@ from deep_inquire.facts.metrics import catalogue
 from deep_inquire.facts.periods.calendars import DAY, add_months, calendar_quarter, calendar_year
 from deep_inquire.facts.tables.plain import printed_number
 from deep_inquire.finance.compute.formulas import new_figure
+from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import units_of
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import Fact, When

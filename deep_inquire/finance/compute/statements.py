@@ -26,8 +26,14 @@ def metric_asked(asked: Asked, printed: Metric | None = None) -> Metric:
         return first
     kinds = {metric.kind for metric in metrics if metric}
     divides = re.search(r"/ \(*(?:opening_)?x", asked.formula)
+    lines = (term.wording if term.words else term.metric for term in asked.terms)
+    name = (
+        "_to_".join(lines)
+        if asked.formula.startswith("x0 / x1") and not asked.terms[2:]
+        else asked.label
+    )
     return Metric(
-        name=re.sub(r"\W+", "_", asked.label.lower()).strip("_"),
+        name=re.sub(r"\W+", "_", name.lower()).strip("_"),
         label=asked.label,
         kind="ratio" if divides else first.kind if len(kinds) == 1 else "flow",
         unit=asked.unit or ("" if divides else first.unit),
@@ -142,7 +148,8 @@ def _rolled(years: tuple[Figure, ...], quarters: Line) -> Iterator[tuple[object,
                 f for f in starting[1] if _months(f) == _months(now) and f.unit == year.unit
             ):
                 whole = Period(start=period_of(then).end + DAY, end=period_of(now).end)
-                note = f"{period_of(year).label}, plus {period_of(now).label}, less {period_of(then).label}"
+                names = (period_of(figure).label for figure in (year, now, then))
+                note = "derived as {}, plus {}, less {}".format(*names)
                 operands = {"year": year, "now": now, "then": then}
                 yield whole.end, derive("year + now - then", operands, period=whole, note=note)
 

@@ -1,4 +1,4 @@
-"""The three things that the model may do here: restate a question, write code, choose tools."""
+"""The three things that the model may do here: read a question, write code, choose tools."""
 
 import re
 from decimal import Decimal
@@ -6,13 +6,15 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from deep_inquire.facts.metrics import catalogue
+from deep_inquire.facts.request.drafts import FigureDraft, validated
 from deep_inquire.finance.compute.analysis import Findings
 from deep_inquire.finance.compute.formulas import describe, new_figure
 from deep_inquire.finance.compute.sandbox import CodeFailed, code_passage, run_python
+from deep_inquire.finance.model.figures_prompt import figures_prompt
 from deep_inquire.llm import Meter, ModelClient, Prompt, load_prompt
 from deep_inquire.text.numbers import find_quantities, plain
 from deep_inquire.types.figure_queries import FigureQuery
+from deep_inquire.types.requests import Request
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
@@ -22,9 +24,7 @@ _CONSTANTS = frozenset(map(Decimal, ("0.5", *range(13), 52, 252, 360, 365, "365.
 
 
 class FigureRequest(BaseModel):
-    tickers: list[str]
-    metrics: list[str]
-    period: str
+    figures: list[FigureDraft]
 
 
 class Program(BaseModel):
@@ -50,14 +50,10 @@ class Assistant:
         self._query = query
         self.meter = Meter(query.allowance)
 
-    async def restate(self) -> str:
-        """The question in words that the rules know; empty if no metric answers it."""
-        request = await self._ask("restate", FigureRequest, metrics=", ".join(catalogue()))
-        metrics = [name.replace("_", " ") for name in request.metrics if name in catalogue()]
-        if not (metrics and request.tickers):
-            return ""
-        tickers = ", ".join(f"${ticker.lstrip('$')}" for ticker in request.tickers)
-        return f"{tickers}: stock {', '.join(metrics)}, {request.period}"
+    async def read_request(self) -> Request | None:
+        """For a question that the rules cannot read, and that no plan has read."""
+        draft = await self._ask("request", FigureRequest, figures=figures_prompt())
+        return validated(draft.figures, self._query.question, self._query.now.date())
 
     async def choose_tools(self, tools: str) -> list[ToolCall]:
         chosen = await self._ask("choose_tools", ToolCalls, tools=tools, most=MOST_TOOL_CALLS)
