@@ -123,6 +123,15 @@ def test_the_text_above_a_table_does_not_make_its_total_a_row():
     assert claim("Foodservice sales were $4,341.8m in 2018 [E1].", gate).right == "$1,054.8 million"
 
 
+def test_a_total_is_not_the_line_of_the_same_name():
+    gate = gate_for(
+        "(in thousands)\n| | 2019 |\n|---|---|\n| Deferred taxes | $87,011 |\n"
+        "| Other assets | 18,111 |\n| Total other assets | $105,122 |"
+    )
+    found = claim("Total other assets were $18,111k in 2019 [E1].", gate)
+    assert found.right == "$105,122 thousand"
+
+
 def test_a_list_is_dealt_out_in_its_order():
     gate = gate_for("In 2023, plants in Peru, Chile and Cuba made 50%, 27% and 18%, respectively.")
     assert claim("Plants in Chile made 18% in 2023 [E1].", gate).right == "27%"

@@ -186,7 +186,7 @@ def _rival(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Iterator
         for rival in fits
         if fact.kind == "cell"
         and own.own < rival.own
-        and (rival.own - own.own - PHRASING) & rival.fact.core
+        and (rival.own - own.own - (PHRASING - {"total"})) & rival.fact.core
         and rival.unsaid <= rival.fact.metrics
     ]
     for rival in best_of(by_label or fits)[:1]:
