@@ -95,7 +95,9 @@ class FinanceTools:
         if held and not found.answered:
             library = Library(query.passages, figures=query.figures)
             own = await in_thread(answer_question, question, query.request, library, lookup.today)
-            if own.figures or not found.answers:
+            # A page that code cannot read figures from may still state them, and is then quoted.
+            is_filed = any(passage.origin == "document" for passage in query.passages)
+            if own.figures or (is_filed and not found.answers):
                 found.answers, found.missing = [], []
                 found.extend(replace(own, passages=[]))
         computed = any(figure.headline and figure.formula for figure in found.figures)

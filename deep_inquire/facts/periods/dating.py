@@ -112,7 +112,7 @@ class Calendar:
         if not end:
             return Dated(replace(when, months=months) if not when.part else when)
         year, quarter = self._place(end)
-        told = is_balance or months == 3 or (when.day and not months)
+        told = is_balance or months == 3 or (not months and (when.day or quarter == 4))
         when = replace(
             when,
             year=year or when.year,

@@ -1,5 +1,6 @@
 """The words for one thing asked, as a formula over lines of the accounts."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -12,6 +13,7 @@ from deep_inquire.types.requests import Term
 
 _NAMING = ("metric", "word", "basis", "number")
 _DEEPEST = 20
+_ASKING = re.compile(r"(?i) (?:did|does|do|has|have|was|were|will) ")
 _REVENUE = Term(wording="revenue", metric="revenue")
 
 
@@ -59,6 +61,8 @@ def read_term(question: str, tokens: Sequence[Token]) -> Term:
             words += gap + question[token.start : token.end]
     words = words.strip(" ,&").removesuffix(" and")
     wording = question[named[0].start : named[-1].end]
+    if not metric and _ASKING.search(wording):  # "iPhone units did Apple sell"
+        wording = " ".join(question[token.start : token.end] for token in named)
     if metric and words and metric is named[0]:  # "revenue that Apple reported for Japan"
         wording = (
             f"{words} {question[metric.start : metric.end]}{' guidance' * (basis == 'forecast')}"
@@ -75,6 +79,17 @@ class _Parser:
 
     def formula(self) -> Formula:
         is_ratio = any(token.is_("ratio") for token in self._tokens)
+        divides = any(t.value in ("to", "/") and t.kind != "word" for t in self._tokens[1:-1])
+        if is_ratio and not divides:  # it ends a name: operating ratio, debt ratio
+            is_ratio = False
+            named = [t for t in self._tokens if t.kind in _NAMING]
+            if not (len(named) == 1 and _is_a_ratio(named[0])):
+                self._tokens = [
+                    replace(t, kind="word", value=self._question[t.start : t.end])
+                    if t.is_("ratio") or t.kind == "metric"
+                    else t
+                    for t in self._tokens
+                ]
         kept = (t for t in self._tokens if t.kind != "filler" or (is_ratio and t.value == "to"))
         self._tokens = [t for t in kept if not t.is_("ratio")]
         self._tokens = [
@@ -157,6 +172,10 @@ class _Parser:
         following = self._tokens[1:2]
         is_between_words = run and following and following[0].kind == "word"
         return self._tokens[0].is_("join") and bool(is_between_words)
+
+
+def _is_a_ratio(token: Token) -> bool:
+    return token.kind == "metric" and catalogue()[token.value].kind == "ratio"
 
 
 def _constant(digits: str) -> str:

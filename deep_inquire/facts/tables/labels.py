@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from deep_inquire.facts.metrics import Metric, metric_printed_as
 from deep_inquire.facts.tables.layout import TOTAL, BodyRow, Column, bare, unmarked
 from deep_inquire.facts.tables.records import Keys
-from deep_inquire.facts.vocabulary import Terms, listed, terms_of
+from deep_inquire.facts.vocabulary import METRICS, Terms, listed, terms_of
 from deep_inquire.text.caches import while_busy
 from deep_inquire.types.documents import Table
 from deep_inquire.types.facts import Basis
@@ -70,12 +70,19 @@ def name_rows(table: Table, rows: Sequence[BodyRow], keys: Keys) -> list[Naming]
             # A line that comes again under several labels is broken down by them.
             is_part = metric.segmented and len(groups_of[metric]) > 1 and not above
             namings.append(Naming(path, metric, group if is_part and not is_whole(group) else ""))
-        elif above and above.segmented and table.statement in ("", "income"):
+        elif above and _is_part_of(above, path[-1], table):
             row = bare(path[-1])
             namings.append(Naming(path, above, "" if is_whole(row) else TOTAL.sub("", row).strip()))
         else:
             namings.append(Naming(path))
     return namings
+
+
+def _is_part_of(above: Metric, label: str, table: Table) -> bool:
+    """Under "Cost of revenues", "Gross profit, automotive" is a line of its own."""
+    named = terms_of(label) & METRICS
+    is_other = named and not named & terms_of(above.label) and "@revenue" not in named
+    return above.segmented and table.statement in ("", "income") and not is_other
 
 
 def _path(row: BodyRow, keys: Keys) -> tuple[str, ...]:

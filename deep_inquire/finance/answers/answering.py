@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from typing import get_args
 
 from deep_inquire.facts.metrics import OPENING, Metric, catalogue
 from deep_inquire.facts.request.reading import read_request
@@ -20,7 +21,7 @@ from deep_inquire.finance.compute.expression import Incalculable
 from deep_inquire.finance.compute.formulas import flatten, period_of
 from deep_inquire.finance.compute.statements import line_asked, metric_asked
 from deep_inquire.finance.providers.base import Line
-from deep_inquire.types.requests import Asked, Frequency, Request, Term
+from deep_inquire.types.requests import Asked, Breakdown, Frequency, Request, Term
 
 _MOST_NAMED = 8  # companies, in a message
 _MOST_TRIED = 3  # companies, where the question names none
@@ -69,7 +70,7 @@ def _answer(asked: Asked, library: Library, shelves: dict[str, Books]) -> Findin
             found.lack(asked, name, f"“{name}” could be {' or '.join(companies[:_MOST_NAMED])}")
         elif not (holdings or holdings.passages):
             found.lack(asked, name, f"no document here is about {name}{_about(library)}")
-        else:
+        elif books_of(holdings) not in group:  # it may be named twice: Alphabet's Google Cloud
             group.append(books_of(holdings))
     answered = _of_companies(asked, group)
     answered.extend(found)
@@ -127,13 +128,20 @@ def _of_companies(asked: Asked, group: Sequence[Books]) -> Findings:
     asked = replace(asked, terms=tuple(replace(t, words=spelled_out(t.words)) for t in asked.terms))
     lines: list[Series] = []
     for books in group:
+        found.notes += (
+            f"{books.holdings.name} has a segment called “{term.words}” as well as a line of its "
+            f"income statement. The line is used; ask for “{term.words} segment” for the other."
+            for term in asked.terms
+            if term.words and "segment" not in term.words.lower()
+            if books.names.namesake(term.words)
+        )
         try:
             if asked.terms[0].basis == "forecast":
                 _add_guidance(found, asked, books)
             elif asked.by or (metrics and metrics[0].listed_by):
                 _add_parts(found, asked, books, metrics[0] if metrics else None)
             elif series := _series(asked, books):
-                lines.append(series)
+                lines.append(series if series.figures else _with_spans(series, asked, books))
             else:
                 _add_otherwise(found, asked, books)
         except Incalculable as error:
@@ -171,6 +179,16 @@ def _series(asked: Asked, books: Books) -> Series | None:
         replace(held[0], line=Line(), frequency=preferred),
     )
     return replace(analysis.choose(empty, asked, by_calendar=by_calendar), latest=others)
+
+
+def _with_spans(series: Series, asked: Asked, books: Books) -> Series:
+    """Where a quarter is missing, the year to date may be there, as in a 10-Q's cash flows."""
+    ends = {point.quarter for point in asked.when.points if point.quarter and point.quarter > 1}
+    if len(ends) != 1 or asked.when.months or series.metric.kind != "flow":
+        return series
+    longer = replace(asked, when=replace(asked.when, months=3 * ends.pop()))
+    found = _series(longer, books)
+    return replace(series, instead=tuple(found.figures) if found else ())
 
 
 def _line(asked: Asked, metric: Metric, books: Books, frequency: Frequency) -> Line:
@@ -247,9 +265,12 @@ def _add_parts(found: Findings, asked: Asked, books: Books, metric: Metric | Non
         for name in names
     ]
     lines = [(one, series) for one in wholes if (series := _series(one, books)) and series.figures]
-    if not lines:
+    if len(lines) <= bool(asked.by):  # one part is no breakdown
+        others = [by for by in get_args(Breakdown) if by and len(books.names.parts(metric, by)) > 1]
+        has = f" (they have one by {' and by '.join(others)})" * (asked.by not in others)
         raise Incalculable(
             f"these documents have no breakdown by {asked.by or 'name'} for that period"
+            + has * bool(others and asked.by)
         )
     newest = max(series.wanted[-1].end for _, series in lines)
     for one, series in lines:

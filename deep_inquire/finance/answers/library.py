@@ -81,7 +81,8 @@ class Library:
         found: dict[str, tuple[str, ...]] = {}
         names = [(p.identity.company, p.identity.aliases) for p in self._covers]
         names += [(figure.entity, figure.aliases) for figure in self._figures]
-        names += [(held.fact.entity, ()) for held in self._read]
+        # Other names in a company's own filing are its segments, customers or rivals.
+        names += [(h.fact.entity, ()) for h in self._read if not h.passage.identity.company]
         for name, aliases in names:
             if name:
                 name = next((known for known in found if name_key(known) == name_key(name)), name)

@@ -6,9 +6,9 @@ Every word asked for must describe the fact, and every word that narrows the fac
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 
-from deep_inquire.facts.metrics import Metric
+from deep_inquire.facts.metrics import Metric, catalogue
 from deep_inquire.facts.tables.labels import is_whole
 from deep_inquire.facts.tables.layout import TOTAL, bare, compares
 from deep_inquire.facts.tags import words_of_tag
@@ -50,8 +50,30 @@ class Names:
         self._facts = facts
         self._company = words_in(" , ".join(company))  # "Google Cloud" is Google's "Cloud"
 
+        self.namesake = cache(self._namesake)
+
     def matches(self, metric: Metric | None, words: str, wording: str) -> list[tuple[Rank, Held]]:
         """Each with its rank, which is lowest for the best."""
+        found = self._matches(metric, words, wording)
+        if not self.namesake(words):
+            return found
+        # Every line of a formula must be of the same one of the two.
+        wants_segment = "segment" in words.lower()
+        return [(rank, held) for rank, held in found if _is_segment(held) == wants_segment]
+
+    def _namesake(self, words: str) -> bool:
+        """Whether they name both a line of the income statement and a segment of another size."""
+        sizes: defaultdict[object, set[object]] = defaultdict(set)
+        found = [held for _, held in self._matches(catalogue()["revenue"], words, "")]
+        for held in filter(_is_segment, found):
+            sizes[held.passage.url, held.period].add(held.fact.value)
+        return any(
+            held.fact.value not in sizes.get((held.passage.url, held.period), {held.fact.value})
+            for held in found
+            if held.statement and not _is_segment(held)
+        )
+
+    def _matches(self, metric: Metric | None, words: str, wording: str) -> list[tuple[Rank, Held]]:
         own = words_in(words) - self._company or words_in(words)
         asked = own | (concept_of(metric) if metric else frozenset())
         exact = {_letters(wording), _letters(words)} - {""}
@@ -76,12 +98,11 @@ class Names:
                 else _by_labels(held, asked, metric, self._company)
             )
             if tier is not None:
-                is_segment = any(axis.startswith(_AXES["segment"]) for axis in fact.axes)
                 is_exact = not exact.isdisjoint(
                     (_letters(bare(fact.label)), _letters(fact.segment))
                 )
                 rank = (
-                    wants_segment and not is_segment,
+                    wants_segment and not _is_segment(held),
                     not is_exact,
                     not held.statement,
                     tier,
@@ -160,6 +181,10 @@ def _described(path: tuple[str, ...], *texts: str) -> Terms:
     return words_in(" , ".join((*path, *texts)))
 
 
+def _is_segment(held: Held) -> bool:
+    return any(axis.startswith(_AXES["segment"]) for axis in held.fact.axes)
+
+
 def _titles(held: Held) -> tuple[str, ...]:
     """The heading of its section, and the last lines of its table's caption."""
     table = held.passage.table
@@ -218,7 +243,7 @@ def _is_adjusted(asked: Terms, *labels: str) -> bool:
 
 @while_busy(20_000)
 def _letters(text: str) -> str:
-    return re.sub(r"\b(?:and|total)\b|s\b|[\W_]", "", text.lower())
+    return re.sub(r"and\b|\btotal\b|s\b|[\W_]", "", text.lower())
 
 
 def listed_parts(facts: Sequence[Held], metric: Metric) -> Iterator[Held]:

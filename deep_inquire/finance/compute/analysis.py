@@ -12,6 +12,7 @@ from deep_inquire.finance.compute import formulas
 from deep_inquire.finance.compute.expression import Incalculable
 from deep_inquire.finance.compute.formulas import period_of
 from deep_inquire.finance.providers.base import Line
+from deep_inquire.text.numbers import format_figure
 from deep_inquire.types.claims import Conflict
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure, Period
@@ -83,6 +84,7 @@ class Series:
     wanted: tuple[Period, ...] = ()
     absent: tuple[Point, ...] = ()  # named periods that it lacks
     latest: tuple[Period, ...] = ()  # that the source has, of any length
+    instead: tuple[Figure, ...] = ()  # for a longer period that ends with the one that it lacks
 
     def at(self, end: date, days: int = 0) -> Figure | None:
         return next((f for f in self.line.figures if near(period_of(f).end, end, days)), None)
@@ -243,6 +245,10 @@ def _say_what_is_missing(found: Findings, series: Series, asked: Asked, where: s
     has = f" (the latest here is {latest})" if latest else ""
     if held and any(order_of(point, held[-1], False) > 0 for point in series.absent):
         has = f" (they have {', '.join(period.label for period in held[-12:])})"
+    if series.instead:
+        found.figures += (replace(figure, headline=False) for figure in series.instead)
+        given = (f"{format_figure(f)} for the {period_of(f).label}" for f in series.instead)
+        has = f" by itself (they have {' and '.join(given)})"
     for point in series.absent:
         reasons = (why for period, why in series.line.refused if not order_of(point, period, False))
         found.lack(asked, series.entity, next(reasons, f"it is not in {where}{has}"), str(point))

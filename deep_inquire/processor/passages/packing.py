@@ -18,21 +18,30 @@ _LONGEST_LEAD = 300
 Piece = tuple[str, Table | None, tuple[Fact, ...] | None]
 
 
-def prose_pieces(paragraphs: Sequence[str], tagged: Sequence[Fact]) -> Iterator[Piece]:
-    parts: list[str] = []
-    for text in paragraphs:
-        if count_tokens(text) <= PROSE_TOKENS:
-            parts.append(text)
-        elif "\n" in text:  # code
-            parts += _pack(_bounded(text.split("\n")), "\n", PROSE_TOKENS)
-        else:
-            parts += _pack(_bounded(split_sentences(text)), " ", PROSE_TOKENS)
-    taken = 0
-    for text in _pack(parts, "\n\n", PROSE_TOKENS):
-        first, position = taken, 0
-        while tagged[taken:] and (found := _number(tagged[taken]).search(text, position)):
-            taken, position = taken + 1, found.end()
-        yield text, None, tuple(tagged[first:taken])
+def prose_pieces(paragraphs: Sequence[tuple[str, Sequence[Fact]]]) -> Iterator[Piece]:
+    """Each paragraph comes with the facts that its filer tagged in it."""
+    parts = [part for text, tagged in paragraphs for part in _parts(text, tagged)]
+    for run in _runs([count_tokens(text) for text, _ in parts], PROSE_TOKENS):
+        own = parts[run.start : run.stop]
+        facts = tuple(fact for _, tagged in own for fact in tagged)
+        yield "\n\n".join(text for text, _ in own), None, facts
+
+
+def _parts(paragraph: str, tagged: Sequence[Fact]) -> list[tuple[str, list[Fact]]]:
+    if count_tokens(paragraph) <= PROSE_TOKENS:
+        return [(paragraph, list(tagged))]
+    is_code = "\n" in paragraph
+    lines = paragraph.split("\n") if is_code else split_sentences(paragraph)
+    texts = _pack(_bounded(lines), "\n" if is_code else " ", PROSE_TOKENS)
+    parts: list[tuple[str, list[Fact]]] = [(text, []) for text in texts]
+    last = position = 0
+    for fact in tagged:
+        for number in range(last, len(parts)):
+            if found := _number(fact).search(parts[number][0], position * (number == last)):
+                parts[number][1].append(fact)
+                last, position = number, found.end()
+                break
+    return parts
 
 
 def _number(fact: Fact) -> re.Pattern[str]:

@@ -61,8 +61,7 @@ def _pieces(
         for table in (block for block in run if isinstance(block, Table)):
             yield from table_pieces(table, facts[id(table)])
         if not is_table:
-            tagged = [fact for block in run for fact in facts.get(id(block)) or ()]
-            yield from prose_pieces([block.markdown for block in run], tagged)
+            yield from prose_pieces([(b.markdown, facts.get(id(b)) or ()) for b in run])
 
 
 def _with_statements(blocks: Sequence[Block]) -> list[Block]:
