@@ -4,9 +4,11 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from sqlite3 import Row
 
+from deep_inquire.facts.companies.directory import name_key
+from deep_inquire.facts.request.reading import read_request
 from deep_inquire.memory.contacts import has_contact
 from deep_inquire.memory.cues import cue, first_cued
 from deep_inquire.memory.lesson import Lookup
@@ -37,10 +39,29 @@ def lookup_of(query: Query, depth: Depth, settings: Settings) -> Lookup:
     words = {*terms(question), *cue("pivot").findall(question), *re.findall(r"[+#]+", question)}
     limits = (query.vertical, replace(query.filter, reliability={}), settings.allow_nets)
     return Lookup(
-        signature="" if has_contact(query.question) else " ".join(sorted(words)),
+        signature="" if has_contact(query.question) else " ".join((*sorted(words), *_sums(query))),
         scope=repr(limits),
         # The user's documents take part of a search's room for passages.
         breadth=2 * _DEPTHS[depth] - bool(query.documents),
+    )
+
+
+def _sums(query: Query) -> list[str]:
+    """What the same words can ask in another order: debt over equity, or whose figure is whose."""
+    request = query.request or read_request(query.question, date.today())
+    asked = [one for one in request.asked if not one.tentative]
+    if len(asked) < 2 and not any(one.formula or one.excluding for one in asked):
+        return []
+    return sorted(
+        ":".join(
+            (
+                *sorted(map(name_key, one.entities)),
+                one.formula.replace(" ", ""),
+                *(f"{t.metric}/{'/'.join(terms(t.words))}" for t in (*one.terms, *one.excluding)),
+                *map(str, one.when.points),
+            )
+        )
+        for one in asked
     )
 
 
@@ -98,7 +119,7 @@ def _same_search(database: Database, signature: str, terms_of_use: Sequence[obje
 def _same_subject(database: Database, query: Query, terms_of_use: Sequence[object]) -> list[Row]:
     """What other searches found, if enough sources each hold the whole query in one sentence."""
     wanted = set(terms(query.question))
-    if len(wanted) < _LEAST_TERMS or cue("pivot").search(query.question):
+    if len(wanted) < _LEAST_TERMS or cue("pivot").search(query.question) or _sums(query):
         return []
     rows = database.rows(
         f"""{_PASSAGES} WHERE NOT stale AND {_USABLE}

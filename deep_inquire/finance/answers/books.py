@@ -60,6 +60,9 @@ class Books:
 
     def figure(self, held: Held, label: str = "") -> Figure:
         figure = as_figure(held.fact, held.passage, label, self.holdings.name, part_name(held))
+        if figure.period and not figure.period.dated:
+            # A note's "fiscal 2025" is the year that another document gives the days of.
+            figure = replace(figure, period=self._dated.get(_key(figure.period), figure.period))
         self.cited[figure.id] = held.passage
         return with_note(figure, held.fact.doubt and f"in doubt: {held.fact.doubt}")
 
@@ -154,6 +157,10 @@ class Books:
     def _may_stand_in(self, held: Held, metric: Metric) -> bool:
         """If a filing's statement lacks a line, one of that name in a note may be another's."""
         return (held.passage.url, metric.statement) not in self._statements
+
+    @cached_property
+    def _dated(self) -> dict[Key, Period]:
+        return {_key(held.period): held.period for held in self.holdings.facts if held.period.dated}
 
     @cached_property
     def _company_wide(self) -> list[Held]:

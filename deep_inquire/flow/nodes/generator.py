@@ -26,12 +26,16 @@ async def serve(agent: FlowAgent, settings: Settings) -> None:
 
 def _brief(evidence: Evidence) -> Brief:
     passages = tuple(replace(p, key=f"E{n}") for n, p in enumerate(evidence.passages, 1))
-    question, keys = evidence.query.question, tuple(passage.key for passage in passages)
+    figures = tuple(replace(f, key=f"F{n}") for n, f in enumerate(evidence.figures, 1))
+    by_id = {figure.id: figure.key for figure in figures}
+    question, keys = evidence.query.question, (*by_id.values(), *(p.key for p in passages))
     return Brief(
         run_id=evidence.query.run_id,
         question=question,
         sources=evidence.sources,
         passages=passages,
+        figures=figures,
+        answers=tuple(replace(a, figure=by_id.get(a.figure or "")) for a in evidence.answers),
         findings=(Branch(question=question, tool="search", asked=evidence.asked, keys=keys),),
         problems=evidence.problems,
         written=(Written(usage=evidence.usage),),

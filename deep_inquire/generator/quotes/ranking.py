@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from deep_inquire.facts.request.clauses import read_clauses
 from deep_inquire.facts.topics import other_wordings
 from deep_inquire.facts.vocabulary import term_list
 from deep_inquire.generator.markdown import has_address
@@ -166,7 +167,7 @@ def _in_overview(entry: _Entry) -> Match:
 
 
 def _subject(question: str) -> str:
-    return "; ".join([without("directions", question), *other_wordings(question)])
+    return "; ".join([read_clauses(question, []).text, *other_wordings(question)])
 
 
 def _words(text: str) -> list[str]:

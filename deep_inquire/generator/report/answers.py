@@ -27,7 +27,7 @@ def answers_given(material: Material) -> Prose:
     lines = []
     for (entity, name), series in groupby(figures, lambda f: (f.entity, metric_name(f))):
         run = list(series)
-        values = "; ".join(map(_value, run))
+        values = "; ".join(_value(material, figure) for figure in run)
         notes = dict.fromkeys(
             part for f in run for part in f.note.split("; ") if part.startswith(_DEFINITIONS)
         )
@@ -37,6 +37,17 @@ def answers_given(material: Material) -> Prose:
     return Prose(text, tuple(claim_of(material, figure) for figure in figures))
 
 
-def _value(figure: Figure) -> str:
-    period = f" ({inert(period_name(figure))})" if figure.period else ""
-    return f"**{inert(format_figure(figure))}**{period} {cite(figure.key)}"
+def _value(material: Material, figure: Figure) -> str:
+    """A change comes with the two figures that it lies between."""
+    about = [period_name(figure)] if figure.period else []
+    ends = [material.figures_by_id.get(name) for name in reversed(figure.inputs)]
+    if figure.expression.lstrip("(").startswith("x0 - x1") and len(ends) == 2:
+        old, new = ends
+        if old and new and (old.entity, old.metric) == (new.entity, new.metric):
+            about += [f"{format_figure(old)} → {format_figure(new)}"] * _follow(old, new)
+    beside = f" ({inert(': '.join(about))})" if about else ""
+    return f"**{inert(format_figure(figure))}**{beside} {cite(figure.key)}"
+
+
+def _follow(old: Figure, new: Figure) -> bool:
+    return bool(old.period and new.period and old.period.end < new.period.end)
