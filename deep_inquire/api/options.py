@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from deep_inquire.errors import UsageError
-from deep_inquire.planner.limits import with_depth_chosen
+from deep_inquire.planner.state.limits import with_depth_chosen
 from deep_inquire.types.codec import from_plain
 from deep_inquire.types.runs import Options
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 from typing import Any
 
 from deep_inquire.api.options import options_from
-from deep_inquire.planner.analyzer import PLAN, analyze
-from deep_inquire.planner.executor import Executor
-from deep_inquire.planner.gaps import find_gaps
-from deep_inquire.planner.inputs import list_documents
+from deep_inquire.planner.plans.analyzer import PLAN, analyze
 from deep_inquire.planner.requests import new_request
-from deep_inquire.planner.run import Run
 from deep_inquire.planner.service import local_planner
+from deep_inquire.planner.state.inputs import list_documents
+from deep_inquire.planner.state.run import Run
+from deep_inquire.planner.steps.executor import Executor
+from deep_inquire.planner.steps.gaps import find_gaps
 from deep_inquire.planner.synthesis import write_report
 from deep_inquire.settings import Settings
 from deep_inquire.types.plans import Gaps, Plan, StepResult

@@ -79,7 +79,7 @@ def with_run_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def wrapper(**values: Any) -> None:
-        from deep_inquire.planner.limits import limit_named, with_depth_chosen
+        from deep_inquire.planner.state.limits import limit_named, with_depth_chosen
         from deep_inquire.types.runs import Options
 
         given = {name: values.pop(name) for name in shared}

@@ -16,7 +16,7 @@ from deep_inquire.cli.prompts import review_plan
 from deep_inquire.errors import RunError
 from deep_inquire.flow.private import DATAFLOWS, PrivateDataflow
 from deep_inquire.planner.client import Client
-from deep_inquire.planner.log import end_chunk
+from deep_inquire.planner.state.log import end_chunk
 from deep_inquire.settings import Settings
 from deep_inquire.store.home import ERROR_LOG
 from deep_inquire.types.codec import from_plain

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from deep_inquire.errors import RunError, UsageError
 from deep_inquire.flow.arrow import column
-from deep_inquire.planner.log import end_chunk
+from deep_inquire.planner.state.log import end_chunk
 from deep_inquire.types.codec import from_plain
 from deep_inquire.types.runs import RunRequest
 

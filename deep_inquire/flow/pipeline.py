@@ -12,10 +12,10 @@ from deep_inquire.errors import RunError, UsageError, cause_of
 from deep_inquire.flow.agent import FlowAgent
 from deep_inquire.flow.channel import Channel
 from deep_inquire.flow.documents import DocumentSupplier
-from deep_inquire.planner.budget import Budget
-from deep_inquire.planner.depths import ceilings
-from deep_inquire.planner.log import end_chunk
+from deep_inquire.planner.plans.depths import ceilings
 from deep_inquire.planner.requests import source_filter, where_documents_go
+from deep_inquire.planner.state.budget import Budget
+from deep_inquire.planner.state.log import end_chunk
 from deep_inquire.processor.documents import scan_documents
 from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import Query

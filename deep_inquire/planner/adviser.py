@@ -9,8 +9,8 @@ from pydantic import BaseModel
 
 from deep_inquire.errors import LimitReached
 from deep_inquire.llm import BadReply, Meter, ModelClient, ModelError, Prompt, load_prompt
-from deep_inquire.planner.budget import Budget
-from deep_inquire.planner.log import RunLog
+from deep_inquire.planner.state.budget import Budget
+from deep_inquire.planner.state.log import RunLog
 from deep_inquire.store.runs import Entry
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.outcome import Usage

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from deep_inquire.planner.run import Run
+from deep_inquire.planner.state.run import Run
 from deep_inquire.store.runs import Store
 from deep_inquire.types.runs import Report
 from deep_inquire.verify.differences import differences

@@ -3,13 +3,13 @@
 import asyncio
 from collections.abc import Sequence
 
-from deep_inquire.planner.analyzer import analyze
-from deep_inquire.planner.executor import Executor
-from deep_inquire.planner.gaps import find_gaps
-from deep_inquire.planner.inputs import carry_over_evidence, list_documents, state_terms
+from deep_inquire.planner.plans.analyzer import analyze
+from deep_inquire.planner.plans.steering import Steering
 from deep_inquire.planner.recall import remember
-from deep_inquire.planner.run import Run
-from deep_inquire.planner.steering import Steering
+from deep_inquire.planner.state.inputs import carry_over_evidence, list_documents, state_terms
+from deep_inquire.planner.state.run import Run
+from deep_inquire.planner.steps.executor import Executor
+from deep_inquire.planner.steps.gaps import find_gaps
 from deep_inquire.planner.synthesis import write_early_stages, write_report
 from deep_inquire.types.outcome import Problem
 from deep_inquire.types.plans import Plan, SubQuestion

@@ -13,8 +13,8 @@ from deep_inquire.memory.extraction import extract
 from deep_inquire.memory.labelling import MOST_FACTS, label
 from deep_inquire.memory.lesson import Fact, Lesson, is_own
 from deep_inquire.memory.recalling import find_evidence, lookup_of, shelf_life
-from deep_inquire.planner.digest import tally
-from deep_inquire.planner.run import Run
+from deep_inquire.planner.state.run import Run
+from deep_inquire.planner.steps.digest import tally
 from deep_inquire.store.runs import Entry
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.codec import from_plain

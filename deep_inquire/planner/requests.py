@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from deep_inquire.errors import UsageError
-from deep_inquire.planner.limits import within_limits_of, within_limits_of_chat
+from deep_inquire.planner.state.limits import within_limits_of, within_limits_of_chat
 from deep_inquire.settings import Settings
 from deep_inquire.store.runs import Store
 from deep_inquire.text.questions import checked_question

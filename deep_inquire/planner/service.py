@@ -10,11 +10,11 @@ from filelock import BaseFileLock
 from deep_inquire.errors import cause_of
 from deep_inquire.finance.listed.clock import time_context
 from deep_inquire.llm import ModelClient
-from deep_inquire.planner.executor import Executor
-from deep_inquire.planner.log import RunLog
 from deep_inquire.planner.loop import research
-from deep_inquire.planner.run import Run
-from deep_inquire.planner.steering import Steering
+from deep_inquire.planner.plans.steering import Steering
+from deep_inquire.planner.state.log import RunLog
+from deep_inquire.planner.state.run import Run
+from deep_inquire.planner.steps.executor import Executor
 from deep_inquire.planner.workers import LocalWorkers, Workers
 from deep_inquire.settings import Settings
 from deep_inquire.store.runs import Store

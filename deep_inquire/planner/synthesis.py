@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from deep_inquire.errors import RunError
 from deep_inquire.facts.conflicts import compare_sources
-from deep_inquire.planner.answers import answers_of
 from deep_inquire.planner.changes import changes_since
-from deep_inquire.planner.depths import ceilings, level_in_round
-from deep_inquire.planner.run import Run
+from deep_inquire.planner.plans.depths import ceilings, level_in_round
+from deep_inquire.planner.state.run import Run
+from deep_inquire.planner.steps.answers import answers_of
 from deep_inquire.store.runs import Entry
 from deep_inquire.types.codec import to_plain
 from deep_inquire.types.plans import StepResult

@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from deep_inquire.errors import UsageError
 from deep_inquire.net.errors import Refused
 from deep_inquire.net.guard import AddressGuard, literal_address
-from deep_inquire.planner.limits import with_depth_chosen
 from deep_inquire.planner.requests import new_request
+from deep_inquire.planner.state.limits import with_depth_chosen
 from deep_inquire.server.uploads import UPLOAD_ID, Uploads
 from deep_inquire.settings import Settings
 from deep_inquire.text.questions import LONGEST_QUESTION

@@ -12,8 +12,8 @@ from fastapi.responses import Response
 from pydantic import BaseModel, Field
 
 from deep_inquire.errors import UsageError
-from deep_inquire.planner.limits import with_depth_chosen
 from deep_inquire.planner.requests import TURNS_KEPT, new_request, new_run_id
+from deep_inquire.planner.state.limits import with_depth_chosen
 from deep_inquire.server.chat_tasks import background_reply
 from deep_inquire.server.event_routes import KEEP_ALIVE, EventStream
 from deep_inquire.server.sessions import Sessions

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from deep_inquire.errors import UsageError
-from deep_inquire.planner.limits import with_depth_chosen, within_limits_of
+from deep_inquire.planner.state.limits import with_depth_chosen, within_limits_of
 from deep_inquire.text.questions import LONGEST_QUESTION, checked_question
 from deep_inquire.text.safety import strip_controls
 from deep_inquire.triggers.queue import Queue

@@ -19,7 +19,7 @@ from deep_inquire.flow import messages
 from deep_inquire.flow.nodes import generator, processor
 from deep_inquire.generator.markdown import inert
 from deep_inquire.llm.reply import Reply, ThoughtFilter
-from deep_inquire.planner.analyzer import _steps
+from deep_inquire.planner.plans.analyzer import _steps
 from deep_inquire.text.cleaning import clean
 from deep_inquire.text.keys import KEY
 from deep_inquire.text.numbers import find_quantities, format_value, parse_quantity

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from deep_inquire import Settings, research
-from deep_inquire.planner.depths import DEPTHS
+from deep_inquire.planner.plans.depths import DEPTHS
 from deep_inquire.store.runs import Store
 from tests.rig import QUESTION, Fault
 from tests.rig.answers.research_plan import step

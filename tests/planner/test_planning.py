@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from deep_inquire import QueryAnalyzer, research, research_stream
-from deep_inquire.planner.splitting import routed, standalone
+from deep_inquire.planner.plans.splitting import routed, standalone
 from tests.rig import QUESTION, Fault, Reply
 from tests.rig.answers.research_plan import step
 

@@ -3,9 +3,9 @@
 import asyncio
 from dataclasses import replace
 
-from deep_inquire.planner.limits import as_flag, limits_in
 from deep_inquire.planner.requests import where_documents_go
-from deep_inquire.planner.run import Run
+from deep_inquire.planner.state.limits import as_flag, limits_in
+from deep_inquire.planner.state.run import Run
 from deep_inquire.processor.documents import scan_documents
 from deep_inquire.processor.passages import select_passages
 from deep_inquire.text.words import terms

@@ -5,10 +5,10 @@ from typing import Any, TypeVar
 
 from deep_inquire.llm import ModelClient
 from deep_inquire.planner.adviser import Adviser
-from deep_inquire.planner.budget import Budget
-from deep_inquire.planner.depths import ceilings
-from deep_inquire.planner.log import RunLog
-from deep_inquire.planner.pool import EvidencePool
+from deep_inquire.planner.plans.depths import ceilings
+from deep_inquire.planner.state.budget import Budget
+from deep_inquire.planner.state.log import RunLog
+from deep_inquire.planner.state.pool import EvidencePool
 from deep_inquire.planner.workers import Workers
 from deep_inquire.settings import Settings
 from deep_inquire.store.runs import Entry

@@ -6,12 +6,12 @@ from typing import Literal
 from pydantic import BaseModel
 
 from deep_inquire.facts.request.signs import needs_arithmetic
-from deep_inquire.planner.analyzer import tidy
-from deep_inquire.planner.depths import LEAST_TOKENS_A_STEP, Ration, Share
-from deep_inquire.planner.digest import evidence_lines, is_thin
-from deep_inquire.planner.run import Run
-from deep_inquire.planner.tools import Toolbox
-from deep_inquire.planner.wording import repeats
+from deep_inquire.planner.plans.analyzer import tidy
+from deep_inquire.planner.plans.depths import LEAST_TOKENS_A_STEP, Ration, Share
+from deep_inquire.planner.plans.wording import repeats
+from deep_inquire.planner.state.run import Run
+from deep_inquire.planner.steps.digest import evidence_lines, is_thin
+from deep_inquire.planner.steps.tools import Toolbox
 from deep_inquire.types.plans import Tool
 
 MOST_CHOICES = 2

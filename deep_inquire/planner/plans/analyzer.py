@@ -15,9 +15,9 @@ from deep_inquire.errors import LimitReached
 from deep_inquire.facts.request.drafts import FigureDraft, validated
 from deep_inquire.finance.model.figures_prompt import figures_prompt
 from deep_inquire.llm import BadReply, ModelError
-from deep_inquire.planner.run import Run
-from deep_inquire.planner.splitting import HOP, routed, split_by_rules, standalone, with_tool
-from deep_inquire.planner.wording import repeats
+from deep_inquire.planner.plans.splitting import HOP, routed, split_by_rules, standalone, with_tool
+from deep_inquire.planner.plans.wording import repeats
+from deep_inquire.planner.state.run import Run
 from deep_inquire.store.runs import Entry
 from deep_inquire.text.safety import defuse
 from deep_inquire.types.codec import from_plain, to_plain

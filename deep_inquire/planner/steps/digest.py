@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from deep_inquire.planner.wording import coverage
+from deep_inquire.planner.plans.wording import coverage
 from deep_inquire.text.numbers import format_figure
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.text.words import terms

@@ -4,12 +4,12 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from deep_inquire.planner.answers import merge_answers
-from deep_inquire.planner.depths import Ration, Share
-from deep_inquire.planner.digest import is_private, tally
+from deep_inquire.planner.plans.depths import Ration, Share
 from deep_inquire.planner.recall import recall, with_reliability
 from deep_inquire.planner.requests import source_filter
-from deep_inquire.planner.run import Reply, Run
+from deep_inquire.planner.state.run import Reply, Run
+from deep_inquire.planner.steps.answers import merge_answers
+from deep_inquire.planner.steps.digest import is_private, tally
 from deep_inquire.types.codec import to_plain
 from deep_inquire.types.evidence import Evidence, Query
 from deep_inquire.types.figure_queries import FigureQuery, FigureReply

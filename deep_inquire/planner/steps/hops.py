@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from deep_inquire.planner.analyzer import tidy
-from deep_inquire.planner.digest import evidence_lines
-from deep_inquire.planner.run import Run
-from deep_inquire.planner.wording import passage_terms
+from deep_inquire.planner.plans.analyzer import tidy
+from deep_inquire.planner.plans.wording import passage_terms
+from deep_inquire.planner.state.run import Run
+from deep_inquire.planner.steps.digest import evidence_lines
 from deep_inquire.text.names import names
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.text.words import terms

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from itertools import chain, zip_longest
 
-from deep_inquire.planner.digest import is_private, is_thin
-from deep_inquire.planner.hops import likely_answers
-from deep_inquire.planner.run import Run
-from deep_inquire.planner.splitting import is_chain
-from deep_inquire.planner.wording import coverage, passage_terms, words_not_in
+from deep_inquire.planner.plans.splitting import is_chain
+from deep_inquire.planner.plans.wording import coverage, passage_terms, words_not_in
+from deep_inquire.planner.state.run import Run
+from deep_inquire.planner.steps.digest import is_private, is_thin
+from deep_inquire.planner.steps.hops import likely_answers
 from deep_inquire.text.names import names
 from deep_inquire.types.claims import Conflict
 from deep_inquire.types.plans import StepResult, SubQuestion

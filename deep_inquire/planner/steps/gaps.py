@@ -9,12 +9,12 @@ from typing import Literal
 from pydantic import BaseModel
 
 from deep_inquire.facts.conflicts import compare_sources
-from deep_inquire.planner.analyzer import PLAN, tidy
-from deep_inquire.planner.digest import counted, evidence_lines, is_private, is_thin, tally
-from deep_inquire.planner.gap_rules import deepened, follow_ups_by_rules, public_conflicts
-from deep_inquire.planner.run import Run
-from deep_inquire.planner.splitting import routed, with_tool
-from deep_inquire.planner.wording import repeats
+from deep_inquire.planner.plans.analyzer import PLAN, tidy
+from deep_inquire.planner.plans.splitting import routed, with_tool
+from deep_inquire.planner.plans.wording import repeats
+from deep_inquire.planner.state.run import Run
+from deep_inquire.planner.steps.digest import counted, evidence_lines, is_private, is_thin, tally
+from deep_inquire.planner.steps.gap_rules import deepened, follow_ups_by_rules, public_conflicts
 from deep_inquire.store.runs import Entry
 from deep_inquire.types.codec import from_plain, to_plain
 from deep_inquire.types.plans import Gaps, StepResult, SubQuestion

@@ -4,10 +4,10 @@ import asyncio
 from dataclasses import replace
 
 from deep_inquire.errors import RunError
-from deep_inquire.planner.analyzer import tidy
-from deep_inquire.planner.executor import Executor, node_id
-from deep_inquire.planner.run import Run
-from deep_inquire.planner.splitting import routed
+from deep_inquire.planner.plans.analyzer import tidy
+from deep_inquire.planner.plans.splitting import routed
+from deep_inquire.planner.state.run import Run
+from deep_inquire.planner.steps.executor import Executor, node_id
 from deep_inquire.store.runs import Entry
 from deep_inquire.types.codec import from_plain, to_plain
 from deep_inquire.types.plans import Plan

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from deep_inquire.planner.log import RunLog
+from deep_inquire.planner.state.log import RunLog
 from deep_inquire.types.claims import Conflict
 from deep_inquire.types.codec import to_plain
 from deep_inquire.types.evidence import Passage, Source

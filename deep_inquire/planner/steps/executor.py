@@ -7,13 +7,13 @@ from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import replace
 
 from deep_inquire.errors import StoreError, cause_of
-from deep_inquire.planner.analyzer import PLAN
-from deep_inquire.planner.branch import research_branch
-from deep_inquire.planner.depths import Ration, Share, ceilings, level_in_round
-from deep_inquire.planner.digest import is_private, summarize, tally
-from deep_inquire.planner.hops import short_answer
-from deep_inquire.planner.run import Run
-from deep_inquire.planner.tools import Toolbox
+from deep_inquire.planner.plans.analyzer import PLAN
+from deep_inquire.planner.plans.depths import Ration, Share, ceilings, level_in_round
+from deep_inquire.planner.state.run import Run
+from deep_inquire.planner.steps.branch import research_branch
+from deep_inquire.planner.steps.digest import is_private, summarize, tally
+from deep_inquire.planner.steps.hops import short_answer
+from deep_inquire.planner.steps.tools import Toolbox
 from deep_inquire.store.runs import Entry
 from deep_inquire.types.codec import to_plain
 from deep_inquire.types.outcome import Problem

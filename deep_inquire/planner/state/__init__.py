@@ -1,0 +1,1 @@
+"""What a run holds: its inputs, limits, evidence and log."""

@@ -1,0 +1,1 @@
+"""Carrying out a plan's steps, and finding what they left open."""
