@@ -7,6 +7,7 @@ import re
 import threading
 import tomllib
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import Stemmer
@@ -68,9 +69,14 @@ _HAN_EMPTY = re.compile(
 _CAPITALISED = r"(?:[A-Z][\w&]*|[a-z]+[A-Z]\w*)"
 _NAME = re.compile(rf"(?<![\w'’])(?!{MONTH}){_CAPITALISED}(?: {_CAPITALISED}){{0,4}}")
 _ASIDE = r"(?:,[^,]{1,25},| today| also| \w+ly)?"
-_OF_METRIC = re.compile(rf"(?i)(?<![a-z])({any_of(_CONCEPT_OF)}) (?:of|at) $")
 _OWNS = re.compile(rf"\.?(?:['’]s?(?!\w)|{_ASIDE} {any_of(listed('acts'))})")
 _STEMMER, _STEMMER_LOCK = Stemmer.Stemmer("english"), threading.Lock()
+
+
+@cache
+def _of_metric() -> re.Pattern[str]:
+    """Compiled late, since that takes a fifth of a second and indexing has no use for it."""
+    return re.compile(rf"(?i)(?<![a-z])({any_of(_CONCEPT_OF)}) (?:of|at) $")
 
 
 @while_busy(50_000)
@@ -131,7 +137,7 @@ def names_in(text: str, *, starts_sentence: bool = False) -> tuple[Terms, Terms]
         rest = text[found.end() : found.end() + 40]
         name &= terms_of(found[0] + rest)  # "Stockholders' equity" is no one's name
         following = _TOKEN.match(rest.lower().lstrip())
-        after_metric = _OF_METRIC.search(text[max(0, found.start() - 30) : found.start()])
+        after_metric = _of_metric().search(text[max(0, found.start() - 30) : found.start()])
         owns = bool(_OWNS.match(rest) or after_metric)
         heads_metric = bool(following and _CONCEPT_OF.get(following[0]) in METRICS)
         if starts_sentence and not re.search(r"\w", text[: found.start()]):

@@ -175,12 +175,13 @@ def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints is no reply
     threading.Thread(target=_watch, args=(int(sys.argv[1]),), daemon=True).start()
-    gc.set_threshold(200_000)  # reading makes many small objects, and few cycles
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
             function, arguments = pickle.load(sys.stdin.buffer)
+            gc.disable()  # reading makes many small objects, and few cycles
             replies.write(_reply(function, arguments))
             replies.flush()
+            gc.enable()
     os._exit(0)
 
 

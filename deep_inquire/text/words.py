@@ -24,7 +24,7 @@ _WORD = re.compile(
     rf"|(?:[^\W_{_UNSPACED}]|[{_MARKS}])+"
 )
 # The same for ASCII text, in which it is several times quicker.
-_ASCII_WORD = re.compile(r"\d+(?:[.,]\d+)+|[a-z0-9]+", re.ASCII)
+_ASCII_WORD = re.compile(r"[a-z][a-z0-9]*|\d+(?:[.,]\d+)+|[a-z0-9]+", re.ASCII)
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _UNSPACED_FUNCTION_WORDS = re.compile(
     "为什么|什么|多少|哪些|哪个|哪里|如何|怎么样|怎么|怎样|请问|是否|这些|[的是了吗呢]"

@@ -86,4 +86,6 @@ Block = Heading | Paragraph | Table
 
 
 def pipe_row(cells: Sequence[str]) -> str:
+    if "|" not in "".join(cells):
+        return f"| {' | '.join(cells)} |"
     return "| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |"

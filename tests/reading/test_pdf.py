@@ -145,6 +145,28 @@ def test_a_wrapped_label_is_one_row(lines):
     assert found.rows == (INCOME[0], (label, "12", "11"), INCOME[1])
 
 
+def test_stock_with_a_par_value_in_its_label_is_in_the_tables_unit():
+    stock = ("Common stock, $0.25 par value", "1,760", "1,750")
+    heading = ("(In millions, except par value)", "2025", "2024")
+    document = read("a.pdf", drawn(rows(100, COLUMNS, heading, INCOME[0], stock)))
+    assert values(document)[stock[0], 2025] == 1_760_000_000
+
+
+def test_a_year_that_opens_a_page_is_no_page_number():
+    page = text(345, 70, "2023") + rows(90, COLUMNS, ("", "Cost", "Value"), *INCOME)
+    assert table(page).caption == ("2023",)
+
+
+def test_struck_text_is_left_out_and_underlined_text_is_not():
+    source = r"The fee is #strike[\$50,000] #underline[\$75,000] and it shall #strike[not ]be paid."
+    assert read("a.pdf", pdf(source)).text == "The fee is $75,000 and it shall be paid."
+
+
+def test_a_rule_that_runs_on_past_the_text_strikes_nothing():
+    page = text(100, 100, "Sales were 412") + "100 695 m 400 695 l S"
+    assert read("a.pdf", drawn(page)).text == "Sales were 412"
+
+
 def test_ligatures_that_the_font_does_not_name_are_told_by_their_words():
     page = text(72, 100, "The \1rst cash \2ow was \1t for a \2at year at A\3T.", font="L")
     assert (

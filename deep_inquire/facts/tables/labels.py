@@ -34,9 +34,10 @@ class Naming:
 
     def of_column(self, column: Column) -> tuple[Metric | None, str]:
         """For a table with a column for each metric, whose rows are then its segments."""
-        metric = metric_printed_as(column.name) if column.name else None
+        if not (column.name and (metric := metric_printed_as(column.name))):
+            return None, self.segment
         row = bare(self.path[-1]) if self.path else ""
-        return (metric, "" if is_whole(row) else row) if metric else (None, self.segment)
+        return metric, "" if is_whole(row) else row
 
 
 @while_busy(8192)

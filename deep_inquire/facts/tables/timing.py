@@ -36,6 +36,7 @@ class Timing:
         self._between = self._movements()
         likenesses: dict[object, int] = {}
         self._alike = [likenesses.setdefault(self._likeness(n), n) for n in range(len(rows))]
+        self._bases: dict[int, Basis] = {}
         self._timed: dict[object, Timed] = {}
         said = [periods_in(text) for text in (rows[0].corner, *reversed(table.caption))]
         # A sentence may mention a quarter in passing. It does not speak of "years ended" so.
@@ -55,8 +56,10 @@ class Timing:
         }
 
     def basis(self, column: Column) -> Basis:
-        is_ahead = len(column.periods) == 1 and self._calendar.is_ahead(column.periods[0])
-        return "forecast" if is_ahead else ""
+        if id(column) not in self._bases:
+            is_ahead = len(column.periods) == 1 and self._calendar.is_ahead(column.periods[0])
+            self._bases[id(column)] = "forecast" if is_ahead else ""
+        return self._bases[id(column)]
 
     def of(self, index: int, column: Column, metric: Metric | None) -> Timed:
         key = (self._alike[index], id(column), metric and metric.kind)

@@ -17,6 +17,11 @@ _SCALE = re.compile(
     re.IGNORECASE,
 )
 _CURRENCY = re.compile(rf"(?<![A-Za-z])({any_of(SYMBOLS)})|(?i:({any_of(CURRENCIES)}))")
+_PLAIN_WORDS = re.compile(r"[A-Za-z ,:/&’'()-]*")
+_UNIT_WORD = re.compile(
+    any_of(name.lower().split()[-1] for name in (*SCALES, *SYMBOLS, *CURRENCIES))
+    + r"|except|percent|usd|eur|gbp|rmb|aud|chf|\(m\)"
+)
 _PERCENT = re.compile(r"(?<![\d ])\s*%|^%|(?<!\d )\bpercent(?:age)?\b", re.IGNORECASE)
 _PER_SHARE = re.compile(
     r"(?i)(?<![\d.] )\bper (?:(?!cent)[\w-]+ ){0,3}?(?:share|unit|ads)\b|\beps\b|每股"
@@ -42,8 +47,23 @@ class Units:
     excepted: tuple[Terms, ...] = ()  # and its other exceptions
 
 
+_NO_UNITS = Units()
+
+
+def _may_have_units(text: str) -> bool:
+    """Most labels are plain words that name none, and this is quick to tell."""
+    return not _PLAIN_WORDS.fullmatch(text) or any(map(_may_name_unit, text.lower().split()))
+
+
+@while_busy(20_000)
+def _may_name_unit(word: str) -> bool:
+    return bool(_UNIT_WORD.search(word))
+
+
 @while_busy(20_000)
 def read_units(text: str) -> Units:
+    if not _may_have_units(text):
+        return _NO_UNITS
     rule, _, exception = (
         text.replace("Except", "except").replace("EXCEPT", "except").partition("except")
     )
@@ -53,8 +73,6 @@ def read_units(text: str) -> Units:
     if shares and _scale(rule[: shares.start()]):
         exception = shares[0]
     currency = _CURRENCY.search(text)
-    if not (scale or currency or exception or "%" in rule or "percent" in rule.lower()):
-        return Units()
     excepted = re.search(r"(?i)(?<!per )(?<!per-)(?<!per common )\bshare", exception)
     items = [item for item in _LISTED.split(exception) if "share" not in item.lower()]
     return Units(
@@ -76,7 +94,7 @@ def _scale(text: str) -> int:
 
 
 def without_units(text: str) -> str:
-    return _CURRENCY.sub(" ", _SCALE.sub(" ", text))
+    return _CURRENCY.sub(" ", _SCALE.sub(" ", text)) if _may_have_units(text) else text
 
 
 def scaled(quantity: Quantity, scale: int) -> Quantity:
@@ -113,7 +131,8 @@ def measure(cell: Quantity, at: Setting) -> tuple[Decimal | None, str | None, in
     if not is_money and _is_percentage(cell, at):
         return cell.value, "%", 0
     if exceptions := at.table.excepted or at.near[1].excepted:
-        words = terms_of(f"{at.label} , {at.heading.partition('except')[0]}")
+        # "Common stock, $0.25 par value" is an amount like those around it.
+        words = terms_of(f"{_without_asides(at.label)} , {at.heading.partition('except')[0]}")
         if any(exception <= words for exception in exceptions):
             return cell.value, currency if is_money else "", 0
     if kind == "per share" or (kind == "per share, by its group" and has_cents):
@@ -172,7 +191,7 @@ def _kind(label: str, group: str, heading: str, is_money: bool) -> str:
 
 @while_busy(20_000)
 def _kind_in(whole: str, place: str, is_money: bool) -> str:
-    text = _ASIDE.sub("", re.sub(r"(?i)\bexcept\b.*", "", whole))
+    text = _without_asides(re.sub(r"(?i)\bexcept\b.*", "", whole))
     is_group = place == "group"
     shares, each = _SHARES.search(text), _PER_SHARE.search(text)
     if shares and not is_money and (not each or "shares" in shares[0].lower()):
@@ -187,6 +206,11 @@ def _kind_in(whole: str, place: str, is_money: bool) -> str:
     if not (is_group or is_money) and _RATIO.search(re.sub(r"\(\w\)", "", text)):
         return "ratio"
     return ""
+
+
+@while_busy(20_000)
+def _without_asides(text: str) -> str:
+    return _ASIDE.sub("", text)
 
 
 def _counts_shares(label: str) -> bool:

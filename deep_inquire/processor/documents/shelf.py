@@ -193,10 +193,8 @@ class Shelf:
 
 
 def record_of(passages: Sequence[Passage], problem: str = "") -> Record:
-    postings = [
-        (term, b"".join(starmap(_POSTING.pack, entries)))
-        for term, entries in sorted(index_passages(passages).items())
-    ]
+    index = index_passages(passages)
+    postings = [(term, b"".join(starmap(_POSTING.pack, index[term]))) for term in sorted(index)]
     first = passages[0] if passages else Passage(text="", url="")
     details = (len(passages), first.title, first.author, str(first.published or ""), problem)
     identity = _IDENTITY.dump_json(first.identity, exclude_defaults=True)

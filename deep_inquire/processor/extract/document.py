@@ -21,6 +21,7 @@ UNIT = re.compile(
     re.IGNORECASE,
 )
 _INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff\ufffe\U000e0000-\U000e007f]")
+_NEEDS_CARE = re.compile("[^ -~‐–—‘’“”•€£]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 
@@ -58,7 +59,7 @@ class Document:
 
 def printable(text: str) -> str:
     """`text` in composed form, without control codes, invisible characters or ligatures."""
-    if text.isascii() and text.isprintable():
+    if text.isprintable() and (text.isascii() or not _NEEDS_CARE.search(text)):
         return text
     text = _INVISIBLE.sub("", strip_controls(re.sub("[\v\f\r\x85]", " ", text)))
     text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)

@@ -61,7 +61,9 @@ def _with_headings_carried_on(blocks: Sequence[Block]) -> Iterator[Block]:
     last: Table | None = None
     for block in blocks:
         if not isinstance(block, Table):
-            last = last if _CARRIES_ON.search(block.text[:200]) and len(block.text) < 120 else None
+            last = (
+                last if last and len(block.text) < 120 and _CARRIES_ON.search(block.text) else None
+            )
         else:
             if last and len(last.header) == len(block.header) and _is_a_further_part(block, last):
                 block = replace(block, header=last.header, caption=block.caption or last.caption)

@@ -91,7 +91,8 @@ def _part_before(table: Table, block: Block) -> Table | None:
 
 
 def _defused(table: Table) -> Table:
-    if defuse(text := table.markdown) == text:
+    text = "|".join(map("|".join, (table.caption, table.header, *table.rows)))
+    if defuse(text) == text:
         return table
     header, caption, *rows = (
         tuple(map(defuse, r)) for r in (table.header, table.caption, *table.rows)

@@ -14,10 +14,12 @@ from deep_inquire.processor.extract.document import Unreadable
 from deep_inquire.processor.extract.pdf.characters import Characters
 from deep_inquire.processor.extract.pdf.ligatures import Ligatures
 from deep_inquire.processor.extract.pdf.lines import Line, Pages
+from deep_inquire.processor.extract.pdf.struck import struck_spans
 from deep_inquire.processor.extract.pdf.words import LineReader
 from deep_inquire.processor.processes import Allowance, limited
 
 _LONGEST_STAMP = 300  # characters
+_MOST_PAGES_FOR_STRUCK_TEXT = 60  # looking for it is slow on a long filing
 _MANY_SHAPES = 200  # as where letters were turned into outlines
 
 
@@ -43,13 +45,19 @@ def _read_file(file: Any, allowance: Allowance) -> Pages:
     if count > limits.PDF_PAGES:
         raise Unreadable(f"it has {count:,} pages, over the limit of {limits.PDF_PAGES:,}")
     pages, scanned = [], []
-    size = 0
+    size, before = 0, None
     ligatures = Ligatures()
     for number in range(count):
-        with closing(file[number]) as page, closing(page.get_textpage()) as text_page:
+        page = file[number]
+        if before is not None:
+            before.close()  # only now, or the fonts that the two share would be parsed again
+        with closing((before := page).get_textpage()) as text_page:
             size += text_page.count_chars()
             limits.check_size(size, limits.TEXT_BYTES, "its text")
-            pages.append(LineReader(Characters(text_page, ligatures)).lines())
+            characters = Characters(text_page, ligatures)
+            if count <= _MOST_PAGES_FOR_STRUCK_TEXT:
+                characters.leave_out(struck_spans(page, text_page))
+            pages.append(LineReader(characters).lines())
             if _is_a_picture(page, pages[-1]):
                 scanned.append(number + 1)
         allowance.until += limits.PDF_SECONDS_PER_PAGE

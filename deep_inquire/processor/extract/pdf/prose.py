@@ -43,8 +43,11 @@ class ProseReader:
 
     @cached_property
     def _words(self) -> set[str]:
-        texts = (" ".join([line.text for line in lines]).lower() for lines in self._pages)
-        return {w for text in texts for w in text.replace(",", " ").replace(".", " ").split()}
+        words: set[str] = set()
+        for lines in self._pages:
+            text = " ".join([line.text for line in lines]).lower()
+            words.update(text.replace(",", " ").replace(".", " ").split())
+        return words
 
     def read(self, lines: Sequence[Line]) -> Iterator[Block]:
         groups: list[list[Line]] = []
@@ -57,8 +60,9 @@ class ProseReader:
                 groups.append([line])
         for group in groups:
             text = " ".join([line.text for line in group])
-            if not text.isascii():
-                text = self._mended(join_lines(line.text for line in group))
+            if not text.isascii() and max(text) >= "\u3000":  # no space goes between wide letters
+                text = join_lines(line.text for line in group)
+            text = self._mended(" ".join(text.split()) if "  " in text else text)
             if bullet := _BULLET.match(text):
                 yield Paragraph(f"- {text[bullet.end() :]}")
             elif self._is_heading(group[0], text):

@@ -94,7 +94,7 @@ class LineReader:
                 self._add_words(first_index, after, _WORD)  # there is a gap in it
                 height, raised_above = self._height, self._y - 0.2 * self._height
                 continue
-            if cells and left < cells[-1].right - height and abs(first[3] - self._y) > 0.4 * height:
+            if not raised_above < first[3] < self._y + 0.4 * height and self._is_apart(first):
                 self._finish_line()  # pdfium runs lines together where their boxes overlap
                 self._y = first[3]
                 self._height = height = max(first[3] - first[2], 1)
@@ -131,6 +131,15 @@ class LineReader:
                 if gap > 0.4:
                     last.spaces += ((len(last.text), last.right, left),)
                 last.text, last.right = f"{last.text} {text}", right
+
+    def _is_apart(self, box: Box) -> bool:
+        """Whether a word off the line's level goes back, or is further off than a mark would be."""
+        left, _, top, bottom = box
+        shift = abs(bottom - self._y) / self._height
+        if not self._cells or shift < 0.4:
+            return False
+        is_full_size = bottom - top > 0.9 * self._height
+        return left < self._cells[-1].right - self._height or (is_full_size and shift > 0.75)
 
     def _starts_figure(self, text: str, gap: float) -> bool:
         """Columns of figures can be as close as words are, and so are the groups of 98 452."""
