@@ -57,7 +57,9 @@ def _flags(
     language: Annotated[str, Option(help="The report's, if not the question's.")] = "",
     timezone: Annotated[str, Option(help='Settles "today", if not this computer\'s.')] = "",
     model: Annotated[str, Option(help="Write with this model.")] = "",
-    strict: Annotated[bool, Option("--strict", help="Leave out unverified sentences.")] = False,
+    strict: Annotated[
+        bool, Option("--strict", help="Leave out unverified and unchecked sentences.")
+    ] = False,
     min_confidence: Annotated[
         Literal["low", "medium", "high"] | None, Option(help="Leave out claims below this.")
     ] = None,

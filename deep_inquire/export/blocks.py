@@ -15,7 +15,7 @@ from deep_inquire.generator.language import in_every_language
 from deep_inquire.text.safety import strip_controls
 from deep_inquire.types.runs import Report
 
-_MARK = re.compile(r"(\[(?:\d+|unverified|inference|advice)\])")
+_MARK = re.compile(r"(\[(?:\d+|unverified|unchecked|inference|advice)\])")
 _MATH = re.compile(r"\$\$([^\n]+)\$\$")
 _NUMERIC = re.compile(r"[-−(]?(?:[A-Z]{3} |[$€£¥] ?)?\(?[\d.,]+\)? ?(?:%|x|[a-z]+ion)?|[—–-]?")
 
@@ -28,7 +28,11 @@ class Span:
     code: bool = False
     href: str = ""
     cites: int | None = None
-    mark: str = ""  # unverified, inference or advice
+    mark: str = ""  # unverified, unchecked, inference or advice
+
+    @property
+    def warns(self) -> bool:
+        return self.mark in ("unverified", "unchecked")
 
 
 Line = tuple[Span, ...]

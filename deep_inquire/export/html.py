@@ -96,8 +96,8 @@ class _Writer:
     def _span(self, span: b.Span) -> str:
         if span.cites is not None:
             return self._button("cite", str(span.cites), f"Source {span.cites}", span.cites)
-        if span.mark == "unverified":
-            return self._button("unverified", "⚠ unverified", "Why this is unverified", None)
+        if span.warns:
+            return self._button(span.mark, f"⚠ {span.mark}", f"Why this is {span.mark}", None)
         if span.mark:
             return f'<span class="label">{span.mark}</span>'
         if self._cited and any(character.isalnum() for character in span.text):

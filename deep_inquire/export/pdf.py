@@ -83,8 +83,8 @@ def _span(span: b.Span) -> str:
         "emph": span.italic,
         "strong": span.bold,
         "citation": span.cites is not None,
-        "unverified": span.mark == "unverified",
-        "labelled": span.mark not in ("", "unverified"),
+        "unverified": span.warns,
+        "labelled": bool(span.mark) and not span.warns,
     }
     for style in filter(styles.get, styles):
         text = f"{style}({text})"

@@ -33,14 +33,14 @@ class Proofs:
         self._figures_by_id = {figure.id: figure for figure in report.figures}
 
     def claim_before(self, text: str, number: int | None) -> Claim | None:
-        """The claim that `text` ends with: one that cites `number`, or else an unsupported one."""
+        """The claim that `text` ends with: one that cites `number`, or else a marked one."""
         said = set(terms(text))
         fits = [
             (len(said & own) / len(said | own), claim)
             for claim, own in self._claims
             if said & own
             and (
-                claim.verdict == "unsupported"
+                claim.verdict == "unsupported" or claim.judge_failure
                 if number is None
                 else set(claim.evidence) & set(self._keys[number])
             )

@@ -107,10 +107,10 @@ def _add_table(document: Any, table: b.Table) -> None:
 def _fill(paragraph: Paragraph, line: b.Line, size: float | None = None) -> None:
     for span in line:
         run = paragraph.add_run(span.text)
-        run.bold, run.italic = span.bold or span.mark == "unverified" or None, span.italic or None
+        run.bold, run.italic = span.bold or span.warns or None, span.italic or None
         run.font.size = Pt(size) if size else None
         run.font.name = "Consolas" if span.code else None
-        if span.mark == "unverified":
+        if span.warns:
             run.font.highlight_color = WD_COLOR_INDEX.YELLOW
         if span.href or span.cites is not None:
             run.font.color.rgb = _ACCENT

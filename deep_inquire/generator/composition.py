@@ -23,6 +23,7 @@ from deep_inquire.settings import Settings
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.claims import Conflict
 from deep_inquire.types.writing import Brief, Written
+from deep_inquire.verify.gate.marks import UNVERIFIED
 
 
 class Composition:
@@ -108,8 +109,9 @@ class Composition:
         journal, notice = self._journal, ""
         release = partial(journal.release, stage, number, headings=part.headings)
         if draft:
+            above = part.headings if stage.type == "completion" else (self._working_notes,)
             async for step, prose in draft.checked_text():
-                release(step, prose)
+                release(step, prose, headings=above)
             text = journal.text(stage.number, number)
             if draft.failure:
                 known = stage.type != "completion" and draft.failure in journal.faults
@@ -128,6 +130,10 @@ class Composition:
             release(CLOSED, joined(notice and f"> {notice}", filled))
 
     @property
+    def _working_notes(self) -> str:
+        return f"> {self._say('working_notes')}"
+
+    @property
     def _has_answer(self) -> bool:
         return any(c.evidence and c.verdict != "unsupported" for c in self._journal.claims)
 
@@ -143,9 +149,14 @@ class Composition:
 
     def _notes_on(self, wave: Sequence[Stage]) -> str:
         """What the model wrote in a wave, less whatever failed its check: that must not spread."""
-        texts = {s.name: self._journal.text(s.number, by_model=True) for s in wave}
+        texts = {
+            s.name: self._journal.text(s.number, by_model=True)
+            .removeprefix(self._working_notes)
+            .strip()
+            for s in wave
+        }
         sound = {
-            name: " ".join(s for s in split_sentences(text) if "[unverified]" not in s)
+            name: " ".join(s for s in split_sentences(text) if UNVERIFIED not in s)
             for name, text in texts.items()
         }
         return "\n".join(f"{name}: {text}" for name, text in sound.items() if text)

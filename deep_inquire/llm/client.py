@@ -33,6 +33,11 @@ class ModelClient:
     async def aclose(self) -> None:
         await self._server.transport.aclose()
 
+    @property
+    def last_progress(self) -> float:
+        """When any call last got a token, on `time.monotonic`."""
+        return self._server.last_progress
+
     def prompt_room(self, max_tokens: int) -> int:
         """The tokens, by `count_tokens`, that a prompt may take beside a reply of this size."""
         context = self._server.context_tokens

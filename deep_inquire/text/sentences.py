@@ -22,7 +22,7 @@ _BEFORE_NUMBERS = re.compile(
 _OPENER = re.compile(
     r"(?:The|This|That|These|Those|It|Its|In|On|At|For|An?|But|However|They|We|He|She|As|By)\b"
 )
-_CITATION = rf"\ ?(?:[\[【(]{LISTED}\ ?[\]】)]|\[\d[\d,\ –-]{{0,30}}\]|\[unverified\])"
+_CITATION = rf"\ ?(?:[\[【(]{LISTED}\ ?[\]】)]|\[\d[\d,\ –-]{{0,30}}\]|\[un(?:verified|checked)\])"
 _STOP = re.compile(
     rf"""(?=[.!?…。！？।؟])(?:(?P<wide>[。！？।؟])[。！？]*+|(?<![.!?…])[.!?…]++)["'”’»)）」』*_]*+
          (?P<cited>(?:{_CITATION})*+)(?(wide)\s*+|(?:\.?\s++))""",

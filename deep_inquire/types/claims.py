@@ -10,8 +10,6 @@ ClaimKind = Literal["fact", "inference", "advice"]
 Confidence = Literal["high", "medium", "low"]
 Resolution = Literal["date", "tier", "context", "model", "open"]
 
-JUDGE_FAILED = "The judge failed"  # how the reason of a claim that it left unchecked begins
-
 
 @dataclass(frozen=True, kw_only=True)
 class Claim:
@@ -29,6 +27,7 @@ class Claim:
     place: str = ""  # of the fact that settles it, as a reader would look it up
     right: str = ""  # the source's value, where it is contradicted
     formulas: tuple[str, ...] = ()  # by which its figures were recomputed, with the numbers in
+    judge_failure: str = ""  # why no judge read it, where one was needed
 
 
 @dataclass(frozen=True, kw_only=True)

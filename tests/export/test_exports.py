@@ -65,6 +65,24 @@ def test_in_html_a_citation_opens_its_passage_offline_with_the_words_marked(tmp_
         assert "Not found" in page.locator(":popover-open").inner_text()
 
 
+def test_an_unchecked_sentence_stands_out_in_every_format():
+    why = "The judge did not read it"
+    left = Claim(
+        text="Profit tripled.", verdict="unchecked", method="none", reason=why, judge_failure="late"
+    )
+    report = small_report()
+    markdown = report.markdown.replace("[unverified]", "[unchecked]")
+    report = replace(report, markdown=markdown, claims=(report.claims[0], left))
+
+    html = export(report, "html").decode()
+    assert '<button class="unchecked"' in html and why in html
+    assert "Profit tripled. [unchecked]" in pdf_text(export(report, "pdf"))
+    paragraphs = docx.Document(io.BytesIO(export(report, "docx"))).paragraphs
+    assert [r.text for p in paragraphs for r in p.runs if r.font.highlight_color] == ["[unchecked]"]
+    sheet = openpyxl.load_workbook(io.BytesIO(export(report, "xlsx")))["Claims"]
+    assert ("Profit tripled.", "unchecked") in [row[:2] for row in sheet.values]
+
+
 def test_dollar_amounts_are_never_formulas():
     report = small_report()
     assert b"<math" not in export(report, "html")

@@ -80,7 +80,9 @@ async def test_prompts_keep_their_contract_and_each_stage_builds_on_the_last():
     assert "Think Summary: In " in next(c.prompt for c in calls if "the trends" in c.prompt)
     assert "Trends and Insights: In " in next(c.prompt for c in calls if "executive" in c.prompt)
     on_charging = next(c.prompt for c in calls if "on: What is changing in charging" in c.prompt)
-    assert "survey of battery cost" not in on_charging
+    on_cost = next(c.prompt for c in calls if "on: What is changing in battery" in c.prompt)
+    mine, theirs = (set(re.findall(r"(?m)^\[(E\d+)", p)) for p in (on_charging, on_cost))
+    assert mine & theirs and mine - theirs and theirs - mine  # the key evidence, and their own
 
 
 async def test_calls_run_at_once_and_text_leaves_in_order_when_the_first_is_slowest():
@@ -175,20 +177,6 @@ async def test_a_section_that_only_repeats_an_earlier_one_is_left_out():
 
     assert run.markdown.count(sentence) == 1
     assert "## Key findings" not in run.markdown and "## Analysis" not in run.markdown
-
-
-async def test_a_paragraph_leaves_unchecked_when_the_judge_is_late():
-    def late_judge(chat):
-        return Reply(delay_s=5) if chat.title else Reply("Harbor Tools is an old firm [E1].")
-
-    brief = annual_report("Is Harbor Tools old?", think_with_model=False)
-    with Rig(late_judge, profile=FAST) as rig:
-        run = await write(brief, rig, judge_seconds=0.3)
-
-    assert any(record.note for record in rig.log if record.kind == "llm")
-    assert [claim.verdict for claim in run.claims] == ["unchecked"]
-    assert "1 unchecked" in run.section("Confidence")
-    assert "The judge failed: it took more than 0.3 s" in run.section("Problems in this run")
 
 
 async def test_stop_after_writes_the_first_stages_and_no_end():

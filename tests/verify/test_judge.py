@@ -66,7 +66,9 @@ async def test_a_failed_judge_supports_nothing(model, reply, deadline):
     async with model(lambda chat: reply) as client:
         judged = await review(client, f"{TRUE} [E2]. {RIDER} The founder resigned.", deadline)
     assert [each.claim.verdict for each in judged] == ["unchecked", "unchecked", "unsupported"]
-    assert "judge failed" in judged[0].claim.reason
+    assert all(each.claim.judge_failure for each in judged)
+    assert [marked(each).split()[-1] for each in judged] == ["[unchecked]"] * 2 + ["[unverified]"]
+    assert not "".join(marked(each, strict=True) for each in judged).strip()
 
 
 async def test_a_judge_cannot_pass_an_invented_figure_or_key(model):

@@ -19,9 +19,11 @@ from deep_inquire.types.claims import Conflict
 from deep_inquire.verify.gate.checking import Checked
 from deep_inquire.verify.judge.agreement import sample_agreement
 from deep_inquire.verify.judge.arbiter import settle_conflicts
-from deep_inquire.verify.judge.review import Judge
+from deep_inquire.verify.judge.disputes import comparable, find_disputes
+from deep_inquire.verify.judge.review import Judge, left_unchecked
 
 _SAMPLING_EVIDENCE = 2000  # tokens
+_TIME_LIMIT = "the time limit was reached"
 
 
 class Author:
@@ -64,7 +66,7 @@ class Author:
     def draft(self, stage: Stage, part: int, ask: Ask) -> Draft:
         """Starts the call, unless it had ended before a crash."""
         in_report = stage.type == "completion"
-        judge = self._judged if in_report and self._judge_seconds else None
+        judge = self._judged if in_report else None
         draft = Draft(self._material, self._journal, stage, part, judge)
         if not draft.restore():
             so_far = self._journal.text(stage.number, part)
@@ -76,7 +78,7 @@ class Author:
     def start_reviews(self, conflicts: Sequence[Conflict]) -> None:
         """These run beside the report's sections."""
         if "conflicts" not in self._journal.notes:
-            self._reviews["conflicts"] = asyncio.create_task(self._settle(conflicts))
+            self._reviews["conflicts"] = asyncio.create_task(self._review_conflicts(conflicts))
         if self._material.brief.sample_answers and "sampled" not in self._journal.notes:
             self._reviews["sampled"] = asyncio.create_task(self._sample())
 
@@ -104,20 +106,61 @@ class Author:
 
     async def _judged(self, paragraph: Sequence[Checked]) -> list[Checked]:
         gate, meter = self._material.gate, self._use.meter
-        return await self._judge.review(paragraph, gate, meter=meter, deadline=self._seconds)
+        if not self._judge_seconds:
+            return [left_unchecked(checked, "it is turned off") for checked in paragraph]
+        try:
+            async with asyncio.timeout(self._use.seconds_left):
+                judged = await self._judge.review(
+                    paragraph, gate, meter=meter, deadline=self._patience
+                )
+        except TimeoutError:
+            judged = [left_unchecked(checked, _TIME_LIMIT) for checked in paragraph]
+        for cause in (c.claim.judge_failure for c in judged if c.claim and c.claim.judge_failure):
+            self._journal.add_fault(f"The judge left statements unchecked: {cause}.")
+        return judged
 
-    async def _settle(self, conflicts: Sequence[Conflict]) -> None:
+    async def _review_conflicts(self, conflicts: Sequence[Conflict]) -> None:
+        settled, in_words = await asyncio.gather(self._settle(conflicts), self._disputes())
+        known = [{side.key for side in conflict.positions} for conflict in settled]
+        new = [c for c in in_words if {side.key for side in c.positions} not in known]
+        self._journal.remember("conflicts", True, [*settled, *new])
+
+    async def _settle(self, conflicts: Sequence[Conflict]) -> Sequence[Conflict]:
         brief = self._material.brief
-        settled = await settle_conflicts(
-            conflicts,
-            self._use.client,
-            question=brief.question,
-            meter=self._use.meter,
-            deadline=self._seconds,
-            model=brief.model,
-            today=brief.today,
-        )
-        self._journal.remember("conflicts", True, settled)
+        try:
+            async with asyncio.timeout(self._use.seconds_left):
+                return await settle_conflicts(
+                    conflicts,
+                    self._use.client,
+                    question=brief.question,
+                    meter=self._use.meter,
+                    deadline=self._patience,
+                    model=brief.model,
+                    today=brief.today,
+                )
+        except TimeoutError:
+            return conflicts  # the report shows them as not settled
+
+    async def _disputes(self) -> list[Conflict]:
+        material, use = self._material, self._use
+        keys = comparable(material.keys_best_first, material.gate.index)
+        if not (keys and self._judge_seconds):
+            return []
+        try:
+            async with asyncio.timeout(use.seconds_left):
+                return await find_disputes(
+                    keys,
+                    material.gate,
+                    use.client,
+                    meter=use.meter,
+                    deadline=self._patience,
+                    model=material.brief.model,
+                    today=material.brief.today,
+                )
+        except (RunError, TimeoutError) as error:
+            cause = str(error).rstrip(".") or "the model was too late"
+            self._journal.add_fault(f"The sources’ words were not compared: {cause}.")
+            return []
 
     async def _sample(self) -> None:
         brief, use = self._material.brief, self._use
@@ -143,7 +186,5 @@ class Author:
         self._journal.remember("sampled", {"phrase": phrase, **counts})
 
     @property
-    def _seconds(self) -> float:
-        """How long a check may take."""
-        left = self._use.seconds_left
-        return self._judge_seconds if left is None else min(left, self._judge_seconds)
+    def _patience(self) -> float:
+        return self._use.patience(self._judge_seconds) if self._judge_seconds else 0.0

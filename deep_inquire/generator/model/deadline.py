@@ -11,6 +11,7 @@ from deep_inquire.llm.catalog import price_of
 from deep_inquire.llm.meter import Price
 
 _PATIENCE = 20.0  # seconds of nothing but failure, after which no call is tried again
+_SLOWER_START = 3  # a judge's prompt may be that many times as long as a writer's
 OUT_OF_TIME = "The time limit left too little for the model to write all of this."
 
 
@@ -23,6 +24,7 @@ class ModelUse:
         self.deadline: float | None = None  # on `time.monotonic`, for calls yet to start
         self.stopped = ""  # the cause; while there is one, calls fail at once
         self._has_answered = False
+        self._slowest_start = 0.0  # seconds to a first token
         self._failing_since: float | None = None
         self._unanswered: set[asyncio.Timeout] = set()
 
@@ -40,6 +42,10 @@ class ModelUse:
     @property
     def seconds_left(self) -> float | None:
         return None if self.deadline is None else max(0.0, self.deadline - time.monotonic())
+
+    def patience(self, least: float) -> float:
+        """How long the model may be silent before a verdict, by its pace in this run."""
+        return max(least, _SLOWER_START * self._slowest_start)
 
     async def cost(self, prompt_tokens: int, output_tokens: int) -> float:
         """Nothing, if it cannot be known: the first call will then say why."""
@@ -69,6 +75,8 @@ class ModelUse:
             async with limit, aclosing(pieces):
                 self._unanswered.add(limit)
                 async for piece in pieces:
+                    if limit in self._unanswered:
+                        self._slowest_start = max(self._slowest_start, time.monotonic() - started)
                     self._unanswered.discard(limit)
                     self._has_answered, self._failing_since = True, None
                     if not take(piece):

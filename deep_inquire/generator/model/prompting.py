@@ -23,6 +23,8 @@ _NOTES = "Notes from the earlier stages:"
 _SCAFFOLDING = re.compile(r"^(?:Question:|Today is )| [·›] |\(\d{4}-\d\d-\d\d to \d{4}-\d\d-\d\d;")
 _MOST_CONVERSATION = 500  # tokens
 _LEAST_EVIDENCE = 60
+_ANSWERS = 1000
+_KEY_EVIDENCE = 500
 
 
 def evidence_line(material: Material, key: str) -> str:
@@ -81,11 +83,12 @@ def build_prompt(material: Material, ask: Ask, room: int, so_far: str = "") -> P
             today=brief.today.isoformat(),
             context=_context(material, room // 8),
             question=clipped(defuse(brief.question), room // 4),
+            answers=_answers(material, room // 6),
             evidence=evidence,
         )
 
     spare = max(_LEAST_EVIDENCE, room - count_tokens(stable("")) - count_tokens(task))
-    keys = fitting(material, ask.keys, ask.evidence_tokens)
+    keys = _with_key_evidence(material, fitting(material, ask.keys, ask.evidence_tokens))
     return Prompt(stable(evidence_text(material, keys, spare)), task)
 
 
@@ -100,6 +103,7 @@ def is_echo(material: Material, ask: Ask, sentence: str) -> bool:
         today=brief.today,
         context=f" {brief.time_context}",
         question=brief.question,
+        answers=load_prompt(_PACKAGE, "answers", answers=""),
         evidence="",
     )
     task = load_prompt(
@@ -113,6 +117,35 @@ def clipped(text: str, tokens: int) -> str:
     while count_tokens(text) > max(tokens, 8):
         text = shorten(text, int(len(text) * max(tokens, 8) / count_tokens(text)) - 3)
     return text
+
+
+def _with_key_evidence(material: Material, own: Sequence[str]) -> list[str]:
+    """Every call sees the answers and the best evidence, so that none calls them missing."""
+    given = (answer.figure for answer in material.brief.answers)
+    answers = fitting(
+        material, [key for key in given if key in material.evidence and key], _ANSWERS
+    )
+    best, room = [], _KEY_EVIDENCE
+    for key in material.keys_best_first:
+        if (room := room - count_tokens(evidence_line(material, key))) < 0:
+            break
+        best.append(key)
+    return list(dict.fromkeys([*answers, *own, *best]))
+
+
+def _answers(material: Material, room: int) -> str:
+    """What is missing comes first, so that a small context does not cut it."""
+    lines = []
+    for answer in sorted(material.brief.answers, key=lambda answer: not answer.missing):
+        asked = (answer.entity, answer.segment, answer.metric.replace("_", " "), answer.period)
+        found = (
+            f"not answered: {_plain(answer.missing)}"
+            if answer.missing
+            else f"see [{answer.figure}]"
+        )
+        lines.append(f"- {_plain(' '.join(filter(None, asked)))}: {found}")
+    listed = clipped("\n".join(lines), min(room, _ANSWERS))
+    return f"\n\n{load_prompt(_PACKAGE, 'answers', answers=listed).strip()}" if lines else ""
 
 
 def _context(material: Material, room: int) -> str:

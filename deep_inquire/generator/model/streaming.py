@@ -14,6 +14,7 @@ from deep_inquire.generator.stages.parts import Ask
 from deep_inquire.llm import ContextOverflow, ModelError, OutputCapped, Prompt, StreamCut
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.text.tokens import count_tokens
+from deep_inquire.verify.gate.absence import with_absence_checked
 from deep_inquire.verify.gate.checking import Checked
 from deep_inquire.verify.gate.stream import Segment, SentenceStream
 
@@ -85,7 +86,8 @@ class Drafter:
 
     def _accept(self, segment: Segment) -> bool:
         """Tells whether the model is still worth listening to."""
-        checked = self._material.gate.check(segment)
+        gate = self._material.gate
+        checked = with_absence_checked(gate.check(segment), gate.index)
         # Code makes the outline, so a heading of the model's own could only confuse it.
         unwanted = segment.kind == "heading" or is_echo(self._material, self._ask, segment.body)
         if checked.body and segment.kind in ("sentence", "row") and not unwanted:

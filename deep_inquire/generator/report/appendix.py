@@ -12,7 +12,7 @@ from deep_inquire.generator.report.citations import cite
 from deep_inquire.generator.report.figures import statement
 from deep_inquire.text.sites import site_of
 from deep_inquire.text.words import terms
-from deep_inquire.types.claims import JUDGE_FAILED, Claim, Conflict
+from deep_inquire.types.claims import Claim, Conflict
 from deep_inquire.types.writing import Branch
 
 _LONGEST_TOOL_OUTPUT = 4000
@@ -110,15 +110,6 @@ def problems(material: Material, faults: Sequence[str] = ()) -> Prose:
     return Prose(bullets(listed))
 
 
-def unjudged(claims: Sequence[Claim]) -> list[str]:
-    """Such statements carry no mark of their own, so the reader has to be told."""
-    failures = Counter(claim.reason for claim in claims if claim.reason.startswith(JUDGE_FAILED))
-    return [
-        f"{reason} Statements left unchecked, and so unmarked even if wrong: {count}."
-        for reason, count in failures.items()
-    ]
-
-
 def cause(text: str) -> str:
     return inert(_without_schemes(text))
 
@@ -130,7 +121,11 @@ def _without_schemes(message: str) -> str:
 
 def confidence(material: Material, claims: Sequence[Claim], withheld: int) -> str:
     say = material.say
-    facts = [claim for claim in claims if claim.kind == "fact" or claim.verdict == "unsupported"]
+    facts = [
+        claim
+        for claim in claims
+        if claim.kind == "fact" or claim.verdict == "unsupported" or claim.judge_failure
+    ]
     verdicts = Counter[str](claim.verdict for claim in facts)
     verdicts["labelled"] = len(claims) - len(facts)
     levels = Counter[str](claim.confidence for claim in claims)

@@ -151,8 +151,7 @@ class ReportParts:
         )
 
     def _problems(self) -> Prose:
-        unjudged = appendix.unjudged(self._journal.claims)
-        return appendix.problems(self._material, [*self._journal.faults, *unjudged])
+        return appendix.problems(self._material, self._journal.faults)
 
     def _confidence(self) -> Prose:
         notes = self._journal.notes

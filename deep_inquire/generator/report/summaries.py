@@ -58,7 +58,11 @@ async def _by_model(report: Report, tokens: int, settings: Settings, client: Mod
         written=(Written(citations=report.citations),),
     )
     material, meter = await asyncio.to_thread(Material, brief), Meter()
-    sound = [claim for claim in report.claims if claim.verdict != "unsupported"]
+    sound = [
+        claim
+        for claim in report.claims
+        if claim.verdict != "unsupported" and not claim.judge_failure
+    ]
     keys = [key for claim in sound for key in claim.evidence if key in material.evidence]
     ask = Ask(
         task=tasks()["report"]["shorten"],

@@ -94,7 +94,7 @@ function options(server) {
       limit("max_time", "Seconds", 1, 1)),
     tick("review", "Let me review the plan first"),
     tick("no_web", "Use only my files, not the web"),
-    tick("strict", "Leave out unverified sentences"),
+    tick("strict", "Leave out unverified and unchecked sentences"),
     server.folders.map((name) => tick("folders", `Read the folder “${name}”`, name)));
 }
 

@@ -93,7 +93,7 @@ def ground(
             whole.corrections.append((f"{written} was put back to {found.right}.", found))
         else:
             whole.failures.append((f"{written} {found.reason}.", found))
-            if found.finding == "open" and not found.in_doubt:
+            if found.finding == "open":
                 whole.unaccounted.append(mention)
             continue
         explained |= _account_for(mention, found, whole, index)

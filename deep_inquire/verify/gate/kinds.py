@@ -65,6 +65,12 @@ def is_about_the_research(sentence: str) -> bool:
     return bool(_ABOUT_THE_RESEARCH.match(sentence)) and not _SECOND_ASSERTION.search(sentence)
 
 
+def is_about_the_evidence(sentence: str) -> bool:
+    """Whether it says only what the evidence lacks or agrees on."""
+    on_the_task = re.match("|".join(_ON_THE_TASK), sentence.strip("*_ "), re.IGNORECASE)
+    return is_about_the_research(sentence) and not (on_the_task or sentence.endswith(("?", "？")))
+
+
 def is_caption(sentence: str) -> bool:
     """A few words that lead in to a list, or stand in bold for a heading."""
     bold = re.fullmatch(r"(\*\*|__)[^*_.。]+\1:?", sentence)

@@ -7,6 +7,7 @@ from deep_inquire.verify.gate.checking import Checked
 from deep_inquire.verify.gate.confidence import LEVELS
 
 UNVERIFIED = "[unverified]"
+UNCHECKED = "[unchecked]"
 
 
 def marked(
@@ -16,12 +17,14 @@ def marked(
     segment, claim, body = checked.segment, checked.claim, checked.body
     if claim is None:
         return checked.text
-    unsupported = claim.verdict == "unsupported"
+    warning = (
+        UNVERIFIED if claim.verdict == "unsupported" else UNCHECKED * bool(claim.judge_failure)
+    )
     too_weak = LEVELS.index(claim.confidence) < LEVELS.index(min_confidence or "low")
     # A table cannot lose its heading row.
-    if ((strict and unsupported) or too_weak) and segment.kind != "header":
+    if ((strict and warning) or too_weak) and segment.kind != "header":
         return checked.layout
-    mark = UNVERIFIED if unsupported else "" if claim.kind == "fact" else f"[{claim.kind}]"
+    mark = warning or ("" if claim.kind == "fact" else f"[{claim.kind}]")
     if not mark:
         return checked.text
     if segment.kind in ("row", "header"):

@@ -1,6 +1,5 @@
 """A model rules on the conflicts that code left open."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -15,6 +14,7 @@ from deep_inquire.text.cleaning import safe_line
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.text.sites import origin_of
 from deep_inquire.types.claims import Conflict
+from deep_inquire.verify.judge.patience import while_answering
 
 
 class ConflictRuling(BaseModel):
@@ -47,7 +47,7 @@ async def settle_conflicts(
         task="\n\n".join(_listed(number, conflict) for number, conflict in unsettled.items()),
     )
     try:
-        async with asyncio.timeout(deadline):
+        async with while_answering(client, deadline):
             reply = await client.ask_json(
                 prompt,
                 ConflictRulings,

@@ -1,6 +1,5 @@
 """A model reads the claims that code could not settle, against their passages."""
 
-import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
@@ -12,21 +11,30 @@ from deep_inquire.errors import LimitReached
 from deep_inquire.facts.vocabulary import terms_of
 from deep_inquire.llm import Meter, ModelClient, ModelError, Prompt, load_prompt
 from deep_inquire.text.cleaning import safe_line
-from deep_inquire.types.claims import JUDGE_FAILED, Claim
+from deep_inquire.types.claims import Claim
 from deep_inquire.verify.gate.checking import Checked, Gate
 from deep_inquire.verify.gate.confidence import confidence_of
+from deep_inquire.verify.gate.figures.found import Found
+from deep_inquire.verify.gate.kinds import is_about_the_evidence
+from deep_inquire.verify.gate.places import passage_place, place_of
 from deep_inquire.verify.gate.quotations import contains, normalised
-from deep_inquire.verify.judge.excerpts import excerpt
+from deep_inquire.verify.judge.excerpts import shown_evidence
+from deep_inquire.verify.judge.patience import while_answering
+from deep_inquire.verify.judge.workings import Working, bare_key, redo
 
 _TOKENS_A_VERDICT = 120
+_TOKENS_A_FIGURE = 80
+_TOKENS_OF_RULES = 800
 _TOKENS_A_PASSAGE = 2000
-_CANDIDATES = 2  # passages shown beside the cited ones, in case the key is wrong or missing
+_CANDIDATES = 1  # passages shown beside the cited ones, in case the key is wrong or missing
+_CANDIDATES_UNCITED = 5  # it may say that the evidence lacks something
 
 
 class ClaimVerdict(BaseModel):
     number: int
     keys: list[str] = []
     quote: str = ""
+    workings: list[Working] = []
     reason: str = ""
     verdict: Literal["supported", "unsupported", "inference", "advice"]
 
@@ -44,18 +52,23 @@ class Judge:
     async def review(
         self, paragraph: Sequence[Checked], gate: Gate, *, meter: Meter, deadline: float
     ) -> list[Checked]:
-        """The paragraph with its open claims judged, in one call of at most `deadline` seconds."""
-        claims = {n: c.claim for n, c in enumerate(paragraph, 1) if c.open and c.claim}
+        """The paragraph with its open claims judged, in one call.
+
+        The call is given up when the model has been silent for `deadline` seconds.
+        """
+        claims = {n: c.claim for n, c in enumerate(paragraph, 1) if c.claim and _is_open(c)}
         if not claims:
             return list(paragraph)
         shown = list(dict.fromkeys(k for claim in claims.values() for k in _to_read(claim, gate)))
+        if not shown:  # nothing shares a word with them, and still they are read
+            shown = list(gate.index.facts)[:_CANDIDATES_UNCITED]
         verdicts: dict[int, ClaimVerdict] = {}
         failure = "it gave no verdict"
         try:
-            async with asyncio.timeout(deadline):
+            async with while_answering(self._client, deadline):
                 verdicts = await self._ask(paragraph, claims, shown, gate, meter) if shown else {}
         except TimeoutError:
-            failure = f"it took more than {deadline:g} s"
+            failure = "the model fell silent for too long"
         except (ModelError, LimitReached) as error:
             failure = str(error).rstrip(".")
         reviewed = list(paragraph)
@@ -64,7 +77,7 @@ class Judge:
             if number in verdicts:
                 reviewed[number - 1] = _judged(checked, claim, verdicts[number], shown, gate)
             else:
-                reviewed[number - 1] = _not_judged(checked, claim, failure)
+                reviewed[number - 1] = left_unchecked(checked, failure)
         return reviewed
 
     async def _ask(
@@ -75,11 +88,12 @@ class Judge:
         gate: Gate,
         meter: Meter,
     ) -> dict[int, ClaimVerdict]:
-        max_tokens = 100 + _TOKENS_A_VERDICT * len(claims)
+        figures = sum(len(paragraph[number - 1].unaccounted) for number in claims)
+        max_tokens = 100 + _TOKENS_A_VERDICT * len(claims) + _TOKENS_A_FIGURE * figures
         listed = "\n".join(_listed(number, claim, paragraph) for number, claim in claims.items())
-        room = (self._client.prompt_room(max_tokens) - 500 - len(listed) // 2) // len(shown)
-        words, size = terms_of(listed), max(50, min(room, _TOKENS_A_PASSAGE))
-        evidence = "\n\n".join(f"[{k}] {excerpt(gate.index.text(k), words, size)}" for k in shown)
+        room = self._client.prompt_room(max_tokens) - _TOKENS_OF_RULES - len(listed) // 2
+        words, size = terms_of(listed), max(50, min(room // len(shown), _TOKENS_A_PASSAGE))
+        evidence = "\n\n".join(shown_evidence(key, gate.index, words, size) for key in shown)
         today, question = self._today or date.today(), gate.question or "Are these claims true?"
         prompt = Prompt(
             stable=load_prompt(__package__, "judge", today=today, question=question),
@@ -98,20 +112,39 @@ class Judge:
         return {entry.number: entry for entry in ordered}
 
 
+def left_unchecked(checked: Checked, cause: str) -> Checked:
+    """An open claim that the judge did not read. What code could not support stays unsupported."""
+    if not (checked.claim and _is_open(checked)):
+        return checked
+    claim = replace(checked.claim, judge_failure=cause)
+    if claim.verdict != "unsupported":
+        reason = f"The judge did not read it: {cause}."
+        claim = replace(claim, verdict="unchecked", method="none", reason=reason, confidence="low")
+    return replace(checked, claim=claim)
+
+
+def _is_open(checked: Checked) -> bool:
+    """A corrected claim is contradicted too, but its wrong figure has gone."""
+    claim = checked.claim
+    is_wrong = claim and claim.finding == "contradicted" and claim.verdict != "corrected"
+    return checked.open and not is_wrong
+
+
 def _to_read(claim: Claim, gate: Gate) -> list[str]:
-    count = 1 if claim.evidence else _CANDIDATES
+    count = _CANDIDATES if claim.evidence else _CANDIDATES_UNCITED
     return [*claim.evidence, *gate.index.closest(terms_of(claim.text), count)]
 
 
 def _listed(number: int, claim: Claim, paragraph: Sequence[Checked]) -> str:
     """A claim, with what a pronoun or a bare row needs to be understood."""
     entry = f"Claim {number} (cites {', '.join(claim.evidence) or 'nothing'}): {claim.text}"
-    before = paragraph[number - 2] if number > 1 else None
-    if header := paragraph[number - 1].segment.header:
-        return f"{entry}\n  Under the headings: {safe_line(header)}"
-    if before and before.claim and not before.open:
-        return f"{entry}\n  It follows: {before.claim.text}"
-    return entry
+    checked, before = paragraph[number - 1], paragraph[number - 2] if number > 1 else None
+    if header := checked.segment.header:
+        entry += f"\n  Under the headings: {safe_line(header)}"
+    elif before and before.claim and not before.open:
+        entry += f"\n  It follows: {before.claim.text}"
+    figures = enumerate(checked.unaccounted, 1)
+    return entry + "".join(f"\n  Figure {n}: {figure.quantity.text}" for n, figure in figures)
 
 
 def _judged(
@@ -123,32 +156,75 @@ def _judged(
         verdict = claim.verdict if by_code else "unchecked"
         claim = replace(claim, kind=entry.verdict, verdict=verdict, reason=reason)
         return replace(checked, claim=claim, open=False)
-    if entry.verdict != "supported":
+    if entry.verdict == "unsupported":
+        return _unsupported(checked, claim, "judge", reason)
+    if (
+        entry.verdict == "supported"
+        and claim.method == "none"
+        and is_about_the_evidence(claim.text)
+    ):
         claim = replace(
-            claim, verdict="unsupported", method="judge", reason=reason, confidence="low"
+            claim,
+            verdict="supported",
+            method="judge",
+            evidence=(),
+            reason=reason,
+            confidence="medium",
         )
         return replace(checked, claim=claim, open=False)
-    if checked.unaccounted:  # a number in no fact and no formula is never supported
-        return replace(checked, open=False)
-    named = [key for key in (key.strip("[] ").upper() for key in entry.keys) if key in shown]
-    keys = list(dict.fromkeys([*(claim.evidence if by_code or not entry.keys else ()), *named]))
+    workings = {working.figure: working for working in entry.workings}
+    redone = []
+    for number, figure in enumerate(checked.unaccounted, 1):
+        if number not in workings:  # a number in no fact and no formula is never supported
+            return replace(checked, open=False)
+        redone.append(redo(figure, workings[number], shown, gate.index))
+        if redone[-1].finding != "confirmed":
+            why = f"{figure.quantity.text} {redone[-1].reason}."
+            return _unsupported(checked, claim, "figure", why)
+    if entry.verdict in ("inference", "advice"):
+        if not redone:
+            return _unsupported(checked, claim, "judge", reason)
+        claim = replace(claim, kind=entry.verdict)
+    return _supported(checked, claim, entry, redone, shown, gate)
+
+
+def _unsupported(checked: Checked, claim: Claim, method: str, reason: str) -> Checked:
+    claim = replace(claim, verdict="unsupported", method=method, reason=reason, confidence="low")
+    return replace(checked, claim=claim, open=False)
+
+
+def _supported(
+    checked: Checked,
+    claim: Claim,
+    entry: ClaimVerdict,
+    redone: Sequence[Found],
+    shown: list[str],
+    gate: Gate,
+) -> Checked:
+    by_code, index = claim.verdict in ("supported", "corrected"), gate.index
+    facts = [fact for found in redone for fact in found.facts]
+    named = [key for key in map(bare_key, entry.keys) if key in shown]
+    # The cited keys may be there for the figures that code placed.
+    cited = claim.evidence if by_code or facts or not entry.keys else ()
+    keys = list(dict.fromkeys([*cited, *named, *(fact.key for fact in facts)]))
     if not keys:
-        return _not_judged(checked, claim, "it named no evidence that it was shown")
-    quoted = any(contains(normalised(gate.index.text(key)), entry.quote) for key in keys)
+        return left_unchecked(checked, "it named no evidence that it was shown")
+    quoting = [key for key in keys if contains(normalised(index.text(key)), entry.quote)]
+    formulas = (*claim.formulas, *(found.formula for found in redone if found.formula))
+    place = place_of(facts[0], index) if facts else passage_place((quoting or keys)[0], index)
+    support = (*claim.support, *(fact.words for fact in facts), *([entry.quote] if quoting else []))
+    reason = safe_line(entry.reason)[:300]
+    if any(found.formula for found in redone):
+        reason = f"{reason} Recomputed: {'; '.join(formulas)}.".strip()
     claim = replace(
         claim,
         verdict="corrected" if claim.verdict == "corrected" else "supported",
         method="judge",
         evidence=tuple(keys),
         reason=claim.reason if claim.verdict == "corrected" else reason,
-        confidence=confidence_of(keys, gate.index, exact=by_code),
-        support=(*claim.support, *([entry.quote] if quoted else [])),
+        confidence=confidence_of(keys, index, exact=by_code),
+        support=tuple(dict.fromkeys(support)),
+        place=claim.place or place,
+        formulas=formulas,
     )
     return replace(checked, body=gate.citing(checked.body, keys), claim=claim, open=False)
-
-
-def _not_judged(checked: Checked, claim: Claim, failure: str) -> Checked:
-    if claim.verdict in ("supported", "unchecked"):
-        reason = f"{JUDGE_FAILED}: {failure}."
-        claim = replace(claim, verdict="unchecked", method="none", reason=reason, confidence="low")
-    return replace(checked, claim=claim)
