@@ -16,11 +16,11 @@ from deep_inquire.types.claims import Conflict, Position
 from deep_inquire.verify.gate.checking import Gate
 from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.quotations import contains, normalised
-from deep_inquire.verify.judge.excerpts import shown_evidence
+from deep_inquire.verify.judge.excerpts import LONGEST_QUESTION, shown_evidence
 from deep_inquire.verify.judge.patience import while_answering
 from deep_inquire.verify.judge.workings import bare_key
 
-_MOST_PASSAGES = 12
+_MOST_PASSAGES = 8
 _TOKENS_A_PASSAGE = 250
 _TOKENS_OF_REPLY = 600
 _FEWEST_WORDS = 3  # of a quotation
@@ -64,7 +64,10 @@ async def find_disputes(
 ) -> list[Conflict]:
     """One call. Raises `ModelError`, `LimitReached` or `TimeoutError` if there is no reply."""
     stable = load_prompt(
-        __package__, "disputes", today=today or date.today(), question=gate.question
+        __package__,
+        "disputes",
+        today=today or date.today(),
+        question=gate.question[:LONGEST_QUESTION],
     )
     room = client.prompt_room(_TOKENS_OF_REPLY) - 2 * count_tokens(stable)
     keys = keys[: max(2, room // _TOKENS_A_PASSAGE)]

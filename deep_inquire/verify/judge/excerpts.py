@@ -7,6 +7,8 @@ from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.evidence import Passage
 from deep_inquire.verify.gate.index import EvidenceIndex
 
+LONGEST_QUESTION = 400  # characters; more would crowd the evidence out of a small context
+
 
 def shown_evidence(key: str, index: EvidenceIndex, words: Terms, tokens: int) -> str:
     passage = index.passages.get(key)

@@ -18,13 +18,13 @@ from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.kinds import is_about_the_evidence
 from deep_inquire.verify.gate.places import passage_place, place_of
 from deep_inquire.verify.gate.quotations import contains, normalised
-from deep_inquire.verify.judge.excerpts import shown_evidence
+from deep_inquire.verify.judge.excerpts import LONGEST_QUESTION, shown_evidence
 from deep_inquire.verify.judge.patience import while_answering
 from deep_inquire.verify.judge.workings import Working, bare_key, redo
 
 _TOKENS_A_VERDICT = 120
 _TOKENS_A_FIGURE = 80
-_TOKENS_OF_RULES = 800
+_TOKENS_OF_RULES = 1000  # with the question and the schema
 _TOKENS_A_PASSAGE = 2000
 _CANDIDATES = 1  # passages shown beside the cited ones, in case the key is wrong or missing
 _CANDIDATES_UNCITED = 5  # it may say that the evidence lacks something
@@ -94,7 +94,10 @@ class Judge:
         room = self._client.prompt_room(max_tokens) - _TOKENS_OF_RULES - len(listed) // 2
         words, size = terms_of(listed), max(50, min(room // len(shown), _TOKENS_A_PASSAGE))
         evidence = "\n\n".join(shown_evidence(key, gate.index, words, size) for key in shown)
-        today, question = self._today or date.today(), gate.question or "Are these claims true?"
+        today, question = (
+            self._today or date.today(),
+            gate.question[:LONGEST_QUESTION] or "Are these claims true?",
+        )
         prompt = Prompt(
             stable=load_prompt(__package__, "judge", today=today, question=question),
             task=load_prompt(__package__, "judge_task", evidence=evidence, claims=listed),
