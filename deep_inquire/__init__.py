@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from deep_inquire.api.memos import check_memo
     from deep_inquire.api.research import research, research_stream, run_iterative_research
     from deep_inquire.api.steps import GapDetector, QueryAnalyzer, ResearchExecutor, Synthesizer
     from deep_inquire.errors import DeepInquireError, RunError, UsageError
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from deep_inquire.types.claims import Claim, Conflict
     from deep_inquire.types.evidence import Passage, Source
     from deep_inquire.types.figures import Figure
+    from deep_inquire.types.memos import MemoAudit, MemoStatement
     from deep_inquire.types.outcome import Usage
     from deep_inquire.types.plans import Gaps, Plan, StepResult, SubQuestion
     from deep_inquire.types.runs import Event, Report, TreeNode
@@ -27,6 +29,8 @@ __all__ = [
     "Figure",
     "GapDetector",
     "Gaps",
+    "MemoAudit",
+    "MemoStatement",
     "Passage",
     "Plan",
     "QueryAnalyzer",
@@ -41,6 +45,7 @@ __all__ = [
     "TreeNode",
     "Usage",
     "UsageError",
+    "check_memo",
     "research",
     "research_stream",
     "run_iterative_research",
@@ -53,11 +58,13 @@ _HOMES = (
     "types.claims",
     "types.evidence",
     "types.figures",
+    "types.memos",
     "types.plans",
     "types.runs",
     "settings",
     "api.research",
     "api.steps",
+    "api.memos",
 )
 
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import docx
 import httpx
 import pytest
 
@@ -21,6 +22,7 @@ PRINTS = {
     "docs/documents.md": ["capex of $12 million", '"title": '],
     "docs/exports.md": ["key,entity,metric"],
     "docs/finance.md": ["Q4 FY2017", "Kraft Heinz", "0.263", "revenue growth"],
+    "docs/memo.md": ["1 statement: 1 confirmed", "Wrote checked.docx"],
     "docs/serving.md": ["<title>"],
     "docs/watching.md": ["rates", ".timer"],
 }
@@ -43,6 +45,8 @@ def reader(rig, tmp_path, monkeypatch):
     quoted = re.findall(r"<p>([^<.]{40,})\.", httpx.get(rig.page_url(1)).text)[0]
     Path("report.md").write_text(f"{quoted} ([source]({rig.page_url(1)})).")
     Path("claims.jsonl").write_text(json.dumps({"id": "one", "claim": SAID, "source": SAID}))
+    (memo := docx.Document()).add_paragraph(SAID)
+    memo.save("memo.docx")
     Path("bin/systemctl").symlink_to(shutil.which("true"))
     programs = [Path("bin").absolute(), Path(sys.executable).parent, os.environ["PATH"]]
     monkeypatch.setenv("PATH", os.pathsep.join(map(str, programs)))

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -7,7 +8,8 @@ from deep_inquire.cli.output import JsonFlag
 
 def check(
     report: Annotated[
-        str | None, typer.Argument(help="A Markdown report, or - for standard input.")
+        str | None,
+        typer.Argument(help="A Word, PDF, Markdown or text file, or - for standard input."),
     ] = None,
     docs: Annotated[
         list[str] | None,
@@ -16,20 +18,26 @@ def check(
     claims: Annotated[
         str | None, typer.Option(help="A file with one JSON {id, claim, source} a line, or -.")
     ] = None,
-    web: Annotated[bool, typer.Option(help="Read the pages that the report links to.")] = True,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="Write a Word memo here, with comments on it."),
+    ] = None,
+    web: Annotated[
+        bool, typer.Option(help="Read the pages that it links to, or else its companies' filings.")
+    ] = True,
     json: JsonFlag = False,
 ) -> None:
-    """Check a report against its links or your documents. Exits 5 if a claim is unsupported."""
+    """Check a memo against its sources. Exits 5 on an error, and 6 if support is lacking."""
     import asyncio
 
     from deep_inquire.cli.checking import check_claims, check_report
     from deep_inquire.errors import UsageError
     from deep_inquire.settings import Settings
 
-    if claims is not None and report is None and not docs:
+    if claims is not None and report is None and not docs and not output:
         work = check_claims(claims, Settings(), json=json)
     elif claims is None and report is not None:
-        work = check_report(report, docs or [], Settings(), web=web, json=json)
+        work = check_report(report, docs or [], Settings(), web=web, json=json, output=output)
     else:
-        raise UsageError("Give either a report, with or without --docs, or --claims FILE")
+        raise UsageError("Give either a report, with or without --docs and -o, or --claims FILE")
     raise typer.Exit(asyncio.run(work))

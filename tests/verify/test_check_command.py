@@ -39,7 +39,16 @@ def test_claims_are_checked_with_no_model(cli):
     ]
     rows = list(map(json.loads, result.stdout.splitlines()))
     assert [row["finding"] for row in rows] == ["confirmed", "contradicted", *["open"] * 3]
-    assert set(rows[0]) == {"id", "verdict", "method", "reason", "finding", "place", "right"}
+    assert set(rows[0]) == {
+        "id",
+        "verdict",
+        "method",
+        "reason",
+        "finding",
+        "place",
+        "right",
+        "outcome",
+    }
     assert (rows[0]["right"], rows[1]["right"]) == (None, "$89,498 million")
     assert rows[1]["place"] == "row “Net sales > Total net sales”, column “2023”"
     assert result.returncode == 5

@@ -59,9 +59,7 @@ def suffix_of(name: str) -> str:
 
 def read_content(data: bytes, *, suffix: str, content_type: str = "", base: str = "") -> Document:
     """What the bytes themselves hold: no URL, and no title unless they state one."""
-    limits.check_size(len(data), limits.FILE_BYTES)
-    if data.startswith(b"\x1f\x8b"):
-        data = _gunzip(data)
+    data = gunzipped(data)
     if not data.strip():
         raise Unreadable("it is empty")
     media_type = content_type.partition(";")[0].strip().lower()
@@ -137,7 +135,11 @@ def _read_text(text: str, named: str, url: str) -> Document:
     return read_markdown(text) if named == "markdown" else read_plain_text(text)
 
 
-def _gunzip(data: bytes) -> bytes:
+def gunzipped(data: bytes) -> bytes:
+    """The file itself, if it is not packed."""
+    limits.check_size(len(data), limits.FILE_BYTES)
+    if not data.startswith(b"\x1f\x8b"):
+        return data
     try:
         with gzip.open(io.BytesIO(data)) as file:
             unpacked = file.read(limits.FILE_BYTES + 1)

@@ -14,6 +14,7 @@ from deep_inquire.text.safety import defuse
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.claims import Claim, Finding
 from deep_inquire.types.evidence import Passage
+from deep_inquire.types.memos import Standing
 from deep_inquire.verify.audit.wording import estimate
 from deep_inquire.verify.gate.checking import Checked, Gate
 from deep_inquire.verify.gate.stream import Segment
@@ -38,6 +39,7 @@ class Outcome:
     finding: Finding = "open"
     place: str | None = None
     right: str | None = None
+    outcome: Standing = "not_found"
 
 
 @asynccontextmanager
@@ -107,19 +109,37 @@ async def audit(
 
 def _with_judge(checked: Checked, claim: Claim) -> Outcome:
     if claim.verdict == "unchecked" and not checked.open:
-        return Outcome("unsupported", "judge", f"It is {claim.kind}, which no source states.")
+        reason = f"It is {claim.kind}, which no source states."
+        return Outcome("unsupported", "judge", reason, outcome="opinion")
     return _outcome(claim)
 
 
 def _outcome(claim: Claim) -> Outcome:
     place, right = claim.place or None, claim.right or None
-    return Outcome(claim.verdict, claim.method, claim.reason, claim.finding, place, right)
+    standing = _standing(claim)
+    return Outcome(claim.verdict, claim.method, claim.reason, claim.finding, place, right, standing)
+
+
+def _standing(claim: Claim) -> Standing:
+    if claim.finding == "contradicted" or claim.verdict == "corrected":
+        return "contradicted"
+    if claim.verdict == "supported":
+        return "recomputed" if claim.formulas else "confirmed"
+    return "superseded" if claim.superseded else "not_found"
 
 
 def _without_judge(checked: Checked, claim: Claim, gate: Gate, keys: Sequence[str]) -> Outcome:
     if claim.verdict == "unchecked" or _says_more(checked, claim):
         guess = estimate(claim.text, "\n\n".join(gate.index.text(key) for key in keys))
-        return Outcome("supported" if guess.supported else "unsupported", "wording", guess.reason)
+        rest = "It has no figure" if claim.verdict == "unchecked" else "Its figures are right"
+        reason = f"{rest}, and only a model can check its words. {guess.reason}"
+        verdict = "supported" if guess.supported else "unsupported"
+        return Outcome(verdict, "wording", reason, place=claim.place or None)
+    if claim.verdict == "supported" and checked.unexplained:
+        reason = f"{claim.reason} Its other words were not checked."
+        is_in_doubt = "(direction)" in checked.unexplained
+        outcome = replace(_outcome(claim), reason=reason)
+        return replace(outcome, outcome="not_found") if is_in_doubt else outcome
     return _outcome(claim)
 
 

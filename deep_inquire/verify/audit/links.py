@@ -13,8 +13,16 @@ _BARE = re.compile(rf"<?({_URL})>?")
 _NUMBERS = re.compile(r" ?\[\^?(\d{1,3}(?:[,–-] ?\d{1,3})*)\]")
 _LABELLED = re.compile(r"\[([^\[\]]+)\](?:\[([^\[\]]*)\])?")
 _DEFINITION = re.compile(rf"(?m)^ {{0,3}}\[\^?([^\[\]]+)\]:.*?({_URL}).*$")
-_LISTED = re.compile(rf"(?m)^\W*(\d+)[.)\]].*?({_URL})")
-_SOURCES = re.compile(rf"(?ims)^(?:#+ *|\*\*){pattern_of('sources')}[*: ]*$(.*?)(?=^#|\Z)")
+_ENTRY = r"^[^\w\n]*\d{1,3}[.)\]]"
+# An entry's address may stand on any line before the next entry.
+_LISTED = re.compile(rf"(?ms)(?={_ENTRY})\D*(\d+)(?:(?!{_ENTRY}).)*?({_URL})")
+# With no mark of a heading, as in plain text, a numbered list must follow.
+_SOURCES = re.compile(
+    rf"(?ims)^(?:#+ *|\*\*|(?=[^\n]{{2,20}}\n\s*{_ENTRY}))"
+    rf"{pattern_of('sources')}[*:： ]*$(.*?)(?=^#|\Z)"
+)
+_WIDE_CITATION = re.compile(r"[【［](\d{1,3}(?:[,–-] ?\d{1,3})*)(?:[:†][^【】\n]{0,80})?[】］]")
+_NOTE_LABEL = re.compile(r"(?m)^ {0,3}\[\^\w+\]: *")
 _NOT_PROSE = re.compile(r"(?ms)^(```|~~~).*?^\1|^\$\$.*?\$\$")
 _PLACEHOLDER = re.compile(r" ?\[(\d+)\]")
 
@@ -28,11 +36,12 @@ class Cited:
 
 def read_report(markdown: str) -> list[Cited]:
     """Understands inline and bare links, reference links, footnotes, and [3] with a source list."""
-    text = defuse(markdown)
+    text = _WIDE_CITATION.sub(r"[\1]", defuse(markdown))
     defined = {label.lower(): url for label, url in _DEFINITION.findall(text)}
     for section in _SOURCES.findall(text):
         defined = dict(_LISTED.findall(section)) | defined
     text = _NOT_PROSE.sub("", _SOURCES.sub("", _DEFINITION.sub("", text)))
+    text = _NOTE_LABEL.sub("\n", text)
     urls: list[str] = []
     segments = segments_of(_with_placeholders(text, defined, urls))
 

@@ -1,27 +1,34 @@
 """Checks a whole report against the sources that it links to, and the user's documents."""
 
 import asyncio
+import re
 from collections import defaultdict
 from collections.abc import AsyncIterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING
 
+from deep_inquire.facts.companies.directory import Company, Directory, display_name
+from deep_inquire.facts.request.subjects import companies_in
 from deep_inquire.facts.tables.layout import label_terms
 from deep_inquire.facts.vocabulary import Terms, metric_term, terms_of
-from deep_inquire.text.cleaning import safe_line
+from deep_inquire.text.numbers import find_quantities
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import Fact
 from deep_inquire.verify.audit.claims import CALLS_AT_ONCE, Outcome, audit
 from deep_inquire.verify.audit.links import Cited
+from deep_inquire.verify.audit.opinions import checkable_part
+from deep_inquire.verify.audit.parts import Part, parts_of
 from deep_inquire.verify.gate.checking import Gate
-from deep_inquire.verify.gate.kinds import kind_of
+from deep_inquire.verify.gate.stream import Segment
 
 if TYPE_CHECKING:
     from deep_inquire.llm import ModelClient
 
 _PASSAGES_CITED = 6
 _PASSAGES_SEARCHED = 24  # for a figure or a quotation
+_OWN = Outcome("unchecked", "none", "It is the author's own estimate or view.", outcome="opinion")
+_NAMES_A_SOURCE = re.compile(r"(?i)\W*(?:sources?:|see |ibid)")
 
 
 class Library:
@@ -33,13 +40,28 @@ class Library:
         self._terms: dict[str, Terms] = {}
         self._spread: defaultdict[str, int] = defaultdict(int)
         self._lines: dict[str, set[Terms]] = {}
+        self._filers: dict[str, str] = {}  # the everyday name for each of their names
         for passage in (*documents, *(p for passages in linked.values() for p in passages)):
             self._terms[passage.text] = terms_of(f"{passage.heading} , {passage.text}")
             self._lines[passage.text] = {_name_of(fact) for fact in passage.facts or ()}
             for term in self._terms[passage.text]:
                 self._spread[term] += 1
+            if filer := passage.identity.company:
+                names = (filer, display_name(filer), *passage.identity.aliases)
+                self._filers |= dict.fromkeys(names, _everyday(filer))
 
-    def closest(self, claim: str, urls: Sequence[str]) -> list[Passage]:
+    def companies_in(self, text: str) -> list[str]:
+        """Those whose documents these are, and others that are well known."""
+        own = [
+            filer
+            for name, filer in self._filers.items()
+            if any(re.search(rf"\b{re.escape(one)}(?!\w)", text) for one in (name, name.upper()))
+        ]
+        named = (mention.text for mention in companies_in(text, Directory(()), guess=False))
+        known = [company.name for name in named if (company := Company.known_as(name))]
+        return list(dict.fromkeys(own + known))
+
+    def closest(self, claim: str, urls: Sequence[str], company: str = "") -> list[Passage]:
         """From the cited links and the documents, or with neither from every link.
 
         Those with a line that the claim names alternate with those that share most of its words.
@@ -47,6 +69,8 @@ class Library:
         pool = [p for url in urls for p in self._linked.get(url, ())] + list(self._documents)
         if not urls and not pool:
             pool = [passage for passages in self._linked.values() for passage in passages]
+        if company:
+            pool = [p for p in pool if self._filers.get(p.identity.company, company) == company]
         words = terms_of(claim)
         pool.sort(key=lambda p: -self._weight(words & self._terms[p.text]))
         named = {n: w for n, p in enumerate(pool) if (w := self._named_weight(p, words))}
@@ -64,6 +88,11 @@ class Library:
         return self._weight(named) * (1.5 if passage.table and passage.table.statement else 1)
 
 
+def _everyday(name: str) -> str:
+    known = Company.known_as(name)
+    return known.name if known else display_name(name)
+
+
 def _name_of(fact: Fact) -> Terms:
     line = metric_term(fact.metric) or label_terms(fact.label)
     return (line | terms_of(fact.segment)) - {"total", "net"}
@@ -74,28 +103,52 @@ async def audit_report(
     library: Library,
     unread: Mapping[str, str],
     client: "ModelClient | None",
-) -> AsyncIterator[tuple[str, Outcome]]:
-    """Each claim with its outcome. `unread` says why a link could not be read."""
+) -> AsyncIterator[tuple[Part, Outcome]]:
+    """Each statement with its outcome. `unread` says why a link could not be read."""
+    parts = await asyncio.to_thread(list[Part], parts_of(report, library.companies_in))
     at_once = CALLS_AT_ONCE if client else 1
-    for start in range(0, len(report), at_once):
-        batch = report[start : start + at_once]
-        outcomes = await asyncio.gather(*(_audit_one(c, library, unread, client) for c in batch))
-        for cited, outcome in zip(batch, outcomes, strict=True):
+    for start in range(0, len(parts), at_once):
+        batch = parts[start : start + at_once]
+        outcomes = await asyncio.gather(*(_audit_one(p, library, unread, client) for p in batch))
+        for part, outcome in zip(batch, outcomes, strict=True):
             if outcome:
-                yield safe_line(cited.segment.body), outcome
+                yield part, outcome
 
 
 async def _audit_one(
-    cited: Cited, library: Library, unread: Mapping[str, str], client: "ModelClient | None"
+    part: Part, library: Library, unread: Mapping[str, str], client: "ModelClient | None"
 ) -> Outcome | None:
-    text = safe_line(cited.segment.body)
-    if kind_of(text) != "fact" and not any(map(str.isdigit, text)):
+    segment = part.segment
+    if not find_quantities(part.text) and (
+        segment.kind not in ("sentence", "row") or _NAMES_A_SOURCE.match(part.text)
+    ):
         return None
-    passages = library.closest(f"{cited.segment.header} {text}", cited.urls)
-    gate = await asyncio.to_thread(Gate, passages)
-    keys = [passage.key for passage in passages[:_PASSAGES_CITED]]
-    [outcome] = await audit([cited.segment], gate, keys, client if keys else None)
-    failures = [f"{url}: {unread[url]}" for url in cited.urls if url in unread]
+    if (checkable := checkable_part(part.text)) is not None:
+        if segment.kind != "sentence" or not find_quantities(checkable):
+            return _OWN
+        found = await _check(replace(segment, body=checkable), part.urls, library, None)
+        return found if found and found.outcome in ("contradicted", "superseded") else _OWN
+    outcome = await _check(segment, part.urls, library, client)
+    if outcome and outcome.outcome == "contradicted" and part.otherwise:
+        other = await _check(part.otherwise, part.urls, library, None)
+        if other and other.verdict == "supported" and other.method == "figure":
+            reason = "It fits its heading's company and period, but not those of its paragraph."
+            return Outcome("unsupported", "figure", reason, place=other.place)
+    failures = [f"{url}: {unread[url]}" for url in part.urls if url in unread]
     if outcome and outcome.verdict != "supported" and failures:
         return Outcome("unsupported", "none", f"Its source could not be read ({failures[0]}).")
+    return outcome
+
+
+async def _check(
+    segment: Segment, urls: Sequence[str], library: Library, client: "ModelClient | None"
+) -> Outcome | None:
+    def gate_for_it() -> Gate:
+        return Gate(library.closest(f"{segment.header} {segment.body}", urls, segment.company))
+
+    gate = await asyncio.to_thread(gate_for_it)
+    keys = list(gate.index.passages)[:_PASSAGES_CITED]
+    [outcome] = await audit([segment], gate, keys, client if keys else None)
+    if outcome and not keys and segment.company:
+        return Outcome("unsupported", "none", f"No source is about {segment.company}.")
     return outcome

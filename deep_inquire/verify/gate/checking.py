@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from deep_inquire.facts.prose.mentions import Mention, read_mentions, read_movement
 from deep_inquire.facts.tables.units import read_units, scaled
-from deep_inquire.facts.vocabulary import pattern_of
+from deep_inquire.facts.vocabulary import pattern_of, terms_of
 from deep_inquire.text.cleaning import clean, plain, with_keys, without_keys
 from deep_inquire.text.keys import KEY
 from deep_inquire.text.numbers import find_quantities
@@ -88,7 +88,7 @@ class Gate:
         if segment.kind == "sentence" and (keys := self._quotable.with_sentence(sentence)):
             return self._copied(segment, body, cited, keys)
 
-        mentions = _mentions(segment, without_keys(body))
+        mentions = [_understood(m, segment) for m in _mentions(segment, without_keys(body))]
         quotations = [] if segment.kind == "heading" else quotations_in(sentence)
         quotations = [q for q in quotations if not contains(self._question, q)]
         titular = segment.kind in ("heading", "header") or (is_caption(sentence) and not cited)
@@ -167,10 +167,14 @@ class Gate:
 
     def _failed(self, segment: Segment, whole: Grounding, cited: list[str]) -> Checked:
         reason, worst = min(
-            whole.failures, key=lambda failure: (failure[1].finding == "open", failure[1].in_doubt)
+            whole.failures,
+            key=lambda one: (one[1].finding == "open", not one[1].is_superseded, one[1].in_doubt),
         )
         claim = _unsupported(plain(whole.body), reason, whole.method, cited)
         claim = replace(claim, formulas=tuple(filter(None, (*whole.formulas, worst.formula))))
+        if worst.is_superseded:
+            place = place_of(worst.facts[0], self.index)
+            claim = replace(claim, superseded=True, place=place, right=worst.right)
         if worst.finding == "contradicted":
             return Checked(segment=segment, body=whole.body, claim=self._contradicted(claim, worst))
         # No judge can put into a source a quotation that it lacks.
@@ -189,6 +193,7 @@ class Gate:
     def _moved(self, segment: Segment, body: str, cited: list[str]) -> Checked | None:
         """A sentence that says only that something rose or fell, if the facts show which."""
         said = read_movement(plain(body)) if segment.kind == "sentence" else None
+        said = said and _understood(said, segment)
         if not said or (found := settle_movement(said, cited, self.index)).finding == "open":
             return None
         keys = list(dict.fromkeys(fact.key for fact in found.facts))
@@ -228,6 +233,18 @@ def _unsupported(text: str, reason: str, method: str = "none", cited: Sequence[s
     return Claim(
         text=text, verdict="unsupported", method=method, evidence=tuple(cited), reason=reason
     )
+
+
+def _understood(mention: Mention, segment: Segment) -> Mention:
+    """With the company and the period that went without saying. A forecast is of a later one."""
+    mention = replace(mention, owners=mention.owners or terms_of(segment.company))
+    period = segment.period
+    if not period or "@forecast" in mention.words or any(when.year for when in mention.periods):
+        return mention
+    periods = tuple(
+        when if when.earlier else replace(when, year=period.year) for when in mention.periods
+    )
+    return replace(mention, periods=periods or (period,))
 
 
 def _mentions(segment: Segment, text: str) -> list[Mention]:

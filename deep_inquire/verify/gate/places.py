@@ -27,7 +27,8 @@ def passage_place(key: str, index: EvidenceIndex) -> str:
     passage = index.passages.get(key)
     if passage is None:
         return ""
-    parts = (passage.title or passage.url, passage.heading, passage.page and f"page {passage.page}")
+    section = passage.heading.rpartition(" › ")[2]
+    parts = (passage.title or passage.url, section, passage.page and f"page {passage.page}")
     return safe_line(", ".join(dict.fromkeys(part for part in parts if part)))
 
 

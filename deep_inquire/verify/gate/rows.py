@@ -32,7 +32,7 @@ def row_mentions(row: str, header: str, caption: str) -> list[Mention]:
             found = [Mention(quantity=replace(whole, span=(start, start + len(whole.text))))]
         for mention in found:
             start, end = (cell.start() + offset for offset in mention.quantity.span)
-            quantity = _measured(mention.quantity, label, heading, caption)
+            quantity = _measured(mention.quantity, label, heading, f"{headings[0]} , {caption}")
             mention = replace(mention, quantity=replace(quantity, span=(start, end)))
             mentions.append(_described(mention, label, heading, headings[0], caption))
     return mentions

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from deep_inquire.text.sentences import LOOKAHEAD, sentence_end
+from deep_inquire.types.facts import When
 
 SegmentKind = Literal["sentence", "heading", "header", "rule", "row", "layout"]
 
@@ -27,6 +28,9 @@ class Segment:
     ends_paragraph: bool = False
     header: str = ""  # of a row: its table's heading row
     caption: str = ""  # of a row: the text before its table
+    # What a memo's headings or earlier sentences give it to be about, where it does not say.
+    company: str = ""
+    period: When | None = None
 
     @property
     def raw(self) -> str:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.values import (
     agree,
+    as_printed,
     is_telling,
     same_kind,
     same_size,
@@ -159,6 +160,12 @@ def _may_be(claimed: Mention, fact: WordedFact) -> bool:
     """Whether the claim only has more digits than the fact, or a scale that it leaves unsaid."""
     given = fact.readings[0]
     if abs(abs(claimed.quantity.value) - abs(given.value)) <= given.precision / 2:
+        return True
+    if (
+        not claimed.quantity.scale
+        and not claimed.quantity.currency
+        and as_printed(claimed.quantity, fact)
+    ):
         return True
     unscaled = fact.kind == "cell" and not (given.scale or given.unit)
     return unscaled and any(

@@ -33,12 +33,22 @@ from deep_inquire.verify.gate.figures.naming import fit_of
 from deep_inquire.verify.gate.figures.objections import objection_to
 from deep_inquire.verify.gate.figures.trends import with_trend
 from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.places import shown_value
 
 
 def settle(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Found:
     matches, refused = find_match(claimed, cited, index)
     if matches:
         return overruled(claimed, matches, index) or with_trend(claimed, matches, index)
+    if (old := next((o for _, o in refused if o.later), None)) and old.later:
+        return Found(
+            finding="open",
+            facts=[old.later],
+            right=shown_value(old.later),
+            reason=old.reason,
+            in_doubt=True,
+            is_superseded=True,
+        )
     named = [] if claimed.denied else named_facts(claimed, cited, index)
     formulas = [
         formula

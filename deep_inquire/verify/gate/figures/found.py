@@ -17,4 +17,5 @@ class Found:
     right: str = ""
     reason: str = ""
     in_doubt: bool = False  # a fact has this number, and only the wording is in question
+    is_superseded: bool = False  # it was so, until a later report gave `facts`
     moved: bool = True  # false if it is said to have risen or fallen, and nothing shows that

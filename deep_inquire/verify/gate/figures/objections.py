@@ -17,6 +17,7 @@ from deep_inquire.verify.gate.figures.timing import (
     is_the_latest_meant,
 )
 from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.places import shown_value
 
 _FORMERLY = re.compile(r"(?i)\b(?:previous|prior|original|initial|earlier)")
 OTHER_WAY = "has the opposite sign or direction in the evidence"
@@ -28,6 +29,7 @@ class Objection:
 
     reason: str
     firm: bool = True  # or else a doubt about wording, of which a judge may know better
+    later: WordedFact | None = None  # the fact that replaced it
 
 
 def objection_to(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objection | None:
@@ -42,7 +44,8 @@ def objection_to(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Ob
     objections = [objection for objection in found if objection]
     if not any(objection.firm for objection in objections):
         objections += _rival(claimed, fact, index)
-    return max(objections, key=lambda objection: objection.firm, default=None)
+    # A figure was superseded only if nothing else keeps it from being the one that is meant.
+    return max(objections, key=lambda one: (one.firm, not one.later), default=None)
 
 
 def _period(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objection | None:
@@ -53,7 +56,7 @@ def _period(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objecti
         )
     is_of_the_past = claimed.base or _FORMERLY.search(claimed.clause)
     if not is_of_the_past and (later := index.superseding(fact)):
-        return Objection(f"was superseded by {later.said.quantity.text}", firm=False)
+        return Objection(f"was superseded by {shown_value(later)}", firm=False, later=later)
     is_past = theirs and all(when.earlier for when in theirs) and not (mine or claimed.base)
     if is_past or not is_the_latest_meant(claimed, fact, index.series(fact)):
         return Objection("is an earlier period's in the evidence", firm=False)

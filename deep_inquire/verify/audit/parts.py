@@ -1,0 +1,108 @@
+"""A memo's statements: each sentence and each figure of a table, with what it leaves unsaid."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from deep_inquire.facts.periods.naming import periods_in
+from deep_inquire.facts.prose.mentions import read_mentions
+from deep_inquire.facts.tables.plain import cell_quantity
+from deep_inquire.facts.vocabulary import terms_of
+from deep_inquire.text.cleaning import safe_line
+from deep_inquire.text.tables import split_row
+from deep_inquire.types.documents import pipe_row
+from deep_inquire.types.facts import When
+from deep_inquire.verify.audit.links import Cited
+from deep_inquire.verify.gate.stream import Segment
+
+CompaniesIn = Callable[[str], list[str]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    text: str  # as it is shown
+    segment: Segment  # with the company and the period that are understood
+    urls: tuple[str, ...]
+    position: int  # of its segment in the report
+    cell: int | None = None
+    # What the headings give, where its own paragraph has turned to another company or period.
+    otherwise: Segment | None = None
+
+
+@dataclass(frozen=True)
+class _Topic:
+    company: str = ""
+    period: When | None = None
+
+
+def parts_of(report: Sequence[Cited], companies_in: CompaniesIn) -> Iterator[Part]:
+    headings = {0: _Topic()}
+    running = headings[0]
+    for position, cited in enumerate(report):
+        segment = cited.segment
+        named = companies_in(segment.body)
+        if segment.kind == "heading":
+            level = segment.prefix.count("#")
+            headings = {above: topic for above, topic in headings.items() if above < level}
+            running = _turned(headings[max(headings)], named, _heading_periods(segment.body))
+            headings[level] = running
+            if position == 0:  # the title, though it may be of the same level as the others
+                headings[0] = running
+        elif position == 0 and segment.ends_paragraph and not read_mentions(segment.body):
+            running = headings[0] = _turned(running, named, _heading_periods(segment.body))
+        above = headings[max(headings)]
+        near, far = (
+            replace(segment, company="" if named else t.company, period=t.period)
+            for t in (running, above)
+        )
+        whole = Part(
+            text=safe_line(segment.body),
+            segment=near,
+            urls=cited.urls,
+            position=position,
+            otherwise=far if far != near else None,
+        )
+        yield from _cells(whole) if segment.kind == "row" else [whole]
+        if segment.ends_paragraph:
+            running = above
+        elif segment.kind == "sentence":
+            running = _turned(running, named, _sentence_periods(segment.body))
+
+
+def _turned(topic: _Topic, companies: Sequence[str], periods: set[When]) -> _Topic:
+    """Where several are named, it is no longer known which one is meant."""
+    if companies:
+        topic = replace(topic, company=companies[0] if len(companies) == 1 else "")
+    if periods:
+        topic = replace(topic, period=min(periods, key=str) if len(periods) == 1 else None)
+    return topic
+
+
+def _heading_periods(text: str) -> set[When]:
+    """Not the memo's own date, nor the year of an outlook."""
+    if "@forecast" in terms_of(text):
+        return set()
+    return {when for when in periods_in(text) if when.year and not (when.month or when.earlier)}
+
+
+def _sentence_periods(text: str) -> set[When]:
+    figures = (m for m in read_mentions(text) if not m.base and "@forecast" not in m.words)
+    return {when for m in figures for when in m.periods if when.year and not when.earlier}
+
+
+def _cells(row: Part) -> Iterator[Part]:
+    """The row once for each of its figures, with the others left blank."""
+    cells, headings = split_row(row.segment.body), split_row(row.segment.header)
+    numeric = [n for n, cell in enumerate(cells) if n and cell_quantity(cell)]
+    label = " ".join(cell for n, cell in enumerate(cells) if n not in numeric and cell)
+    if not numeric or read_mentions(label):
+        yield row
+        return
+    for number in (n for n in numeric if any(map(str.isdigit, cells[n]))):
+        body = pipe_row(["" if n in numeric and n != number else c for n, c in enumerate(cells)])
+        name = ", ".join(filter(None, (label, *headings[number : number + 1])))
+        yield replace(
+            row,
+            text=safe_line(f"{name}: {cells[number]}"),
+            segment=replace(row.segment, body=body),
+            cell=number,
+        )
