@@ -27,7 +27,11 @@ _LONGEST_NAME = 4  # words, of a line that no metric names
 _OPEN = re.compile(
     r"(?i)(?:who|which|where|when|is|are|has|have|does|did|how|what (?!was|is|were))\b"
 )
-_MARKET, _MEASURES, _WANTS_WORDS = listed("market"), listed("measures"), listed("wants_words")
+_MARKET, _MEASURES, _WANTS_WORDS = (
+    listed("market"),
+    listed("measures") | listed("abbreviations"),
+    listed("wants_words"),
+)
 _MARGINS = ("gross_margin", "operating_margin", "net_margin")
 _SPENDING = re.compile(r"(?i)\b(?:spen[dt]|spending|buybacks?|repurchases?|pa(?:y|id))\b")
 _IN_CURRENCY = re.compile(rf"(?i)\b(?:in|to|into) ({'|'.join(CURRENCIES)})\b")

@@ -37,7 +37,8 @@ _PHRASE_KINDS: tuple[Kind, ...] = ("operations", "arithmetic", "basis", "by")
 
 
 def listed(name: str) -> frozenset[str]:
-    return frozenset(_WORDS[name].split())
+    entry = _WORDS[name]
+    return frozenset(entry.split() if isinstance(entry, str) else entry)
 
 
 def spelled_out(words: str) -> str:

@@ -141,6 +141,7 @@ def _of_companies(asked: Asked, group: Sequence[Books]) -> Findings:
             elif asked.by or (metrics and metrics[0].listed_by):
                 _add_parts(found, asked, books, metrics[0] if metrics else None)
             elif series := _series(asked, books):
+                _require_currency(series, asked.currency)
                 lines.append(series if series.figures else _with_spans(series, asked, books))
             else:
                 _add_otherwise(found, asked, books)
@@ -179,6 +180,11 @@ def _series(asked: Asked, books: Books) -> Series | None:
         replace(held[0], line=Line(), frequency=preferred),
     )
     return replace(analysis.choose(empty, asked, by_calendar=by_calendar), latest=others)
+
+
+def _require_currency(series: Series, currency: str) -> None:
+    if currency and (held := {figure.currency for figure in series.figures} - {currency, ""}):
+        raise Incalculable(f"it is in {min(held)} here, and no rate to {currency} is at hand")
 
 
 def _with_spans(series: Series, asked: Asked, books: Books) -> Series:
@@ -220,7 +226,7 @@ def _add_otherwise(found: Findings, asked: Asked, books: Books) -> None:
         needed = " and ".join(absent) or "its lines for one and the same period"
         found.lack(asked, name, f"it needs {needed}, which could not be identified here")
     else:
-        found.lack(asked, name, "it is not disclosed in these documents, or not by that name")
+        found.lack(asked, name, "it is not disclosed as a line here, or not by that name")
 
 
 def _absent(asked: Asked, books: Books) -> Iterator[str]:

@@ -2,28 +2,30 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
+from itertools import permutations
 
 from deep_inquire.facts.metrics import Metric, catalogue, printed_rank
 from deep_inquire.facts.periods.calendars import DAY, calendar_quarter, days_in
 from deep_inquire.facts.recipes import follow, tags_read
 from deep_inquire.facts.tags import words_of_tag
-from deep_inquire.finance.answers.library import Held, Holdings, recency
+from deep_inquire.finance.answers.library import Held, Holdings, Recency, recency
 from deep_inquire.finance.answers.naming import Names, Rank, part_name
 from deep_inquire.finance.compute.expression import Incalculable
 from deep_inquire.finance.compute.formulas import add, derive, period_of, with_note
 from deep_inquire.finance.compute.printed import as_figure
 from deep_inquire.finance.compute.statements import series
 from deep_inquire.finance.providers.base import Line, Reported
-from deep_inquire.text.numbers import in_full
+from deep_inquire.text.numbers import format_figure, in_full
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure, Period
 from deep_inquire.types.requests import Frequency, Term
 
 Key = tuple[int, int, int]  # a fiscal year, the quarter that ends the period, and its months
+_LEAST_SPLIT = Decimal("1.45")  # three for two, less rounding
 _PART_OF_IT = re.compile(r"(?i)continuing|discontinued|class [a-c]\b|before")
 
 
@@ -78,6 +80,19 @@ class Books:
             except Incalculable as error:
                 refused.append((group[0][1].period, str(error)))
         latest = {key: _latest(found) for key, found in versions.items()}
+        if metric.kind in ("per_share", "average_shares") and (split := _last_split(versions)):
+            for key, found in versions.items():
+                if max(recency(passage) for passage, _ in found) <= split:
+                    old = latest.pop(key)
+                    reason = (
+                        f"it is here only as {format_figure(old)}, from before a stock split "
+                        "for which later filings recast their figures"
+                    )
+                    refused.append((period_of(old), reason))
+        if words and metric.statement != "printed":
+            latest = {
+                key: replace(f, segment=f.segment or _part(words, f)) for key, f in latest.items()
+            }
         for figure in self.holdings.figures if not words else ():
             if figure.metric == metric.name and figure.period and not figure.segment:
                 latest.setdefault(_key(figure.period), replace(figure, headline=True))
@@ -306,6 +321,23 @@ def _latest(versions: Sequence[tuple[Passage, Figure]]) -> Figure:
         return last
     verb = "recast from" if source.identity.end else "another source has"
     return with_note(last, f"{verb} {in_full(first.value)} ({source.title})")
+
+
+def _last_split(versions: Mapping[Key, Sequence[tuple[Passage, Figure]]]) -> Recency | None:
+    """The newest filing whose figures per share a later one has multiplied."""
+    found = []
+    for printed in versions.values():
+        for (old, before), (new, after) in permutations(printed, 2):
+            is_later = old.identity.end and recency(old)[0] < recency(new)[0]
+            ratio = before.value / after.value if after.value else Decimal(1)
+            if is_later and ratio > 0 and max(ratio, 1 / ratio) >= _LEAST_SPLIT:
+                found.append(recency(old))
+    return max(found, default=None)
+
+
+def _part(words: str, figure: Figure) -> str:
+    """The asker's words, where they name more than a basis that the figure has already."""
+    return "" if figure.basis != "GAAP" or figure.entity.endswith(words) else words
 
 
 def _as_quarter(figure: Figure) -> Figure:

@@ -15,6 +15,7 @@ from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import Fact
 from deep_inquire.types.figures import Figure, Period
 
+Recency = tuple[date, bool]
 _MOST_FILINGS = 16  # of one company, for one question
 
 
@@ -56,7 +57,7 @@ class Holdings:
         return bool(self.facts or self.filings or self.figures)
 
 
-def recency(passage: Passage) -> tuple[date, bool]:
+def recency(passage: Passage) -> Recency:
     """Of two documents on one period, the filing is the later word, not the release."""
     identity = passage.identity
     return identity.end or passage.published or date.min, identity.form != "release"

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
-from deep_inquire.facts.metrics import Metric, catalogue
+from deep_inquire.facts.metrics import Metric, catalogue, metric_printed_as
 from deep_inquire.facts.tables.labels import is_whole
 from deep_inquire.facts.tables.layout import TOTAL, bare, compares
 from deep_inquire.facts.tags import words_of_tag
@@ -195,7 +195,8 @@ def part_name(held: Held) -> str:
     """A segment as the page prints it, where the page and the tag can be told to agree."""
     fact = held.fact
     if not fact.axes or fact.row is None:
-        return fact.segment
+        label = TOTAL.sub("", fact.label).strip()
+        return label if fact.segment and label.endswith(fact.segment) else fact.segment
     printed = [text for text in map(bare, (*reversed(fact.path), fact.heading)) if text]
     members = [words_of_tag(axis.partition("=")[2]) for axis in fact.axes]
     if len(members) == 1 and len(members[0]) < 3 and printed and not words_in(printed[0]) & METRICS:
@@ -227,6 +228,8 @@ def _by_labels(held: Held, asked: Terms, metric: Metric | None, company: Terms) 
     known |= {"@adjusted"} if fact.basis == "adjusted" else set()
     # Outside the statements, "Restructuring" under "Deferred tax assets" is not the charge.
     is_loose = groups and not (held.statement or fact.tag) and groups[-1] - asked - _GROUPING
+    if is_loose and metric and metric_printed_as(bare(fact.path[-2])) is metric:
+        is_loose = False
     if is_loose or words_in(fact.segment) - asked - company:
         return None
     if asked <= needed.union(known, *groups) and needed | known & asked:

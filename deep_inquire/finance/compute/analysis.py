@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import pairwise
 
-from deep_inquire.facts.metrics import Metric
+from deep_inquire.facts.metrics import Metric, catalogue
 from deep_inquire.facts.periods.calendars import add_months, near
 from deep_inquire.facts.periods.ranges import order_of, periods_back, periods_named
 from deep_inquire.finance.compute import formulas
@@ -46,7 +46,7 @@ class Findings:
         self.answers += (
             Answer(
                 entity=figure.entity,
-                metric=figure.metric,
+                metric="adjusted_" * _is_adjusted(figure) + figure.metric,
                 segment=figure.segment or None,
                 period=figure.period.label or str(figure.period.end) if figure.period else None,
                 value=f"{figure.value:f}",
@@ -71,6 +71,10 @@ class Findings:
                 missing=self.missing[-1],
             )
         )
+
+
+def _is_adjusted(figure: Figure) -> bool:
+    return figure.basis == "adjusted" and figure.metric in catalogue()
 
 
 @dataclass(frozen=True)
@@ -251,7 +255,9 @@ def _say_what_is_missing(found: Findings, series: Series, asked: Asked, where: s
         has = f" by itself (they have {' and '.join(given)})"
     for point in series.absent:
         reasons = (why for period, why in series.line.refused if not order_of(point, period, False))
-        found.lack(asked, series.entity, next(reasons, f"it is not in {where}{has}"), str(point))
+        found.lack(
+            asked, series.entity, next(reasons, f"it is not in {where}{has}"), _named(point, asked)
+        )
     for period in (period for period in series.wanted if not series.at(period.end)):
         reason = f"it, or a line that it needs, is not in {where}"
         if series.metric.kind in ("per_share", "average_shares"):
@@ -264,6 +270,10 @@ def _say_what_is_missing(found: Findings, series: Series, asked: Asked, where: s
             only if series.wanted else next(iter(refused.values()), f"it is not in {where}{has}")
         )
         found.lack(asked, series.entity, reason)
+
+
+def _named(point: Point, asked: Asked) -> str:
+    return f"the {asked.when.months} months to {point}" if asked.when.months else str(point)
 
 
 def compare(found: Findings, asked: Asked) -> Findings:
