@@ -11,10 +11,10 @@ from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.documents import Paragraph, Table, pipe_row
 from deep_inquire.types.evidence import Passage
 
-_MARKER = re.compile(r"^(?:[-*•+●▪]|\d{1,2}[.)]|>)\s+")
+_MARKER = re.compile(r"^(?:(?:[-*+]|\d{1,2}[.)]|>)\s+|[•●▪]\s*)")
 _CAPTION_LINES = 3
 _LONGEST_CAPTION = 160
-_LONGEST_JOINED = 500
+_LONGEST_JOINED, _LONGEST_LIST = 500, 880
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,11 @@ def _sentences(passage: Passage, text: str, start: int) -> list[Excerpt]:
         is_item = bool(_MARKER.match(piece))
         announced = is_item and (announced or before.endswith((":", "：")))
         belongs = announced or (cue("refers_back", piece) and before.endswith((".", "”", '"')))
-        if before and belongs and len(before) + len(piece) <= _LONGEST_JOINED:
+        if (
+            before
+            and belongs
+            and len(before) + len(piece) <= (_LONGEST_LIST if announced else _LONGEST_JOINED)
+        ):
             before = f"{found.pop().text} {piece}"
         else:
             before, announced = _MARKER.sub("", piece), False

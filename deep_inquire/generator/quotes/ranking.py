@@ -5,14 +5,18 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import date
 from itertools import pairwise
 
+from deep_inquire.facts.metrics import catalogue
 from deep_inquire.facts.request.clauses import read_clauses
+from deep_inquire.facts.request.reading import read_request
 from deep_inquire.facts.topics import other_wordings
 from deep_inquire.facts.vocabulary import term_list
 from deep_inquire.generator.markdown import has_address
 from deep_inquire.generator.quotes.cues import cue, without
 from deep_inquire.generator.quotes.excerpts import Excerpt, excerpts_of
+from deep_inquire.generator.quotes.reasons import Why
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.text.sentences import split_sentences
@@ -20,6 +24,7 @@ from deep_inquire.text.sites import site_of
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.text.words import terms
 from deep_inquire.types.evidence import Passage
+from deep_inquire.types.requests import Term
 
 _ASIDE = 0.5  # the weight of a word outside the sentence that asks
 _SETTING = 0.3  # of a year, or of a word in every title: they place a subject, and are not it
@@ -106,8 +111,9 @@ class _Asked:
         self._pairs = set(pairwise(terms(subject)))
         self._named = set(term_list(subject))
         self._compares = cue("compares", asking)
-        self._wants_cause = cue("wants_cause", asking)
-        self._wants_number = cue("wants_number", asking) and not self._wants_cause
+        self._why = Why(asking, _changed(asking)) if cue("wants_cause", asking) else None
+        self._wants_number = cue("wants_number", asking) and not self._why
+        self._counted = central - self._setting - names if cue("wants_count", asking) else set()
 
     def match(self, entry: _Entry, place: int) -> Match:
         own = self._weights.keys() & entry.words
@@ -142,8 +148,10 @@ class _Asked:
             fit *= 0.45 + 0.75 * self._label_share(excerpt)
         if self._wants_number:
             fit *= 1 if entry.has_figure else 0.6
-        if self._wants_cause:
-            fit *= 1.4 if cue("gives_cause", excerpt.text) else 0.6 if excerpt.table else 0.9
+        if self._why:
+            fit *= self._why.fit(excerpt)
+        if not excerpt.table and _counts(entry.words, self._counted):
+            fit *= 2.5
         years = set(filter(_YEAR.fullmatch, (*entry.words, *entry.columns)))
         return fit * (0.65 if years and self._years and not years & self._years else 1)
 
@@ -156,6 +164,21 @@ class _Asked:
 
     def _weigh(self, words: Iterable[str]) -> float:
         return math.fsum(self._weights[word] for word in words)
+
+
+def _changed(question: str) -> set[str]:
+    """The terms of the line that a question asks about."""
+    asked = read_request(question, date.today(), guess=True).asked
+    term = asked[0].terms[0] if asked else Term(wording="")
+    label = catalogue()[term.metric].label if term.metric else ""
+    return set(term_list(f"{term.words} , {label}"))
+
+
+def _counts(words: Sequence[str], things: set[str]) -> bool:
+    """Whether a number stands just before one of `things`: "164,000 full-time employees"."""
+    numbers = (n for n, word in enumerate(words) if word[0].isdigit() and not _YEAR.fullmatch(word))
+    nouns = {thing for thing in things if not thing.startswith("@")}
+    return bool(nouns) and any(not nouns.isdisjoint(words[n + 1 : n + 5]) for n in numbers)
 
 
 def _in_overview(entry: _Entry) -> Match:
