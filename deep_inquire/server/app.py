@@ -18,6 +18,7 @@ from deep_inquire.planner.client import Client
 from deep_inquire.server import (
     chat_routes,
     event_routes,
+    memo_routes,
     memory_routes,
     research_routes,
     watch_routes,
@@ -54,7 +55,9 @@ def build_app(settings: Settings, client: Client, store: Store) -> FastAPI:
     app.add_middleware(Guards, settings=settings)
     for kind in (HTTPException, RequestValidationError, DeepInquireError):
         app.add_exception_handler(kind, _explain)
-    app.include_router(research_routes.routes(settings, sessions, Uploads(settings, store)))
+    uploads = Uploads(settings, store)
+    app.include_router(research_routes.routes(settings, sessions, uploads))
+    app.include_router(memo_routes.routes(settings, uploads))
     app.include_router(event_routes.routes(sessions))
     app.include_router(chat_routes.routes(settings, sessions))
     app.include_router(memory_routes.routes(settings))

@@ -1,5 +1,6 @@
 """What a client may ask for. It cannot name a server path, a base URL or a private address."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
@@ -19,6 +20,8 @@ from deep_inquire.types.runs import Depth, Limit, Options, RunRequest
 
 Name = Annotated[str, Field(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
 Names = Annotated[tuple[Name, ...], Field(max_length=100)]
+UploadId = Annotated[str, Field(pattern=UPLOAD_ID)]
+UploadIds = Annotated[tuple[UploadId, ...], Field(max_length=500)]
 Line = Annotated[str, Field(min_length=1, max_length=2000)]
 
 
@@ -26,14 +29,27 @@ class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
+def listed_folders(names: Sequence[str], settings: Settings) -> list[str]:
+    for name in set(names) - settings.serve_folders.keys():
+        raise UsageError(f"folders: this server lists no folder {name!r}.")
+    return [str(settings.serve_folders[name]) for name in names]
+
+
+class MemoCheck(Body):
+    """The memo and its sources are uploads. With no source, its links or filings are read."""
+
+    memo: UploadId
+    uploads: UploadIds = ()
+    folders: Annotated[Names, Field(description="Names that the operator has listed")] = ()
+    no_web: bool = False
+
+
 class NewSession(Body):
     """The options are the flags of `deep-inquire ask`."""
 
     query: Annotated[str, Field(min_length=1, max_length=LONGEST_QUESTION)]
     depth: Depth = "medium"
-    uploads: Annotated[
-        tuple[Annotated[str, Field(pattern=UPLOAD_ID)], ...], Field(max_length=500)
-    ] = ()
+    uploads: UploadIds = ()
     folders: Annotated[Names, Field(description="Names that the operator has listed")] = ()
     no_web: bool = False
     urls: Annotated[tuple[Line, ...], Field(max_length=50)] = ()
@@ -60,12 +76,7 @@ class NewSession(Body):
     no_memory: bool = False
 
     def request(self, settings: Settings, uploads: Uploads) -> RunRequest:
-        for name in set(self.folders) - settings.serve_folders.keys():
-            raise UsageError(f"folders: this server lists no folder {name!r}.")
-        docs = (
-            *map(uploads.path, self.uploads),
-            *(str(settings.serve_folders[name]) for name in self.folders),
-        )
+        docs = (*map(uploads.path, self.uploads), *listed_folders(self.folders, settings))
         options = Options(docs=docs, **self.model_dump(exclude={"query", "uploads", "folders"}))
         if "depth" in self.model_fields_set:
             options = with_depth_chosen(options)

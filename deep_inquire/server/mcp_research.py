@@ -2,19 +2,25 @@
 
 import asyncio
 from contextlib import aclosing
+from dataclasses import replace
+from pathlib import Path
 from typing import Annotated, Any
 
 from mcp.server.fastmcp import Context, FastMCP
 from mcp.server.transport_security import TransportSecuritySettings
 from pydantic import Field
 
-from deep_inquire.errors import RunError
-from deep_inquire.server.bodies import NewSession
+from deep_inquire.errors import RunError, UsageError
+from deep_inquire.memo.auditing import audit_memo
+from deep_inquire.memo.reading import Memo, open_memo, read_memo
+from deep_inquire.processor.extract.formats import suffix_of
+from deep_inquire.server.bodies import NewSession, listed_folders
 from deep_inquire.server.mcp_tools import build_server
 from deep_inquire.server.sessions import Sessions
 from deep_inquire.server.uploads import Uploads
 from deep_inquire.settings import Settings
 from deep_inquire.types.codec import to_plain
+from deep_inquire.types.memos import MemoStatement
 from deep_inquire.types.runs import Command, Depth, Event, EventKind, Limit
 from deep_inquire.verify.audit.claims import audit_claims, judge_client
 
@@ -77,7 +83,43 @@ def full_server(settings: Settings, sessions: Sessions) -> FastMCP:
                 await context.report_progress(len(results), len(claims))
         return {"results": results}
 
+    @server.tool()
+    async def check_memo(
+        context: Context[Any, Any, Any],
+        text: Annotated[str, Field(description="The memo, as Markdown or plain text")] = "",
+        file: Annotated[str, Field(description="Or its Word or PDF file, as FOLDER/name")] = "",
+        folders: Annotated[tuple[str, ...], Field(description=f"Its sources: {listed}")] = (),
+        no_web: bool = False,
+    ) -> dict[str, Any]:
+        """Checks each statement of a memo, and gives the errors first with the right values.
+
+        With no folders, it reads the memo's links, or else the filings of the companies named.
+        """
+
+        async def progress(statement: MemoStatement) -> None:
+            await context.report_progress(statement.id)
+
+        memo = await asyncio.to_thread(_memo_given, text, file, settings)
+        docs = listed_folders(folders, settings)
+        audit = (await audit_memo(memo, docs, settings, web=not no_web, progress=progress)).audit
+        ordered = replace(audit, statements=tuple(audit.worst_first))
+        return {"summary": audit.summary, **to_plain(ordered)}
+
     return server
+
+
+def _memo_given(text: str, file: str, settings: Settings) -> Memo:
+    if bool(text) == bool(file):
+        raise UsageError("Give the memo either as text or as a file.")
+    if text:
+        return read_memo(text.encode(errors="replace"), "the memo")
+    name, _, rest = file.partition("/")
+    folder = Path(listed_folders([name], settings)[0]).resolve()
+    path = (folder / rest).resolve()
+    is_hidden = any(part.startswith(".") for part in Path(rest).parts)
+    if is_hidden or not (path.is_relative_to(folder) and path.is_file() and suffix_of(path.name)):
+        raise UsageError(f"file: the folder {name!r} has no document {rest!r}.")
+    return open_memo(str(path))
 
 
 def _doing(event: Event) -> str:

@@ -3,12 +3,13 @@
 import { api, SESSIONS } from "./api.js";
 import * as ask from "./ask.js";
 import { el, fill, guarded, throttled } from "./dom.js";
+import * as memo from "./memo.js";
 import * as memory from "./memory.js";
 import * as run from "./run.js";
 import { STATUS } from "./status.js";
 import * as watches from "./watches.js";
 
-const VIEWS = { "": ask, run, memory, watches };
+const VIEWS = { "": ask, run, memo, memory, watches };
 
 const $ = (id) => document.getElementById(id);
 let leave;
