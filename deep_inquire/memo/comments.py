@@ -10,7 +10,7 @@ from docx.text.run import Run
 
 from deep_inquire.errors import UsageError
 from deep_inquire.memo.anchors import Anchor, runs_at
-from deep_inquire.memo.reading import Memo
+from deep_inquire.memo.reading import COMMENTER, Memo
 from deep_inquire.processor.extract.document import one_line
 from deep_inquire.types.memos import STANDINGS, MemoStatement
 
@@ -39,7 +39,7 @@ def with_comments(
             lines.insert(0, f"On “{statement.claim}”")
         runs = [Run(run, document) for run in place or (opening, opening)]  # type: ignore[arg-type]
         text = "\n".join(map(one_line, lines))
-        document.add_comment(runs, text, author="Deep Inquire", initials="DI")
+        document.add_comment(runs, text, author=COMMENTER, initials="DI")
     saved = io.BytesIO()
     document.save(saved)
     return saved.getvalue()

@@ -1,5 +1,6 @@
 """A memo's file, as the segments to check and the links that they cite."""
 
+import hashlib
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from deep_inquire.processor.extract.formats import gunzipped, read_content, suff
 from deep_inquire.text.decoding import decode_text
 from deep_inquire.verify.audit.links import Cited, read_report
 
+COMMENTER = "Deep Inquire"
 MOST_SEGMENTS = 5_000
 _LONGEST = 1_000_000  # characters
 _ZIP = b"PK\x03\x04"
@@ -23,6 +25,7 @@ _REVIEWER = re.compile(r"Comment(?: by [^:]*)?: ")
 @dataclass(frozen=True, kw_only=True)
 class Memo:
     name: str
+    sha256: str
     report: list[Cited]
     links: tuple[str, ...] = ()  # hyperlinks, of which the reader does not keep the sentence
     word: bytes | None = None  # the file, if it is a Word document
@@ -39,7 +42,7 @@ def open_memo(path: str) -> Memo:
 
 def read_memo(data: bytes, name: str) -> Memo:
     """Raises UsageError, with the cause, for a file that is locked, broken or too long."""
-    suffix = suffix_of(name) or ".md"
+    suffix, sha256 = suffix_of(name) or ".md", hashlib.sha256(data).hexdigest()
     try:
         data = gunzipped(data)
         document = read_content(data, suffix=suffix)
@@ -62,11 +65,17 @@ def read_memo(data: bytes, name: str) -> Memo:
         notes.append(f"Not checked in {name}: {document.unread}.")
     return Memo(
         name=name,
+        sha256=sha256,
         report=report,
         links=tuple(link.url for link in document.links) if is_word else (),
         word=data if is_word else None,
         notes=tuple(notes),
     )
+
+
+def is_commented_copy(document: Document) -> bool:
+    """Whether it is a memo that an earlier check gave back."""
+    return any(block.markdown.startswith(f"Comment by {COMMENTER}:") for block in document.blocks)
 
 
 def _own_words(document: Document, *, is_word: bool) -> str:

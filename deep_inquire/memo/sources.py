@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from deep_inquire.errors import RunError, UsageError
 from deep_inquire.memo.filings import filings_for
-from deep_inquire.memo.reading import Memo
+from deep_inquire.memo.reading import Memo, is_commented_copy
 from deep_inquire.net.threads import in_thread
 from deep_inquire.processor.documents import read_document, scan_documents
 from deep_inquire.processor.extract import extract
@@ -39,7 +39,7 @@ async def gather_sources(
     sources = Sources()
     urls = list(dict.fromkeys(url for cited in memo.report for url in cited.urls))
     if docs:
-        await asyncio.to_thread(_read_documents, docs, settings, sources)
+        await asyncio.to_thread(_read_documents, docs, memo, settings, sources)
     else:
         # A memo must not be able to make us open a file, so its file links need --docs.
         sources.unread = {url: "give it with --docs" for url in urls if url.startswith("file:")}
@@ -52,7 +52,7 @@ async def gather_sources(
     return sources
 
 
-def _read_documents(paths: Sequence[str], settings: Settings, sources: Sources) -> None:
+def _read_documents(paths: Sequence[str], memo: Memo, settings: Settings, sources: Sources) -> None:
     refs, skipped = scan_documents(paths, settings)
     sources.notes += (problem.message for problem in skipped)
     for ref in refs:
@@ -60,6 +60,9 @@ def _read_documents(paths: Sequence[str], settings: Settings, sources: Sources) 
             document = extract(read_document(ref), url=ref.url)
         except RunError as error:
             sources.notes.append(f"Skipped {ref.name}: {error}")
+            continue
+        if ref.sha256 == memo.sha256 or is_commented_copy(document):
+            sources.notes.append(f"Skipped {ref.name}: a memo is no source for itself")
             continue
         if document.unread:
             sources.notes.append(f"Skipped part of {ref.name}: {document.unread}")

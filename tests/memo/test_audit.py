@@ -13,6 +13,7 @@ from deep_inquire.verify.audit.links import read_report
 from tests.memo.papers import annual_report, write_memo, write_reports
 from tests.servers.sec import SecServer
 
+CASES = Path(__file__).parent / "cases"
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 
 
@@ -115,6 +116,58 @@ def test_a_paragraph_that_turns_to_another_year_is_not_called_wrong_on_turning_b
         "Revenue is $520 million."
     )
     assert outcomes(memo) == ["confirmed", "confirmed", "not_found"]
+
+
+def test_a_real_memo_against_a_whole_annual_report(data):
+    report = data / "filings" / "pdfs" / "NIKE_2023_10K.pdf"
+    audit = check_memo(CASES / "nike-memo.docx", docs=report, output="out.docx")
+    assert {one.id: one.right for one in audit.errors} == {
+        7: "8%",
+        9: "$2,283 million",
+        15: "rose from $8,420 million to $8,454 million",
+        17: "$4,060 million",
+        18: "27%",
+        19: "Higher NIKE Brand full-price ASP",
+    }
+    *true, last = (one.outcome for one in audit.statements if not one.is_error)
+    assert (len(true), set(true), last) == (13, {"confirmed", "recomputed"}, "opinion")
+    comments = commented("out.docx")
+    assert [text for text, _ in comments] == [one.claim for one in audit.errors]
+    assert all(", page " in comment for _, comment in comments)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "outcome"),
+    [
+        ("Net income was $61 million, up on last year.", "confirmed"),
+        ("Net income was $61 million, slightly lower than a year ago.", "contradicted"),
+        ("Net income was $61 million, about 12% of revenue.", "recomputed"),
+        ("Yards in Chile built 50% of its hulls.", "contradicted"),
+        ("Yards in Chile built 30% of its hulls.", "confirmed"),
+        ("Yards in Chile built 50% of its engines.", "not_found"),
+        ("Gross margin was helped by lower steel costs.", "contradicted"),
+        ("Gross margin was helped by lower fuel costs.", "not_found"),
+        ("Gross margin in 2023 was helped by lower steel costs.", "not_found"),
+    ],
+)
+def test_lists_shares_and_directions_are_read(sentence, outcome):
+    docs = write_reports()
+    with Path("filings/norvik.md").open("a") as report:
+        report.write(
+            "\n## Review\n\nYards in Peru, Chile and Cuba built 50%, 30% and 15% of our hulls, "
+            "respectively. Gross margin was hurt by higher steel costs and higher fuel costs. "
+            "Fuel costs fell late in the year.\n"
+        )
+    Path("memo.md").write_text(f"# Norvik FY2025\n\n{sentence}")
+    assert [one.outcome for one in check_memo("memo.md", docs=docs).statements] == [outcome]
+
+
+def test_a_memo_in_the_folder_of_its_sources_does_not_confirm_itself():
+    memo = write_memo(f"{write_reports()}/memo.docx")
+    first = check_memo(memo, docs="filings", output="filings/checked.docx")
+    again = check_memo(memo, docs="filings")
+    assert (len(first.errors), again.statements) == (2, first.statements)
+    assert len(again.notes) == 2
 
 
 def test_another_companys_documents_settle_nothing():

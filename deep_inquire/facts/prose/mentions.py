@@ -11,6 +11,7 @@ from deep_inquire.facts.prose.moves import (
     change_named,
     movement,
     sole_move,
+    trend_after,
 )
 from deep_inquire.facts.vocabulary import (
     METRICS,
@@ -85,6 +86,8 @@ _DENIAL = re.compile(
     r"|(?:没有|并非|未).{0,2}$"
 )
 _PREDICATE_BRACKET = re.compile(r"\b(?:was|were|is|are|of|at|to) \($")  # a minus, not an aside
+# The last figure again, as a share: "$5 million, roughly 4% of sales".
+_SHARE = re.compile(rf"\W*(?:or )?(?:{pattern_of('about')} )? +of ")
 _RESTATES = re.compile(r"\W*(?:or\b|$)")
 # What follows one of these explains a figure, and is no part of its name.
 _EXPLAINS = re.compile(
@@ -95,6 +98,9 @@ _EXPLAINS = re.compile(
 _EARLIER_CLAUSE = re.compile(
     r"(?i).*(?:;|\b(?:while|whereas|but)\b|, yet\b)|\W*(?:despite|although) [^,]*,"
 )
+_NAME = r"[A-Z]\w*(?: [A-Z]\w*)*"
+_LAST_NAME = re.compile(rf"(.* (?:in|from|to|at)) ({_NAME})\s*")
+_FIRST_NAME = re.compile(rf"\s*({_NAME})(.*)")
 _NOUN = re.compile(r" (?!and\b|in\b|for\b|at\b|as\b)([a-z]+)")
 
 
@@ -173,6 +179,7 @@ def _read_clause(
         group = [replace(group[0], value=-group[0].value, bracketed=False), *group[1:]]
     base = bool(_FROM.search(before[-50:]))
     change, trend = movement(before, after, base=base)
+    trend = trend or (0 if change or base else trend_after(text[group[-1].span[1] : end]))
     named_change = None if change or base else change_named(before)
     if named_change is not None:
         change, trend = named_change, 0
@@ -233,6 +240,7 @@ def _respectively(mentions: list[Mention], before: str, after: str) -> list[Ment
         if side is before and "respectively" in mentions[0].clause:
             parts = parts[-len(mentions) :]
         if len(parts) == len(mentions):
+            parts = _with_shared_words(parts)
             return [
                 replace(
                     mention,
@@ -244,6 +252,14 @@ def _respectively(mentions: list[Mention], before: str, after: str) -> list[Ment
                 for mention, part in zip(mentions, parts, strict=True)
             ]
     return mentions
+
+
+def _with_shared_words(parts: list[str]) -> list[str]:
+    """In "plants in Peru, Chile and Cuba made", what is around a list of names goes with each."""
+    first, last = _LAST_NAME.fullmatch(parts[0]), _FIRST_NAME.fullmatch(parts[-1])
+    if not (first and last and all(re.fullmatch(rf"\s*{_NAME}\s*", one) for one in parts[1:-1])):
+        return parts
+    return [f"{first[1]} {name} {last[2]}" for name in (first[2], *parts[1:-1], last[1])]
 
 
 def _restates(mention: Mention, last: Mention) -> bool:
@@ -282,7 +298,10 @@ def _in_context(mentions: list[Mention]) -> list[Mention]:
             # "up from $4 million" and "Microsoft's $65 billion" go on about the same metric.
             goes_on = mention.is_change and not label - PHRASING - QUALIFIERS - {"net"}
             about_change = mention.base or goes_on or TO.search(mention.clause.rstrip())
-            if not label or (about_change and not label & METRICS and not mention.names):
+            is_share = mention.quantity.unit == "%" != last.quantity.unit
+            is_share = is_share and bool(_SHARE.match(mention.clause))
+            is_unnamed = not label & METRICS and not mention.names
+            if not label or is_share or (about_change and is_unnamed):
                 label |= last.label
             elif label < last.label and mention.periods and mention.periods != last.periods:
                 label = last.label  # "51% of sales in 2023, and 49% of sales in 2022"

@@ -9,11 +9,17 @@ from deep_inquire.facts.vocabulary import (
 )
 
 _UP = re.compile(pattern_of("rose", "rise"), re.IGNORECASE)
-_MOVE = re.compile(pattern_of("rose", "rise", "fell", "fall"), re.IGNORECASE)
+_MOVE = re.compile(pattern_of("rose", "rise", "fell", "fall", "lost"), re.IGNORECASE)
 _MOVE_OR_DENIAL = re.compile(rf"{pattern_of('rose', 'fell')}(?! to \W)|\b(?:not|no|never)\b")
 _MOVE_AFTER = re.compile(
     rf"\)? ?(?:(?:year.o\w+.year|annual|yoy) )?"
     rf"(?:{pattern_of('rise', 'fall')}|higher|lower|rise|fall)"
+)
+_TREND_AFTER = re.compile(
+    r"[^,;]{0,40}, (?:\w+ly )?(up|down|higher|lower)(?: \w+ly)?"
+    r"(?: (?:from|on|than|versus)(?: the| an?)?(?: last| prior| previous)?"
+    r"[ -]year(?: ago| earlier)?"
+    r"| year.o\w+.year)[ .]*$"
 )
 TO = re.compile(r"(?:\b(?:to|reach|reaching)|[至到])(?: an?(?: \w+){0,3})?\s*$")
 _PACE = terms_of("sharply slightly modestly another further yoy qoq")
@@ -57,6 +63,12 @@ def movement(before: str, after: str, *, base: bool) -> tuple[int, int]:
     if rest.split()[-1:] == ["by"] or rest.split() in (["was"], ["of"]):
         return direction, 0
     return (0 if _STATIVE.search(rest) or terms_of(rest) - METRICS - _PACE else direction), 0
+
+
+def trend_after(after: str) -> int:
+    """The way that a level is said to have come, with no size: "$5 million, down on last year"."""
+    found = _TREND_AFTER.match(after)
+    return _direction(found[1]) if found else 0
 
 
 def moves_in(text: str) -> set[int]:

@@ -20,6 +20,7 @@ from deep_inquire.verify.audit.links import Cited
 from deep_inquire.verify.audit.opinions import checkable_part
 from deep_inquire.verify.audit.parts import Part, parts_of
 from deep_inquire.verify.gate.checking import Gate
+from deep_inquire.verify.gate.figures.formulas import definitions_in
 from deep_inquire.verify.gate.stream import Segment
 
 if TYPE_CHECKING:
@@ -72,6 +73,7 @@ class Library:
         if company:
             pool = [p for p in pool if self._filers.get(p.identity.company, company) == company]
         words = terms_of(claim)
+        words = words.union(*(metric_term(n) for _, names in definitions_in(words) for n in names))
         pool.sort(key=lambda p: -self._weight(words & self._terms[p.text]))
         named = {n: w for n, p in enumerate(pool) if (w := self._named_weight(p, words))}
         by_name = sorted(named, key=named.__getitem__, reverse=True)

@@ -14,6 +14,7 @@ from deep_inquire.types.claims import Claim
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
 from deep_inquire.verify.gate.confidence import LEVELS, confidence_of
+from deep_inquire.verify.gate.figures.drivers import reversed_driver
 from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.figures.trends import settle_movement
 from deep_inquire.verify.gate.grounding import Grounding, ground
@@ -99,7 +100,8 @@ class Gate:
         if mentions or quotations:
             found = ground(body, mentions, quotations, cited, self.index, self._quotable)
             return self._grounded(segment, found, cited)
-        return self._moved(segment, body, cited) or self._unsettled(segment, body, cited, unknown)
+        settled = self._moved(segment, body, cited) or self._reversed(segment, body)
+        return settled or self._unsettled(segment, body, cited, unknown)
 
     def citing(self, body: str, keys: Sequence[str]) -> str:
         return with_keys(body, keys, self.index.facts)
@@ -206,6 +208,20 @@ class Gate:
             support=tuple(dict.fromkeys(fact.words for fact in found.facts)),
         )
         return Checked(segment=segment, body=self.citing(body, keys), claim=claim)
+
+    def _reversed(self, segment: Segment, body: str) -> Checked | None:
+        """A sentence that blames "lower prices", where the evidence has only higher ones."""
+        if not (found := reversed_driver(plain(body), segment.period, self.index)):
+            return None
+        mine, theirs, key = found
+        reason = f"It says “{mine.words}”, but the evidence has “{theirs.words}”."
+        claim = replace(
+            _unsupported(plain(body), reason, "quotation", [key]),
+            finding="contradicted",
+            place=passage_place(key, self.index),
+            right=theirs.words,
+        )
+        return Checked(segment=segment, body=body, claim=claim)
 
     def _unsettled(
         self, segment: Segment, body: str, cited: list[str], unknown: list[str]

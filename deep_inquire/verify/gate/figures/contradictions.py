@@ -68,7 +68,8 @@ def contradicting_fact(
         return None
     alike = [fit for fit in named if _is_alike(claimed, fit.fact)]
     best = [fit for fit in best_of(alike) if _is_meant(claimed, fit, refused)]
-    meant = [f.fact for f in best if not objection_to(with_value(claimed, f.fact), f.fact, index)]
+    facts = [o.instead for _, o in refused if o.instead] or [fit.fact for fit in best]
+    meant = [fact for fact in facts if not objection_to(with_value(claimed, fact), fact, index)]
     # Of several, the one whose other period has the claim's number is the one that was misread.
     meant = [fact for fact in meant if any(fact.line == f.line for f, _ in refused)] or meant
     if not all(agree(meant[0], other, 0) for other in meant[1:]):

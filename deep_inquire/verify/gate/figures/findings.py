@@ -58,7 +58,12 @@ def settle(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Foun
     formulas.sort(key=lambda formula: formula.derivation.facts[0].key not in cited)
     stated = contradicting_fact(claimed, named, refused, index)
     for formula in formulas:
-        is_sure = formula.is_meant or is_telling(claimed) or _is_named(claimed, formula)
+        is_sure = (
+            formula.is_meant
+            or formula.is_defined
+            or is_telling(claimed)
+            or _is_named(claimed, formula)
+        )
         if is_sure and gives(formula.derivation, claimed) and (formula.is_meant or not stated):
             derivation = formula.derivation
             written = formula_of(derivation, claimed)

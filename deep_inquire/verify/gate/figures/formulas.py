@@ -6,9 +6,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, permutations, product
 
+from deep_inquire.facts.metrics import catalogue
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.values import is_taken_by_size, is_telling, signed_value
-from deep_inquire.facts.vocabulary import ADDS, AVERAGES, DIVIDES, SUBTRACTS, term_list, terms_of
+from deep_inquire.facts.vocabulary import (
+    ADDS,
+    AVERAGES,
+    DIVIDES,
+    QUALIFIERS,
+    SUBTRACTS,
+    Terms,
+    metric_term,
+    term_list,
+    terms_of,
+)
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.verify.gate.derivations import Derivation, Operation, derive, operand
 from deep_inquire.verify.gate.figures.naming import (
@@ -17,6 +28,7 @@ from deep_inquire.verify.gate.figures.naming import (
     best_of,
     fit_of,
 )
+from deep_inquire.verify.gate.figures.objections import entity_objection
 from deep_inquire.verify.gate.figures.timing import (
     can_be_then,
     compared_with,
@@ -31,6 +43,7 @@ _MOST_NAMED = 8  # facts of one period. With more, some two of them give any fig
 _OF_THE_WHOLE = re.compile(
     r"(?:  |as an? \w+ )of (.*?)(?:\b(?:came|comes?|was|were|is|are|from|in)\b|,|$)"
 )
+_OF_TWO_LINES = re.compile(r"(\w+) ([-+]) (\w+)")
 _MARGIN = re.compile(r"(?i)margin|利率")
 
 
@@ -38,6 +51,7 @@ _MARGIN = re.compile(r"(?i)margin|利率")
 class Candidate:
     derivation: Derivation
     is_meant: bool  # the words name its inputs and its operation in full, and nothing more
+    is_defined: bool = False  # it is the usual definition of the metric named, though not the only
 
 
 def candidates(claimed: Mention, named: Sequence[Fit], index: EvidenceIndex) -> list[Candidate]:
@@ -50,12 +64,41 @@ def candidates(claimed: Mention, named: Sequence[Fit], index: EvidenceIndex) -> 
     if claimed.is_change:
         return list(_changes(claimed, levels, index))
     now = [fit for fit in levels if _is_now(claimed, fit.fact, index)]
-    totals = [*_across_lines(claimed, now), *_across_periods(claimed, levels)]
+    totals = [
+        *_by_definition(claimed, index),
+        *_across_lines(claimed, now),
+        *_across_periods(claimed, levels),
+    ]
     if claimed.label & SUBTRACTS:
         totals += _gaps(claimed, levels, index)
     if claimed.quantity.unit in ("%", "x") or (claimed.is_bare and claimed.label & DIVIDES):
         return [*_quotients(claimed, now, index), *totals]
     return totals
+
+
+def _by_definition(claimed: Mention, index: EvidenceIndex) -> Iterator[Candidate]:
+    """A line that the statements do not print, such as free cash flow, from two that they do."""
+    for operation, names in definitions_in(claimed.label):
+        one, other = (
+            [
+                fact
+                for fact in index.labelled(metric_term(name), ())
+                if fact.fact and fact.fact.metric == name and index.is_in_a_statement(fact)
+                if _is_now(claimed, fact, index) and not entity_objection(claimed, fact, index)
+            ]
+            for name in names
+        )
+        for first, second in product(one, other):
+            inputs = [operand(first), operand(second, unsigned=True)]
+            if _at_one_time(first, second) and (line := derive(operation, inputs)):
+                yield Candidate(line, is_meant=False, is_defined=not claimed.label & QUALIFIERS)
+
+
+def definitions_in(words: Terms) -> Iterator[tuple[Operation, list[str]]]:
+    """For each metric in `words` that is one line less or plus another, those two."""
+    for metric in catalogue().values():
+        if (found := _OF_TWO_LINES.fullmatch(metric.formula)) and f"@{metric.name}" in words:
+            yield "difference" if found[2] == "-" else "sum", [found[1], found[3]]
 
 
 def _is_now(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> bool:

@@ -7,7 +7,15 @@ from dataclasses import dataclass
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.prose.moves import moves_in
 from deep_inquire.facts.values import same_kind, same_sign, same_size, states_its_sign
-from deep_inquire.facts.vocabulary import HAN, METRICS, PHRASING, PROFITS, QUALIFIERS, Terms
+from deep_inquire.facts.vocabulary import (
+    HAN,
+    METRICS,
+    PHRASING,
+    PROFITS,
+    QUALIFIERS,
+    Terms,
+    terms_of,
+)
 from deep_inquire.facts.worded import CHANGE_WORD, WordedFact
 from deep_inquire.verify.gate.figures.naming import best_of, company_words, fit_of, subject_of
 from deep_inquire.verify.gate.figures.timing import (
@@ -30,6 +38,7 @@ class Objection:
     reason: str
     firm: bool = True  # or else a doubt about wording, of which a judge may know better
     later: WordedFact | None = None  # the fact that replaced it
+    instead: WordedFact | None = None  # the item of its list that the claim names
 
 
 def objection_to(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objection | None:
@@ -40,6 +49,7 @@ def objection_to(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Ob
         _segment(claimed, fact, index),
         _metric(claimed, fact),
         basis_objection(claimed, fact),
+        _other_item(claimed, fact, index),
     ]
     objections = [objection for objection in found if objection]
     if not any(objection.firm for objection in objections):
@@ -137,6 +147,20 @@ def _segment(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Object
     is_whole = not segment and fact.metrics and fact.kind != "prose"
     if is_whole and index.segments_in(claimed.label) - fact.labels - fact.context:
         return Objection("is the whole company's in the evidence", firm=False)
+    return None
+
+
+def _other_item(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objection | None:
+    """In "Peru and Chile made 50% and 27%, respectively", each figure is one name's alone."""
+    mine = fact.said.names
+    for item in index.neighbours(fact) if fact.kind == "prose" and mine else ():
+        theirs = item.said.names
+        is_listed = (item.words, item.said.clause) == (fact.words, fact.said.clause)
+        is_named = theirs - mine and theirs <= claimed.label and not (mine - theirs) & claimed.words
+        if is_listed and is_named and not same_size(claimed, item):
+            says_more = claimed.label - terms_of(item.words) - item.entity - PHRASING
+            reason = f"is another's in “{fact.words[:160]}”"
+            return Objection(reason, instead=None if says_more else item)
     return None
 
 
