@@ -61,7 +61,7 @@ def test_a_formula_that_gives_the_figure_bears_it_out(sentence, given):
         ("It kept 46.3%.", ("(a - b) / a", "94,930", "51,051"), "= 46.22%"),
         ("It kept $43.9 million.", ("a - b", "94,930", "51,051"), "not what its formula gives"),
         ("It kept €43.9 billion.", ("a - b", "69,958", "24,972"), "not what its formula gives"),
-        ("It kept $44 billion.", ("a - b", "95,000", "51,000"), "not in the evidence"),
+        ("It kept $44 billion.", ("a - b", "95,000", "51,000"), "did not find"),
         ("It kept $44 billion.", ("a * 0.4635", "94,930"), "no fact"),
         ("It kept 46.2%.", ("0.462",), "no fact"),
         ("Its take rose 35.8%.", ("abs(a - b) / b", "14,736", "22,956"), "opposite"),
@@ -82,6 +82,30 @@ def test_any_other_bears_nothing_out(sentence, given, why):
 @pytest.mark.parametrize("key", ["E3", "E99"])
 def test_a_fact_must_be_in_evidence_that_the_judge_was_shown(key):
     assert redone("营收为1,234亿元", "a", "1,234亿元", key=key).finding == "open"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "formula", "printed", "finding"),
+    [
+        ("It had a $35 million gain on the sale.", "abs(a)", "(35)", "confirmed"),
+        ("It had a $35 million gain on the sale.", "a", "(35)", "open"),
+        ("It had net income of $12 million.", "abs(a)", "(12)", "open"),
+    ],
+)
+def test_a_gain_in_brackets_may_be_taken_by_size_but_a_loss_is_no_profit(
+    sentence, formula, printed, finding
+):
+    table = (
+        "(in millions)\n| | 2024 |\n|---|---|\n| Gain on the sale | (35) |\n| Net income | (12) |"
+    )
+    index = Gate([replace(PASSAGES[0], text=table)]).index
+    named = Working(**working(formula, printed))
+    assert redo(read_mentions(sentence)[0], named, ["E1"], index).finding == finding
+
+
+def test_a_figure_from_prose_keeps_its_printed_digits_in_a_formula():
+    found = redone("It added $9.1 billion.", "a - b", "$65.6 billion", "$56.5 billion", key="E2")
+    assert found.formula == "65.6 billion − 56.5 billion = $9.1 billion"
 
 
 async def test_a_recomputed_claim_has_its_formula_and_place(model):  # noqa: F811

@@ -44,7 +44,8 @@ def operand(fact: WordedFact, *, unsigned: bool = False) -> Derivation:
     value = abs(reading.value) if unsigned else signed_value(fact)
     scale = reading.scale if reading.scale in SCALE_NAMES else 0
     suffix = f" {SCALE_NAMES[scale]}" if scale else "%" * (reading.unit == "%")
-    shown = f"{abs(value).scaleb(-scale):,f}{suffix}"
+    places = max(0, scale - reading.precision.adjusted())
+    shown = f"{abs(value).scaleb(-scale):,.{places}f}{suffix}"
     return Derivation(
         result=replace(reading, value=value),
         low=value - reading.precision / 2,

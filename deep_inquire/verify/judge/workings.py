@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.values import as_printed, same_size
+from deep_inquire.facts.vocabulary import PROFITS
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.numbers import Quantity, find_quantities
 from deep_inquire.verify.gate.derivations import (
@@ -70,7 +71,8 @@ def redo(claimed: Mention, working: Working, shown: Sequence[str], index: Eviden
         _check_subject(claimed, list(used.values()), index)
         has_constant = any(isinstance(node, ast.Constant) for node in nodes)
         if len(set(used.values())) == 1 and not has_constant:
-            return _stated(claimed, next(iter(used.values())), index)
+            by_size = not isinstance(formula, ast.Name)
+            return _stated(claimed, next(iter(used.values())), index, by_size=by_size)
         return _computed(claimed, formula, used)
     except _Refused as refusal:
         return Found(finding="open", reason=str(refusal))
@@ -88,7 +90,7 @@ def _look_up(
         if _is_printed(number, fact)
     ]
     if not same:
-        raise _Refused("rests on a number that is not in the evidence")
+        raise _Refused("rests on a number that code did not find in the evidence")
 
     def fit(fact: WordedFact, number: Quantity) -> tuple[bool, bool, bool, int]:
         printed = fact.said.quantity
@@ -128,10 +130,15 @@ def _check_subject(claimed: Mention, facts: Sequence[WordedFact], index: Evidenc
         raise _Refused("is about somebody else in the evidence")
 
 
-def _stated(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Found:
+def _stated(claimed: Mention, fact: WordedFact, index: EvidenceIndex, *, by_size: bool) -> Found:
     """Which line the claim's words mean is for the judge to say. Its size and sign are not."""
     objection = objection_to(claimed, fact, index)
-    if objection and objection.firm and objection.reason == OTHER_WAY:
+    # Among expenses a gain is printed in brackets. A profit or a change in brackets is below zero.
+    has_way = claimed.is_change or claimed.trend or claimed.quantity.signed
+    is_presentation = (
+        by_size and fact.kind == "cell" and not (has_way or fact.labels & (PROFITS | {"@profit"}))
+    )
+    if objection and objection.firm and objection.reason == OTHER_WAY and not is_presentation:
         raise _Refused(OTHER_WAY)
     if not any(same_size(claimed, read["a"]) for read in _readings({"a": fact})):
         raise _Refused(f"is {fact.said.quantity.text} in the evidence")
