@@ -34,8 +34,6 @@ def filings_for(report: Sequence[Cited], settings: Settings) -> tuple[list[str],
         urls += (url for papers in found for url in papers)
         if not any(found):
             problems.append(f"No filing of {company.name} was found for the memo's periods")
-    if mirror := settings.sec_base_url:  # the page reader knows the SEC by its own address
-        urls = [url.replace(mirror, "https://www.sec.gov", 1) for url in urls]
     return list(dict.fromkeys(urls)), [*(p.message for p in chain.problems), *problems]
 
 

@@ -9,9 +9,9 @@ from deep_inquire.errors import UsageError
 from deep_inquire.generator.language import in_every_language
 from deep_inquire.processor.documents.scan import read_file
 from deep_inquire.processor.extract import Document, Unreadable
-from deep_inquire.processor.extract.document import Paragraph
 from deep_inquire.processor.extract.formats import gunzipped, read_content, suffix_of
 from deep_inquire.text.decoding import decode_text
+from deep_inquire.types.documents import Paragraph
 from deep_inquire.verify.audit.links import Cited, read_report
 
 COMMENTER = "Deep Inquire"

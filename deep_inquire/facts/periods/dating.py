@@ -44,9 +44,11 @@ def with_calendar(
         return identity
     if not quarter:  # an interim report compares its balances with those of the last year end
         before = [day for day in days if 60 < (end - day).days < 300]
-        if not before:
+        to_date = {w.months for table in headed for w in table if day_of(w) == end} & {6, 9}
+        if not (before or to_date):
             return replace(identity, end=end)
-        quarter = round((end - max(before, key=days.__getitem__)).days / QUARTER_DAYS)
+        last_year = max(before, key=days.__getitem__, default=None)
+        quarter = round((end - last_year).days / QUARTER_DAYS) if last_year else max(to_date) // 3
     expected = end if quarter == 4 else add_months(end, -3 * quarter)
     seen = [day for day in days if near(day, expected, _QUARTER_DRIFT * (quarter < 4))]
     year_end = max(seen, key=days.__getitem__, default=expected)

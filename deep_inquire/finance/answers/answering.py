@@ -140,9 +140,9 @@ def _of_companies(asked: Asked, group: Sequence[Books]) -> Findings:
                 _add_guidance(found, asked, books)
             elif asked.by or (metrics and metrics[0].listed_by):
                 _add_parts(found, asked, books, metrics[0] if metrics else None)
-            elif series := _series(asked, books):
+            elif series := _or_year_to_date(_series(asked, books), asked, books):
                 _require_currency(series, asked.currency)
-                lines.append(series if series.figures else _with_spans(series, asked, books))
+                lines.append(series)
             else:
                 _add_otherwise(found, asked, books)
         except Incalculable as error:
@@ -187,14 +187,16 @@ def _require_currency(series: Series, currency: str) -> None:
         raise Incalculable(f"it is in {min(held)} here, and no rate to {currency} is at hand")
 
 
-def _with_spans(series: Series, asked: Asked, books: Books) -> Series:
+def _or_year_to_date(series: Series | None, asked: Asked, books: Books) -> Series | None:
     """Where a quarter is missing, the year to date may be there, as in a 10-Q's cash flows."""
     ends = {point.quarter for point in asked.when.points if point.quarter and point.quarter > 1}
-    if len(ends) != 1 or asked.when.months or series.metric.kind != "flow":
+    if (series and series.figures) or len(ends) != 1 or asked.when.months:
         return series
-    longer = replace(asked, when=replace(asked.when, months=3 * ends.pop()))
-    found = _series(longer, books)
-    return replace(series, instead=tuple(found.figures) if found else ())
+    longer = _series(replace(asked, when=replace(asked.when, months=3 * ends.pop())), books)
+    if not (longer and longer.figures and longer.metric.kind == "flow"):
+        return series
+    series = series or replace(longer, line=Line(), wanted=(), absent=asked.when.points)
+    return replace(series, instead=tuple(longer.figures))
 
 
 def _line(asked: Asked, metric: Metric, books: Books, frequency: Frequency) -> Line:

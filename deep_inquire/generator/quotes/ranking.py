@@ -16,7 +16,7 @@ from deep_inquire.facts.vocabulary import term_list
 from deep_inquire.generator.markdown import has_address
 from deep_inquire.generator.quotes.cues import cue, without
 from deep_inquire.generator.quotes.excerpts import Excerpt, excerpts_of
-from deep_inquire.generator.quotes.reasons import Why
+from deep_inquire.generator.quotes.reasons import MOVE, Why
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.text.sentences import split_sentences
@@ -111,7 +111,9 @@ class _Asked:
         self._pairs = set(pairwise(terms(subject)))
         self._named = set(term_list(subject))
         self._compares = cue("compares", asking)
-        self._why = Why(asking, _changed(asking)) if cue("wants_cause", asking) else None
+        self._why = (
+            Why(asking, _changed(asking) - self._setting) if cue("wants_cause", asking) else None
+        )
         self._wants_number = cue("wants_number", asking) and not self._why
         self._counted = central - self._setting - names if cue("wants_count", asking) else set()
 
@@ -190,7 +192,10 @@ def _in_overview(entry: _Entry) -> Match:
 
 
 def _subject(question: str) -> str:
-    return "; ".join([read_clauses(question, []).text, *other_wordings(question)])
+    text = read_clauses(question, []).text
+    if cue("wants_cause", question):  # reasons stand under a line's own name, with any verb
+        return MOVE.sub("", text)
+    return "; ".join([text, *other_wordings(question)])
 
 
 def _words(text: str) -> list[str]:

@@ -8,13 +8,14 @@ from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.excerpts import Excerpt
 from deep_inquire.types.facts import When
 
-_MOVE = re.compile(f"(?P<rise>{pattern_of('rise')})|(?P<fall>{pattern_of('fall')})", re.IGNORECASE)
+_RISE, _FALL = pattern_of("rise", "rose"), pattern_of("fall", "fell")
+MOVE = re.compile(f"(?P<rise>{_RISE})|(?P<fall>{_FALL})", re.IGNORECASE)
 
 
 class Why:
     def __init__(self, question: str, subject: set[str]) -> None:
         """`subject` has the terms for the thing that changed."""
-        move = _MOVE.search(question)
+        move = MOVE.search(question)
         self._direction = move and move.lastgroup
         self._subject = subject
         self._when = max(periods_in(question), key=lambda when: when.year, default=When())
@@ -25,11 +26,11 @@ class Why:
         fit = 1.4 if cue("gives_cause", excerpt.text) else 0.9
         if self._is_of_another_time(excerpt):
             return 0.4 * fit
-        move = _MOVE.search(excerpt.text)
+        move = MOVE.search(excerpt.text)
         if not move or not self._subject or fit < 1:
             return fit
         if not self._subject <= set(term_list(excerpt.text[: move.start()])):
-            return fit
+            return 0.7 * fit  # it explains something else
         # Each segment's section has such a sentence too. The company's is under the line's name.
         headings = map(term_list, excerpt.heading.split(" › "))
         fit *= 2.5 if any(self._subject == set(heading) for heading in headings) else 1

@@ -8,12 +8,7 @@ from dataclasses import dataclass
 
 from deep_inquire.errors import RunError
 from deep_inquire.text.safety import strip_controls
-from deep_inquire.types.documents import Block as Block
-from deep_inquire.types.documents import Heading as Heading
-from deep_inquire.types.documents import Identity
-from deep_inquire.types.documents import Paragraph as Paragraph
-from deep_inquire.types.documents import Row as Row
-from deep_inquire.types.documents import Table as Table
+from deep_inquire.types.documents import Block, Identity
 
 UNIT = re.compile(
     r"\b(?:in|of) (?:\S{1,8} )?(?:thousands|millions?|billions?)\b(?! of (?!\S* ?(?:dol|eur|sha)))"

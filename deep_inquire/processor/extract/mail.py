@@ -7,15 +7,9 @@ from email.message import MIMEPart
 from typing import Any
 
 from deep_inquire.processor.extract import limits
-from deep_inquire.processor.extract.document import (
-    Block,
-    Document,
-    Heading,
-    Paragraph,
-    Unreadable,
-    one_line,
-)
+from deep_inquire.processor.extract.document import Document, Unreadable, one_line
 from deep_inquire.processor.extract.marks import listed
+from deep_inquire.types.documents import Block, Heading, Paragraph
 
 # Takes a part's bytes, its file name and its content type.
 ReadPart = Callable[[bytes, str, str], Document]

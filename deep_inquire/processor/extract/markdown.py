@@ -9,11 +9,8 @@ from markdown_it.token import Token
 
 from deep_inquire.processor.extract import limits
 from deep_inquire.processor.extract.document import (
-    Block,
     Document,
-    Heading,
     Link,
-    Paragraph,
     Unreadable,
     join_lines,
     one_line,
@@ -22,6 +19,7 @@ from deep_inquire.processor.extract.document import (
 )
 from deep_inquire.processor.extract.grids import grid_blocks, is_figure
 from deep_inquire.processor.extract.marks import Piece, cell_text, joined, raised
+from deep_inquire.types.documents import Block, Heading, Paragraph
 
 _PARSER = MarkdownIt("commonmark", {"maxNesting": limits.MARKDOWN_DEPTH + 2}).enable(
     ["table", "strikethrough"]

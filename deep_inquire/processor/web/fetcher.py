@@ -45,6 +45,7 @@ class PageFetcher:
     def __init__(self, settings: Settings, http: HttpClient) -> None:
         self._seconds = settings.page_seconds
         self._scope = repr(settings.allow_nets)  # a page stays out of reach once its net is
+        self._sec_mirror = settings.sec_base_url
         self._cache = http.cache
         self._hosts = Hosts(settings, http)
         self._robots = Robots(self._hosts, http.cache)
@@ -52,6 +53,9 @@ class PageFetcher:
 
     async def fetch(self, url: str, visit: Visit) -> Response:
         """The page, `from_cache` unless this very call downloaded it. Raises HttpError."""
+        if self._sec_mirror and url.startswith(f"{self._sec_mirror}/Archives/"):
+            # Under its own name, a filing gets the SEC's contact header and rate limit.
+            url = url.replace(self._sec_mirror, "https://www.sec.gov", 1)
         try:
             async with asyncio.timeout(self._seconds):
                 return await self._follow(url, visit, Deadline(self._seconds))

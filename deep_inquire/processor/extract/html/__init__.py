@@ -8,7 +8,7 @@ from dataclasses import replace
 import trafilatura
 from lxml.html import HtmlElement
 
-from deep_inquire.processor.extract.document import Block, Document, Paragraph, one_line
+from deep_inquire.processor.extract.document import Document, one_line
 from deep_inquire.processor.extract.html.details import page_details, structured_blocks
 from deep_inquire.processor.extract.html.styles import as_seen, drop
 from deep_inquire.processor.extract.html.tree import (
@@ -19,6 +19,7 @@ from deep_inquire.processor.extract.html.tree import (
     tree_blocks,
 )
 from deep_inquire.processor.extract.html.xbrl import read_identity, read_tags
+from deep_inquire.types.documents import Block, Paragraph
 
 _FURNITURE = "//nav|//aside|//footer|//header[not(ancestor::article|ancestor::main)]|//button"
 _POSTS = (

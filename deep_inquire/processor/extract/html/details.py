@@ -11,16 +11,9 @@ from urllib.parse import urldefrag, urljoin
 from lxml.html import HtmlElement
 from trafilatura.metadata import extract_metadata
 
-from deep_inquire.processor.extract.document import (
-    Block,
-    Document,
-    Link,
-    Paragraph,
-    Table,
-    one_line,
-    parse_date,
-)
+from deep_inquire.processor.extract.document import Document, Link, one_line, parse_date
 from deep_inquire.processor.extract.html.byline import in_page_order, own_part
+from deep_inquire.types.documents import Block, Paragraph, Table
 
 _SPONSORED = re.compile(
     r"(?:sponsored|paid|partner|promoted|branded) (?:content|post|article|story|program)"

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from deep_inquire.processor.extract.document import Row
 from deep_inquire.processor.extract.pdf.lines import Line
 from deep_inquire.processor.extract.pdf.tables import Found, find_tables, is_row_label
+from deep_inquire.types.documents import Row
 
 Page = tuple[list[Line], list[Found]]
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from deep_inquire.processor.extract.document import UNIT, Row
+from deep_inquire.processor.extract.document import UNIT
 from deep_inquire.processor.extract.pdf.lines import Cell, Line
+from deep_inquire.types.documents import Row
 
 PERIOD = re.compile(r"\b(?:ended|ending|as of|year|quarter|months|weeks)\b|\b\w+ \d\d?,$", re.I)
 _DAY = re.compile(r"\w+\.? \d\d?,")

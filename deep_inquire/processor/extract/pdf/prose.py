@@ -8,15 +8,10 @@ from functools import cached_property
 from itertools import pairwise
 from statistics import median
 
-from deep_inquire.processor.extract.document import (
-    Block,
-    Heading,
-    Paragraph,
-    join_lines,
-    reads_as_heading,
-)
+from deep_inquire.processor.extract.document import join_lines, reads_as_heading
 from deep_inquire.processor.extract.pdf.lines import Line
 from deep_inquire.text.sentences import split_sentences
+from deep_inquire.types.documents import Block, Heading, Paragraph
 
 _BULLET = re.compile(r"[•●▪◦■·\ue000-\uf8ff]\s*|[-–] ")
 _SENTENCE_END = re.compile(r"[.!?:。！？][\"”’)]*[⁰¹²³⁴-⁾˒]*$")

@@ -7,14 +7,7 @@ from itertools import groupby
 
 from deep_inquire.facts.identity import read_cover
 from deep_inquire.processor import processes
-from deep_inquire.processor.extract.document import (
-    Block,
-    Document,
-    Link,
-    Unreadable,
-    one_line,
-    parse_date,
-)
+from deep_inquire.processor.extract.document import Document, Link, Unreadable, one_line, parse_date
 from deep_inquire.processor.extract.pdf.breaks import with_tables
 from deep_inquire.processor.extract.pdf.cover import find_title
 from deep_inquire.processor.extract.pdf.furniture import without_furniture
@@ -22,6 +15,7 @@ from deep_inquire.processor.extract.pdf.lines import Line, Pages
 from deep_inquire.processor.extract.pdf.order import in_rows
 from deep_inquire.processor.extract.pdf.prose import ProseReader
 from deep_inquire.processor.extract.pdf.tables import Found
+from deep_inquire.types.documents import Block
 
 
 def read_pdf(data: bytes) -> Document:

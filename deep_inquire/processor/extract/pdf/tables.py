@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
 
-from deep_inquire.processor.extract.document import UNIT, Row, Table
+from deep_inquire.processor.extract.document import UNIT
 from deep_inquire.processor.extract.pdf.headings import (
     PERIOD,
     Column,
@@ -14,6 +14,7 @@ from deep_inquire.processor.extract.pdf.headings import (
 )
 from deep_inquire.processor.extract.pdf.lines import Line
 from deep_inquire.processor.extract.pdf.values import is_value
+from deep_inquire.types.documents import Row, Table
 
 _STRAY = re.compile(r"[$%)]*|(?:\(?\d\)?,? ?){1,3}(?<!\d\d)")
 _NOTE_NUMBER = re.compile(r"\(\d\)")

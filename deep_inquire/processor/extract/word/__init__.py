@@ -5,20 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from deep_inquire.processor.extract import limits
-from deep_inquire.processor.extract.document import (
-    Block,
-    Document,
-    Heading,
-    Link,
-    Paragraph,
-    one_line,
-)
+from deep_inquire.processor.extract.document import Document, Link, one_line
 from deep_inquire.processor.extract.grids import SpanningCell, is_figure, spanned_blocks
 from deep_inquire.processor.extract.marks import cell_text, raised
 from deep_inquire.processor.extract.package import Element, Package, is_on, value_of
 from deep_inquire.processor.extract.word.numbering import Numbering, numeral
 from deep_inquire.processor.extract.word.runs import NOT_SHOWN, Runs
 from deep_inquire.processor.extract.word.styles import Styles
+from deep_inquire.types.documents import Block, Heading, Paragraph
 
 _NOTE_NUMERALS = {"footnote": "decimal", "endnote": "lowerRoman"}
 _NOT_READ = {"chart": "charts", "relIds": "diagrams", "OLEObject": "embedded files"}

@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from deep_inquire.processor.extract import limits
-from deep_inquire.processor.extract.document import Block, Document, Heading, one_line
+from deep_inquire.processor.extract.document import Document, one_line
 from deep_inquire.processor.extract.grids import sheet_blocks
 from deep_inquire.processor.extract.marks import listed
 from deep_inquire.processor.extract.package import Package, is_on
 from deep_inquire.processor.extract.separators import doubt_about
 from deep_inquire.processor.extract.workbook.cells import Cells
 from deep_inquire.processor.extract.workbook.sheet import Sheet
+from deep_inquire.types.documents import Block, Heading
 
 
 def read_workbook(package: Package, main: str) -> Document:

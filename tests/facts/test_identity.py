@@ -1,0 +1,38 @@
+"""A document says whose it is, and what its parts are."""
+
+from datetime import date
+
+import pytest
+
+from tests.facts.filings import filing
+from tests.reading.files import read
+
+ITEMS = filing(
+    "<p><b>PART I</b></p><p><b>Item 1. Business</b></p><p>Norvik makes sensors for ships.</p>"
+    "<p><b>Item 1A. Risk Factors</b></p><p>Storms may close the port for weeks.</p>"
+    "<p><b>Item 2. Properties</b></p><p>Norvik leases one plant.</p>"
+)
+
+
+def test_the_cover_counts_and_the_file_name_does_not():
+    identity = read("talmar-10-Q-2019.html", filing("<p>We make sensors.</p>")).identity
+    assert (identity.company, identity.form) == ("Norvik", "10-K")
+    assert (identity.end, identity.fiscal_year) == (date(2025, 12, 31), 2025)
+
+
+def test_a_note_that_only_mentions_a_filing_is_nobody_s():
+    note = "# Norvik\n\nFigures are from Norvik's Form 10-K for the year ended December 31, 2025."
+    assert read("NORVIK_2025_10K.md", note).identity.company == ""
+
+
+@pytest.mark.parametrize("name", ["1A", "item 1a", "Risk Factors"])
+def test_a_section_is_read_by_its_item_or_its_title(cli, tmp_path, name):
+    (path := tmp_path / "a.html").write_text(ITEMS, "utf-8")
+    text = cli("read", path, "--section", name).stdout
+    assert "Storms" in text and "sensors" not in text and "leases" not in text
+
+
+def test_an_unknown_section_is_refused_with_those_that_there_are(cli, tmp_path):
+    (path := tmp_path / "a.html").write_text(ITEMS, "utf-8")
+    done = cli("read", path, "--section", "7A")
+    assert done.returncode and "7A" in done.stderr and "Risk Factors" in done.stderr

@@ -1,0 +1,89 @@
+"""A question is read once into the things asked. No word that narrows it is dropped."""
+
+from datetime import date
+
+import pytest
+
+from deep_inquire.facts.periods.ranges import recent_since
+from deep_inquire.facts.request.drafts import FigureDraft, validated
+from deep_inquire.facts.request.reading import read_request
+from deep_inquire.generator.language import choose_language
+
+TODAY = date(2025, 9, 10)
+
+
+def lines(question):
+    return [
+        (*one.entities, *((term.metric, term.words) for term in one.terms))
+        for one in read_request(question, TODAY).asked
+    ]
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Apple's iPhone revenue in FY24", [("Apple", ("revenue", "iPhone"))]),
+        (
+            "Apple's revenue and Nvidia's net income",
+            [("Apple", ("revenue", "")), ("Nvidia", ("net_income", ""))],
+        ),
+        (
+            "Tesla margins",
+            [("Tesla", (f"{kind}_margin", "")) for kind in ("gross", "operating", "net")],
+        ),
+        ("Apple's cash conversion cycle", [("Apple", ("cash_conversion_cycle", ""))]),
+        ("Apple's operating ratio in 2024", [("Apple", ("", "operating ratio"))]),
+        (
+            "Walmart's free cash flow after dividends and buybacks",
+            [("Walmart", ("free_cash_flow", ""), ("dividends_paid", ""), ("buybacks", ""))],
+        ),
+    ],
+)
+def test_the_things_asked_keep_their_order_and_their_words(question, expected):
+    assert lines(question) == expected
+
+
+@pytest.mark.parametrize(
+    ("written", "period"), [("1Q23", "Q1 2023"), ("FY24", "2024"), ("Q2 of fiscal 2026", "Q2 2026")]
+)
+def test_periods_are_read_as_analysts_write_them(written, period):
+    assert list(map(str, read_request(f"Apple revenue {written}", TODAY).when.points)) == [period]
+
+
+def test_a_question_for_words_asks_for_no_figure():
+    assert not [a for a in read_request("Who founded Apple?", TODAY).asked if not a.tentative]
+
+
+def test_a_formula_that_cannot_be_read_says_why():
+    (asked,) = read_request("Apple's (revenue - capex / assets in 2024", TODAY).asked
+    assert "bracket" in asked.unread
+
+
+@pytest.mark.parametrize(
+    ("question", "since"),
+    [
+        ("What did Apple announce in the past week?", date(2025, 9, 3)),
+        ("News on lithium in the last 3 days", date(2025, 9, 7)),
+        ("Apple revenue over the last 3 years", None),
+    ],
+)
+def test_the_past_week_is_a_date_limit(question, since):
+    assert recent_since(question, TODAY) == since
+
+
+def test_shorthand_is_not_taken_for_another_language():
+    assert choose_language("Apple 2Q25 gross margin, y/y change in bps").code == "en"
+
+
+@pytest.mark.parametrize(
+    ("line", "period", "stands"),
+    [
+        ("revenue excluding Services", "2024", True),
+        ("revenue", "2024", False),
+        ("revenue excluding Services", "2023", False),
+    ],
+)
+def test_the_model_s_reading_stands_unless_it_drops_or_changes_something(line, period, stands):
+    draft = FigureDraft(companies=["Apple"], line=line, period=period)
+    request = validated([draft], "Apple revenue excluding Services in 2024", TODAY)
+    assert (request is not None) == stands
