@@ -6,6 +6,7 @@ from pathlib import Path
 
 import docx
 import pytest
+import typst
 from lxml import etree
 
 from deep_inquire import RunError, UsageError, check_memo
@@ -118,6 +119,24 @@ def test_a_paragraph_that_turns_to_another_year_is_not_called_wrong_on_turning_b
     assert outcomes(memo) == ["confirmed", "confirmed", "not_found"]
 
 
+def test_a_line_that_leads_in_to_a_list_gives_its_period():
+    memo = "# Norvik FY2025\n\nFor 2024:\n\n- Revenue: $480 million\n\n- Net income: $50 million"
+    assert outcomes(memo) == ["confirmed", ("contradicted", "$55 million")]
+
+
+def test_a_pdf_memo_is_read():
+    typst.compile(b"= Norvik FY2025\nNet income was \\$55 million.", output="memo.pdf")
+    assert [one.right for one in check_memo("memo.pdf", docs=write_reports()).errors] == [
+        "$61 million"
+    ]
+
+
+def test_with_a_model_the_judge_reads_what_code_cannot(rig):
+    Path("memo.md").write_text("# Norvik FY2025\n\nIt files an annual report.")
+    [statement] = check_memo("memo.md", docs=write_reports()).statements
+    assert statement.method == "judge"
+
+
 def test_a_real_memo_against_a_whole_annual_report(data):
     report = data / "filings" / "pdfs" / "NIKE_2023_10K.pdf"
     audit = check_memo(CASES / "nike-memo.docx", docs=report, output="out.docx")
@@ -147,6 +166,7 @@ def test_a_real_memo_against_a_whole_annual_report(data):
         ("Yards in Chile built 50% of its engines.", "not_found"),
         ("Gross margin was helped by lower steel costs.", "contradicted"),
         ("Gross margin was helped by lower fuel costs.", "not_found"),
+        ("Gross margin was helped by lower cash taxes.", "not_found"),
         ("Gross margin in 2023 was helped by lower steel costs.", "not_found"),
     ],
 )
@@ -156,7 +176,7 @@ def test_lists_shares_and_directions_are_read(sentence, outcome):
         report.write(
             "\n## Review\n\nYards in Peru, Chile and Cuba built 50%, 30% and 15% of our hulls, "
             "respectively. Gross margin was hurt by higher steel costs and higher fuel costs. "
-            "Fuel costs fell late in the year.\n"
+            "Fuel costs fell late in the year. We had higher cash tax penalties.\n"
         )
     Path("memo.md").write_text(f"# Norvik FY2025\n\n{sentence}")
     assert [one.outcome for one in check_memo("memo.md", docs=docs).statements] == [outcome]
@@ -189,6 +209,10 @@ def test_a_recast_figure_is_superseded():
         ("A $140 price target is fair.", "opinion"),
         ("We think revenue could be $600 million.", "opinion"),
         ("We like the shares.", "opinion"),
+        ("Revenue: $520", "not_found"),
+        ("Therefore, revenue was $520 million.", "confirmed"),
+        ("It has 14 berths, which suggests strength.", "not_found"),
+        ("Revenue = $61 million + $459 million = $520 million", "not_found"),
         ("Revenue was $530 million, and we expect more.", ("contradicted", "$520 million")),
     ],
 )

@@ -13,6 +13,7 @@ _ESTIMATE = re.compile(
 )
 _BELIEF = re.compile(rf"{_WE}{pattern_of('author_believes')}|(?i:\b(?:in|to) (?:our|my) \w+,)")
 _UNREAL = re.compile(r"\b(?:will|would|should|could|might|may|can|if|once|next)\b", re.IGNORECASE)
+_REPORTED = re.compile(r"\b(?:said|says|state[sd]|disclose[sd]|warn(?:s|ed)|according to)\b", re.I)
 _QUOTED = re.compile(r"“[^”]*”|\"[^\"]*\"")
 
 
@@ -24,10 +25,15 @@ def checkable_part(text: str) -> str | None:
     own = _QUOTED.sub(lambda quoted: " " * len(quoted[0]), text)
     if estimate := _ESTIMATE.search(own):
         return _clauses_before(text, estimate.start())
-    if not _BELIEF.search(own) and kind_of(own) == "fact":
+    if not _BELIEF.search(own) and (kind_of(own) == "fact" or _REPORTED.search(own)):
         return None
     unreal = _UNREAL.search(own)
     return _clauses_before(text, unreal.start()) if unreal else text
+
+
+def is_owned(text: str) -> bool:
+    """Whether the author takes its figures upon themselves, and does not only reason from them."""
+    return bool(_ESTIMATE.search(text) or _BELIEF.search(text))
 
 
 def _clauses_before(text: str, end: int) -> str:

@@ -12,6 +12,7 @@ from deep_inquire.text.tables import split_row
 from deep_inquire.types.documents import pipe_row
 from deep_inquire.types.facts import When
 from deep_inquire.verify.audit.links import Cited
+from deep_inquire.verify.gate.kinds import is_caption
 from deep_inquire.verify.gate.stream import Segment
 
 CompaniesIn = Callable[[str], list[str]]
@@ -24,8 +25,7 @@ class Part:
     urls: tuple[str, ...]
     position: int  # of its segment in the report
     cell: int | None = None
-    # What the headings give, where its own paragraph has turned to another company or period.
-    otherwise: Segment | None = None
+    otherwise: tuple[Segment, ...] = ()  # with what else may be understood
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class _Topic:
 
 def parts_of(report: Sequence[Cited], companies_in: CompaniesIn) -> Iterator[Part]:
     headings = {0: _Topic()}
-    running = headings[0]
+    running = led = headings[0]
     for position, cited in enumerate(report):
         segment = cited.segment
         named = companies_in(segment.body)
@@ -44,28 +44,48 @@ def parts_of(report: Sequence[Cited], companies_in: CompaniesIn) -> Iterator[Par
             level = segment.prefix.count("#")
             headings = {above: topic for above, topic in headings.items() if above < level}
             running = _turned(headings[max(headings)], named, _heading_periods(segment.body))
-            headings[level] = running
+            headings[level] = led = running
             if position == 0:  # the title, though it may be of the same level as the others
                 headings[0] = running
-        elif position == 0 and segment.ends_paragraph and not read_mentions(segment.body):
-            running = headings[0] = _turned(running, named, _heading_periods(segment.body))
+        elif _leads_in(segment):
+            led = _turned(headings[max(headings)], named, _heading_periods(segment.body))
+            running = led
+            if position == 0:
+                headings[0] = led
+            if is_caption(segment.body):
+                continue
         above = headings[max(headings)]
-        near, far = (
+        near, *others = dict.fromkeys(
             replace(segment, company="" if named else t.company, period=t.period)
-            for t in (running, above)
+            for t in (running, above, _whole_year(running))
         )
         whole = Part(
             text=safe_line(segment.body),
             segment=near,
             urls=cited.urls,
             position=position,
-            otherwise=far if far != near else None,
+            otherwise=tuple(others),
         )
         yield from _cells(whole) if segment.kind == "row" else [whole]
         if segment.ends_paragraph:
-            running = above
+            running = led
         elif segment.kind == "sentence":
             running = _turned(running, named, _sentence_periods(segment.body))
+
+
+def _leads_in(segment: Segment) -> bool:
+    """A short line that does a heading's work, such as "For 2024:" above a list."""
+    is_line = segment.starts_line and (segment.ends_paragraph or "\n" in segment.suffix)
+    if segment.kind != "sentence" or not is_line or segment.prefix or read_mentions(segment.body):
+        return False
+    is_title = len(segment.body.split()) <= 12 and segment.body[-1:].isalnum()
+    return is_title or is_caption(segment.body)
+
+
+def _whole_year(topic: _Topic) -> _Topic:
+    """A memo on the fourth quarter speaks of the year too."""
+    when = topic.period
+    return replace(topic, period=When(year=when.year)) if when and when.part == 4 else topic
 
 
 def _turned(topic: _Topic, companies: Sequence[str], periods: set[When]) -> _Topic:
@@ -104,5 +124,6 @@ def _cells(row: Part) -> Iterator[Part]:
             row,
             text=safe_line(f"{name}: {cells[number]}"),
             segment=replace(row.segment, body=body),
+            otherwise=tuple(replace(other, body=body) for other in row.otherwise),
             cell=number,
         )

@@ -17,7 +17,7 @@ from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import Fact
 from deep_inquire.verify.audit.claims import CALLS_AT_ONCE, Outcome, audit
 from deep_inquire.verify.audit.links import Cited
-from deep_inquire.verify.audit.opinions import checkable_part
+from deep_inquire.verify.audit.opinions import checkable_part, is_owned
 from deep_inquire.verify.audit.parts import Part, parts_of
 from deep_inquire.verify.gate.checking import Gate
 from deep_inquire.verify.gate.figures.formulas import definitions_in
@@ -125,20 +125,38 @@ async def _audit_one(
         segment.kind not in ("sentence", "row") or _NAMES_A_SOURCE.match(part.text)
     ):
         return None
-    if (checkable := checkable_part(part.text)) is not None:
-        if segment.kind != "sentence" or not find_quantities(checkable):
+    checkable = checkable_part(part.text)
+    if checkable is not None and (segment.kind != "sentence" or not find_quantities(checkable)):
+        return _OWN
+    if checkable is None:
+        outcome = await _check(segment, part.urls, library, client)
+    else:
+        outcome = await _check(replace(segment, body=checkable), part.urls, library, None)
+    if outcome and outcome.outcome == "contradicted":
+        outcome = await _unless_misread(outcome, part, library)
+    if checkable is not None and not (
+        outcome and outcome.outcome in ("contradicted", "superseded")
+    ):
+        is_in_part = outcome and outcome.verdict == "supported" and checkable != part.text
+        if is_owned(part.text) or is_in_part:
             return _OWN
-        found = await _check(replace(segment, body=checkable), part.urls, library, None)
-        return found if found and found.outcome in ("contradicted", "superseded") else _OWN
-    outcome = await _check(segment, part.urls, library, client)
-    if outcome and outcome.outcome == "contradicted" and part.otherwise:
-        other = await _check(part.otherwise, part.urls, library, None)
-        if other and other.verdict == "supported" and other.method == "figure":
-            reason = "It fits its heading's company and period, but not those of its paragraph."
-            return Outcome("unsupported", "figure", reason, place=other.place)
     failures = [f"{url}: {unread[url]}" for url in part.urls if url in unread]
     if outcome and outcome.verdict != "supported" and failures:
         return Outcome("unsupported", "none", f"Its source could not be read ({failures[0]}).")
+    return outcome
+
+
+async def _unless_misread(outcome: Outcome, part: Part, library: Library) -> Outcome:
+    """An error is not claimed where the statement may mean something else."""
+    if " = " in part.text:  # which label goes with which term is a guess
+        reason = f"It is a worked sum, which code may misread: {outcome.reason}"
+        return Outcome("unsupported", "figure", reason, place=outcome.place)
+    for segment in part.otherwise:
+        other = await _check(segment, part.urls, library, None)
+        if other and other.verdict == "supported" and other.method == "figure":
+            about = " ".join(filter(None, (segment.company, str(segment.period or ""))))
+            reason = f"It holds for {about or 'the source'}, but its context points elsewhere."
+            return Outcome("unsupported", "figure", reason, place=other.place)
     return outcome
 
 

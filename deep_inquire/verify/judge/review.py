@@ -146,6 +146,8 @@ def _listed(number: int, claim: Claim, paragraph: Sequence[Checked]) -> str:
         entry += f"\n  Under the headings: {safe_line(header)}"
     elif before and before.claim and not before.open:
         entry += f"\n  It follows: {before.claim.text}"
+    if about := f"{checked.segment.company} {checked.segment.period or ''}".strip():
+        entry += f"\n  Unless it says otherwise, it is about: {safe_line(about)}"
     figures = enumerate(checked.unaccounted, 1)
     return entry + "".join(f"\n  Figure {n}: {figure.quantity.text}" for n, figure in figures)
 

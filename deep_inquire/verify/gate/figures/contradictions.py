@@ -162,11 +162,7 @@ def _may_be(claimed: Mention, fact: WordedFact) -> bool:
     given = fact.readings[0]
     if abs(abs(claimed.quantity.value) - abs(given.value)) <= given.precision / 2:
         return True
-    if (
-        not claimed.quantity.scale
-        and not claimed.quantity.currency
-        and as_printed(claimed.quantity, fact)
-    ):
+    if not claimed.quantity.scale and as_printed(claimed.quantity, fact):
         return True
     unscaled = fact.kind == "cell" and not (given.scale or given.unit)
     return unscaled and any(

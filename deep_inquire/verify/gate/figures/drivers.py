@@ -52,6 +52,7 @@ def reversed_driver(
         near = [
             (theirs, passage)
             for theirs, passage in alike
+            if theirs.thing - mine.thing <= names_in(theirs.words)[0]  # not "cash" in "cash taxes"
             if _is_of(years, passage) and _shares_a_line(others, passage, index)
         ]
         if near and not _is_also_said(mine, index):
