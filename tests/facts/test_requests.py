@@ -31,6 +31,7 @@ def lines(question):
             "Tesla margins",
             [("Tesla", (f"{kind}_margin", "")) for kind in ("gross", "operating", "net")],
         ),
+        ("What happened to Apple's revenue?", [("Apple", ("revenue", ""))]),
         ("Apple's cash conversion cycle", [("Apple", ("cash_conversion_cycle", ""))]),
         ("Apple's operating ratio in 2024", [("Apple", ("", "operating ratio"))]),
         (
@@ -50,8 +51,19 @@ def test_periods_are_read_as_analysts_write_them(written, period):
     assert list(map(str, read_request(f"Apple revenue {written}", TODAY).when.points)) == [period]
 
 
-def test_a_question_for_words_asks_for_no_figure():
-    assert not [a for a in read_request("Who founded Apple?", TODAY).asked if not a.tentative]
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Who founded Apple?",
+        "Summarise Apple's fiscal 2024 results",
+        "Is Apple's revenue too dependent on the iPhone?",
+        "Does Apple hedge revenue?",
+        "How does Apple recognise revenue?",
+        "Can Apple afford its dividend?",
+    ],
+)
+def test_a_question_for_words_asks_for_no_figure(question):
+    assert not [one for one in read_request(question, TODAY).asked if not one.tentative]
 
 
 def test_a_formula_that_cannot_be_read_says_why():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 from typing import cast, get_args
 
 from deep_inquire.errors import UsageError
@@ -14,7 +15,7 @@ from deep_inquire.facts.periods.ranges import read_when
 from deep_inquire.facts.request.clauses import Clauses, read_clauses
 from deep_inquire.facts.request.definitions import with_definitions
 from deep_inquire.facts.request.formula import Formula, Unread, read_formula, read_term
-from deep_inquire.facts.request.signs import asks_for_a_number, metrics_in
+from deep_inquire.facts.request.signs import asks_for_a_number, is_open, metrics_in
 from deep_inquire.facts.request.subjects import companies_in
 from deep_inquire.facts.request.tokens import CURRENCIES, Token, listed, tokenize
 from deep_inquire.text.patterns import lowered
@@ -24,9 +25,9 @@ MOST_ASKED = 24
 _NAMING = ("metric", "word", "number")
 _MOST_UNKNOWN = 6  # words; with more it is a question in prose, which rules do not read
 _LONGEST_NAME = 4  # words, of a line that no metric names
-_OPEN = re.compile(
-    r"(?i)(?:who|which|where|when|is|are|has|have|does|did|how|what (?!was|is|were))\b"
-)
+_LINKS = frozenset(("of", "for", "from", "in", "the", "total", "us", "and", "s"))
+_BROAD = listed("broad")
+_METHOD = re.compile(r"(?i)\W*how (?:does|do)\b(?!.*\b(?:compare|rank|vs|versus)\b)")
 _MARKET, _MEASURES, _WANTS_WORDS = (
     listed("market"),
     listed("measures") | listed("abbreviations"),
@@ -49,7 +50,7 @@ def read_request(
     clauses = read_clauses(question, companies)
     reader = _Reader(clauses, companies, today)
     words = {token.value.lower() for token in reader.tokens if token.kind == "word"}
-    wants_words = bool(words & _WANTS_WORDS)
+    wants_words = bool(words & _WANTS_WORDS or _METHOD.match(question))
     asked = [] if len(words) > _MOST_UNKNOWN and not reader.counts else list(reader.asked())
     if wants_words:
         asked = [replace(one, tentative=True) for one in asked]
@@ -95,7 +96,7 @@ class _Reader:
             )
             self.tokens += (token for token in self._all if start <= token.start < end)
         self.forms = tuple(f"{a}-{b.upper()}" for a, b in _FORM.findall(text))
-        self.counts = asks_for_a_number(text)
+        self.counts, self._is_open = asks_for_a_number(text), is_open(text)
 
     def _starts_anew(self, start: int, end: int) -> bool:
         return any(t.kind == "metric" and start <= t.start < end for t in self._all)
@@ -150,6 +151,7 @@ class _Reader:
         passed = _WANTS_WORDS | (
             _MARKET if is_market else {"current"} if metrics and not is_balance else set()
         )
+        item = _without_broad_words(item)
         content = [
             t
             for t in item
@@ -158,6 +160,10 @@ class _Reader:
         content = _trimmed(content)
         named = [t for t in content if t.kind in _NAMING or t.is_("margin")]
         if not named:
+            for token in (t for t in content if t.kind == "basis"):  # "revenue and guidance"
+                said = self._text[token.start : token.end]
+                term = Term(wording=said, words=said)
+                yield Asked(label=said, terms=(term,), tentative=True, unread="it names no line")
             return
         first = next(t for t in content if t.kind not in ("filler", "operations"))
         label = " ".join(
@@ -169,9 +175,8 @@ class _Reader:
             label.count("(") - label.count(")")
         )
         words = {t.value.lower() for t in named}
-        is_terse = (
-            len(named) <= _LONGEST_NAME and _is_dated(timed) and not _OPEN.match(self._text.strip())
-        )
+        is_terse = len(named) <= _LONGEST_NAME and _is_dated(timed) and not self._is_open
+        is_line = (metrics or words & _MEASURES or is_terse) and self._is_one_phrase(item, named)
         currency = _IN_CURRENCY.search(self._text)
         blank = Asked(
             label=label,
@@ -182,7 +187,7 @@ class _Reader:
                 int(days) for days in _AVERAGE_DAYS.findall(self._text) if int(days)
             ),
             forms=self.forms,
-            tentative=not (metrics or self.counts or words & _MEASURES or is_terse),
+            tentative=not (self.counts or is_line),
         )
         try:
             blank = replace(blank, when=self.timeframe(timed))
@@ -200,6 +205,20 @@ class _Reader:
                 )
         except (Unread, UsageError) as error:
             yield replace(blank, unread=str(error))
+
+    def _is_one_phrase(self, item: list[Token], named: list[Token]) -> bool:
+        """Whether its unknown words can be a line's name, and not a sentence about one."""
+        if not any(token.kind == "word" for token in named):
+            return True
+        first, last = item.index(named[0]), item.index(named[-1])
+        for token, following in pairwise(item[first : last + 1]):
+            if token.kind == "filler" and token.value.lower() not in _LINKS:
+                return False
+            if token.kind == "company" and following.kind not in ("filler", "time"):
+                return False
+        # "Does Apple hedge revenue?" has a verb where "Is Apple's Mac revenue up?" has a name.
+        before = self._text[: named[0].start]
+        return not self._is_open or bool(re.search(r"['’]s? (?:\S*\d\S* |fiscal )*$", before))
 
     def _formulas(
         self, content: list[Token], when: Timeframe, operations: list[Operation]
@@ -224,6 +243,17 @@ class _Reader:
                     yield Formula("x0", [one]), excluded
                 return
         yield read_formula(self._text, content), excluded
+
+
+def _without_broad_words(item: list[Token]) -> list[Token]:
+    """They stay where they may be part of a name, as in "remaining performance obligation"."""
+    owner = next((token.start for token in item if token.kind == "company"), 0)
+    last = max((token.start for token in item if token.kind in _NAMING), default=0)
+    return [
+        token
+        for token in item
+        if not (token.value.lower() in _BROAD and (token.start < owner or token.start == last))
+    ]
 
 
 def _trimmed(tokens: list[Token]) -> list[Token]:

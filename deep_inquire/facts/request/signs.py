@@ -5,7 +5,7 @@ import re
 from deep_inquire.facts.companies.directory import KNOWN, NAMES, Directory, name_key
 from deep_inquire.facts.companies.mentions import Mention, find_mentions
 from deep_inquire.facts.metrics import MetricMention, find_metrics
-from deep_inquire.facts.request.tokens import tokenize
+from deep_inquire.facts.request.tokens import listed, tokenize
 
 _MARKET = re.compile(r"(?i)\b(?:stocks?|shares?|ticker|etf|nyse|nasdaq|ytd|year.to.date)\b")
 _BUSINESS = re.compile(r"(?i)\b(?:fiscal|fy ?\d+|quarter\w*|q[1-4]|company|inc|corp)\b")
@@ -109,3 +109,15 @@ def is_numerical(question: str) -> bool:
         or needs_arithmetic(question)
         or (bool(_QUANTITY.search(question)) and names_a_company(question))
     )
+
+
+_OPEN = re.compile(
+    r"(?i)\W*(?:who|which|where|when|is|are|has|have|does|do|did|can|could|should|will|how|if"
+    r"|among|tell me about|what (?!was|is|were|are))\b"
+)
+
+
+def is_open(question: str) -> bool:
+    """Whether it is put so that figures alone may not answer it."""
+    is_broad = not listed("broad").isdisjoint(question.lower().split()[:4])
+    return bool(_OPEN.match(question) or is_broad) and not asks_for_a_number(question)

@@ -120,7 +120,7 @@ def _single(piece: re.Match[str]) -> Token:
     text = piece[0]
     kind: Kind = "number" if re.fullmatch(r"\d[\d,.]*", text) else "word"
     # In capitals, "US" and "IT" are names.
-    is_name = text.isupper() and text in ("US", "IT")
+    is_name = text in ("US", "Us", "IT")
     if text == "%" or (text.lower().replace("’", "'") in _FILLER and not is_name):
         kind = "filler"
     return Token(kind, text, piece.start(), piece.end())

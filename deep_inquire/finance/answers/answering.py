@@ -40,9 +40,12 @@ def answer_from_documents(request: Request, library: Library) -> Findings:
     """Its passages are those that print the figures, so that each can be cited."""
     found = Findings()
     shelves: dict[str, Books] = {}
+    is_for_figures = not all(asked.tentative for asked in request.asked)
     for asked in request.asked:
         own = _answer(asked, library, shelves)
-        if not asked.tentative or any(answer.value for answer in own.answers):
+        # In a list of figures, one that was not understood must not just be left out.
+        is_listed = is_for_figures and (asked.unread or any(term.metric for term in asked.terms))
+        if not asked.tentative or is_listed or any(answer.value for answer in own.answers):
             found.extend(own)
     cited = {name: passage for books in shelves.values() for name, passage in books.cited.items()}
     found.passages = list(
@@ -118,7 +121,9 @@ def _unnamed(asked: Asked, library: Library, possible: Sequence[Books]) -> Findi
 def _of_companies(asked: Asked, group: Sequence[Books]) -> Findings:
     found = Findings()
     metrics = [catalogue()[term.metric] for term in asked.terms if term.metric]
-    priced = [m for m in metrics if m.kind in ("market", "document") and m.name != "dividends"]
+    if any(metric.kind == "document" for metric in metrics):
+        return found
+    priced = [m for m in metrics if m.kind == "market" and m.name != "dividends"]
     if asked.unread or priced:
         for books in group:
             found.lack(

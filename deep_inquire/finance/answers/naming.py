@@ -77,7 +77,7 @@ class Names:
         own = words_in(words) - self._company or words_in(words)
         asked = own | (concept_of(metric) if metric else frozenset())
         exact = {_letters(wording), _letters(words)} - {""}
-        wants_segment = "segment" in words.lower()
+        wants_segment, noun = "segment" in words.lower(), _letters(wording.rpartition(" ")[2])
         found = []
         for held in self._facts if own else ():
             fact = held.fact
@@ -107,6 +107,8 @@ class Names:
                     not held.statement,
                     tier,
                     fact.unit == "%",
+                    # "Total revenues" has fees in it that "Net sales" has not.
+                    not (metric and noun in _letters(fact.label)),
                     not TOTAL.match(fact.label),
                 )
                 found.append((tuple(map(int, rank)), held))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from deep_inquire.facts.request.signs import is_open
 from deep_inquire.generator.journal import Journal
 from deep_inquire.generator.markdown import inert, shorten
 from deep_inquire.generator.material import Material, Theme
@@ -124,7 +125,8 @@ class ReportParts:
 
     def _supporting(self) -> Prose:
         material = self._material
-        if material.brief.answers and not self._journal.notes["words"]:
+        is_for_figures = material.brief.answers and not is_open(self._brief.question)
+        if is_for_figures and not self._journal.notes["words"]:
             return self._nearest()
         most = 2 if self._brief.short_answer else max(2, self._brief.words // _WORDS_A_QUOTE)
         has_rows = any(statement.startswith("|") for statement in self._said)
