@@ -385,6 +385,8 @@ def _belongs_with(item: Sequence[Token], part: Sequence[Token]) -> bool:
     # "iPhone and Mac revenue", and "revenue from iPhone and Mac"
     if before[-1].kind == after[0].kind == "word":
         return True
+    if part[0].start == part[0].end and not has_metric[0]:  # "Services: what was revenue?"
+        return True
     # "Revenue, in Europe" is no list, and neither is "In Europe, what was revenue".
     lone = part[1:] if has_metric[0] else item
     is_aside = any(

@@ -20,6 +20,7 @@ from deep_inquire.types.requests import Breakdown
 _IDLE = terms_of("total segment segments net gaap amount business division region expense")
 # The vocabulary takes these for one qualifier, but each names a different measure.
 _BASES = re.compile(r"(?i)organic|constant.currency|pro.?forma|underlying")
+_UNITED_STATES = re.compile(r"(?i)\bU\.S\b\.?|\bUnited States\b|\bUs\b")
 _GROUPING = terms_of("by reportable operating product products category geography geographic type")
 _AXES: dict[Breakdown, tuple[str, ...]] = {
     "segment": ("StatementBusinessSegmentsAxis", "SubsegmentsAxis"),
@@ -38,7 +39,7 @@ Rank = tuple[int, ...]
 @while_busy(50_000)
 def words_in(text: str) -> Terms:
     bases = {re.sub(r"\W", "", base.lower()) for base in _BASES.findall(text)}
-    return terms_of(text) - _IDLE | bases
+    return terms_of(_UNITED_STATES.sub("US", text)) - _IDLE | bases
 
 
 def concept_of(metric: Metric) -> Terms:
