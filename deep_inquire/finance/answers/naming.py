@@ -203,7 +203,7 @@ def part_name(held: Held) -> str:
     printed = [text for text in map(bare, (*reversed(fact.path), fact.heading)) if text]
     members = [words_of_tag(axis.partition("=")[2]) for axis in fact.axes]
     if len(members) == 1 and len(members[0]) < 3 and printed and not words_in(printed[0]) & METRICS:
-        return printed[0]  # a country's code
+        return fact.label if fact.label.startswith(printed[0]) else printed[0]  # a country's code
     return ", ".join(
         next((text for text in printed if _letters(text) == _letters(member)), member)
         for member in members
