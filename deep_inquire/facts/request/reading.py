@@ -5,16 +5,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
-from typing import cast, get_args
+from typing import cast
 
 from deep_inquire.errors import UsageError
 from deep_inquire.facts.companies.directory import Directory
 from deep_inquire.facts.companies.mentions import Mention
-from deep_inquire.facts.metrics import catalogue, metric_called
+from deep_inquire.facts.metrics import catalogue
 from deep_inquire.facts.periods.ranges import read_when
 from deep_inquire.facts.request.clauses import Clauses, read_clauses
 from deep_inquire.facts.request.definitions import with_definitions
 from deep_inquire.facts.request.formula import Formula, Unread, read_formula, read_term
+from deep_inquire.facts.request.lists import (
+    NAMING,
+    blocks_of,
+    companies_of,
+    is_dated,
+    items_of,
+    operations_of,
+    split_at_joints,
+)
 from deep_inquire.facts.request.signs import asks_for_a_number, is_open, metrics_in
 from deep_inquire.facts.request.subjects import companies_in
 from deep_inquire.facts.request.tokens import CURRENCIES, Token, listed, tokenize
@@ -22,7 +31,6 @@ from deep_inquire.text.patterns import lowered
 from deep_inquire.types.requests import Asked, Breakdown, Operation, Request, Term, Timeframe
 
 MOST_ASKED = 24
-_NAMING = ("metric", "word", "number")
 _MOST_UNKNOWN = 6  # words; with more it is a question in prose, which rules do not read
 _LONGEST_NAME = 4  # words, of a line that no metric names
 _LINKS = frozenset(("of", "for", "from", "in", "the", "total", "us", "and", "s"))
@@ -39,7 +47,6 @@ _IN_CURRENCY = re.compile(rf"(?i)\b(?:in|to|into) ({'|'.join(CURRENCIES)})\b")
 _AVERAGE_DAYS = re.compile(r"(?i)\b(\d{1,3})[ -]?days?\b")
 _FORM = re.compile(r"(?i)\b(10|8|20)-?([kqf])\b")
 _NOT_A_TIME = re.compile(r"(?i)52.week|\b(?:10.?[kq]|8.?k|20.?f)\b")
-_OF_ITS_OWN = ("growth", "cagr", "average")  # as nouns, they belong to the metric beside them
 
 
 def read_request(
@@ -131,14 +138,14 @@ class _Reader:
         return read_when(text, self._today)
 
     def asked(self) -> Iterator[Asked]:
-        blocks = _blocks(self.tokens)
+        blocks = blocks_of(self.tokens)
         for block in blocks:
-            companies = _companies(block) or _companies(self.tokens)
-            items = _items(block)
-            own_times = sum(map(_is_dated, items)) == len(items) > 1
-            shared = block if _is_dated(block) else self.tokens
+            companies = companies_of(block) or companies_of(self.tokens)
+            items = items_of(block)
+            own_times = sum(map(is_dated, items)) == len(items) > 1
+            shared = block if is_dated(block) else self.tokens
             for number, item in enumerate(items):
-                operations = _operations(item, items[:number], items[number + 1 :], self._text)
+                operations = operations_of(item, items[:number], items[number + 1 :], self._text)
                 for one in self._read(item, item if own_times else shared, operations):
                     yield replace(one, entities=companies)
 
@@ -158,7 +165,7 @@ class _Reader:
             if t.kind not in ("company", "time", "by") and t.value.lower() not in passed
         ]
         content = _trimmed(content)
-        named = [t for t in content if t.kind in _NAMING or t.is_("margin")]
+        named = [t for t in content if t.kind in NAMING or t.is_("margin")]
         if not named:
             for token in (t for t in content if t.kind == "basis"):  # "revenue and guidance"
                 said = self._text[token.start : token.end]
@@ -175,7 +182,7 @@ class _Reader:
             label.count("(") - label.count(")")
         )
         words = {t.value.lower() for t in named}
-        is_terse = len(named) <= _LONGEST_NAME and _is_dated(timed) and not self._is_open
+        is_terse = len(named) <= _LONGEST_NAME and is_dated(timed) and not self._is_open
         is_line = (metrics or words & _MEASURES or is_terse) and self._is_one_phrase(item, named)
         currency = _IN_CURRENCY.search(self._text)
         blank = Asked(
@@ -228,14 +235,16 @@ class _Reader:
             t.kind == "metric" or t.is_("margin") for t in content[:cut]
         ):
             content[cut], cut = replace(content[cut], kind="word"), len(content)  # "Asia ex Japan"
-        excluded = tuple(read_term(self._text, part) for part in _split(content[cut + 1 :]))
+        excluded = tuple(
+            read_term(self._text, part) for part in split_at_joints(content[cut + 1 :])
+        )
         content = _with_inner_operations(content[:cut], when, operations)
         margin = next((n for n, token in enumerate(content) if token.is_("margin")), None)
         if margin is not None and not any(token.kind == "metric" for token in content):
             # "Margins" are all three. After other words "margin" ends a name: net interest margin.
             content[margin] = replace(content[margin], kind="word", value="margin")
             rest = [token for token in content if token is not content[margin]]
-            term = read_term(self._text, rest) if any(t.kind in _NAMING for t in rest) else None
+            term = read_term(self._text, rest) if any(t.kind in NAMING for t in rest) else None
             if term is None or self._text[: content[margin].end].lower().endswith("margins"):
                 for name in _MARGINS:
                     wording = f"{term.wording if term else ''} {catalogue()[name].label}".strip()
@@ -248,7 +257,7 @@ class _Reader:
 def _without_broad_words(item: list[Token]) -> list[Token]:
     """They stay where they may be part of a name, as in "remaining performance obligation"."""
     owner = next((token.start for token in item if token.kind == "company"), 0)
-    last = max((token.start for token in item if token.kind in _NAMING), default=0)
+    last = max((token.start for token in item if token.kind in NAMING), default=0)
     return [
         token
         for token in item
@@ -270,7 +279,7 @@ def _trimmed(tokens: list[Token]) -> list[Token]:
     useful = [
         n
         for n, t in enumerate(kept)
-        if t.kind in (*_NAMING, "basis") or t.is_("margin", ")", "(", "ratio", "share", "portion")
+        if t.kind in (*NAMING, "basis") or t.is_("margin", ")", "(", "ratio", "share", "portion")
     ]
     return [
         t
@@ -305,131 +314,3 @@ def _with_inner_operations(
             kept.append(token)
             operations[:] = [name for name in operations if name != token.value]
     return kept
-
-
-def _companies(tokens: Sequence[Token]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(token.value for token in tokens if token.kind == "company"))
-
-
-def _is_dated(tokens: Sequence[Token]) -> bool:
-    return any(token.kind == "time" for token in tokens)
-
-
-def _names_a_line(tokens: Sequence[Token]) -> bool:
-    return any(token.kind in ("metric", "word") or token.is_("margin") for token in tokens)
-
-
-def _split(tokens: Sequence[Token]) -> list[list[Token]]:
-    parts: list[list[Token]] = [[]]
-    depth = 0
-    for token in tokens:
-        depth += token.is_("(") - token.is_(")")
-        if token.is_("join") and depth <= 0:
-            parts.append([token])
-        else:
-            parts[-1].append(token)
-    return [part for part in parts if any(not token.is_("join") for token in part)]
-
-
-def _blocks(tokens: Sequence[Token]) -> list[list[Token]]:
-    """ "Apple's revenue and Nvidia's net income" is two, where each company has its own line."""
-    blocks: list[list[Token]] = [[]]
-    parts = _split(tokens)
-    for number, part in enumerate(parts):
-        is_whole = _companies(blocks[-1]) and _names_a_line(blocks[-1])
-        rest = [token for later in parts[number:] for token in later]
-        both_dated = _is_dated(blocks[-1]) and _is_dated(part)
-        if is_whole and _companies(part) and (_names_a_line(rest) or both_dated):
-            # With no line of its own, it asks for the same one.
-            same = (
-                []
-                if _names_a_line(rest)
-                else [t for t in blocks[-1] if t.kind not in ("company", "time")]
-            )
-            blocks.append(same)
-        blocks[-1] += part
-    return blocks
-
-
-def _items(block: Sequence[Token]) -> list[list[Token]]:
-    """Its lines, each with the companies and times that stand beside it."""
-    items: list[list[Token]] = []
-    for part in _split(block):
-        if items and _belongs_with(items[-1], part):
-            items[-1] += part
-        else:
-            items.append(part)
-    return [_with_shared_noun(item, items[n + 1 :]) for n, item in enumerate(items)]
-
-
-def _belongs_with(item: Sequence[Token], part: Sequence[Token]) -> bool:
-    before, after = (
-        [t for t in side if t.kind in (*_NAMING, "basis") or t.is_("margin")]
-        for side in (item, part)
-    )
-    if not (before and after) or (
-        any(t.is_("after", "excluding", "-") for t in item if t.start > before[0].start)
-        and len(before) > 1
-    ):
-        return True
-    has_metric = [
-        any(t.kind == "metric" or t.is_("margin") for t in side) for side in (before, after)
-    ]
-    if all(has_metric):  # one metric twice is one line, as in "sales and services revenue"
-        return (
-            len(before) == 1
-            and after[0].kind == "word"
-            and before[0].value == after[-1].value
-            and before[0].end - before[0].start != after[-1].end - after[-1].start
-        )
-    # "iPhone and Mac revenue", and "revenue from iPhone and Mac"
-    if before[-1].kind == after[0].kind == "word":
-        return True
-    if part[0].start == part[0].end and not has_metric[0]:  # "Services: what was revenue?"
-        return True
-    # "Revenue, in Europe" is no list, and neither is "In Europe, what was revenue".
-    lone = part[1:] if has_metric[0] else item
-    is_aside = any(
-        t.kind != "word"
-        for t in lone
-        if t.start <= (after if has_metric[0] else before)[0].start
-        and t.kind not in ("company", "time")
-    )
-    return any(has_metric) and part[0].end - part[0].start < 2 and is_aside
-
-
-def _with_shared_noun(item: list[Token], later: Sequence[Sequence[Token]]) -> list[Token]:
-    """In "gross and operating margin", "gross" is a margin too."""
-    words = [token for token in item if token.kind in _NAMING]
-    following = next((t for rest in later for t in rest if t.kind == "metric"), None)
-    if len(words) != 1 or words[0].kind != "word" or not following:
-        return item
-    label = catalogue()[following.value].label.split()
-    named = (metric_called(" ".join([words[0].value, *label[n:]])) for n in (1, -1))
-    metric = next(filter(None, named), None)
-    return [
-        replace(t, kind="metric", value=metric.name) if metric and t is words[0] else t
-        for t in item
-    ]
-
-
-def _operations(
-    item: Sequence[Token],
-    earlier: Sequence[Sequence[Token]],
-    later: Sequence[Sequence[Token]],
-    text: str,
-) -> list[Operation]:
-    """Its own, and those of its neighbours that hold for the whole list."""
-    found = [token.value for token in item if token.kind == "operations"]
-    for other in (*earlier, *later):
-        named = [token for token in other if token.kind in _NAMING]
-        for token in (t for t in other if t.kind == "operations"):
-            is_noun = token.value in _OF_ITS_OWN and not re.fullmatch(
-                r"(?i)gr[eo]w[ns]?|growing", text[token.start : token.end]
-            )
-            leads = other in earlier and named and token.start < named[0].start
-            trails = other in later and not found and token.value != "average"
-            found += [token.value] * bool(not is_noun or leads or trails)
-    if any(text[t.start : t.end].lower().rstrip(".") in ("vs", "versus", "against") for t in item):
-        found.append("compare")
-    return [name for name in get_args(Operation) if name in found]

@@ -2,30 +2,34 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
-from itertools import permutations
 
 from deep_inquire.facts.metrics import Metric, catalogue, printed_rank
-from deep_inquire.facts.periods.calendars import DAY, calendar_quarter, days_in
 from deep_inquire.facts.recipes import follow, tags_read
 from deep_inquire.facts.tags import words_of_tag
-from deep_inquire.finance.answers.library import Held, Holdings, Recency, recency
+from deep_inquire.finance.answers.library import Held, Holdings, recency
 from deep_inquire.finance.answers.naming import Names, Rank, part_name
+from deep_inquire.finance.answers.timeline import (
+    Key,
+    as_quarter,
+    key_of,
+    last_split,
+    latest_version,
+    remainders,
+)
 from deep_inquire.finance.compute.expression import Incalculable
 from deep_inquire.finance.compute.formulas import add, derive, period_of, with_note
 from deep_inquire.finance.compute.printed import as_figure
 from deep_inquire.finance.compute.statements import series
 from deep_inquire.finance.providers.base import Line, Reported
-from deep_inquire.text.numbers import format_figure, in_full
+from deep_inquire.text.numbers import format_figure
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure, Period
 from deep_inquire.types.requests import Frequency, Term
 
-Key = tuple[int, int, int]  # a fiscal year, the quarter that ends the period, and its months
-_LEAST_SPLIT = Decimal("1.45")  # three for two, less rounding
 _PART_OF_IT = re.compile(r"(?i)continuing|discontinued|class [a-c]\b|before")
 
 
@@ -64,7 +68,7 @@ class Books:
         figure = as_figure(held.fact, held.passage, label, self.holdings.name, part_name(held))
         if figure.period and not figure.period.dated:
             # A note's "fiscal 2025" is the year that another document gives the days of.
-            figure = replace(figure, period=self._dated.get(_key(figure.period), figure.period))
+            figure = replace(figure, period=self._dated.get(key_of(figure.period), figure.period))
         self.cited[figure.id] = held.passage
         return with_note(figure, held.fact.doubt and f"in doubt: {held.fact.doubt}")
 
@@ -76,11 +80,11 @@ class Books:
         for group in self._candidates(metric, words, wording, anywhere=anywhere):
             try:
                 if figure := self._chosen(metric, words, wording, group):
-                    versions[_key(group[0][1].period)].append((group[0][1].passage, figure))
+                    versions[key_of(group[0][1].period)].append((group[0][1].passage, figure))
             except Incalculable as error:
                 refused.append((group[0][1].period, str(error)))
-        latest = {key: _latest(found) for key, found in versions.items()}
-        if metric.kind in ("per_share", "average_shares") and (split := _last_split(versions)):
+        latest = {key: latest_version(found) for key, found in versions.items()}
+        if metric.kind in ("per_share", "average_shares") and (split := last_split(versions)):
             for key, found in versions.items():
                 if max(recency(passage) for passage, _ in found) <= split:
                     old = latest.pop(key)
@@ -95,7 +99,7 @@ class Books:
             }
         for figure in self.holdings.figures if not words else ():
             if figure.metric == metric.name and figure.period and not figure.segment:
-                latest.setdefault(_key(figure.period), replace(figure, headline=True))
+                latest.setdefault(key_of(figure.period), replace(figure, headline=True))
         if frequency == "annual":
             figures = [
                 f
@@ -104,7 +108,7 @@ class Books:
             ]
         else:
             figures = [
-                _as_quarter(f)
+                as_quarter(f)
                 for (_, _, months), f in latest.items()
                 if months in (0, 3)
                 and not (
@@ -112,7 +116,7 @@ class Books:
                 )
             ]
             figures += (
-                _remainders(latest)
+                remainders(latest)
                 if metric.kind == "flow" and metric.statement != "printed"
                 else ()
             )
@@ -141,7 +145,7 @@ class Books:
                 or metric.kind == "ratio"
                 or has_length != (metric.kind == "balance")
             ):
-                groups[held.passage.url, _key(held.period)].append((rank, held))
+                groups[held.passage.url, key_of(held.period)].append((rank, held))
         return groups.values()
 
     def _whole(
@@ -175,7 +179,9 @@ class Books:
 
     @cached_property
     def _dated(self) -> dict[Key, Period]:
-        return {_key(held.period): held.period for held in self.holdings.facts if held.period.dated}
+        return {
+            key_of(held.period): held.period for held in self.holdings.facts if held.period.dated
+        }
 
     @cached_property
     def _company_wide(self) -> list[Held]:
@@ -288,6 +294,11 @@ def _is_summed(metric: Metric, label: str) -> bool:
     )
 
 
+def _part(words: str, figure: Figure) -> str:
+    """The asker's words, where they name more than a basis that the figure has already."""
+    return "" if figure.basis != "GAAP" or figure.entity.endswith(words) else words
+
+
 def _size(held: Held) -> Decimal:
     return abs(held.fact.value or Decimal(0))
 
@@ -299,84 +310,5 @@ def _described(held: Held) -> str:
     return f"“{labels}” {fact.printed}, {where}".rstrip(", ")
 
 
-def _months(period: Period) -> int:
-    return round(days_in(period.start, period.end) / 91.3) * 3 if period.start else 0
-
-
-def _key(period: Period) -> Key:
-    quarter = period.fiscal_quarter or (4 if period.label.startswith("FY") else -period.end.month)
-    return period.fiscal_year or period.end.year, quarter, _months(period)
-
-
 def _slot(period: Period) -> object:
-    return _key(period)[:2]
-
-
-def _latest(versions: Sequence[tuple[Passage, Figure]]) -> Figure:
-    """The latest filing's figure, with a note of the first one's if it has been recast."""
-    (source, first), *_, (_, last) = sorted(
-        [versions[0], *versions], key=lambda pair: recency(pair[0])
-    )
-    if abs(first.value - last.value) <= abs(last.value) / 2000:
-        return last
-    verb = "recast from" if source.identity.end else "another source has"
-    return with_note(last, f"{verb} {in_full(first.value)} ({source.title})")
-
-
-def _last_split(versions: Mapping[Key, Sequence[tuple[Passage, Figure]]]) -> Recency | None:
-    """The newest filing whose figures per share a later one has multiplied."""
-    found = []
-    for printed in versions.values():
-        for (old, before), (new, after) in permutations(printed, 2):
-            is_later = old.identity.end and recency(old)[0] < recency(new)[0]
-            ratio = before.value / after.value if after.value else Decimal(1)
-            if is_later and ratio > 0 and max(ratio, 1 / ratio) >= _LEAST_SPLIT:
-                found.append(recency(old))
-    return max(found, default=None)
-
-
-def _part(words: str, figure: Figure) -> str:
-    """The asker's words, where they name more than a basis that the figure has already."""
-    return "" if figure.basis != "GAAP" or figure.entity.endswith(words) else words
-
-
-def _as_quarter(figure: Figure) -> Figure:
-    period = period_of(figure)
-    if not period.label.startswith("FY"):
-        return figure
-    quarter = replace(
-        period, label=f"Q4 {period.label}", fiscal_quarter=4, calendar=calendar_label(period)
-    )
-    return replace(figure, period=quarter)
-
-
-def calendar_label(period: Period) -> str:
-    return "{} Q{}".format(*calendar_quarter(period.end)) if period.dated else ""
-
-
-def _remainders(figures: dict[Key, Figure]) -> Iterator[Figure]:
-    """A quarter that is not printed, from two years to date; or the first, from the second."""
-    for (year, quarter, months), whole in figures.items():
-        if months != 3 * quarter or quarter < 2:
-            continue
-        printed = figures.get((year, quarter, 3))
-        part = printed if printed and quarter == 2 and (year, 1, 3) not in figures else None
-        part = part or (None if printed else figures.get((year, quarter - 1, months - 3)))
-        if part is None or part.unit != whole.unit or not period_of(whole).dated:
-            continue
-        span, taken = period_of(whole), period_of(part)
-        assert taken.start
-        number = 1 if part is printed else quarter
-        start, end = (
-            (span.start, taken.start - DAY) if part is printed else (taken.end + DAY, span.end)
-        )
-        period = Period(
-            start=start,
-            end=end,
-            label=f"Q{number} FY{year}",
-            fiscal_year=year,
-            fiscal_quarter=number,
-        )
-        period = replace(period, calendar=calendar_label(period))
-        note = f"derived as {span.label} less {taken.label}"
-        yield derive("whole - part", {"whole": whole, "part": part}, period=period, note=note)
+    return key_of(period)[:2]

@@ -1,0 +1,141 @@
+"""Parts a question into the things that it lists, each with its own companies, times and sums."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import get_args
+
+from deep_inquire.facts.metrics import catalogue, metric_called
+from deep_inquire.facts.request.tokens import Token
+from deep_inquire.types.requests import Operation
+
+NAMING = ("metric", "word", "number")
+_OF_ITS_OWN = ("growth", "cagr", "average")  # as nouns, they belong to the metric beside them
+
+
+def companies_of(tokens: Sequence[Token]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(token.value for token in tokens if token.kind == "company"))
+
+
+def is_dated(tokens: Sequence[Token]) -> bool:
+    return any(token.kind == "time" for token in tokens)
+
+
+def _names_a_line(tokens: Sequence[Token]) -> bool:
+    return any(token.kind in ("metric", "word") or token.is_("margin") for token in tokens)
+
+
+def split_at_joints(tokens: Sequence[Token]) -> list[list[Token]]:
+    parts: list[list[Token]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += token.is_("(") - token.is_(")")
+        if token.is_("join") and depth <= 0:
+            parts.append([token])
+        else:
+            parts[-1].append(token)
+    return [part for part in parts if any(not token.is_("join") for token in part)]
+
+
+def blocks_of(tokens: Sequence[Token]) -> list[list[Token]]:
+    """ "Apple's revenue and Nvidia's net income" is two, where each company has its own line."""
+    blocks: list[list[Token]] = [[]]
+    parts = split_at_joints(tokens)
+    for number, part in enumerate(parts):
+        is_whole = companies_of(blocks[-1]) and _names_a_line(blocks[-1])
+        rest = [token for later in parts[number:] for token in later]
+        both_dated = is_dated(blocks[-1]) and is_dated(part)
+        if is_whole and companies_of(part) and (_names_a_line(rest) or both_dated):
+            # With no line of its own, it asks for the same one.
+            same = (
+                []
+                if _names_a_line(rest)
+                else [t for t in blocks[-1] if t.kind not in ("company", "time")]
+            )
+            blocks.append(same)
+        blocks[-1] += part
+    return blocks
+
+
+def items_of(block: Sequence[Token]) -> list[list[Token]]:
+    """Its lines, each with the companies and times that stand beside it."""
+    items: list[list[Token]] = []
+    for part in split_at_joints(block):
+        if items and _belongs_with(items[-1], part):
+            items[-1] += part
+        else:
+            items.append(part)
+    return [_with_shared_noun(item, items[n + 1 :]) for n, item in enumerate(items)]
+
+
+def _belongs_with(item: Sequence[Token], part: Sequence[Token]) -> bool:
+    before, after = (
+        [t for t in side if t.kind in (*NAMING, "basis") or t.is_("margin")]
+        for side in (item, part)
+    )
+    if not (before and after) or (
+        any(t.is_("after", "excluding", "-") for t in item if t.start > before[0].start)
+        and len(before) > 1
+    ):
+        return True
+    has_metric = [
+        any(t.kind == "metric" or t.is_("margin") for t in side) for side in (before, after)
+    ]
+    if all(has_metric):  # one metric twice is one line, as in "sales and services revenue"
+        return (
+            len(before) == 1
+            and after[0].kind == "word"
+            and before[0].value == after[-1].value
+            and before[0].end - before[0].start != after[-1].end - after[-1].start
+        )
+    # "iPhone and Mac revenue", and "revenue from iPhone and Mac"
+    if before[-1].kind == after[0].kind == "word":
+        return True
+    if part[0].start == part[0].end and not has_metric[0]:  # "Services: what was revenue?"
+        return True
+    # "Revenue, in Europe" is no list, and neither is "In Europe, what was revenue".
+    lone = part[1:] if has_metric[0] else item
+    is_aside = any(
+        t.kind != "word"
+        for t in lone
+        if t.start <= (after if has_metric[0] else before)[0].start
+        and t.kind not in ("company", "time")
+    )
+    return any(has_metric) and part[0].end - part[0].start < 2 and is_aside
+
+
+def _with_shared_noun(item: list[Token], later: Sequence[Sequence[Token]]) -> list[Token]:
+    """In "gross and operating margin", "gross" is a margin too."""
+    words = [token for token in item if token.kind in NAMING]
+    following = next((t for rest in later for t in rest if t.kind == "metric"), None)
+    if len(words) != 1 or words[0].kind != "word" or not following:
+        return item
+    label = catalogue()[following.value].label.split()
+    named = (metric_called(" ".join([words[0].value, *label[n:]])) for n in (1, -1))
+    metric = next(filter(None, named), None)
+    return [
+        replace(t, kind="metric", value=metric.name) if metric and t is words[0] else t
+        for t in item
+    ]
+
+
+def operations_of(
+    item: Sequence[Token],
+    earlier: Sequence[Sequence[Token]],
+    later: Sequence[Sequence[Token]],
+    text: str,
+) -> list[Operation]:
+    """Its own, and those of its neighbours that hold for the whole list."""
+    found = [token.value for token in item if token.kind == "operations"]
+    for other in (*earlier, *later):
+        named = [token for token in other if token.kind in NAMING]
+        for token in (t for t in other if t.kind == "operations"):
+            is_noun = token.value in _OF_ITS_OWN and not re.fullmatch(
+                r"(?i)gr[eo]w[ns]?|growing", text[token.start : token.end]
+            )
+            leads = other in earlier and named and token.start < named[0].start
+            trails = other in later and not found and token.value != "average"
+            found += [token.value] * bool(not is_noun or leads or trails)
+    if any(text[t.start : t.end].lower().rstrip(".") in ("vs", "versus", "against") for t in item):
+        found.append("compare")
+    return [name for name in get_args(Operation) if name in found]
