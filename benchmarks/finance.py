@@ -117,8 +117,11 @@ def check_calc(path):
 
 def check_tables(path):
     """How often the rules alone compute a question's answer from its table, and how often not."""
-    counts = Counter()
-    for question in map(json.loads, path.read_text("utf-8").splitlines()):
+    questions = list(map(json.loads, path.read_text("utf-8").splitlines()))
+    held_out = set(list(dict.fromkeys(question["context_id"] for question in questions))[1::2])
+    parts = {"development": Counter(), "held out": Counter()}
+    for question in questions:
+        counts = parts["held out" if question["context_id"] in held_out else "development"]
         text = "\n".join(f"| {' | '.join(row)} |" for row in question["table"])
         passage = Passage(text=text, url="file:///report", origin="document")
         found = answer_question(question["question"], None, Library([passage]), date.today())
@@ -128,7 +131,7 @@ def check_tables(path):
         counts[
             "has the answer" if right else "computed something else" if computed else "declined"
         ] += 1
-    return dict(counts)
+    return {part: dict(counts) for part, counts in parts.items()}
 
 
 def run(*args, input=None):

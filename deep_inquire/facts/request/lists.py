@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import get_args
 
 from deep_inquire.facts.metrics import catalogue, metric_called
@@ -66,6 +67,26 @@ def items_of(block: Sequence[Token]) -> list[list[Token]]:
         else:
             items.append(part)
     return [_with_shared_noun(item, items[n + 1 :]) for n, item in enumerate(items)]
+
+
+def as_one_sum(items: list[list[Token]]) -> list[list[Token]]:
+    """ "The difference between A and B" is A less B, and "the sum of A and B" is A plus B."""
+    opening = (
+        next((t for t in items[0] if t.kind in (*NAMING, "operations")), None) if items else None
+    )
+    sign = (
+        opening
+        and opening.kind == "operations"
+        and {"difference": "-", "sum": "+"}.get(opening.value)
+    )
+    is_listed = all(
+        item[0].is_("join") and not is_dated(before) for before, item in pairwise(items)
+    )
+    if not sign or len(items) < 2 or not is_listed or (sign == "-" and len(items) > 2):
+        return items
+    first = [token for token in items[0] if token is not opening]
+    rest = (token for joint, *item in items[1:] for token in (replace(joint, value=sign), *item))
+    return [[*first, *rest]]
 
 
 def _belongs_with(item: Sequence[Token], part: Sequence[Token]) -> bool:

@@ -1,7 +1,7 @@
 """A question, read by rules into a request. A word that they cannot place is never dropped."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
@@ -17,6 +17,7 @@ from deep_inquire.facts.request.definitions import with_definitions
 from deep_inquire.facts.request.formula import Formula, Unread, read_formula, read_term
 from deep_inquire.facts.request.lists import (
     NAMING,
+    as_one_sum,
     blocks_of,
     companies_of,
     is_dated,
@@ -50,12 +51,20 @@ _NOT_A_TIME = re.compile(r"(?i)52.week|\b(?:10.?[kq]|8.?k|20.?f)\b")
 
 
 def read_request(
-    question: str, today: date, directory: Directory | None = None, *, guess: bool = False
+    question: str,
+    today: date,
+    directory: Directory | None = None,
+    *,
+    guess: bool = False,
+    rows: Iterable[str] = (),
 ) -> Request:
-    """`directory` has the companies that may be meant. See `companies_in` for `guess`."""
+    """`directory` has the companies that may be meant. See `companies_in` for `guess`.
+
+    Where the question repeats one of the labels in `rows`, that is one name, whatever is in it.
+    """
     companies = companies_in(question, directory or Directory(), guess=guess)
     clauses = read_clauses(question, companies)
-    reader = _Reader(clauses, companies, today)
+    reader = _Reader(clauses, companies, today, rows)
     words = {token.value.lower() for token in reader.tokens if token.kind == "word"}
     wants_words = bool(words & _WANTS_WORDS or _METHOD.match(question))
     asked = [] if len(words) > _MOST_UNKNOWN and not reader.counts else list(reader.asked())
@@ -80,7 +89,9 @@ def read_line(text: str, today: date) -> list[Asked]:
 
 
 class _Reader:
-    def __init__(self, clauses: Clauses, companies: list[Mention], today: date) -> None:
+    def __init__(
+        self, clauses: Clauses, companies: list[Mention], today: date, rows: Iterable[str] = ()
+    ) -> None:
         self._clauses, self._today = clauses, today
         self._text = text = clauses.text
         masked = text
@@ -93,9 +104,8 @@ class _Reader:
         metrics = metrics_in(masked, companies)
         # "Revenue, from the latest 10-K" asks for a figure, and only says where it is.
         is_where = any(m.metric.kind != "document" for m in metrics)
-        self._all = [
-            self._in_context(token, is_where) for token in tokenize(masked, companies, metrics)
-        ]
+        tokens = tokenize(masked, companies, metrics, rows)
+        self._all = [self._in_context(token, is_where) for token in tokens]
         self.tokens: list[Token] = []
         for start, end in clauses.asking:
             self.tokens += [Token("arithmetic", "join", start, start)] * bool(
@@ -142,6 +152,8 @@ class _Reader:
         for block in blocks:
             companies = companies_of(block) or companies_of(self.tokens)
             items = items_of(block)
+            if len(companies) < 2:
+                items = as_one_sum(items)
             own_times = sum(map(is_dated, items)) == len(items) > 1
             shared = block if is_dated(block) else self.tokens
             for number, item in enumerate(items):
@@ -154,10 +166,9 @@ class _Reader:
     ) -> Iterator[Asked]:
         metrics = [catalogue()[token.value] for token in item if token.kind == "metric"]
         is_market = any(metric.kind in ("market", "document") for metric in metrics)
-        is_balance = any(metric.kind == "balance" for metric in metrics)
-        passed = _WANTS_WORDS | (
-            _MARKET if is_market else {"current"} if metrics and not is_balance else set()
-        )
+        # A current margin is the latest one. Current tax and current debt are parts.
+        is_latest = metrics and all(metric.kind in ("ratio", "per_share") for metric in metrics)
+        passed = _WANTS_WORDS | (_MARKET if is_market else {"current"} if is_latest else set())
         item = _without_broad_words(item)
         content = [
             t
@@ -198,6 +209,7 @@ class _Reader:
         )
         try:
             blank = replace(blank, when=self.timeframe(timed))
+            _check_operations(item, blank.when)
             for formula, excluded in self._formulas(content, blank.when, operations):
                 formula = with_definitions(formula, self._clauses, self._all, blank.when)
                 only = formula.terms[0]
@@ -252,6 +264,18 @@ class _Reader:
                     yield Formula("x0", [one]), excluded
                 return
         yield read_formula(self._text, content), excluded
+
+
+def _check_operations(item: list[Token], when: Timeframe) -> None:
+    """The average of changes is worked out. The change in an average needs two runs of years."""
+    said = [token.value for token in item if token.kind == "operations"]
+    if said[:2] in (["change", "average"], ["difference", "average"], ["growth", "average"]):
+        raise Unread("it asks for the change in an average; ask for each average")
+    named = [number for number, token in enumerate(item) if token.kind in NAMING]
+    is_list = named and any(token.is_("join") for token in item[named[0] : named[-1]])
+    is_one_time = len(when.points) < 2 and not when.count and len(companies_of(item)) < 2
+    if said[:1] in (["sum"], ["difference"]) and is_list and is_one_time:
+        raise Unread("it is not plain which lines it combines; write it as A + B or A - B")
 
 
 def _without_broad_words(item: list[Token]) -> list[Token]:

@@ -2,14 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from deep_inquire.facts.companies.directory import NAMES
 from deep_inquire.facts.companies.mentions import Mention
-from deep_inquire.facts.metrics import MetricMention
+from deep_inquire.facts.metrics import MetricMention, metric_printed_as
 from deep_inquire.facts.periods.ranges import time_spans
 
 Kind = Literal[
@@ -68,13 +68,17 @@ class Token:
 
 
 def tokenize(
-    text: str, companies: Sequence[Mention], metrics: Sequence[MetricMention]
+    text: str,
+    companies: Sequence[Mention],
+    metrics: Sequence[MetricMention],
+    rows: Iterable[str] = (),
 ) -> list[Token]:
     """Where two readings overlap, the longer wins."""
     pieces = [m for m in _PIECE.finditer(text) if not _is_hyphen(m)]
     found = [Token("company", m.text, m.start, m.end) for m in companies]
     others = [Token("metric", m.metric.name, m.start, m.end) for m in metrics]
     others += _phrases(pieces)
+    others += _rows(text, rows)
     others += [Token("time", text[start:end], start, end) for start, end in time_spans(text)]
     others += (_single(piece) for piece in pieces)
     taken = bytearray(len(text))
@@ -114,6 +118,19 @@ def _phrases(pieces: Sequence[re.Match[str]]) -> Iterator[Token]:
         for end in range(start + 1, min(start + _LONGEST_PHRASE, len(words)) + 1):
             if known := _PHRASES.get(tuple(words[start:end])):
                 yield Token(*known, pieces[start].start(), pieces[end - 1].end())
+
+
+def _rows(text: str, labels: Iterable[str]) -> Iterator[Token]:
+    for label in labels:
+        words = re.findall(r"\w+", label)
+        if len(words) < 2 or words[0].lower() not in text.lower():
+            continue
+        pattern = r"\b" + r"\W{1,4}".join(words) + (r"\)" if label.endswith(")") else r"\b")
+        if found := re.search(pattern, text, re.IGNORECASE):
+            metric = None if re.search(r"(?i)%|percent", label) else metric_printed_as(label)
+            yield Token(
+                "metric" if metric else "word", metric.name if metric else found[0], *found.span()
+            )
 
 
 def _single(piece: re.Match[str]) -> Token:

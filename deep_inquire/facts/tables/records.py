@@ -53,7 +53,7 @@ class Keys:
 def key_columns(rows: Sequence[BodyRow]) -> Keys:
     first = rows[0]
     headings = (first.corner, *(column.heading for column in first.columns[1:]))
-    names = [re.sub(r"[\s_]+", " ", heading).strip() for heading in headings]
+    names = [re.sub(r"[\s_]+", " ", heading.rpartition(" | ")[2]).strip() for heading in headings]
     cells = list(zip(*(row.cells for row in rows[:_SAMPLE]), strict=True))
     owners = tuple(p for p, name in enumerate(names) if _OWNER.fullmatch(name))
     times = tuple(
@@ -62,7 +62,8 @@ def key_columns(rows: Sequence[BodyRow]) -> Keys:
         if _TIME.fullmatch(name)
         and all(len(c) <= 2 or (periods_in(c) and not bare(c)) for c in cells[p])
     )
-    labels = [] if 0 in (*owners, *times) else [0]
+    is_figure = times and all(cell_quantity(cell) for cell in cells[0] if cell)
+    labels = [] if 0 in (*owners, *times) or is_figure else [0]
     for place in range(1, len(cells) - 1):
         if place in (*owners, *times):
             continue

@@ -31,9 +31,16 @@ def answer_question(
     question: str, request: Request | None, library: Library, today: date
 ) -> Findings:
     """With no `request` from the model, rules read the question, knowing the companies held."""
-    return answer_from_documents(
-        request or read_request(question, today, library.directory), library
-    )
+    first = request or read_request(question, today, library.directory)
+    found = answer_from_documents(first, library)
+    if found.answers and not found.missing:
+        return found
+    # A row's label may hold what reads as a list or a formula: "Selling, general and other".
+    second = read_request(question, today, library.directory, rows=library.row_labels)
+    if request or second == first:
+        return found
+    again = answer_from_documents(second, library)
+    return again if again.answers and not again.missing else found
 
 
 def answer_from_documents(request: Request, library: Library) -> Findings:
@@ -215,6 +222,12 @@ def _line(asked: Asked, metric: Metric, books: Books, frequency: Frequency) -> L
 def _add_otherwise(found: Findings, asked: Asked, books: Books) -> None:
     """The words may be a list of parts, or the growth may be a printed line itself."""
     term, name = asked.terms[0], books.holdings.name
+    if term.metric and term.words and not (asked.formula or asked.excluding):
+        # "Research and development credits" only has a metric's name in it.
+        own = replace(asked, terms=(Term(wording=term.wording, words=term.wording),))
+        if (series := _series(own, books)) and series.figures:
+            found.extend(analysis.analyse(series, own, where="these documents"))
+            return
     if len(asked.terms) == 1 and term.words and asked.operations == ("growth",):
         printed = Term(wording=f"{term.wording} growth", words=f"{term.wording} growth")
         as_printed = replace(asked, label=printed.wording, terms=(printed,), operations=())
@@ -222,7 +235,8 @@ def _add_otherwise(found: Findings, asked: Asked, books: Books) -> None:
             found.extend(analysis.analyse(series, as_printed, where="these documents"))
             return
     parts = [part.strip() for part in re.split(r",|\band\b", term.words) if part.strip()]
-    if len(parts) > 1 and not asked.formula:
+    combines = {"difference", "sum"} & {*asked.operations}
+    if len(parts) > 1 and not (asked.formula or combines):
         label = catalogue()[term.metric].label if term.metric else ""
         for part in parts:
             one = replace(term, words=part, wording=f"{part} {label}".strip())

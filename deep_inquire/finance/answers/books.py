@@ -101,10 +101,13 @@ class Books:
             if figure.metric == metric.name and figure.period and not figure.segment:
                 latest.setdefault(key_of(figure.period), replace(figure, headline=True))
         if frequency == "annual":
+            # With no fiscal calendar, balances that are all a year apart stand for their years.
+            days = {quarter for _, quarter, months in latest if not months}
+            yearly = {4, *days} if len(days) == 1 and min(days) < 0 else {4}
             figures = [
                 f
                 for (_, quarter, months), f in latest.items()
-                if months == 12 or (quarter, months) == (4, 0)
+                if months == 12 or (not months and quarter in yearly)
             ]
         else:
             figures = [

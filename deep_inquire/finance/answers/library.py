@@ -8,7 +8,9 @@ from functools import cached_property
 
 from deep_inquire.facts.companies.directory import Directory, directory_of, is_called, name_key
 from deep_inquire.facts.companies.mentions import find_mentions
+from deep_inquire.facts.passages import tables_of
 from deep_inquire.facts.request.subjects import other_names
+from deep_inquire.facts.tables.layout import unmarked
 from deep_inquire.facts.worded import facts_in
 from deep_inquire.finance.compute.printed import period_of_fact
 from deep_inquire.types.evidence import Passage
@@ -93,6 +95,12 @@ class Library:
     @property
     def directory(self) -> Directory:
         return directory_of(self.companies)
+
+    @property
+    def row_labels(self) -> set[str]:
+        """Of the tables that match the question."""
+        rows = (row for p in self._passages for table, _ in tables_of(p) for row in table.rows)
+        return {unmarked(row[0]) for row in rows if any(row[1:])}
 
     def named(self, name: str) -> list[str]:
         """The companies that `name` may mean. One with just that name is the only one."""

@@ -230,7 +230,8 @@ def _by_labels(held: Held, asked: Terms, metric: Metric | None, company: Terms) 
     known |= concept_of(metric) if metric and fact.metric == metric.name else frozenset()
     known |= {"@adjusted"} if fact.basis == "adjusted" else set()
     # Outside the statements, "Restructuring" under "Deferred tax assets" is not the charge.
-    is_loose = groups and not (held.statement or fact.tag) and groups[-1] - asked - _GROUPING
+    is_note = held.passage.identity.form and not (held.statement or fact.tag)
+    is_loose = groups and is_note and groups[-1] - asked - _GROUPING
     if is_loose and metric and metric_printed_as(bare(fact.path[-2])) is metric:
         is_loose = False
     if is_loose or words_in(fact.segment) - asked - company:
