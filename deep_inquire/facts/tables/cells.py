@@ -7,12 +7,20 @@ from dataclasses import dataclass, replace
 from deep_inquire.facts.metrics import Metric, catalogue
 from deep_inquire.facts.periods.dating import Calendar
 from deep_inquire.facts.tables.labels import Naming, basis_of, name_rows
-from deep_inquire.facts.tables.layout import LONGEST_TITLE, BodyRow, Column, body_rows, unmarked
+from deep_inquire.facts.tables.layout import (
+    LONGEST_TITLE,
+    BodyRow,
+    Column,
+    bare,
+    body_rows,
+    unmarked,
+)
 from deep_inquire.facts.tables.plain import cell_quantity
 from deep_inquire.facts.tables.records import Keys, key_columns
 from deep_inquire.facts.tables.timing import Timing
 from deep_inquire.facts.tables.units import Setting, Units, measure, read_units
 from deep_inquire.facts.tags import with_tag
+from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import Quantity, find_quantities, parse_quantity
 from deep_inquire.types.documents import Identity, Table
 from deep_inquire.types.facts import Basis, Fact
@@ -46,7 +54,7 @@ def read_cells(table: Table, around: Surroundings) -> list[Fact]:
         entity = keys.owner(row) or around.identity.company
         label, group = "".join(naming.path[-1:]), " ".join(naming.path[:-1])
         for place, number in found:
-            column = row.columns[place]
+            column = row.columns[place] if place else _first_column(row.corner)
             path, metric, segment = _named(naming, column)
             setting = Setting(
                 label=label if naming.path else "".join(path),
@@ -89,10 +97,17 @@ def read_cells(table: Table, around: Surroundings) -> list[Fact]:
     return facts
 
 
+@while_busy(64)
+def _first_column(corner: str) -> Column:
+    """It holds figures only where the columns that name the rows stand to its right."""
+    heading = corner.rpartition(" | ")[2]
+    return Column(heading, bare(heading), units=read_units(heading))
+
+
 def _numbers(row: BodyRow, keys: Keys) -> Iterator[tuple[int, Quantity]]:
     named = keys.places
     for place, text in enumerate(row.cells):
-        if place and text and place not in named:
+        if text and place not in named:
             # Among amounts, 2019 is one too.
             if whole := cell_quantity(text) or (text.isdigit() and parse_quantity(text)):
                 yield place, whole
