@@ -17,6 +17,7 @@ class Topic:
     printed: tuple[str, ...]
     statement: str = ""
     made_from: tuple["Topic", ...] = ()
+    sections: tuple[str, ...] = ()
 
     def with_parts(self) -> list["Topic"]:
         return [self, *(part for topic in self.made_from for part in topic.with_parts())]
@@ -51,7 +52,8 @@ def _topics_by_name() -> dict[tuple[str, ...], Topic]:
             known |= dict.fromkeys((tuple(terms(name)) for name in names), _of_metric(metric))
     entries = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     for name, entry in entries.items():
-        topic = Topic(tuple(entry.get("printed", [name])), entry.get("statement", ""))
+        printed, sections = tuple(entry.get("printed", [name])), tuple(entry.get("sections", ()))
+        topic = Topic(printed, entry.get("statement", ""), sections=sections)
         known |= {tuple(terms(wording)): topic for wording in (name, *entry.get("asked", []))}
     return known
 

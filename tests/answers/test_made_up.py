@@ -89,6 +89,7 @@ def ask(folder, tmp_path_factory):
         ("What share of Norvik's 2025 revenue came from Rail?", [19.2]),
         ("Norvik's 2025 free cash flow after dividends and buybacks", [65 * M]),
         ("capex as a share of revenue for Talmar and Norvik in 2025", [3.3, 5.8]),
+        ("Norvik 2025: the difference between operating income and net income", [50 * M]),
         ("Norvik margins in 2025", [61.5, 17.3, 7.7]),
         ("Norvik 2Q26 gross margin, y/y change in bps", [230.8]),
         ("Norvik revenue in 1Q26", [140 * M]),
@@ -99,6 +100,34 @@ def ask(folder, tmp_path_factory):
 )
 def test_what_analysts_ask(ask, question, values):
     assert given(ask(question)) == values
+
+
+NOTE = """| As of December 31, | 2025 | 2024 |
+| --- | --- | --- |
+| Taxes receivable, net, noncurrent | 592 | 519 |
+| Research and development credits | 80 | 75 |
+| Current tax expense | 30 | 20 |
+| Income tax expense | 45 | 41 |
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "values"),
+    [
+        ("What was the change in taxes receivable, net, noncurrent from 2024 to 2025?", [73]),
+        ("The increase / (decrease) in research and development credits from 2024 to 2025", [5]),
+        ("What was current tax expense in 2025?", [30]),
+    ],
+)
+def test_a_lone_table_s_row_is_found_by_its_whole_label(home, tmp_path, question, values):
+    (path := tmp_path / "note.md").write_text(NOTE, "utf-8")
+    assert given(consult(question, [path], home)) == values
+
+
+def test_the_order_of_a_sheet_s_columns_makes_no_difference(home, tmp_path):
+    rows = "Revenue,Net income,Fiscal year,Company\n$520,$40,2025,Norvik\n$900,$70,2025,Talmar\n"
+    (path := tmp_path / "results.csv").write_text(rows, "utf-8")
+    assert given(consult("Talmar's revenue and net income in 2025", [path], home)) == [900, 70]
 
 
 def test_a_series_takes_the_recast_figure_and_notes_the_first(ask):

@@ -214,3 +214,11 @@ def test_forgetting_takes_aliases_and_topics_and_says_what_is_left(memory, home,
     assert json.loads(cli("memory", "show", "--json").stdout)["name"] == "Wings"
     assert cli("memory", "show", "kayaks").returncode == 2
     assert "Wings (topic)" in cli("memory", "graph", "1").stdout
+
+
+async def test_the_same_words_in_another_formula_are_searched_again(web):
+    await ask("Apple cloud revenue divided by cloud assets")
+    _, log = await ask("Apple cloud assets divided by cloud revenue")
+    assert "From memory" not in log
+    _, log = await ask("Apple cloud assets divided by cloud revenue")
+    assert "From memory" in log

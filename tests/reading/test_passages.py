@@ -76,5 +76,14 @@ def test_a_long_table_repeats_its_unit_and_headings_and_the_budget_holds():
     assert sum(count_tokens(passage.text) for passage in chosen) <= 600
 
 
+def test_a_topic_goes_to_the_section_that_sets_it_out():
+    notes = {
+        "k": "# Item 7. Analysis\nCompetitors cut their prices.\n"
+        "# Item 1. Business\nIn our markets the competitors are Talmar and Brill."
+    }
+    best = select_passages("Who are the competitors?", passages_of(notes), token_budget=500)[0]
+    assert best.heading == "Item 1. Business"
+
+
 def test_a_ratio_is_known_by_its_parts():
     assert {"net income", "total assets"} <= set(other_wordings("What is the ROA?"))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import get_args
 
 from deep_inquire.facts.metrics import catalogue, metric_called
@@ -11,6 +10,7 @@ from deep_inquire.facts.request.tokens import Token
 from deep_inquire.types.requests import Operation
 
 NAMING = ("metric", "word", "number")
+_SIGNS = {"difference": "-", "sum": "+"}
 _OF_ITS_OWN = ("growth", "cagr", "average")  # as nouns, they belong to the metric beside them
 
 
@@ -71,17 +71,9 @@ def items_of(block: Sequence[Token]) -> list[list[Token]]:
 
 def as_one_sum(items: list[list[Token]]) -> list[list[Token]]:
     """ "The difference between A and B" is A less B, and "the sum of A and B" is A plus B."""
-    opening = (
-        next((t for t in items[0] if t.kind in (*NAMING, "operations")), None) if items else None
-    )
-    sign = (
-        opening
-        and opening.kind == "operations"
-        and {"difference": "-", "sum": "+"}.get(opening.value)
-    )
-    is_listed = all(
-        item[0].is_("join") and not is_dated(before) for before, item in pairwise(items)
-    )
+    opening = next((t for item in items for t in item if t.kind in (*NAMING, "operations")), None)
+    sign = _SIGNS.get(opening.value) if opening and opening.kind == "operations" else None
+    is_listed = all(item[0].is_("join") for item in items[1:]) and sum(map(is_dated, items)) < 2
     if not sign or len(items) < 2 or not is_listed or (sign == "-" and len(items) > 2):
         return items
     first = [token for token in items[0] if token is not opening]

@@ -18,6 +18,7 @@ from deep_inquire.types.requests import Request
 
 _SHORTLIST = 150
 _OTHER_WORDING = 0.35
+_OWN_SECTION = 1.5
 _PAIR = 0.25
 _TITLE = 0.5
 _OPENING_PASSAGES = 3
@@ -124,6 +125,9 @@ class Matcher:
         for topic in self.question.topics.values():
             said = filter(reading.says, topic.printed)
             score += _PAIR * max((self._worth(terms_once(phrase)) for phrase in said), default=0)
+        heading = reading.passage.heading.lower()
+        if any(s.lower() in heading for t in self.question.topics.values() for s in t.sections):
+            score *= _OWN_SECTION
         if _BACK_MATTER.search(reading.passage.heading):
             score /= 2
         return score * self.prior(place[0])
