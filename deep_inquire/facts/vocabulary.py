@@ -38,7 +38,8 @@ def _names_of(metric: Metric) -> Iterator[str]:
         if name not in _TOO_VAGUE:
             yield from (
                 name,
-                f"{name}{'es' if name[-1] == 's' else 's'}",
+                f"{name}{'es' if name[-1] in 'sx' else 's'}",
+                name.replace(" to ", "-to-"),
                 name.replace("selling general", "selling, general"),
             )
 

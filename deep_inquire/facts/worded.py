@@ -42,6 +42,7 @@ CHANGE_WORD = re.compile(pattern_of("change", "rise", "fall"), re.IGNORECASE)
 _FALL = re.compile(pattern_of("fall"), re.IGNORECASE)
 _RISE = re.compile(pattern_of("rise"), re.IGNORECASE)
 _EXCEPTION = re.compile(r"(?i)\bexcept [^()]{0,80}\)")  # "except per share" is said of few rows
+_OR_ITS_OPPOSITE = re.compile(r"(?i)(?<=income|profit) ?/? ?\(loss\)")
 _REFERS_BACK = re.compile(r"(?:Its?|That|This|They|Their|The (?i:company|firm|group))\b")
 
 
@@ -57,6 +58,7 @@ class WordedFact:
     words: str  # as the evidence has it
     figure: Figure | None = None  # or else
     fact: Fact | None = None
+    table: int = 0  # which of its passage's tables a cell is in
     entity: Terms = frozenset()  # its company's names
     implied: When | None = None  # its document's period, for when it has none of its own
     segment: Terms = frozenset()  # empty for the whole company
@@ -165,11 +167,11 @@ def facts_in(passage: Passage) -> list[Fact]:
 def _facts_in(passage: Passage, given: tuple[Fact, ...] | None) -> tuple[WordedFact, ...]:
     about = f"{passage.title} , {passage.heading}"
     facts: list[WordedFact] = []
-    for table, cells in tables_of(passage):
+    for number, (table, cells) in enumerate(tables_of(passage)):
         caption = _EXCEPTION.sub("", " , ".join(table.caption))
         years = _years(f"{passage.heading} , {caption}") or _years(passage.title)
         worded = [
-            _cell_fact(cell, table, f"{about} , {caption}", years, passage.identity)
+            _cell_fact(cell, table, number, f"{about} , {caption}", years, passage.identity)
             for cell in cells
         ]
         facts += with_changes_dated(list(told_apart(worded, passage.identity)))
@@ -220,11 +222,11 @@ def _years(text: str) -> frozenset[int]:
 
 
 def _cell_fact(
-    fact: Fact, table: Table, caption: str, years: frozenset[int], identity: Identity
+    fact: Fact, table: Table, number: int, caption: str, years: frozenset[int], identity: Identity
 ) -> WordedFact:
     printed = printed_number(fact)
     cells = table.rows[fact.row or 0]
-    row = label_terms(fact.label)
+    row = label_terms(_OR_ITS_OPPOSITE.sub(" ", fact.label))
     row |= {str(year) for year in _years(fact.label) - {when.year for when in fact.periods}}
     # In a table of several companies, a figure is named by its owner too.
     owner = terms_of(fact.entity) if fact.entity in cells else frozenset()
@@ -254,6 +256,7 @@ def _cell_fact(
         years=years | _years(table.header[0]),
         words=" | ".join(filter(None, cells)),
         fact=fact,
+        table=number,
         entity=_entity_terms(fact, identity),
     )
 
@@ -297,7 +300,7 @@ def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> I
                     readings=(mention.quantity,),
                     core=mention.label,
                     context=context,
-                    years=frozenset(when.year for when in periods if when.year) or years,
+                    years=_years_around(mentions, periods) or years,
                     words=piece,
                 )
             if names_quarter:
@@ -305,6 +308,13 @@ def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> I
             if not refers_back:
                 subject = piece[:60]
             previous, label = piece, mentions[0].label if mentions else frozenset()
+
+
+def _years_around(mentions: Sequence[Mention], periods: Sequence[When]) -> frozenset[int]:
+    """A sentence that dates only what it compares with speaks of the year after."""
+    named = frozenset(when.year for when in periods if when.year)
+    bases = {when.year for m in mentions for when in (m.periods if m.base else m.against)}
+    return named | {max(named) + 1} if named and named <= bases else named
 
 
 def _in_pieces(sentence: str) -> list[str]:

@@ -101,11 +101,13 @@ _EARLIER_CLAUSE = re.compile(
 _NAME = r"[A-Z]\w*(?: [A-Z]\w*)*"
 _LAST_NAME = re.compile(rf"(.* (?:in|from|to|at)) ({_NAME})\s*")
 _FIRST_NAME = re.compile(rf"\s*({_NAME})(.*)")
+_SPAN_OF_TIME = re.compile(r"s? (?:period|from \d{4}|end(?:ed|ing))")
 _NOUN = re.compile(r" (?!and\b|in\b|for\b|at\b|as\b)([a-z]+)")
 
 
 def read_mentions(sentence: str, *, counts_in_words: bool = False) -> list[Mention]:
-    quantities = find_quantities(sentence, counts_in_words=counts_in_words)
+    found = find_quantities(sentence, counts_in_words=counts_in_words)
+    quantities = [quantity for quantity in found if not _says_when(quantity, sentence)]
     if not quantities:
         return []
     text = sentence.replace("*", " ")
@@ -122,6 +124,15 @@ def read_mentions(sentence: str, *, counts_in_words: bool = False) -> list[Menti
         named = [period for period in periods if start <= period.start < end]
         mentions += _read_clause(group, text, bare, named, start, end)
     return _in_context(mentions)
+
+
+def _says_when(quantity: Quantity, sentence: str) -> bool:
+    """Whether it is the length of another figure's period: "for the nine months ended"."""
+    is_time = quantity.unit in ("years", "quarters", "months", "weeks")
+    start, end = quantity.span
+    return is_time and bool(
+        _SPAN_OF_TIME.match(sentence, end) and sentence[:start].lower().endswith(("the ", "first "))
+    )
 
 
 def read_movement(sentence: str) -> Mention | None:
@@ -223,6 +234,9 @@ def _merged(periods: list[When]) -> tuple[When, ...]:
     """ "In 2024, fourth-quarter revenue" names one period, and "Q3 and Q4 2024" two of one year."""
     dated = [when for when in periods if when.year]
     loose = [when for when in periods if not when.year and not when.earlier]
+    if len(dated) > 1 and dated[0].day and all(w == When(year=w.year) for w in dated[1:]):
+        # "The years ended June 30, 2024 and 2023" both end in June.
+        periods = [replace(dated[0], year=w.year) if w in dated else w for w in periods]
     if not dated or not loose:
         return tuple(periods)
     if all(when.part for when in periods) or all(when.month for when in periods):
@@ -236,7 +250,10 @@ def _respectively(mentions: list[Mention], before: str, after: str) -> list[Ment
     if len(periods) == len(mentions):
         return [replace(m, periods=(when,)) for m, when in zip(mentions, periods, strict=True)]
     for side in (before, after):
-        parts = [part for part in re.split(r",|\band\b|[、和]", side) if terms_of(part)]
+        pieces = [part for part in re.split(r",|\band\b|[、和]", side) if part.strip()]
+        parts = [part for part in pieces if terms_of(part)]
+        if len(parts) < len(mentions) and side is after and "respectively" in side:
+            parts = pieces[:-1]  # "on a reported and an adjusted basis, respectively"
         if side is before and "respectively" in mentions[0].clause:
             parts = parts[-len(mentions) :]
         if len(parts) == len(mentions):
@@ -262,10 +279,28 @@ def _with_shared_words(parts: list[str]) -> list[str]:
     return [f"{first[1]} {name} {last[2]}" for name in (first[2], *parts[1:-1], last[1])]
 
 
-def _restates(mention: Mention, last: Mention) -> bool:
-    """Whether it is the last change in another unit: "by $350 million, or 3.1%"."""
-    is_plain = not (mention.change or mention.base) and _RESTATES.match(mention.clause)
-    return bool(is_plain) and last.is_change and mention.quantity.unit != last.quantity.unit
+def _restates(mention: Mention, other: Mention, *, joint: Mention) -> bool:
+    """Whether it is the other's change in another unit: "by $350 million, or 3.1%".
+
+    `joint` is the second of the two.
+    """
+    is_plain = not (mention.change or mention.base) and _RESTATES.match(joint.clause)
+    return bool(is_plain) and other.is_change and mention.quantity.unit != other.quantity.unit
+
+
+def _is_another_line(mention: Mention, last: Mention) -> bool:
+    """ "Against 9% for revenue" is no earlier value of the last figure."""
+    of_its_own = mention.label & METRICS - last.label and "  for " in mention.clause
+    return mention.base and not mention.trend and bool(of_its_own)
+
+
+def _like_the_level(mention: Mention, level: Mention | None) -> tuple[When, ...]:
+    """In "from 5% in 2022 to 6% in 2023 for the nine months", both years have nine months."""
+    if not (mention.base and level and len(level.periods) == len(mention.periods) == 1):
+        return mention.periods
+    [when], [later] = mention.periods, level.periods
+    is_bare_year = when.year and when == When(year=when.year) and later.months and not later.part
+    return (when.completed_by(When(months=later.months)),) if is_bare_year else mention.periods
 
 
 def _in_context(mentions: list[Mention]) -> list[Mention]:
@@ -275,13 +310,16 @@ def _in_context(mentions: list[Mention]) -> list[Mention]:
     done: list[Mention] = []
     for index, mention in enumerate(mentions):
         last = done[-1] if done else None
-        periods = mention.periods
+        following = mentions[index + 1] if index + 1 < len(mentions) else None
+        periods = _like_the_level(mention, following)
         anchor = main[-1] if main else When()
         if periods and not periods[0].earlier:
             if not any(when.year for when in periods):
                 periods = tuple(when.completed_by(When(year=anchor.year)) for when in periods)
             opens = last is not None and last.base and len(done) == 1
             main = periods if not mention.base and (opens or periods[0].year) else main
+        elif not periods and last and _is_another_line(mention, last):
+            periods, mention = main, replace(mention, base=False)
         elif mention.base or (periods and not mention.is_change):
             periods = (replace(anchor, earlier=True),)
         else:
@@ -290,8 +328,10 @@ def _in_context(mentions: list[Mention]) -> list[Mention]:
         label, trend = mention.label, mention.trend
         bases = (m.periods for m in mentions[index + 1 : index + 3] if m.base)
         against = mention.against or tuple(w for w in next(bases, ()) if w.year and not w.earlier)
+        if following and not mention.trend and _restates(mention, following, joint=following):
+            mention = replace(mention, change=following.change, compares=following.compares)
         if last:
-            if _restates(mention, last):
+            if _restates(mention, last, joint=mention):
                 mention = replace(mention, change=last.change, compares=last.compares)
             if mention.is_change and not mention.periods:
                 against = against or last.against

@@ -12,7 +12,7 @@ _UP = re.compile(pattern_of("rose", "rise"), re.IGNORECASE)
 _MOVE = re.compile(pattern_of("rose", "rise", "fell", "fall", "lost"), re.IGNORECASE)
 _MOVE_OR_DENIAL = re.compile(rf"{pattern_of('rose', 'fell')}(?! to \W)|\b(?:not|no|never)\b")
 _MOVE_AFTER = re.compile(
-    rf"\)? ?(?:(?:year.o\w+.year|annual|yoy) )?"
+    rf"(?:\)|,(?= \w+e (?:compared|from|over|in)\b))? ?(?:(?:year.o\w+.year|annual|yoy) )?"
     rf"(?:{pattern_of('rise', 'fall')}|higher|lower|rise|fall)"
 )
 _TREND_AFTER = re.compile(
@@ -27,8 +27,8 @@ _STATIVE = re.compile(r"\b(?:was|were|is|are|at|totall?ed|reached)\b|[,:]")
 # "The increase in sales from 2022 to 2023 was", with the figure next.
 _CHANGE_WAS = re.compile(
     rf"(?i)({pattern_of('rise', 'fall', 'change')}|\brise\b|\bfall\b|\bgap\b)(?: rate)?"
-    r"(?: +(?:in|of|for|from|between)\b.*)? +(?:was|is|were|are|of|by|(?:amount|com|cam)\w+ to)"
-    r"(?: +\w+ly)? *$"
+    r"(?:(?: +(?:in|of|for|from|between)\b.*)? +(?:was|is|were|are|of|by|(?:amount|com|cam)\w+ to)"
+    r"(?: +\w+ly)?|(?: +in\b[^:]*|,[^:]*)?:) *$"
 )
 _EITHER_WAY = re.compile(r"(?i)\(?(?:in|de)creases?\)? ?/? ?\(?(?:in|de)creases?\)?")
 _NO_MOVE = re.compile(

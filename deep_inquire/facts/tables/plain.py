@@ -28,7 +28,9 @@ _SPACED_CELL = re.compile(
 _COLUMN_WORD = re.compile(
     r"(?i)(?:[$%] ?)?\b(?:change|increase|notes?|variance|total|thereafter)\b"
 )
+_SUFFIXES = {sign: sign for sign in (")", "%", ")%", "%)")} | {"bps": " bps", "pts": " points"}
 _OPENS_FIGURE = re.compile(r"[-−(\s]*\.?\d|[-–—]+$")
+_RUN_TOGETHER = re.compile(rf"(?<=[a-z])(?={MONTH} \d)")  # a heading that lost its line break
 _COMPARED = re.compile(r"(?i) ?[-–/] ?| (?:to|vs\.?|versus) ")
 
 
@@ -71,6 +73,7 @@ def printed_number(fact: Fact) -> Quantity:
 def text_blocks(text: str) -> list[Paragraph | Table]:
     """The tables, and the text between them. The lines above a table are its caption too."""
     text = text.replace("\u200b", "")  # filings pad their empty cells with it
+    text = _RUN_TOGETHER.sub(" ", text)
     lines = [line for line in text.splitlines() if not _RULE.fullmatch(line)]
     rows = [_cells(line) for line in lines]
     blocks: list[Paragraph | Table] = []
@@ -244,6 +247,6 @@ def _signs_joined(row: Row) -> Row:
             "".join(row[index + 1 : index + 2])
         ):
             row[index], row[index + 1] = "", row[index] + row[index + 1]
-        elif row[index] in (")", "%", ")%", "%)") and re.search(r"\d ?\)?$", row[index - 1]):
-            row[index - 1], row[index] = row[index - 1] + row[index], ""
+        elif row[index] in _SUFFIXES and re.search(r"\d ?\)?$", row[index - 1]):
+            row[index - 1], row[index] = row[index - 1] + _SUFFIXES[row[index]], ""
     return row
