@@ -22,7 +22,9 @@ from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.kinds import is_about_the_research, is_caption, kind_of
 from deep_inquire.verify.gate.places import passage_place, place_of
 from deep_inquire.verify.gate.quotations import Quotable, contains, normalised, quotations_in
+from deep_inquire.verify.gate.restating import is_restated
 from deep_inquire.verify.gate.rows import row_mentions
+from deep_inquire.verify.gate.setting import in_setting
 from deep_inquire.verify.gate.stream import Segment
 
 _SOURCES_HEADING = re.compile(rf"(?i)\W*{pattern_of('sources')}\W*")
@@ -87,7 +89,9 @@ class Gate:
             return Checked(segment=segment, body=self.citing(body, ()), claim=claim)
         cited = list(dict.fromkeys(KEY.findall(body)))
         if segment.kind == "sentence" and (keys := self._quotable.with_sentence(sentence)):
-            return self._copied(segment, body, cited, keys)
+            return self._copied(segment, body, cited, keys, "word for word")
+        if segment.kind == "sentence" and (keys := self._restating(sentence, cited)):
+            return self._copied(segment, body, cited, keys, "in nearly the same words")
 
         mentions = [_understood(m, segment) for m in _mentions(segment, without_keys(body))]
         quotations = [] if segment.kind == "heading" else quotations_in(sentence)
@@ -98,13 +102,32 @@ class Gate:
             if not mentions and not quotations:
                 return Checked(segment=segment, body=body)
         if mentions or quotations:
-            found = ground(body, mentions, quotations, cited, self.index, self._quotable)
+            found = self._ground(segment, body, mentions, quotations, cited)
             return self._grounded(segment, found, cited)
         settled = self._moved(segment, body, cited) or self._reversed(segment, body)
         return settled or self._unsettled(segment, body, cited, unknown)
 
     def citing(self, body: str, keys: Sequence[str]) -> str:
         return with_keys(body, keys, self.index.facts)
+
+    def _ground(
+        self,
+        segment: Segment,
+        body: str,
+        mentions: list[Mention],
+        quotations: list[str],
+        cited: list[str],
+    ) -> Grounding:
+        """What went before may settle a sentence or put it in doubt, but contradicts nothing."""
+        alone = ground(body, mentions, quotations, cited, self.index, self._quotable)
+        if (understood := in_setting(mentions, segment)) == mentions:
+            return alone
+        found = ground(body, understood, quotations, cited, self.index, self._quotable)
+        if not (found.failures or found.corrections):
+            return found
+        if any(failure.finding == "contradicted" for _, failure in found.failures):
+            alone.unexplained.add("(setting)")
+        return alone
 
     def _is_incidental(self, mention: Mention) -> bool:
         """A figure from the question, or a small count as in "3 risks" or "the last 4 quarters"."""
@@ -113,12 +136,18 @@ class Gate:
         small = quantity.precision == 1 and 0 < quantity.value <= 12
         return quantity.value in self._asked or (count and small)
 
-    def _copied(self, segment: Segment, body: str, cited: list[str], keys: list[str]) -> Checked:
+    def _restating(self, sentence: str, cited: list[str]) -> list[str]:
+        passages = (self.index.passages[key] for key in cited if key in self.index.passages)
+        return [passage.key for passage in passages if is_restated(sentence, passage.text)]
+
+    def _copied(
+        self, segment: Segment, body: str, cited: list[str], keys: list[str], how: str
+    ) -> Checked:
         evidence = [key for key in cited if key in keys] or keys[:1]
         claim = replace(
             self._confirmed(body, keys, "quotation", passage_place(evidence[0], self.index)),
             evidence=tuple(evidence),
-            reason="The passage has this sentence word for word.",
+            reason=f"The passage has this sentence {how}.",
             support=(plain(body),),
         )
         return Checked(segment=segment, body=self.citing(body, evidence), claim=claim)

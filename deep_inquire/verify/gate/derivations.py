@@ -14,7 +14,7 @@ from deep_inquire.text.numbers import SCALE_NAMES, Quantity, with_units
 
 Operation = Literal["difference", "growth", "share", "ratio", "sum", "average", "product"]
 
-_MOST_INPUTS = 8
+_MOST_INPUTS = 30
 _ARITHMETIC: dict[Operation, Callable[[Sequence[Decimal]], Decimal]] = {
     "difference": lambda v: v[0] - v[1],
     "growth": lambda v: (v[0] - v[1]) / abs(v[1]) * 100,
@@ -36,6 +36,7 @@ class Derivation:
     written: str  # with the numbers in
     facts: tuple[WordedFact, ...]
     operation: Operation | None = None
+    metric: str = ""  # the catalogue's name for it
 
 
 def operand(fact: WordedFact, *, unsigned: bool = False) -> Derivation:
@@ -71,7 +72,9 @@ def derive(operation: Operation, inputs: Sequence[WordedFact | Derivation]) -> D
     def value_of(values: Sequence[Decimal]) -> Decimal:
         return _ARITHMETIC[operation](values).scaleb(-2 * min(percentages, 1))
 
-    bounds = [value_of(corner) for corner in product(*((p.low, p.high) for p in parts))]
+    ends = [(part.low, part.high) for part in parts]
+    corners = product(*ends) if len(parts) == 2 else zip(*ends, strict=True)
+    bounds = [value_of(corner) for corner in corners]
     value = value_of([part.result.value for part in parts])
     return Derivation(
         result=Quantity(value=value, precision=Decimal(0), unit=unit[0], currency=unit[1]),

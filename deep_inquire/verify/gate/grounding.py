@@ -119,7 +119,7 @@ def _account_for(mention: Mention, found: Found, whole: Grounding, index: Eviden
     whole.support += [fact.words for fact in facts]
     whole.places.append(place_of(facts[0], index))
     whole.formulas += filter(None, [found.formula])
-    whole.unexplained |= mention.words | unchecked_parts(mention, found)
+    whole.unexplained |= mention.words | unchecked_parts(mention, found, index)
     return explained_words(mention, found, index)
 
 

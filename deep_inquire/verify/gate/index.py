@@ -9,11 +9,12 @@ from deep_inquire.facts.companies.known import companies_in, known_names
 from deep_inquire.facts.conflicts import supersedes
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.values import agree, allowed_sizes
-from deep_inquire.facts.vocabulary import PROFITS, QUALIFIERS, Terms, terms_of
+from deep_inquire.facts.vocabulary import METRICS, PROFITS, QUALIFIERS, Terms, terms_of
 from deep_inquire.facts.worded import WordedFact, figure_facts, passage_facts, title_names
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
 from deep_inquire.verify.gate.figures.timing import months_between
+from deep_inquire.verify.gate.scales import with_scales
 
 _SOURCES_GUESSED = 6
 
@@ -37,6 +38,9 @@ class EvidenceIndex:
             described = f"{passage.title} , {passage.heading} , {passage.author} , {passage.url}"
             self.terms[key] = terms_of(passage.text) | terms_of(described)
             self._source_terms[passage.url] |= self.terms[key]
+        for keys in self._by_url.values():
+            stated = [*self.figure_facts, *(fact for key in keys for fact in self.facts[key])]
+            self.facts |= with_scales({key: self.facts[key] for key in keys}, stated)
         self._arrange([fact for facts in self.facts.values() for fact in facts])
         self._frequency = Counter(term for terms in self.terms.values() for term in terms)
         sized = {
@@ -141,7 +145,13 @@ class EvidenceIndex:
 
     def revenues_beside(self, fact: WordedFact) -> list[WordedFact]:
         segment = self.segment_of(fact)
-        return [
+        same_row = [
+            other
+            for other in self.facts[fact.key]
+            if other.kind == "cell" and other.core == fact.core and not fact.core & METRICS
+            if "@revenue" in other.labels - fact.labels
+        ]
+        return same_row or [
             other
             for other in self._by_word.get("@revenue", ())
             if other.name - segment - {"total"} == {"@revenue"}
@@ -159,6 +169,14 @@ class EvidenceIndex:
             if other.fact.column == fact.fact.column and self._order[other] > self._order[fact]
         )
         return [other for other in below if "total" in other.core or not other.core][:1]
+
+    def columns(self, key: str) -> list[list[WordedFact]]:
+        """The runs of cells that stand one under the other in one group, without their totals."""
+        runs: defaultdict[object, list[WordedFact]] = defaultdict(list)
+        for fact in self.facts.get(key, ()):
+            if fact.kind == "cell" and fact.fact and fact.core and "total" not in fact.core:
+                runs[fact.table, fact.context, fact.fact.column, fact.periods].append(fact)
+        return list(runs.values())
 
     def near(self, claimed: Mention) -> list[WordedFact]:
         """The facts, from all the evidence, that are about as large as the claimed figure."""

@@ -28,6 +28,8 @@ class Segment:
     ends_paragraph: bool = False
     header: str = ""  # of a row: its table's heading row
     caption: str = ""  # of a row: the text before its table
+    heading: str = ""  # the last one above it
+    before: str = ""  # the sentence before it in its paragraph
     # What a memo's headings or earlier sentences give it to be about, where it does not say.
     company: str = ""
     period: When | None = None
@@ -45,6 +47,8 @@ class SentenceStream:
         self._starts_line = True
         self._header = ""
         self._caption = ""
+        self._heading = ""
+        self._before = ""
 
     def feed(self, piece: str) -> list[Segment]:
         self._text += piece
@@ -61,6 +65,9 @@ class SentenceStream:
             segments.append(segment)
             self._text = self._text[len(segment.raw) :]
             self._starts_line = "\n" in segment.suffix or segment.ends_paragraph
+            self._before = "" if self._starts_line else segment.body
+            if segment.kind == "heading":
+                self._heading = segment.body
             if segment.kind == "header":
                 self._header = segment.body
             if segment.kind in ("sentence", "heading"):
@@ -105,6 +112,8 @@ class SentenceStream:
             ends_paragraph=suffix.count("\n") > 1 or (end is None and line_end is None),
             header=self._header if kind == "row" else "",
             caption=self._caption if kind == "row" else "",
+            heading=self._heading,
+            before=self._before,
         )
 
 

@@ -14,19 +14,25 @@ from deep_inquire.facts.values import (
 )
 from deep_inquire.facts.vocabulary import ADDS, PHRASING
 from deep_inquire.facts.worded import WordedFact
+from deep_inquire.types.facts import When
 from deep_inquire.verify.gate.derivations import (
     formula_of,
     gives,
     has_size,
     shown_result,
 )
-from deep_inquire.verify.gate.figures.formulas import Candidate
-from deep_inquire.verify.gate.figures.found import Found
+from deep_inquire.verify.gate.figures.found import Candidate, Found
 from deep_inquire.verify.gate.figures.matching import (
     Refused,
     named_facts,
 )
-from deep_inquire.verify.gate.figures.naming import Fit, asks_for_arithmetic, best_of, fit_of
+from deep_inquire.verify.gate.figures.naming import (
+    Fit,
+    asks_for_arithmetic,
+    best_of,
+    fit_of,
+    subject_of,
+)
 from deep_inquire.verify.gate.figures.objections import OTHER_WAY, objection_to
 from deep_inquire.verify.gate.figures.timing import can_be_then, is_dated
 from deep_inquire.verify.gate.index import EvidenceIndex
@@ -68,6 +74,7 @@ def contradicting_fact(
         return None
     alike = [fit for fit in named if _is_alike(claimed, fit.fact)]
     best = [fit for fit in best_of(alike) if _is_meant(claimed, fit, refused)]
+    best = [fit for fit in best if refused or not _is_one_of_several(fit, alike)]
     facts = [o.instead for _, o in refused if o.instead] or [fit.fact for fit in best]
     meant = [fact for fact in facts if not objection_to(with_value(claimed, fact), fact, index)]
     # Of several, the one whose other period has the claim's number is the one that was misread.
@@ -102,6 +109,15 @@ def contradicting_fact(
     )
 
 
+def _is_one_of_several(fit: Fit, alike: Sequence[Fit]) -> bool:
+    """Whether the claim's words fit a sentence's other figures too, which it may be the sum of."""
+    fact = fit.fact
+    others = (other.fact for other in alike if fit.own <= other.own and fit.unsaid)
+    return fact.kind == "prose" and any(
+        other.periods == fact.periods and not agree(fact, other, 0) for other in others
+    )
+
+
 def _is_alike(claimed: Mention, fact: WordedFact) -> bool:
     said = fact.said
     return (
@@ -123,21 +139,33 @@ def _is_meant(claimed: Mention, fit: Fit, refused: Sequence[Refused]) -> bool:
         return False
     if is_dated(claimed) and not fact.periods and fact.kind == "cell":
         return False
-    if not fit.unsaid and any(
+    is_said = not fit.unsaid or (fact.kind == "prose" and len(fit.own) > 2 * len(fit.unsaid))
+    if is_said and any(
         objection.firm and (other is fact or (other.line == fact.line and is_telling(claimed)))
         for other, objection in refused
     ):
         return True
     if is_dated(claimed) and not any(when.year or when.part for when in fact.periods):
-        return False
+        # A sentence with no date is of the latest year around it.
+        is_of_its_year = claimed.periods == (When(year=max(fact.years, default=0)),)
+        return is_of_its_year and not fact.periods and fit.is_exact and _is_like(claimed, fact)
     if fit.is_exact:
-        return True
+        is_its_name = fact.kind != "prose" or subject_of(claimed) - PHRASING <= fact.labels
+        return is_its_name or _is_like(claimed, fact)
     if refused or claimed.label & ADDS:
         return False
     # A sentence's name has words to spare, so most of them must do.
     own = len(fit.own - PHRASING)
-    is_retold = fact.kind == "prose" and own >= 2 * max(1, len(fit.left), len(fit.unsaid))
+    is_close = fact.kind == "prose" and own >= 2 * max(1, len(fit.left), len(fit.unsaid))
+    is_retold = (is_close or (fit.is_retold and not claimed.is_change)) and _is_like(claimed, fact)
     return is_retold or (own > len(fit.left) and _differs_in_one_digit(claimed, fact))
+
+
+def _is_like(claimed: Mention, fact: WordedFact) -> bool:
+    """A far larger or smaller number is more likely something else, such as a loan's interest."""
+    mine, theirs = claimed.quantity, fact.readings[0]
+    small, large = sorted((abs(mine.value), abs(theirs.value)))
+    return large < 5 * small or mine.value.scaleb(-mine.scale) == theirs.value.scaleb(-theirs.scale)
 
 
 def _differs_in_one_digit(claimed: Mention, fact: WordedFact) -> bool:
@@ -182,7 +210,11 @@ def contradicting_formula(claimed: Mention, formulas: Sequence[Candidate]) -> Fo
 
     # Sums of neighbouring lines or years lie close together, so those must miss by less.
     near = size * (_NEAR if claimed.quantity.unit in ("%", "x") else _NEAR / 10)
-    close = [f for f in formulas if is_telling(claimed) and miss(f) <= near]
+    close = [
+        formula
+        for formula in (formulas if is_telling(claimed) else ())
+        if miss(formula) <= (size * _NEAR if formula.derivation.result.unit == "x" else near)
+    ]
     meant = [formula for formula in formulas if formula.is_meant]
     chosen = min(
         close or [f for f in meant if has_size(f.derivation, claimed)], key=miss, default=None

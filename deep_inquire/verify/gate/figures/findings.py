@@ -22,15 +22,16 @@ from deep_inquire.verify.gate.figures.contradictions import (
     contradicting_formula,
     overruled,
 )
-from deep_inquire.verify.gate.figures.formulas import Candidate, candidates
-from deep_inquire.verify.gate.figures.found import Found
+from deep_inquire.verify.gate.figures.formulas import candidates
+from deep_inquire.verify.gate.figures.found import Candidate, Found
 from deep_inquire.verify.gate.figures.matching import (
     Refused,
     find_match,
     named_facts,
 )
-from deep_inquire.verify.gate.figures.naming import fit_of
+from deep_inquire.verify.gate.figures.naming import Fit, fit_of
 from deep_inquire.verify.gate.figures.objections import objection_to
+from deep_inquire.verify.gate.figures.ratios import by_catalogue
 from deep_inquire.verify.gate.figures.trends import with_trend
 from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.places import shown_value
@@ -50,20 +51,10 @@ def settle(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Foun
             is_superseded=True,
         )
     named = [] if claimed.denied else named_facts(claimed, cited, index)
-    formulas = [
-        formula
-        for formula in ([] if claimed.quantity.in_range else candidates(claimed, named, index))
-        if is_comparable(formula.derivation, claimed)
-    ]
-    formulas.sort(key=lambda formula: formula.derivation.facts[0].key not in cited)
+    formulas = _formulas(claimed, named, cited, index)
     stated = contradicting_fact(claimed, named, refused, index)
     for formula in formulas:
-        is_sure = (
-            formula.is_meant
-            or formula.is_defined
-            or is_telling(claimed)
-            or _is_named(claimed, formula)
-        )
+        is_sure = formula.is_meant or is_telling(claimed) or _is_named(claimed, formula)
         if is_sure and gives(formula.derivation, claimed) and (formula.is_meant or not stated):
             derivation = formula.derivation
             written = formula_of(derivation, claimed)
@@ -72,6 +63,8 @@ def settle(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Foun
                 facts=derivation.facts,
                 formula=written,
                 operation=derivation.operation,
+                metric=derivation.metric,
+                moved=_moved_as_said(claimed, derivation, named, cited, index),
             )
     if stated:
         return stated
@@ -82,6 +75,36 @@ def settle(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Foun
     if any(_lacks_a_scale(formula.derivation, claimed) for formula in formulas):
         return Found(finding="open", reason="has a scale that the table does not state")
     return contradicting_formula(claimed, formulas) or _unsettled(claimed, refused, cited, index)
+
+
+def _formulas(
+    claimed: Mention, named: Sequence[Fit], cited: Sequence[str], index: EvidenceIndex
+) -> list[Candidate]:
+    if claimed.quantity.in_range or claimed.denied:
+        return []
+    # People define a ratio in several ways, so the catalogue's is never surely the one meant.
+    ratios = (Candidate(one, is_meant=False) for one in by_catalogue(claimed, cited, index))
+    formulas = (*candidates(claimed, named, cited, index), *ratios)
+    comparable = (formula for formula in formulas if is_comparable(formula.derivation, claimed))
+    return sorted(comparable, key=lambda formula: formula.derivation.facts[0].key not in cited)
+
+
+def _moved_as_said(
+    claimed: Mention,
+    level: Derivation,
+    named: Sequence[Fit],
+    cited: Sequence[str],
+    index: EvidenceIndex,
+) -> bool:
+    """ "The margin rose to" needs the same formula to give less for the period before."""
+    if not claimed.trend or claimed.base:
+        return True
+    change = replace(claimed, change=claimed.trend, trend=0)
+    changes = (formula.derivation for formula in _formulas(change, named, cited, index))
+    return any(
+        set(level.facts) < set(one.facts) and one.result.value * claimed.trend > 0
+        for one in changes
+    )
 
 
 def _lacks_a_scale(derivation: Derivation, claimed: Mention) -> bool:
@@ -96,6 +119,8 @@ def _lacks_a_scale(derivation: Derivation, claimed: Mention) -> bool:
 
 
 def _is_named(claimed: Mention, formula: Candidate) -> bool:
+    if formula.derivation.metric:
+        return True
     first, *others = formula.derivation.facts
     unsaid = (fit_of(claimed, fact).unsaid - {"@revenue"} for fact in others)
     return not (fit_of(claimed, first).unsaid or any(unsaid))

@@ -5,7 +5,13 @@ from dataclasses import dataclass
 
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.types.claims import Finding
-from deep_inquire.verify.gate.derivations import Operation
+from deep_inquire.verify.gate.derivations import Derivation, Operation
+
+
+@dataclass(frozen=True)
+class Candidate:
+    derivation: Derivation
+    is_meant: bool  # the words name its inputs and its operation in full, and nothing more
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,6 +20,7 @@ class Found:
     facts: Sequence[WordedFact] = ()  # those that state it, best first, or a formula's inputs
     formula: str = ""
     operation: Operation | None = None  # the formula's
+    metric: str = ""  # what the catalogue calls the formula
     right: str = ""
     reason: str = ""
     in_doubt: bool = False  # a fact has this number, and only the wording is in question

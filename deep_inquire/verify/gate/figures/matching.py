@@ -16,7 +16,10 @@ from deep_inquire.verify.gate.figures.objections import (
     same_metric,
 )
 from deep_inquire.verify.gate.figures.timing import (
+    can_be_then,
     is_dated,
+    is_latest,
+    is_the_latest_meant,
 )
 from deep_inquire.verify.gate.index import EvidenceIndex
 
@@ -65,6 +68,12 @@ def named_facts(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) ->
         and not entity_objection(claimed, fit.fact, index)
         and not basis_objection(claimed, fit.fact)
     ]
+
+
+def is_now(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> bool:
+    if claimed.base and not is_dated(claimed):
+        return can_be_then(claimed, fact) and not is_latest(fact, index.series(fact))
+    return can_be_then(claimed, fact) and is_the_latest_meant(claimed, fact, index.series(fact))
 
 
 def find_correction(

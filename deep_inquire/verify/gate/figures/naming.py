@@ -20,13 +20,16 @@ from deep_inquire.facts.vocabulary import (
 )
 from deep_inquire.facts.worded import WordedFact
 
-_SHARE_OF = re.compile(r"(?i)\bpercent(?:age)? of\b")
+SHARE_OF = re.compile(r"(?i)\bpercent(?:age)? of\b")
+MOST_NAMED = 8  # facts of one period. With more, some two of them give any figure
+MARGIN = re.compile(r"(?i)margin|利率")
 _GOES_WITHOUT_SAYING = terms_of("total net gaap")
 _COMPANY = re.compile(
     rf"((?:[A-Z][a-z]\w* )*[A-Z][a-z]\w*)(?:['’]s| {pattern_of('acts')})"
     r"|((?:[A-Z][\w&]*,? ){1,5})(?i:inc|corp\w*|co|ltd|plc|llc)\b"
     rf"|({'|'.join(name for name in KNOWN if not name.isascii())})"
 )
+_MANY_WORDS = 4
 _OF_A_CHANGE = terms_of("net absolute rate")
 
 
@@ -43,7 +46,15 @@ class Fit:
     @property
     def is_named(self) -> bool:
         """Whether the sentence has most of the fact's name."""
-        return bool(self.own) and 2 * len(self.unsaid) <= len(self.fact.name)
+        return self.is_retold or (bool(self.own) and 2 * len(self.unsaid) <= len(self.fact.name))
+
+    @property
+    def is_retold(self) -> bool:
+        """Whether it is a long sentence's figure, and the claim is mostly in that one's words."""
+        own = len(self.own - PHRASING)
+        is_all_there = own > 1 and not (self.left or self.unsaid & self.fact.said.names)
+        is_mostly_there = own >= _MANY_WORDS and own > len(self.left)
+        return self.fact.kind == "prose" and (is_all_there or is_mostly_there)
 
     @property
     def rank(self) -> tuple[int, int, int]:
@@ -97,7 +108,7 @@ def asks_for_arithmetic(claimed: Mention, fact: WordedFact) -> bool:
     words = claimed.label & (ADDS | AVERAGES | DIVIDES | SUBTRACTS) - fact.labels
     if not fact.segment and (fact.metrics or fact.kind == "prose"):
         words -= {"total"}
-    is_share = _SHARE_OF.search(claimed.clause) and fact.readings[0].unit != "%"
+    is_share = SHARE_OF.search(claimed.clause) and fact.readings[0].unit != "%"
     spans_years = claimed.against and not (claimed.is_change or claimed.trend)
     return bool(words or is_share or spans_years)
 

@@ -1,0 +1,169 @@
+"""The words beside a figure, around its sentence, and in a sentence that has no figure."""
+
+import pytest
+
+from deep_inquire.types.evidence import Passage
+from deep_inquire.verify.audit.claims import gate_for
+from deep_inquire.verify.gate.checking import Gate
+from tests.verify.evidence import claim
+
+PORT = gate_for(
+    "Marlow Quay (opened 1931) is a deep-water port. The harbour board, which meets monthly, sets "
+    "the mooring fees, while the council maintains the sea wall. Exports of timber fell sharply. "
+    "Critics say the dredging is harmful, and the fish have left. Ferries run daily (in summer). "
+    "The port is funded primarily by tolls. If the dam is built, the channel silts up. "
+    "Tolls (nominal) are rising. "
+    "Orla Finn succeeded Tom Reyes. The mayor, who owns the cannery, chairs the board."
+)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Marlow Quay is a deep-water port",
+        "The harbour board sets mooring fees",
+        "The port is funded mainly by tolls, and the council maintains the sea wall",
+    ],
+)
+def test_a_sentence_without_its_asides_is_confirmed(sentence):
+    found = claim(f"{sentence} [E1].", PORT)
+    assert (found.finding, found.method) == ("confirmed", "quotation")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Marlow Quay is not a deep-water port",
+        "Marlow Quay was a deep-water port",
+        "The council sets the mooring fees",
+        "Exports fell sharply",
+        "Exports of timber rose sharply",
+        "The fish have left",
+        "Ferries run daily",
+        "Tolls are rising",
+        "The port is funded by tolls",
+        "The channel silts up",
+        "Tom Reyes succeeded Orla Finn",
+        "The cannery chairs the board",
+    ],
+)
+def test_the_same_words_with_another_meaning_are_left_to_the_judge(sentence):
+    assert claim(f"{sentence} [E1].", PORT).finding == "open"
+
+
+@pytest.mark.parametrize(
+    ("text", "finding"),
+    [
+        ("## Fiscal 2023\n\nRevenue was $89.5 billion [E1].", "confirmed"),
+        ("## Fiscal 2023\n\nRevenue was $94.9 billion [E1].", "open"),
+        ("## Fiscal 2023\n\nRevenue was $94.9 billion in 2024 [E1].", "confirmed"),
+        ("## 2022 and 2023\n\nRevenue was $89.5 billion [E1].", "open"),
+        ("Net income was $23.0 billion in 2023 [E1]. Revenue was $89.5 billion [E1].", "confirmed"),
+        ("Net income was $23.0 billion in 2023 [E1].\n\nRevenue was $89.5 billion [E1].", "open"),
+        ("Revenue was $94.9 billion in 2024 [E1]. It grew 6.1% [E1].", "confirmed"),
+        ("Net income was $14.7 billion in 2024 [E1]. It grew 6.1% [E1].", "open"),
+        ("Net income was $14.7 billion in 2024 [E1]. It was $89.5 billion in 2023 [E1].", "open"),
+    ],
+)
+def test_a_heading_or_the_sentence_before_gives_the_period_and_the_subject(text, finding):
+    assert claim(text).finding == finding
+
+
+def test_a_figure_that_may_be_a_sum_of_a_sentences_figures_is_not_contradicted():
+    gate = gate_for(
+        "We opened 25 new stores in small rural towns. We opened 40 new stores in cities."
+    )
+    assert claim("The company opened 65 new stores [E1].", gate).finding == "open"
+    assert claim("The company opened 45 new stores in cities [E1].", gate).right == "40"
+
+
+def test_a_table_with_no_scale_takes_that_of_the_same_figure_elsewhere():
+    table = "| | 2024 | 2023 |\n|---|---|---|\n| Revenue | $8,412 | $7,930 |\n| Rent | 604 | 578 |"
+
+    def finding(scale, other, url="file:///a"):
+        passages = [Passage(key="E1", url="file:///a", text=table)]
+        gate = Gate([*passages, Passage(key="E2", url=url, text=other)])
+        return claim(f"Rent was $604 {scale} in 2024 [E1].", gate).finding
+
+    assert finding("million", "Revenue was $8.41 billion in 2024.") == "confirmed"
+    assert finding("million", "Revenue was $8.4 billion in 2024.") == "confirmed"
+    assert finding("thousand", "Revenue was $8.41 billion in 2024.") == "contradicted"
+    assert finding("million", "Debt was $8.41 billion in 2024.") == "open"
+    assert finding("million", "Revenue was $8.41 billion in 2021.") == "open"
+    assert finding("million", "Revenue was $8.41 billion in 2024.", "file:///b") == "open"
+
+
+@pytest.mark.parametrize(
+    ("source", "true", "false"),
+    [
+        (
+            "Fees were $139 million for the nine months ended June 30, 2024, compared with $131 "
+            "million for the nine months ended June 30, 2023, an increase of 6%.",
+            "Fees rose 6% in the nine months ended June 30, 2024",
+            "Fees rose 8% in the nine months ended June 30, 2024",
+        ),
+        (
+            "Deposits decreased 3.8% to $1.25 billion, compared to $1.30 billion at June 30, 2023.",
+            "Deposits fell 3.8% in 2024",
+            "Deposits rose 3.8% in 2024",
+        ),
+        (
+            "Prepaid rent was $87 million, a 14%, or $10.5 million, increase over last year.",
+            "Prepaid rent rose 14%",
+            "Prepaid rent fell 14%",
+        ),
+        (
+            "Results for 2024. Tolls decreased 13.8%.",
+            "Tolls fell 13.8%",
+            "Tolls fell 18.3% in 2024",
+        ),
+        (
+            "Change in royalties, 2022 to 2023: $350 million",
+            "Royalties rose by $350 million in 2023",
+            "Royalties rose by $530 million in 2023",
+        ),
+        (
+            "Under the settlement agreement, signed in Oslo once both boards had met, we made a "
+            "cash payment of $229,000 to the former owners of the mill.",
+            "The company made a cash payment of $229,000 to the mill's former owners",
+            "The company made a cash payment of $300,000 to the mill's former owners",
+        ),
+        (
+            "(in millions)\n| 2024 | 2023 | Change |\n| Sales | $ | 693 | $ | 875 | (20.8 | %) |\n"
+            "| Margin | 16.8 | % | 18.1 | % | -130 | bps |",
+            "Sales fell by $182 million in 2024",
+            "Sales fell by $128 million in 2024",
+        ),
+        (
+            "(in millions)\n| | As ofMarch 31, 2024 | As ofDecember 31, 2023 |\n"
+            "| Loans | 96 | 91 |",
+            "Loans rose by $5 million from December 31, 2023 to March 31, 2024",
+            "Loans fell by $5 million from December 31, 2023 to March 31, 2024",
+        ),
+    ],
+)
+def test_a_filings_ways_of_putting_it(source, true, false):
+    gate = gate_for(source)
+    assert claim(f"{true} [E1].", gate).finding == "confirmed"
+    assert claim(f"{false} [E1].", gate).finding == "contradicted"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "finding"),
+    [
+        ("Statutory levies were $4,312 million in 2024", "confirmed"),
+        ("Harbour dues were $1,207 million in 2024", "confirmed"),
+        ("Statutory levies in Norway were $4,312 million in 2024", "open"),
+        ("Deferred levies were $4,312 million in 2024", "open"),
+        ("Pilot levies were $4,312 million in 2024", "open"),
+        ("Pilot fees were $902 million in 2024", "open"),
+    ],
+)
+def test_a_word_more_or_less_matters_only_if_it_could_mean_another_figure(sentence, finding):
+    gate = gate_for(
+        "(in millions)\n| | 2024 |\n|---|---|\n| Levies | $4,312 |\n"
+        "| Harbour dues billed | 1,207 |\n"
+        "| Pilot fees, river | 902 |\n| Pilot fees, sea | 377 |\n\n"
+        "The levies are statutory. Some are deferred, and some arise in Norway."
+    )
+    assert claim(f"{sentence} [E1].", gate).finding == finding
