@@ -83,6 +83,10 @@ class Transport:
         entries = listed if isinstance(listed, list) else []
         return [e for e in entries if isinstance(e, dict) and isinstance(e.get("id"), str)]
 
+    async def embeddings(self, request: dict[str, Any]) -> dict[str, Any]:
+        async with self._exchange("POST", "embeddings", request) as response:
+            return self._checked(json.loads(await response.aread()))
+
     async def chunks(self, request: dict[str, Any]) -> AsyncGenerator[dict[str, Any], None]:
         from httpx_sse import EventSource
 

@@ -8,7 +8,7 @@ from deep_inquire.store.home import named
 _DATABASE = r"(-wal|-shm|-journal)?"
 # By folder. A new cache needs a line here, or forgetting will not empty it.
 _CACHES = {
-    "cache": rf"(documents-[0-9a-f]{{8}}|document-hashes)\.sqlite3{_DATABASE}",
+    "cache": rf"(documents-[0-9a-f]{{8}}|document-hashes|document-vectors)\.sqlite3{_DATABASE}",
     "cache/http": ENTRY_NAME,
     "cache/yfinance": rf"(tkr-tz|cookies|isin-tkr)\.db{_DATABASE}",
 }

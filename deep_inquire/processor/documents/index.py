@@ -1,16 +1,18 @@
 """Searches the user's documents, reading only those that have not been indexed before."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from deep_inquire.errors import StoreError
+from deep_inquire.errors import DeepInquireError, StoreError
 from deep_inquire.processor.answers import with_answers
 from deep_inquire.processor.documents.indexing import Indexer, LoadDocument
 from deep_inquire.processor.documents.scan import skipped
 from deep_inquire.processor.documents.shelf import Entry, Shelf, ShelfCorpus
 from deep_inquire.processor.extract.formats import suffix_of
+from deep_inquire.processor.passages.matching import Matcher
+from deep_inquire.processor.passages.question import parse_question
 from deep_inquire.processor.passages.select import select_from
 from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import DocumentRef, Evidence, Passage, Query
@@ -23,30 +25,56 @@ class DocumentIndex:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._indexer = Indexer()
+        self._by_meaning = None
+        if settings.embedding_model:
+            from deep_inquire.processor.documents.by_meaning import MeaningSearch  # loads numpy
+
+            self._by_meaning = MeaningSearch(settings)
 
     async def search(
         self, question: str, refs: Sequence[DocumentRef], load: LoadDocument, *, token_budget: int
     ) -> tuple[list[Passage], list[Problem]]:
         """The best passages, and the documents that were skipped. No ref's URL is opened."""
-        found, problems = await self._with_corpus(
-            refs, load, lambda corpus: select_from(question, corpus, token_budget)
-        )
+
+        async def read(corpus: ShelfCorpus, problems: list[Problem]) -> list[Passage]:
+            matcher = await asyncio.to_thread(Matcher, parse_question(question), corpus)
+            return await self._select(matcher, token_budget, problems, may_download=True)
+
+        found, problems = await self._with_corpus(refs, load, read)
         return found or [], problems
 
     async def consult(self, query: Query, load: LoadDocument) -> Evidence:
-        """As `search`, with an answer for each figure that the query asks for."""
+        """As `search`, with an answer for each figure that the query asks for.
 
-        def read(corpus: ShelfCorpus) -> Evidence:
-            passages = select_from(
-                query.question, corpus, query.token_budget, request=query.request
-            )
-            return with_answers(query, passages, corpus.filings())
+        It downloads no model, since the run may be one that keeps off the web.
+        """
+
+        async def read(corpus: ShelfCorpus, problems: list[Problem]) -> Evidence:
+            question = parse_question(query.question)
+            matcher = await asyncio.to_thread(Matcher, question, corpus, query.request)
+            passages = await self._select(matcher, query.token_budget, problems, may_download=False)
+            return await asyncio.to_thread(lambda: with_answers(query, passages, corpus.filings()))
 
         found, problems = await self._with_corpus(query.documents, load, read)
         return replace(found or Evidence(query=query), problems=tuple(problems))
 
+    async def _select(
+        self, matcher: Matcher, token_budget: int, problems: list[Problem], *, may_download: bool
+    ) -> list[Passage]:
+        closeness = None
+        if self._by_meaning:
+            try:
+                closeness = await self._by_meaning.compare(matcher, problems, may_download)
+            except DeepInquireError as error:
+                problems.append(Problem(message=str(error), fault=True))
+                return []
+        return await asyncio.to_thread(select_from, matcher, token_budget, closeness=closeness)
+
     async def _with_corpus(
-        self, refs: Sequence[DocumentRef], load: LoadDocument, use: Callable[[ShelfCorpus], Found]
+        self,
+        refs: Sequence[DocumentRef],
+        load: LoadDocument,
+        use: Callable[[ShelfCorpus, list[Problem]], Awaitable[Found]],
     ) -> tuple[Found | None, list[Problem]]:
         if not refs:
             return None, []
@@ -55,7 +83,7 @@ class DocumentIndex:
             shelf = await asyncio.to_thread(Shelf, folder, days)
             try:
                 corpus, problems = await self._corpus(shelf, refs, load)
-                return await asyncio.to_thread(use, corpus), problems
+                return await use(corpus, problems), problems
             finally:
                 await asyncio.to_thread(shelf.close)
         except StoreError as error:

@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from deep_inquire.facts.topics import Topic
@@ -102,6 +103,7 @@ class Matcher:
                 scores[place] += worth * (0.1 if place[0] in own else strength)
         return scores
 
+    @cached_property
     def shortlist(self) -> dict[Place, float]:
         """The best matches, scored from 0 to 1."""
         printed = (phrase for topic in self.question.parts for phrase in topic.printed)

@@ -17,7 +17,7 @@ def speaks_to_question(matcher: Matcher, place: Place) -> bool:
     for name, topic in question.topics.items():
         if any(map(reading.mentions, topic.with_parts())):
             covered.update(name)
-    if question.names and not question.names & covered and not _is_about_a_name(matcher, place[0]):
+    if not has_a_name_asked_for(matcher, place):
         return False
     if place[0] not in matcher.filings and question.names & matcher.titles[place[0]]:
         # A source about one of the names may be the first step, with the rest in another.
@@ -35,6 +35,21 @@ def speaks_to_question(matcher: Matcher, place: Place) -> bool:
         return False
     met = sum(weight for term, weight in weights.items() if term in covered)
     return met >= min(_ENOUGH * sum(weights.values()), _MOST_WEIGHT)
+
+
+def has_a_name_asked_for(matcher: Matcher, place: Place) -> bool:
+    """Whether a passage or its source has one of the question's names, if it gives any."""
+    names, source = matcher.question.names, place[0]
+    own = (matcher.read(place).words, matcher.titles[source], matcher.company_terms(source))
+    return not names or any(names & words for words in own) or _is_about_a_name(matcher, source)
+
+
+def may_be_the_filing_meant(matcher: Matcher, source: int) -> bool:
+    """The question names this filing's company, or has no word that could name another."""
+    question = matcher.question
+    return bool(matcher.company_terms(source)) or (
+        not question.names and all(map(matcher.postings, question.weights))
+    )
 
 
 def _is_about_something_else(matcher: Matcher, covered: set[str]) -> bool:

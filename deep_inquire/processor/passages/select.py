@@ -5,16 +5,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from deep_inquire.processor.passages.corpus import Corpus, MemoryCorpus, Place, Volume
+from deep_inquire.processor.passages.corpus import MemoryCorpus, Place, Volume
 from deep_inquire.processor.passages.hops import with_hops
 from deep_inquire.processor.passages.matching import Matcher, Reading
+from deep_inquire.processor.passages.meaning import Closeness, with_meaning
 from deep_inquire.processor.passages.overview import overview_scores
 from deep_inquire.processor.passages.question import parse_question, vocabulary
 from deep_inquire.processor.passages.relevance import speaks_to_question
 from deep_inquire.processor.passages.routing import statement_scores
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.evidence import Passage
-from deep_inquire.types.requests import Request
 
 _LEAST_SHARE = 0.2  # of the best score
 _SAME_SOURCE, _SAME_SOURCE_FLOOR, _SAME_PAGE = 0.9, 0.7, 0.85
@@ -47,24 +47,26 @@ def select_passages(
         )
         for url, group in by_url.items()
     ]
-    return select_from(question, MemoryCorpus(sources), token_budget, vouched=bool(standing))
+    matcher = Matcher(parse_question(question), MemoryCorpus(sources))
+    return select_from(matcher, token_budget, vouched=bool(standing))
 
 
 def select_from(
-    question: str,
-    corpus: Corpus,
+    matcher: Matcher,
     token_budget: int,
     *,
     vouched: bool = False,
-    request: Request | None = None,
+    closeness: Closeness | None = None,
 ) -> list[Passage]:
-    matcher = Matcher(parse_question(question), corpus, request)
-    return _pick(matcher, _scores(matcher, vouched), token_budget)
+    scores = _scores(matcher, vouched)
+    if closeness:
+        scores = with_meaning(matcher, scores, closeness)
+    return _pick(matcher, scores, token_budget)
 
 
 def _scores(matcher: Matcher, vouched: bool) -> dict[Place, float]:
-    scores = matcher.shortlist()
-    if whole := _asked_about_as_a_whole(matcher):
+    scores = dict(matcher.shortlist)
+    if whole := asked_about_as_a_whole(matcher):
         names_an_aspect = matcher.question.weights.keys() & vocabulary("aspects")
         matches = {p: s for p, s in scores.items() if names_an_aspect and p[0] in whole}
         overview = overview_scores(matcher, sorted(whole))
@@ -86,7 +88,7 @@ def _scores(matcher: Matcher, vouched: bool) -> dict[Place, float]:
     return {place: s for place, s in with_hops(matcher, kept).items() if matcher.prior(place[0])}
 
 
-def _asked_about_as_a_whole(matcher: Matcher) -> set[int]:
+def asked_about_as_a_whole(matcher: Matcher) -> set[int]:
     """All sources for "Summarise these", or the filings named in "Summarise Acme's 2024 10-K"."""
     question = matcher.question
     if question.is_broad:

@@ -1,0 +1,1 @@
+"""How close texts are in meaning, by an embedding model. Imported only when one is set."""
