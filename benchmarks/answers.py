@@ -13,6 +13,7 @@ import re
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ from deep_inquire.types.evidence import Evidence, Query
 TUNED_ON = ("3M", "Amcor", "Block", "Boeing", "Corning", "Netflix", "Nike", "PepsiCo")
 NAMES = {"aapl": "Apple", "ba": "Boeing", "googl": "Alphabet", "ko": "Coca-Cola", "meta": "Meta"}
 NAMES |= {"nke": "Nike", "nvda": "Nvidia", "tsla": "Tesla", "unp": "Union Pacific", "v": "Visa"}
-NAMES |= {"wmt": "Walmart"}
+NAMES |= {"wmt": "Walmart", "axp": "American Express"}
 SET_ASIDE = ("ba", "meta", "wmt", "v")
 LINES = {
     "RevenueFromContractWithCustomerExcludingAssessedTax": "revenue",
@@ -88,14 +89,22 @@ def numeric_questions(rows: list[dict]) -> Iterator[Question]:
 
 
 def segment_questions(path: Path) -> Iterator[Question]:
-    """One for each tagged segment, product or region of the filing's own year."""
+    """One for each tagged segment, product or region of the filing's own year or quarter."""
     tree = lxml.html.fromstring(gzip.decompress(path.read_bytes()))
     stated = {e.get("name"): e for e in tree.iter("ix:nonnumeric")}
     year = stated["dei:DocumentFiscalYearFocus"].text_content()
+    part = stated["dei:DocumentFiscalPeriodFocus"].text_content()
+    year = year if part == "FY" else f"{year} {part}"
     contexts = {context.get("id"): context for context in tree.iter("xbrli:context")}
 
     def days(context: str) -> list[str]:
         return [part.text for part in contexts[context].iter("xbrli:startdate", "xbrli:enddate")]
+
+    def is_own(span: list[str]) -> bool:
+        own = days(stated["dei:DocumentType"].get("contextref"))
+        if part == "FY" or span[1:] != own[1:]:
+            return span == own
+        return (date.fromisoformat(span[1]) - date.fromisoformat(span[0])).days < 100
 
     found: dict[tuple[str, str], set[float]] = {}
     for tag in tree.iter("ix:nonfraction"):
@@ -105,10 +114,9 @@ def segment_questions(path: Path) -> Iterator[Question]:
             for m in contexts[context].iter("xbrldi:explicitmember")
             if "OperatingSegments" not in m.text
         ]
-        is_own_year = days(context) == days(stated["dei:DocumentType"].get("contextref"))
         if not (
             line
-            and is_own_year
+            and is_own(days(context))
             and len(members) == 1
             and members[0].get("dimension").endswith(AXES)
         ):
@@ -180,6 +188,10 @@ def main() -> None:
         }
         segments = [question for path in latest.values() for question in segment_questions(path)]
         tally("segment questions", filings, segments, given.show)
+        if aside:  # no 10-Q's segments were used in development
+            interim = sorted(data.glob("edgar/html/*-10-q-*"))
+            quarterly = [question for path in interim for question in segment_questions(path)]
+            tally("segment questions on quarters", filings, quarterly, given.show)
         absent = [
             Question(t.format(company=NAMES[k]), NAMES[k]) for k in latest for t in UNANSWERABLE
         ]
