@@ -72,6 +72,7 @@ def compare_sources(
         _Stated(one, p.url, origin_of(p.url), int(p.origin == "document"), p)
         for p in by_tier
         for one in passage_facts(p)
+        if not _is_in_a_note(one, p)
     ]
     stated = [_of_figure(figure) for figure in (*figures, *others)]
     fed = {name for figure in figures if figure.headline for name in figure.inputs}
@@ -91,6 +92,14 @@ def compare_sources(
                     conflicts.setdefault(frozenset(found.positions), found)
     among = _among_passages(facts, stated, tolerance)
     return Comparison(_with_sources(figures, confirmed), [*conflicts.values(), *among])
+
+
+def _is_in_a_note(one: WordedFact, passage: Passage) -> bool:
+    """There "Inventories" may be those of a business for sale, or of some guarantors."""
+    in_table = one.kind == "cell" and not (one.fact and one.fact.tag)
+    return bool(
+        in_table and passage.identity.form and not (passage.table and passage.table.statement)
+    )
 
 
 def _of_figure(figure: Figure) -> _Stated:

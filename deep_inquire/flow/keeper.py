@@ -96,7 +96,7 @@ def _copy_with_full_paths(dataflow: Path, folder: Path, search_path: str) -> Non
     """dora looks a bare name up with `uv run`, which installs any project above the folder."""
     flow = yaml.safe_load(dataflow.read_text("utf-8"))
     for node in flow["nodes"]:
-        if node["path"] != "dynamic":
+        if node["path"] != "dynamic" and not os.path.dirname(node["path"]):
             if (program := shutil.which(node["path"], path=search_path)) is None:
                 raise StartError(f"the program of the node {node['id']} is not installed.")
             node["path"] = os.path.abspath(program)

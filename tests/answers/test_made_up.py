@@ -232,3 +232,26 @@ def test_the_facts_command_reads_segments_from_the_filing(cli, monkeypatch):
         ]
         unknown = cli("facts", "ACME", "revenue", "--segment", "Aviation")
         assert unknown.returncode == 1 and "Aviation" in unknown.stderr
+
+
+@pytest.mark.parametrize(
+    ("kind", "line", "opens"),
+    [
+        ("numerical", "berths", "No figure from code."),
+        ("numerical", "buybacks", "Not answered."),
+        ("qualitative", "", ""),
+    ],
+)
+def test_with_a_model_only_a_standard_line_is_called_unanswered(rig, folder, kind, line, opens):
+    question = f"What were Norvik's {line or 'berths'} in 2021, beside its revenue in 2025?"
+    figures = [
+        {"companies": ["Norvik"], "line": name, "period": year}
+        for name, year in ((line, "2021"), ("revenue", "2025"))
+    ]
+    step = {"question": question, "kind": kind, "figures": figures if line else []}
+    rig.says["ResearchPlan"] = {"simple": False, "steps": [step]}
+    report = research(question, docs=[str(folder)], no_web=True, depth="surface")
+    said = [
+        words for words in ("No figure from code.", "Not answered.") if words in report.markdown
+    ]
+    assert said == [opens] * bool(opens)

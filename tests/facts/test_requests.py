@@ -99,3 +99,16 @@ def test_the_model_s_reading_stands_unless_it_drops_or_changes_something(line, p
     draft = FigureDraft(companies=["Apple"], line=line, period=period)
     request = validated([draft], "Apple revenue excluding Services in 2024", TODAY)
     assert (request is not None) == stands
+
+
+@pytest.mark.parametrize(
+    ("line", "unit", "formula", "given"),
+    [
+        ("capex / revenue", "%", "(x0 / x1) * 100", "%"),
+        ("365 * payables / cost_of_revenue", "", "365 * x0 / x1", "days"),
+    ],
+)
+def test_the_model_s_formula_keeps_its_unit(line, unit, formula, given):
+    draft = FigureDraft(companies=["Apple"], line=line, unit=unit)
+    (asked,) = validated([draft], "Work this out for Apple", TODAY).asked
+    assert (asked.formula, asked.unit) == (formula, given)

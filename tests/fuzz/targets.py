@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from deep_inquire.errors import DeepInquireError, UsageError
 from deep_inquire.facts.periods.naming import find_periods
-from deep_inquire.facts.periods.ranges import read_when
+from deep_inquire.facts.periods.ranges import read_when, window_of
 from deep_inquire.facts.worded import facts_in
 from deep_inquire.finance.compute.calc import calculate
 from deep_inquire.flow import messages
@@ -54,7 +54,7 @@ def numbers(text):
     with suppress(UsageError):
         assert calculate(text).value.is_finite()
     with suppress(UsageError):
-        read_when(text, TODAY).window(TODAY)
+        window_of(read_when(text, TODAY), TODAY)
 
 
 def citations(text):

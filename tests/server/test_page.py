@@ -42,8 +42,13 @@ def test_ask_watch_reload_halfway_open_a_citation_and_export(page, api, rig):
     page.get_by_role("heading", name="Sources", exact=True).wait_for()
     assert page.locator("button.unverified").count() == stored["markdown"].count("[unverified]") > 0
 
-    page.locator(".cite").first.focus()
-    page.keyboard.press("Enter")
+    for cite in page.locator(".cite").all():  # an invented sentence has nothing to highlight
+        page.keyboard.press("Escape")
+        cite.focus()
+        page.keyboard.press("Enter")
+        page.locator(".proof:popover-open").wait_for()
+        if page.locator(".proof:popover-open mark").count():
+            break
     marked = page.locator(".proof:popover-open mark").first.inner_text()
     assert marked.rstrip(".") in page.locator(".report").inner_text()
     page.keyboard.press("Escape")

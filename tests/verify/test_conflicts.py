@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from deep_inquire.facts.conflicts import MOST_CONFLICTS, compare_sources
+from deep_inquire.types.documents import Identity
 from deep_inquire.types.evidence import Passage
 from tests.verify.evidence import FIGURES
 
@@ -78,3 +79,11 @@ def test_the_tolerance_decides_what_is_a_conflict():
     passages = sources(says.format("1,000"), says.format("1,030"))
     assert len(find_conflicts(passages, tolerance=0.01)) == 1
     assert find_conflicts(passages, tolerance=0.05) == []
+
+
+@pytest.mark.parametrize(("form", "conflicts"), [("10-K", 0), ("", 1)])
+def test_a_line_in_a_filing_s_note_is_not_the_company_s(form, conflicts):
+    table = "(In millions)\n| | 2024 | 2023 |\n|---|---|---|\n| Revenue | $71 | $40 |"
+    identity = Identity(company="Contoso", form=form)
+    passages = sources(FIRST, table, identity=identity)
+    assert len(find_conflicts(passages)) == conflicts

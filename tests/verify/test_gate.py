@@ -177,3 +177,14 @@ def test_confidence_follows_the_grounding_and_filters():
     text = "Fabrikam earned $3.1 billion in 2024."
     twice = Gate([Passage(key=f"E{n}", url=f"https://{n}.example", text=text) for n in (1, 2)])
     assert claim("Fabrikam's profit was $3.1 billion [E1].", twice).confidence == "high"
+
+
+def test_a_figure_keeps_no_minus_that_its_words_already_say():
+    gate = Gate([], [figure("F1", "-7447000000", "financing_cash_flow")])
+    (used,) = checked("Tailspin's financing activities used $7.45 billion [F1].", gate)
+    assert "used $7.45 billion" in used.text
+
+
+def test_a_figure_does_not_take_the_year_of_another_line_after_it():
+    sentence = "Net income of $14,736 million came on total net sales of $89,498 million in 2023"
+    assert claim(f"{sentence} and $94,930 million in 2024 [E1].").verdict == "supported"

@@ -1,6 +1,7 @@
 """What a sentence says about each of its figures. Claims and prose evidence are read alike."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
@@ -303,6 +304,16 @@ def _like_the_level(mention: Mention, level: Mention | None) -> tuple[When, ...]
     return (when.completed_by(When(months=later.months)),) if is_bare_year else mention.periods
 
 
+def _waits_for_its_own(
+    mention: Mention, later: Sequence[Mention], stated: Sequence[tuple[When, ...]]
+) -> bool:
+    """In "income of $5, over assets of $80 in 2016 and $90 in 2017", neither year is income's."""
+    dated = [other for other in later if other.periods and not other.base]
+    own = mention.label & METRICS
+    is_first = len(dated) >= len(stated) and len(set(stated)) > 1
+    return bool(own and is_first and all(other.label & METRICS - own for other in dated[:1]))
+
+
 def _in_context(mentions: list[Mention]) -> list[Mention]:
     """Gives each figure what its clause leaves to be understood from the others."""
     stated = [m.periods for m in mentions if m.periods and not m.base and not m.periods[0].earlier]
@@ -322,7 +333,7 @@ def _in_context(mentions: list[Mention]) -> list[Mention]:
             periods, mention = main, replace(mention, base=False)
         elif mention.base or (periods and not mention.is_change):
             periods = (replace(anchor, earlier=True),)
-        else:
+        elif not _waits_for_its_own(mention, mentions[index + 1 :], stated):
             periods = main
         others = [*reversed(mentions[:index]), *mentions[index + 1 :]][:6]
         label, trend = mention.label, mention.trend

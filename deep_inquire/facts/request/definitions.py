@@ -7,7 +7,7 @@ from dataclasses import replace
 from deep_inquire.facts.metrics import OPENING, catalogue
 from deep_inquire.facts.periods.ranges import named_periods
 from deep_inquire.facts.request.clauses import Clauses, Definition
-from deep_inquire.facts.request.formula import Formula, Unread, read_formula, read_term
+from deep_inquire.facts.request.formula import Formula, Unread, read_formula, read_term, unit_of
 from deep_inquire.facts.request.tokens import Token
 from deep_inquire.types.requests import Term, Timeframe
 
@@ -83,7 +83,7 @@ def _substituted(formula: Formula, name: Term, meaning: Formula) -> Formula:
             ]
             text = _NAME.sub(lambda m: f"{m[1] or ''}{made.name(own[int(m[2][1:])])}", meaning.text)
             unit = catalogue()[term.metric].unit if term.metric else ""
-            made.unit = made.unit or meaning.unit or unit or _unit_of(text)
+            made.unit = made.unit or meaning.unit or unit or unit_of(text)
             return f"({text}) * 100" if unit == "%" and "100" not in text else f"({text})"
         if not _uses(term.metric, name):
             return opening + made.name(term)
@@ -101,9 +101,3 @@ def _substituted(formula: Formula, name: Term, meaning: Formula) -> Formula:
         return formula
     made.text = _NAME.sub(lambda m: written(formula.terms[int(m[2][1:])], m[1] or ""), formula.text)
     return made
-
-
-def _unit_of(text: str) -> str:
-    if not re.search(r"/ \(*(?:opening_)?x", text):
-        return ""
-    return "days" if re.search(r"\b36[05]\b", text) else "%" if re.search(r"\b100\b", text) else "x"

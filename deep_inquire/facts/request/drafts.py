@@ -21,6 +21,7 @@ class FigureDraft(BaseModel):
     by: Literal["", "segment", "product", "region"] = ""
     period: str = ""
     operations: list[Operation] = []
+    unit: str = ""  # of a formula
 
 
 def metric_names() -> str:
@@ -47,7 +48,7 @@ def _asked(draft: FigureDraft, today: date) -> list[Asked]:
         raise UsageError(f"{draft.period!r} is not a period")
     return [
         replace(
-            one,
+            _in_unit(one, draft.unit),
             label=f"{draft.segment} {one.label}".strip(),
             entities=tuple(draft.companies),
             terms=tuple(_within(term, draft.segment) for term in one.terms),
@@ -58,6 +59,15 @@ def _asked(draft: FigureDraft, today: date) -> list[Asked]:
         )
         for one in read_line(draft.line.replace("_", " "), today)
     ]
+
+
+def _in_unit(asked: Asked, unit: str) -> Asked:
+    if not asked.formula or asked.unit or unit not in ("%", "days"):
+        return asked
+    is_fraction = unit == "%" and "100" not in asked.formula
+    return replace(
+        asked, unit=unit, formula=f"({asked.formula}) * 100" if is_fraction else asked.formula
+    )
 
 
 def _within(term: Term, segment: str) -> Term:

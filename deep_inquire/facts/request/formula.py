@@ -115,6 +115,7 @@ class _Parser:
             rest = self._question[self._tokens[0].start : self._tokens[-1].end]
             raise Unread(f"“{rest}” was not understood")
         self._made.text = text
+        self._made.unit = self._made.unit or unit_of(text).strip("x")
         return self._made
 
     def _take(self, *signs: str) -> str:
@@ -172,6 +173,13 @@ class _Parser:
         following = self._tokens[1:2]
         is_between_words = run and following and following[0].kind == "word"
         return self._tokens[0].is_("join") and bool(is_between_words)
+
+
+def unit_of(text: str) -> str:
+    """Of a formula that divides one line by another."""
+    if not re.search(r"/ \(*(?:opening_)?x", text):
+        return ""
+    return "days" if re.search(r"\b36[05]\b", text) else "%" if re.search(r"\b100\b", text) else "x"
 
 
 def _is_a_ratio(token: Token) -> bool:

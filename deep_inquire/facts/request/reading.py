@@ -184,10 +184,12 @@ class _Reader:
                 yield Asked(label=said, terms=(term,), tentative=True, unread="it names no line")
             return
         first = next(t for t in content if t.kind not in ("filler", "operations"))
+        is_formula = any(t.is_("/", "*", "+", "-") for t in content)
         label = " ".join(
             self._text[t.start : t.end]
             for t in content
-            if first.start <= t.start <= named[-1].start and t.kind != "operations"
+            if first.start <= t.start <= named[-1].start
+            and (t.kind != "operations" or (is_formula and t.value in ("average", "change")))
         )
         label = re.sub(r" (?=[,)])|(?<=\() ", "", label) + ")" * (
             label.count("(") - label.count(")")

@@ -7,7 +7,7 @@ from deep_inquire.facts.companies.mentions import Mention, find_mentions
 
 _JOINTS = frozenset(("", "and", "or", "vs", "versus", "with", "to", "than", "against"))
 _OTHER_NAME = re.compile(
-    r"(?:['’]s?)? \((?:formerly|now|also|f/k/a)(?: known as| called)? ([^()]+)\)"
+    r"(?:['’]s?)? \((?:formerly|previously|then|now|also|f/k/a)(?: known as| called)? ([^()]+)\)"
 )
 _ACTOR = re.compile(r"(?i)\b(?:did|does|has|will) $")
 

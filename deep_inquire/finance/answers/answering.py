@@ -35,9 +35,10 @@ def answer_question(
     found = answer_from_documents(first, library)
     if found.answers and not found.missing:
         return found
-    # A row's label may hold what reads as a list or a formula: "Selling, general and other".
+    # The model may have left out a former name. And a row's label may hold what reads as a list or
+    # a formula: "Selling, general and other".
     second = read_request(question, today, library.directory, rows=library.row_labels)
-    if request or second == first:
+    if second == first:
         return found
     again = answer_from_documents(second, library)
     return again if again.answers and not again.missing else found

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from deep_inquire.facts.metrics import catalogue
 from deep_inquire.generator import markdown
 from deep_inquire.generator.markdown import inert
 from deep_inquire.generator.material import Material
@@ -10,13 +11,21 @@ from deep_inquire.generator.report.citations import cite
 from deep_inquire.generator.report.figures import capital, claim_of, metric_name, period_name
 from deep_inquire.text.numbers import format_figure
 from deep_inquire.types.figures import Figure
+from deep_inquire.types.requests import Answer
 
 _DEFINITIONS = ("computed as", "the sum of", "derived as", "recast from", "in doubt")
 
 
-def not_answered(material: Material) -> Prose:
-    reasons = dict.fromkeys(answer.missing for answer in material.brief.answers if answer.missing)
-    lines = [material.say("not_answered", reason=inert(reason).rstrip(".")) for reason in reasons]
+def not_answered(material: Material, *, model_follows: bool = False) -> Prose:
+    """A model may yet read from a passage what code could not identify as a line."""
+
+    def phrase(answer: Answer) -> str:
+        metric = catalogue().get(answer.metric)
+        is_standard = metric and metric.statement and not (metric.formula or answer.segment)
+        return "not_computed" if model_follows and not is_standard else "not_answered"
+
+    reasons = {a.missing: phrase(a) for a in material.brief.answers if a.missing}
+    lines = [material.say(key, reason=inert(why).rstrip(".")) for why, key in reasons.items()]
     return Prose(lines[0] if len(lines) == 1 else markdown.bullets(lines))
 
 

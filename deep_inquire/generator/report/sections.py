@@ -50,7 +50,9 @@ class ReportParts:
         asked = outline.sections
         return [
             *self._changes(),
-            Part(by_code=lambda: not_answered(self._material), headings=headings),
+            Part(
+                by_code=partial(not_answered, self._material, model_follows=True), headings=headings
+            ),
             Part(by_code=self._answer, ask=outline.lead, headings=headings, leads=True),
             Part(by_code=lambda: Prose(self._sampled(uncertain=True)), after="sampled"),
             *self._asked(asked, "key_findings"),

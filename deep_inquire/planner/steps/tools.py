@@ -147,6 +147,9 @@ class Toolbox:
         return reply
 
     def _take_answers(self, answers: Sequence[Answer], *, overrides: bool = False) -> None:
+        if self._run.adviser.available and self.result.sub_question.kind == "qualitative":
+            # The model planned it as a question for words, whatever rules make of its wording.
+            answers = [answer for answer in answers if answer.value]
         merged = merge_answers(self.result.answers, answers, overrides=overrides)
         earlier = {answer.missing for answer in self.result.answers}
         kept = (gap for gap in self.result.missing if gap not in earlier)

@@ -16,6 +16,7 @@ _PAGE_NUMBER = re.compile(
     r"^\d{1,3}(?=\.?$| \|? ?[A-Z])|(?<![\d.,$])(?<!Item )(?<!ITEM )\d{1,3}(?=\.?$)"
 )
 _MANY_PAGES = 8
+_FILED_BY = 180  # days after its period
 _CARRIES_ON = re.compile(r"(?i)continued|cont['’]d|^table of contents$|^\d{1,3}$")
 
 
@@ -28,7 +29,10 @@ def structured(document: Document) -> Document:
     blocks = list(_with_headings_carried_on(blocks))
     title = title_of(identity) or document.title
     identity = dated_identity(named(identity), blocks)
-    return replace(document, title=title, identity=identity, blocks=tuple(blocks))
+    # A filing's file may have been printed years later.
+    is_reprint = identity.end and document.date and (document.date - identity.end).days > _FILED_BY
+    day = identity.end if is_reprint else document.date
+    return replace(document, title=title, date=day, identity=identity, blocks=tuple(blocks))
 
 
 def _without_furniture(blocks: Sequence[Block]) -> list[Block]:

@@ -7,7 +7,7 @@ from deep_inquire.facts.prose.mentions import (
     Mention,
     contradicts_itself,
 )
-from deep_inquire.facts.vocabulary import HAN, NEUTRAL, Terms, terms_of
+from deep_inquire.facts.vocabulary import HAN, NEUTRAL, Terms, listed, terms_of
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.cleaning import plain
 from deep_inquire.text.numbers import format_figure
@@ -18,6 +18,8 @@ from deep_inquire.verify.gate.figures.matching import find_correction
 from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.places import passage_place, place_of
 from deep_inquire.verify.gate.quotations import Quotable
+
+_BELOW_ZERO = terms_of(" , ".join(listed("loss")))
 
 
 @dataclass
@@ -126,7 +128,8 @@ def _account_for(mention: Mention, found: Found, whole: Grounding, index: Eviden
 def _shown(fact: WordedFact, mention: Mention) -> str:
     """The figure as code displays it, without a minus that the words already say."""
     text = format_figure(fact.figure) if fact.figure else fact.said.quantity.text
-    in_words = not mention.quantity.signed and (mention.change or "loss" in mention.clause)
+    is_negative = mention.change or not _BELOW_ZERO.isdisjoint(terms_of(mention.clause))
+    in_words = not mention.quantity.signed and is_negative
     return text.removeprefix("-") if in_words or fact.said.change * mention.change > 0 else text
 
 

@@ -26,6 +26,7 @@ from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.figures.objections import OTHER_WAY, entity_objection, objection_to
 from deep_inquire.verify.gate.figures.timing import can_be_then, is_dated, months_between
 from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.places import shown_value
 
 _LONGEST_FORMULA = 200
 _CALENDAR = (2, 3, 4, 12, 52, 360, 365)  # with any other constant, a formula can give any figure
@@ -141,7 +142,7 @@ def _stated(claimed: Mention, fact: WordedFact, index: EvidenceIndex, *, by_size
     if objection and objection.firm and objection.reason == OTHER_WAY and not is_presentation:
         raise _Refused(OTHER_WAY)
     if not any(same_size(claimed, read["a"]) for read in _readings({"a": fact})):
-        raise _Refused(f"is {fact.said.quantity.text} in the evidence")
+        raise _Refused(f"is {shown_value(fact)} in the evidence")
     return Found(finding="confirmed", facts=[fact])
 
 

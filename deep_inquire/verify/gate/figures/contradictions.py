@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.tables.layout import compares
 from deep_inquire.facts.values import (
     agree,
     as_printed,
@@ -125,6 +126,7 @@ def _is_alike(claimed: Mention, fact: WordedFact) -> bool:
         and not (claimed.is_bare and fact.readings[0].currency)  # "ASC 606"
         and claimed.quantity.unit in (fact.readings[0].unit, "", "shares")
         and claimed.is_change == said.is_change
+        and (claimed.is_change or not (fact.fact and compares(fact.fact.heading)))  # "20 vs. 19"
         and claimed.quantity.in_range == said.quantity.in_range
         and said.bound in ("", "about")
         and can_be_then(claimed, fact)
