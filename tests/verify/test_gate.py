@@ -2,7 +2,7 @@ import pytest
 
 from deep_inquire.types.evidence import Passage
 from deep_inquire.verify.gate.checking import Gate
-from tests.verify.evidence import checked, claim, shown
+from tests.verify.evidence import checked, claim, figure, shown
 
 
 @pytest.mark.parametrize(
@@ -188,3 +188,9 @@ def test_a_figure_keeps_no_minus_that_its_words_already_say():
 def test_a_figure_does_not_take_the_year_of_another_line_after_it():
     sentence = "Net income of $14,736 million came on total net sales of $89,498 million in 2023"
     assert claim(f"{sentence} and $94,930 million in 2024 [E1].").verdict == "supported"
+
+
+@pytest.mark.parametrize(("verb", "kind"), [("may", "fact"), ("does", "inference")])
+def test_may_is_no_guess_where_the_source_says_it(verb, kind):
+    gate = Gate([Passage(key="E1", url="a", text=f"Contoso {verb} borrow under the agreement.")])
+    assert claim("Contoso may draw on its new credit line [E1].", gate).kind == kind

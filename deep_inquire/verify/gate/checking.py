@@ -10,7 +10,7 @@ from deep_inquire.facts.vocabulary import pattern_of, terms_of
 from deep_inquire.text.cleaning import clean, plain, with_keys, without_keys
 from deep_inquire.text.keys import KEY
 from deep_inquire.text.numbers import find_quantities
-from deep_inquire.types.claims import Claim
+from deep_inquire.types.claims import Claim, ClaimKind
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
 from deep_inquire.verify.gate.confidence import LEVELS, confidence_of
@@ -29,6 +29,7 @@ from deep_inquire.verify.gate.stream import Segment
 
 _SOURCES_HEADING = re.compile(rf"(?i)\W*{pattern_of('sources')}\W*")
 _OWN_UNITS = re.compile(r"(?i)\bin (?:thousands|millions|billions)\b")
+_MAY = re.compile(r"\bmay\b")
 _LONGEST = 4000  # characters; no sentence is longer, and the work grows faster than the length
 
 
@@ -129,6 +130,12 @@ class Gate:
             alone.unexplained.add("(setting)")
         return alone
 
+    def _kind(self, sentence: str, cited: Sequence[str]) -> ClaimKind:
+        """Where its source says "may" too, that is reported, and is no guess of the writer's."""
+        texts = (self.index.passages[key].text for key in cited if key in self.index.passages)
+        is_reported = any(_MAY.search(text) for text in texts)
+        return kind_of(_MAY.sub("", sentence) if is_reported else sentence)
+
     def _is_incidental(self, mention: Mention) -> bool:
         """A figure from the question, or a small count as in "3 risks" or "the last 4 quarters"."""
         quantity = mention.quantity
@@ -179,7 +186,7 @@ class Gate:
             method=found.method,
             evidence=tuple(evidence),
             reason=" ".join(why for why, _ in found.corrections) or reason,
-            kind=kind_of(sentence) if len(found.unexplained) > 1 else "fact",
+            kind=self._kind(sentence, cited) if len(found.unexplained) > 1 else "fact",
             confidence=min(levels, key=LEVELS.index),
             support=tuple(dict.fromkeys(found.support)),
             finding="open" if found.unexplained else "confirmed",
@@ -256,7 +263,7 @@ class Gate:
         self, segment: Segment, body: str, cited: list[str], unknown: list[str]
     ) -> Checked:
         sentence = plain(body)
-        kind = "fact" if unknown and not cited else kind_of(sentence)
+        kind = "fact" if unknown and not cited else self._kind(sentence, cited)
         if cited or kind != "fact":
             reason = "It has no figure or quotation that code could check."
             claim = Claim(
