@@ -21,6 +21,7 @@ from deep_inquire.types.runs import Report
 from deep_inquire.verify.audit.wording import opposes
 
 _KINDS = ("Reversed", "Moved", "New")
+_READ = ("web", "document")
 _ALIKE = 0.7  # of their words, for two sentences to be one claim
 _KNOWN = 0.5  # of a sentence's words, for it to be old news
 _LEAST_WORDS = 3
@@ -89,15 +90,22 @@ def _of_figures(figures: Sequence[Figure], earlier: Sequence[Report]) -> Iterato
         return figure.entity, figure.metric, figure.segment, figure.basis, figure.unit, days
 
     known = {identity(figure): figure for report in reversed(earlier) for figure in report.figures}
+    by_id = {figure.id: figure for figure in figures}
+
+    def is_from_passages(figure: Figure) -> bool:
+        inputs = [by_id[name] for name in figure.inputs if name in by_id]
+        return all(map(is_from_passages, inputs)) if inputs else figure.origin in _READ
+
     for figure in figures:
         # A figure read from a passage changes with the passage, which is compared too.
-        if not figure.headline or figure.origin in ("web", "document"):
+        if not figure.headline or figure.origin in _READ:
             continue
         period = (figure.period.label or str(figure.period.end)) if figure.period else ""
         metric = figure.metric_label or figure.metric.replace("_", " ")
         name = " ".join(filter(None, (figure.entity, figure.segment, metric, period)))
         if (old := known.get(identity(figure))) is None:
-            yield f"New: {name}: {format_figure(figure)} [{figure.key}]"
+            if not is_from_passages(figure):  # or else its inputs are the news, if any is
+                yield f"New: {name}: {format_figure(figure)} [{figure.key}]"
         elif format_figure(old) != format_figure(figure):
             yield f"Moved: {name}: {format_figure(old)} → {format_figure(figure)} [{figure.key}]"
 

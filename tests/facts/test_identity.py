@@ -36,3 +36,11 @@ def test_an_unknown_section_is_refused_with_those_that_there_are(cli, tmp_path):
     (path := tmp_path / "a.html").write_text(ITEMS, "utf-8")
     done = cli("read", path, "--section", "7A")
     assert done.returncode and "7A" in done.stderr and "Risk Factors" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["---\nversion: 2.10\n---\n# Berth policy\nPay monthly.", "# Berth policy\n\nVersion 2.10"],
+)
+def test_any_other_document_has_its_version(text):
+    assert read("policy.md", text).identity.version == "2.10"

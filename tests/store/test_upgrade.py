@@ -63,9 +63,4 @@ def test_its_watch_finds_no_change_in_files_that_have_not_changed(shown, cli, ho
                 (WRITTEN_IN, str(tmp_path / "old")),
             )
     (task,) = parse(cli("watch", "run", "margins", "--json").stdout)
-    # Two margins that the release did not work out are new. Nothing that it gave has moved.
-    assert task["status"] == "done"
-    assert [line.partition(" FY")[0] for line in task["changed"]] == [
-        "New: Nvidia operating margin",
-        "New: Nvidia net margin",
-    ]
+    assert (task["status"], task["changes"]) == ("done", 0)

@@ -38,6 +38,7 @@ _DEFINITIONS = [
 _INLINE = re.compile(
     r"(?i)[,(] ?(?:(?:defined|calculated|computed) as|i\.e\.,?|where .{2,40}? (?:is|=)):? "
 )
+_THEN_A_TIME = re.compile(r"(?i), (?:in|for|at|as of) [^,]*$")
 _IF_NOT = re.compile(r"(?i)if\b.*\b(?:not|n't)\b.*\b(?:state|say|explain)\b")
 
 
@@ -75,7 +76,9 @@ def read_clauses(question: str, names: list[Mention]) -> Clauses:
             clauses.text = clauses.text[:start] + " " * (end - start) + clauses.text[end:]
         elif inline := _INLINE.search(said):
             closed = said[inline.start()] == "(" and said.rfind(")")
-            body = (start + inline.end(), start + closed if closed and closed > 0 else end)
+            dated = _THEN_A_TIME.search(said, inline.end())
+            closed = closed or (dated and named_periods(dated[0]) and dated.start()) or 0
+            body = (start + inline.end(), start + closed if closed > 0 else end)
             clauses.definitions.append(Definition(None, body))
             clauses.asking += [(start, start + inline.start()), (min(body[1] + 1, end), end)]
         else:

@@ -211,7 +211,7 @@ class _Reader:
         )
         try:
             blank = replace(blank, when=self.timeframe(timed))
-            _check_operations(item, blank.when)
+            _check_sense(item, blank.when)
             for formula, excluded in self._formulas(content, blank.when, operations):
                 formula = with_definitions(formula, self._clauses, self._all, blank.when)
                 only = formula.terms[0]
@@ -268,8 +268,11 @@ class _Reader:
         yield read_formula(self._text, content), excluded
 
 
-def _check_operations(item: list[Token], when: Timeframe) -> None:
-    """The average of changes is worked out. The change in an average needs two runs of years."""
+def _check_sense(item: list[Token], when: Timeframe) -> None:
+    """Raises Unread for a period or a sum over time that cannot be meant as it would be read."""
+    for token in item:
+        if token.kind == "word" and re.fullmatch(r"(?i)Q[05-9]|[05-9]Q\d*", token.value):
+            raise Unread(f"{token.value} is no quarter")
     said = [token.value for token in item if token.kind == "operations"]
     if said[:2] in (["change", "average"], ["difference", "average"], ["growth", "average"]):
         raise Unread("it asks for the change in an average; ask for each average")

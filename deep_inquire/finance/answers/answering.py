@@ -109,7 +109,7 @@ def _unnamed(asked: Asked, library: Library, possible: Sequence[Books]) -> Findi
     values = {tuple(answer.value for answer in found.answers) for _, found in answered}
     if len(values) == 1 and is_particular:
         return answered[0][1]
-    if tried and not answered and is_particular:
+    if len(tried) == 1 and not answered and is_particular:
         return tried[0][1]
     found = Findings()
     if answered or not is_particular:
@@ -122,7 +122,9 @@ def _unnamed(asked: Asked, library: Library, possible: Sequence[Books]) -> Findi
             f"the question does not say whose; it could be {', '.join(names[:_MOST_NAMED])}",
         )
     else:
-        found.lack(asked, "", "no line of these documents could be identified as it")
+        found.lack(
+            asked, "", "it is not disclosed as a line of any document here, or not by that name"
+        )
     return found
 
 

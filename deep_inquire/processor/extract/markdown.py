@@ -19,7 +19,7 @@ from deep_inquire.processor.extract.document import (
 )
 from deep_inquire.processor.extract.grids import grid_blocks, is_figure
 from deep_inquire.processor.extract.marks import Piece, cell_text, joined, raised
-from deep_inquire.types.documents import Block, Heading, Paragraph
+from deep_inquire.types.documents import Block, Heading, Identity, Paragraph
 
 _PARSER = MarkdownIt("commonmark", {"maxNesting": limits.MARKDOWN_DEPTH + 2}).enable(
     ["table", "strikethrough"]
@@ -49,6 +49,7 @@ def read_markdown(text: str) -> Document:
         title=details.get("title") or first_heading,
         author=details.get("author", ""),
         date=parse_date(details.get("date")),
+        identity=Identity(version=details.get("version", "")),
         blocks=blocks,
         links=tuple(link for token in tokens for link in _links(token.children or [])),
     )
