@@ -213,3 +213,8 @@ def _is_phrase(text: str, words: list[re.Match[str]], keys: list[str]) -> bool:
     # A comma parts two metrics ("cash, debt"), unless it is inside a list ("plant, and …").
     gaps = (text[a.end() : b.start()] for a, b in pairwise(words))
     return "and" in keys or all(_BETWEEN_WORDS.fullmatch(gap) for gap in gaps)
+
+
+def name_for(label: str) -> str:
+    """For a line that is not in the catalogue."""
+    return re.sub(r"\W+", "_", label.lower()).strip("_")

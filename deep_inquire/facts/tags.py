@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from deep_inquire.facts.metrics import metric_tagged
-from deep_inquire.facts.periods.calendars import days_in
+from deep_inquire.facts.periods.calendars import months_in
 from deep_inquire.facts.periods.dating import Calendar
 from deep_inquire.types.documents import Tag
 from deep_inquire.types.facts import Fact, When
@@ -15,7 +15,7 @@ _WORD_BREAK = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])(?<!\bI
 
 
 def with_tag(fact: Fact, tag: Tag, calendar: Calendar) -> Fact:
-    months = round(days_in(tag.start, tag.end) / 30.4) if tag.start else 0
+    months = months_in(tag.start, tag.end) if tag.start else 0
     when = When(year=tag.end.year, months=months, month=tag.end.month, day=tag.end.day)
     axes = tuple(axis for axis in tag.axes if axis != _NEUTRAL) or tag.axes
     is_opening = fact.end == tag.end and not tag.start and not all(w.day for w in fact.periods)

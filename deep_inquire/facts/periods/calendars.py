@@ -86,7 +86,7 @@ class FiscalCalendar:
         )
 
     def quarter(self, end: date, start: date | None = None) -> Period:
-        calendar = "{} Q{}".format(*calendar_quarter(end))
+        calendar = calendar_quarter_name(end)
         if (place := self._place(end)) is None:
             kind = "Transition quarter" if self.years else "Quarter"
             return Period(start=start, end=end, label=f"{kind} to {end}", calendar=calendar)
@@ -126,3 +126,11 @@ class FiscalCalendar:
 def _count_from(year_end: date, name: int, end: date) -> tuple[int, int]:
     years, index = divmod(round((end - year_end).days / QUARTER_DAYS) - 1, 4)
     return name + years + 1, index + 1
+
+
+def months_in(start: date, end: date) -> int:
+    return round(days_in(start, end) / 30.4)
+
+
+def calendar_quarter_name(end: date) -> str:
+    return "{} Q{}".format(*calendar_quarter(end))

@@ -175,9 +175,13 @@ class _Parser:
         return self._tokens[0].is_("join") and bool(is_between_words)
 
 
+def divides_by_a_line(text: str) -> bool:
+    return bool(re.search(r"/ \(*(?:opening_)?x", text))
+
+
 def unit_of(text: str) -> str:
     """Of a formula that divides one line by another."""
-    if not re.search(r"/ \(*(?:opening_)?x", text):
+    if not divides_by_a_line(text):
         return ""
     return "days" if re.search(r"\b36[05]\b", text) else "%" if re.search(r"\b100\b", text) else "x"
 

@@ -1,8 +1,9 @@
 """Which of a question's names are companies, rather than products, places or ordinary words."""
 
 import re
+from collections.abc import Mapping, Sequence
 
-from deep_inquire.facts.companies.directory import KNOWN, NAMES, Directory, name_key
+from deep_inquire.facts.companies.directory import KNOWN, NAMES, Directory, is_called, name_key
 from deep_inquire.facts.companies.mentions import Mention, find_mentions
 
 _JOINTS = frozenset(("", "and", "or", "vs", "versus", "with", "to", "than", "against"))
@@ -40,6 +41,19 @@ def companies_in(question: str, directory: Directory, *, guess: bool) -> list[Me
 def other_names(named: str) -> list[str]:
     """ "Block (Square)" is known by either."""
     return [name.strip() for name in re.split(r"[()]", named) if name.strip()]
+
+
+def companies_meant(name: str, companies: Mapping[str, Sequence[str]]) -> list[str]:
+    """`companies` has the aliases of each. One with just that name is the only one."""
+    for exact in (True, False):
+        found = [
+            company
+            for company, aliases in companies.items()
+            if any(is_called((company, *aliases), one, exact=exact) for one in other_names(name))
+        ]
+        if found:
+            return found
+    return []
 
 
 def _is_listed(

@@ -7,7 +7,7 @@ from datetime import date
 from itertools import pairwise
 
 from deep_inquire.facts.metrics import Metric
-from deep_inquire.facts.periods.calendars import DAY, days_in, near
+from deep_inquire.facts.periods.calendars import DAY, months_in, near
 from deep_inquire.facts.periods.dating import Calendar
 from deep_inquire.facts.periods.naming import day_of, periods_in
 from deep_inquire.facts.tables.layout import LONGEST_TITLE, BodyRow, Column, bare
@@ -86,7 +86,7 @@ class Timing:
                 return self._dated(row, own, metric, is_balance=True)
         elif between := not _dated(column.periods) and self._between.get(index):
             start, closing = between
-            months = round(days_in(start, day_of(closing) or start) / 30.4)
+            months = months_in(start, day_of(closing) or start)
             when, _, end = self._calendar.date(replace(closing, months=months), False)
             return (when,), start, end
         dated = dated or _dated(periods_in(row.corner))[-1:]

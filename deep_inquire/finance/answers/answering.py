@@ -68,7 +68,9 @@ def _answer(asked: Asked, library: Library, shelves: dict[str, Books]) -> Findin
     years = [p.year or p.day.year for p in asked.when.points if p.day or p.year]  # type: ignore[union-attr]
 
     def books_of(holdings: Holdings) -> Books:
-        return shelves.setdefault(f"{holdings.name} {years}", Books(holdings))
+        if (key := f"{holdings.name} {years}") not in shelves:
+            shelves[key] = Books(holdings)
+        return shelves[key]
 
     if not asked.entities:
         return _unnamed(asked, library, [books_of(h) for h in _possible(library, years)])
@@ -223,19 +225,11 @@ def _line(asked: Asked, metric: Metric, books: Books, frequency: Frequency) -> L
 
 
 def _add_otherwise(found: Findings, asked: Asked, books: Books) -> None:
-    """The words may be a list of parts, or the growth may be a printed line itself."""
+    """The words may be a list of parts, or the name of a printed line."""
     term, name = asked.terms[0], books.holdings.name
-    if term.metric and term.words and not (asked.formula or asked.excluding):
-        # "Research and development credits" only has a metric's name in it.
-        own = replace(asked, terms=(Term(wording=term.wording, words=term.wording),))
-        if (series := _series(own, books)) and series.figures:
-            found.extend(analysis.analyse(series, own, where="these documents"))
-            return
-    if len(asked.terms) == 1 and term.words and asked.operations == ("growth",):
-        printed = Term(wording=f"{term.wording} growth", words=f"{term.wording} growth")
-        as_printed = replace(asked, label=printed.wording, terms=(printed,), operations=())
-        if (series := _series(as_printed, books)) and series.figures:
-            found.extend(analysis.analyse(series, as_printed, where="these documents"))
+    for printed in _as_printed_lines(asked):
+        if (series := _series(printed, books)) and series.figures:
+            found.extend(analysis.analyse(series, printed, where="these documents"))
             return
     parts = [part.strip() for part in re.split(r",|\band\b", term.words) if part.strip()]
     combines = {"difference", "sum"} & {*asked.operations}
@@ -251,6 +245,16 @@ def _add_otherwise(found: Findings, asked: Asked, books: Books) -> None:
         found.lack(asked, name, f"it needs {needed}, which could not be identified here")
     else:
         found.lack(asked, name, "it is not disclosed as a line here, or not by that name")
+
+
+def _as_printed_lines(asked: Asked) -> Iterator[Asked]:
+    term = asked.terms[0]
+    if term.metric and term.words and not (asked.formula or asked.excluding):
+        # "Research and development credits" only has a metric's name in it.
+        yield replace(asked, terms=(Term(wording=term.wording, words=term.wording),))
+    if len(asked.terms) == 1 and term.words and asked.operations == ("growth",):
+        name = f"{term.wording} growth"
+        yield replace(asked, label=name, terms=(Term(wording=name, words=name),), operations=())
 
 
 def _absent(asked: Asked, books: Books) -> Iterator[str]:
@@ -297,11 +301,10 @@ def _add_parts(found: Findings, asked: Asked, books: Books, metric: Metric | Non
     lines = [(one, series) for one in wholes if (series := _series(one, books)) and series.figures]
     if len(lines) <= bool(asked.by):  # one part is no breakdown
         others = [by for by in get_args(Breakdown) if by and len(books.names.parts(metric, by)) > 1]
-        has = f" (they have one by {' and by '.join(others)})" * (asked.by not in others)
-        raise Incalculable(
-            f"these documents have no breakdown by {asked.by or 'name'} for that period"
-            + has * bool(others and asked.by)
-        )
+        reason = f"these documents have no breakdown by {asked.by or 'name'} for that period"
+        if asked.by and others and asked.by not in others:
+            reason += f" (they have one by {' and by '.join(others)})"
+        raise Incalculable(reason)
     newest = max(series.wanted[-1].end for _, series in lines)
     for one, series in lines:
         if asked.when.points or series.wanted[-1].end == newest:  # not a segment of earlier years

@@ -7,7 +7,7 @@ from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 
-from deep_inquire.facts.metrics import Metric, catalogue, printed_rank
+from deep_inquire.facts.metrics import Metric, catalogue, name_for, printed_rank
 from deep_inquire.facts.recipes import follow, tags_read
 from deep_inquire.facts.tags import words_of_tag
 from deep_inquire.finance.answers.library import Held, Holdings, recency
@@ -286,7 +286,7 @@ class Books:
 
 
 def printed_metric(term: Term) -> Metric:
-    name = re.sub(r"\W+", "_", term.wording.lower()).strip("_")
+    name = name_for(term.wording)
     return Metric(name=name, label=term.wording, statement="printed")
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from deep_inquire.facts.companies.directory import Directory, directory_of, is_called, name_key
 from deep_inquire.facts.companies.mentions import find_mentions
 from deep_inquire.facts.passages import tables_of
-from deep_inquire.facts.request.subjects import other_names
+from deep_inquire.facts.request.subjects import companies_meant
 from deep_inquire.facts.tables.layout import unmarked
 from deep_inquire.facts.worded import facts_in
 from deep_inquire.finance.compute.printed import period_of_fact
@@ -103,16 +103,7 @@ class Library:
         return {unmarked(row[0]) for row in rows if any(row[1:])}
 
     def named(self, name: str) -> list[str]:
-        """The companies that `name` may mean. One with just that name is the only one."""
-        for exact in (True, False):
-            found = [
-                company
-                for company, aliases in self.companies.items()
-                if any(is_called((company, *aliases), n, exact=exact) for n in other_names(name))
-            ]
-            if found:
-                return found
-        return []
+        return companies_meant(name, self.companies)
 
     def of(self, company: str, years: Sequence[int] = ()) -> Holdings:
         """With `years`, the filings that can speak of them come first."""

@@ -5,9 +5,9 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import permutations
 
-from deep_inquire.facts.periods.calendars import DAY, calendar_quarter, days_in
+from deep_inquire.facts.periods.calendars import DAY, calendar_quarter_name
 from deep_inquire.finance.answers.library import Recency, recency
-from deep_inquire.finance.compute.formulas import derive, period_of, with_note
+from deep_inquire.finance.compute.formulas import derive, length_of, period_of, with_note
 from deep_inquire.text.numbers import in_full
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure, Period
@@ -16,13 +16,9 @@ Key = tuple[int, int, int]  # a fiscal year, the quarter that ends the period, a
 _LEAST_SPLIT = Decimal("1.45")  # three for two, less rounding
 
 
-def _months(period: Period) -> int:
-    return round(days_in(period.start, period.end) / 91.3) * 3 if period.start else 0
-
-
 def key_of(period: Period) -> Key:
     quarter = period.fiscal_quarter or (4 if period.label.startswith("FY") else -period.end.month)
-    return period.fiscal_year or period.end.year, quarter, _months(period)
+    return period.fiscal_year or period.end.year, quarter, length_of(period)
 
 
 def latest_version(versions: Sequence[tuple[Passage, Figure]]) -> Figure:
@@ -59,7 +55,7 @@ def as_quarter(figure: Figure) -> Figure:
 
 
 def calendar_label(period: Period) -> str:
-    return "{} Q{}".format(*calendar_quarter(period.end)) if period.dated else ""
+    return calendar_quarter_name(period.end) if period.dated else ""
 
 
 def remainders(figures: dict[Key, Figure]) -> Iterator[Figure]:

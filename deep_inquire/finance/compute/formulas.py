@@ -241,3 +241,8 @@ def convert(figure: Figure, rate: Figure, currency: str) -> Figure:
         unit=figure.unit.replace(figure.currency, currency),
         note=f"converted from {figure.currency} at the {rate.metric_label} of {when}",
     )
+
+
+def length_of(period: Period) -> int:
+    """In months, to the nearest quarter. A balance has none."""
+    return round(days_in(period.start, period.end) / 91.3) * 3 if period.start else 0

@@ -4,8 +4,13 @@ import re
 from datetime import date
 from pathlib import PurePosixPath
 
-from deep_inquire.facts.metrics import catalogue
-from deep_inquire.facts.periods.calendars import DAY, add_months, calendar_quarter, calendar_year
+from deep_inquire.facts.metrics import catalogue, name_for
+from deep_inquire.facts.periods.calendars import (
+    DAY,
+    add_months,
+    calendar_quarter_name,
+    calendar_year,
+)
 from deep_inquire.facts.tables.plain import printed_number
 from deep_inquire.finance.compute.formulas import new_figure
 from deep_inquire.text.caches import while_busy
@@ -41,7 +46,7 @@ def _period(when: When, start: date | None, last: date | None) -> Period | None:
         label = (
             f"Q{quarter} FY{when.year}" if quarter else f"{'Quarter to ' * bool(when.months)}{end}"
         )
-        calendar = "{} Q{}".format(*calendar_quarter(end))
+        calendar = calendar_quarter_name(end)
     else:
         label = f"H{when.part} FY{when.year}" if when.part else f"{when.months} months to {end}"
         calendar = ""
@@ -82,7 +87,7 @@ def as_figure(
         currency=units_of(unit)[1],
         entity=entity or fact.entity or passage.title or PurePosixPath(passage.url).name,
         aliases=passage.identity.aliases if fact.entity == passage.identity.company else (),
-        metric=metric.name if metric else re.sub(r"\W+", "_", label.lower()).strip("_"),
+        metric=metric.name if metric else name_for(label),
         metric_label=label,
         segment=segment or fact.segment,
         period=period_of_fact(fact),

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
 
-from deep_inquire.facts.metrics import OPENING, Metric, catalogue
-from deep_inquire.facts.periods.calendars import DAY, add_months, days_in, near
+from deep_inquire.facts.metrics import OPENING, Metric, catalogue, name_for
+from deep_inquire.facts.periods.calendars import DAY, add_months, near
+from deep_inquire.facts.request.formula import divides_by_a_line
 from deep_inquire.finance.compute.expression import Incalculable, names_in, rename
-from deep_inquire.finance.compute.formulas import add, derive, period_of
+from deep_inquire.finance.compute.formulas import add, derive, length_of, period_of
 from deep_inquire.finance.providers.base import Line, Reported
 from deep_inquire.types.figures import Figure, Period
 from deep_inquire.types.requests import Asked, Frequency, Term
@@ -25,7 +26,7 @@ def metric_asked(asked: Asked, printed: Metric | None = None) -> Metric:
     if not (asked.formula or asked.excluding):
         return first
     kinds = {metric.kind for metric in metrics if metric}
-    divides = re.search(r"/ \(*(?:opening_)?x", asked.formula)
+    divides = divides_by_a_line(asked.formula)
     lines = (term.wording if term.words else term.metric for term in asked.terms)
     name = (
         "_to_".join(lines)
@@ -33,13 +34,13 @@ def metric_asked(asked: Asked, printed: Metric | None = None) -> Metric:
         else asked.label
     )
     return Metric(
-        name=re.sub(r"\W+", "_", name.lower()).strip("_"),
+        name=name_for(name),
         label=asked.label,
         kind="ratio" if divides else first.kind if len(kinds) == 1 else "flow",
         unit=asked.unit or ("" if divides else first.unit),
         formula=asked.formula,
         # A quarter's flow against a balance would be a quarter of the usual figure.
-        yearly=bool(divides) and {"flow", "balance"} <= kinds,
+        yearly=divides and {"flow", "balance"} <= kinds,
     )
 
 
@@ -89,11 +90,15 @@ def _reported(read: ReadLine, metric: Metric, frequency: Frequency, months: int)
         return quarters
     months = 12 if frequency == "ttm" else months
     years = read(metric, "annual").figures if months == 12 else ()
-    given = {period_of(f).end: f for f in (*quarters.spans, *years) if _months(f) == months}
+    given = {
+        period_of(f).end: f for f in (*quarters.spans, *years) if length_of(period_of(f)) == months
+    }
     adds_up = metric.kind not in ("average_shares", "ratio")
     made = dict(_summed(quarters.figures, months // 3)) if adds_up else {}
     made = (dict(_rolled(years, quarters)) if adds_up else {}) | made
-    periods = {period_of(f).end: period_of(f) for f in quarters.spans if _months(f) < 12}
+    periods = {
+        period_of(f).end: period_of(f) for f in quarters.spans if length_of(period_of(f)) < 12
+    }
     periods |= {period.end: period for period in quarters.periods}
     figures = [
         replace(figure, period=_longer(periods[end], months, figure))
@@ -102,11 +107,6 @@ def _reported(read: ReadLine, metric: Metric, frequency: Frequency, months: int)
     ]
     named = tuple(_longer(periods[end], months) for end in sorted(periods))
     return Line(tuple(figures), named, quarters.refused)
-
-
-def _months(figure: Figure) -> int:
-    period = period_of(figure)
-    return round(days_in(period.start, period.end) / 91.3) * 3 if period.start else 0
 
 
 def _longer(quarter: Period, months: int, figure: Figure | None = None) -> Period:
@@ -135,7 +135,9 @@ def _summed(quarters: tuple[Figure, ...], count: int) -> Iterator[tuple[object, 
 def _rolled(years: tuple[Figure, ...], quarters: Line) -> Iterator[tuple[object, Figure]]:
     """The last fiscal year, with the year to date in place of the same part of that year."""
     spans = [
-        f for f in (*quarters.figures, *quarters.spans) if period_of(f).start and _months(f) < 12
+        f
+        for f in (*quarters.figures, *quarters.spans)
+        if period_of(f).start and length_of(period_of(f)) < 12
     ]
     for year in years:
         first, last = period_of(year).start, period_of(year).end
@@ -145,7 +147,9 @@ def _rolled(years: tuple[Figure, ...], quarters: Line) -> Iterator[tuple[object,
         ]
         for now in starting[0]:
             for then in (
-                f for f in starting[1] if _months(f) == _months(now) and f.unit == year.unit
+                f
+                for f in starting[1]
+                if length_of(period_of(f)) == length_of(period_of(now)) and f.unit == year.unit
             ):
                 whole = Period(start=period_of(then).end + DAY, end=period_of(now).end)
                 names = (period_of(figure).label for figure in (year, now, then))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from deep_inquire.facts.companies.directory import directory_of, is_called
+from deep_inquire.facts.companies.directory import directory_of
 from deep_inquire.facts.request.reading import read_request
-from deep_inquire.facts.request.subjects import other_names
+from deep_inquire.facts.request.subjects import companies_meant
 from deep_inquire.processor.passages.corpus import Volume
 from deep_inquire.text.words import terms
 from deep_inquire.types.documents import Identity
@@ -34,17 +34,7 @@ def match_filings(
     request = request or read_request(question, date.today(), directory_of(companies))
     named: dict[str, frozenset[str]] = {}
     for name in request.companies:
-        for exact in (True, False):
-            meant = [
-                company
-                for company, aliases in companies.items()
-                if any(
-                    is_called((company, *aliases), one, exact=exact) for one in other_names(name)
-                )
-            ]
-            named |= dict.fromkeys(meant, frozenset(terms(name)))
-            if meant:
-                break
+        named |= dict.fromkeys(companies_meant(name, companies), frozenset(terms(name)))
     fits = {source: _period_fit(request, identity) for source, identity in filings.items()}
     best: dict[str, float] = {}
     for source, identity in filings.items():

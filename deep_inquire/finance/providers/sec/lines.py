@@ -11,7 +11,15 @@ from typing import Any
 from deep_inquire.facts.borrowings import agree
 from deep_inquire.facts.companies.directory import Company
 from deep_inquire.facts.metrics import Metric
-from deep_inquire.facts.periods.calendars import DAY, Span, days_in, is_quarter, is_year, near
+from deep_inquire.facts.periods.calendars import (
+    DAY,
+    Span,
+    days_in,
+    is_quarter,
+    is_year,
+    months_in,
+    near,
+)
 from deep_inquire.facts.recipes import Term, spell
 from deep_inquire.finance.compute.formulas import derive, new_figure, period_of, with_note
 from deep_inquire.finance.providers.base import Line, ProviderError, Reported
@@ -110,7 +118,7 @@ class Lines:
             return self._calendar.quarter(end, start)
         if is_year(start, end) and any(near(year.end, end) for year in self._calendar.years):
             return self._calendar.year(end, start)
-        months = round(days_in(start, end) / 30.4)
+        months = months_in(start, end)
         return Period(start=start, end=end, label=f"{months} months to {end}")
 
     def _remainder(self, whole: Figure, parts: list[Figure]) -> Figure:
