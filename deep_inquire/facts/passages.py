@@ -10,7 +10,7 @@ from deep_inquire.facts.tables.units import read_units
 from deep_inquire.text.caches import while_busy
 from deep_inquire.types.documents import Identity, Paragraph, Table
 from deep_inquire.types.evidence import Passage
-from deep_inquire.types.facts import Fact
+from deep_inquire.types.facts import Fact, Spot
 
 _UNIT_LINE = re.compile(r"(?i)[^.\n(]{0,40}\bin (?:thousands|millions|billions)\b[^.\n)]{0,120}")
 
@@ -27,6 +27,20 @@ def tables_of(passage: Passage) -> Iterator[tuple[Table, tuple[Fact, ...]]]:
         yield from _read_alone(blocks_of(passage), passage.heading, passage.identity)
     elif passage.table:
         yield passage.table, passage.facts
+
+
+def spot_of(fact: Fact, passage: Passage, sentence: str = "") -> Spot:
+    tables = [facts for _, facts in tables_of(passage)] if fact.row is not None else []
+    return Spot(
+        passage=passage.digest,
+        printed=fact.printed,
+        section=passage.heading,
+        words=sentence if fact.row is None else fact.label,
+        heading=fact.heading,
+        table=next((n for n, facts in enumerate(tables) if len(tables) > 1 and fact in facts), 0),
+        row=fact.row,
+        column=fact.column,
+    )
 
 
 def prose_of(passage: Passage) -> str:

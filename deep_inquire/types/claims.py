@@ -3,12 +3,25 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from deep_inquire.types.facts import Spot
+
 Verdict = Literal["supported", "corrected", "unsupported", "unchecked"]
 # What code alone makes of a sentence. It contradicts one only if it knows which fact is meant.
 Finding = Literal["confirmed", "contradicted", "open"]
 ClaimKind = Literal["fact", "inference", "advice"]
 Confidence = Literal["high", "medium", "low"]
 Resolution = Literal["date", "tier", "context", "model", "open"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trace:
+    """One number of a claim, and the facts that it rests on: one, or the inputs of `formula`."""
+
+    said: str  # as the claim prints it
+    at: int = 0  # orders it among the claim's numbers
+    figures: tuple[str, ...] = ()  # keys
+    spots: tuple[Spot, ...] = ()
+    formula: str = ""  # that the check found, with the numbers in
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +42,8 @@ class Claim:
     superseded: bool = False  # a later report replaced its figure, with `right` at `place`
     formulas: tuple[str, ...] = ()  # by which its figures were recomputed, with the numbers in
     judge_failure: str = ""  # why no judge read it, where one was needed
+    traces: tuple[Trace, ...] = ()  # in the order of its numbers
+    key: str = ""  # by which the report's blocks point at it
 
 
 @dataclass(frozen=True, kw_only=True)

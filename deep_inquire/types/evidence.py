@@ -1,5 +1,6 @@
 """What search finds and reading keeps."""
 
+import hashlib
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
@@ -128,6 +129,12 @@ class Passage:
     identity: Identity = Identity()
     table: Table | None = field(default=None, compare=False)
     facts: tuple[Fact, ...] | None = field(default=None, compare=False)  # of cells, and tagged
+
+    @property
+    def digest(self) -> str:
+        """The same for the same passage in every run, and before it has a key."""
+        whole = f"{self.url}\n{self.text}".encode("utf-8", "replace")
+        return hashlib.sha256(whole).hexdigest()[:12]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -63,3 +63,17 @@ class Fact:
     @property
     def label(self) -> str:
         return self.path[-1] if self.path else ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spot:
+    """Where a number is printed, closely enough to mark it there."""
+
+    passage: str  # that passage's `digest`
+    printed: str
+    section: str = ""
+    words: str = ""  # its sentence, or its row's label
+    heading: str = ""  # of its column
+    table: int = 0  # which of the passage's tables
+    row: int | None = None  # None in prose
+    column: int | None = None

@@ -5,6 +5,8 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Literal
 
+from deep_inquire.types.facts import Spot
+
 FigureOrigin = Literal["structured", "document", "web", "formula"]
 
 
@@ -43,6 +45,7 @@ class Figure:
     provider: str = ""
     url: str = ""
     page: int | None = None  # of a document
+    spot: Spot | None = None  # where that prints it
     tag: str = ""
     form: str = ""
     accession: str = ""

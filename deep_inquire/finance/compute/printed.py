@@ -5,6 +5,7 @@ from datetime import date
 from pathlib import PurePosixPath
 
 from deep_inquire.facts.metrics import catalogue, name_for
+from deep_inquire.facts.passages import spot_of
 from deep_inquire.facts.periods.calendars import (
     DAY,
     add_months,
@@ -95,6 +96,7 @@ def as_figure(
         origin="document" if passage.origin == "document" else "web",
         url=passage.url,
         page=passage.page,
+        spot=spot_of(fact, passage),
         tag=fact.tag,
         note=f"stated as {fact.printed}" if fact.row is None else f"the {place} “{fact.label}”",
     )

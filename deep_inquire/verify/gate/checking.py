@@ -192,6 +192,7 @@ class Gate:
             finding="open" if found.unexplained else "confirmed",
             place=found.places[0],
             formulas=tuple(found.formulas),
+            traces=tuple(found.traces),
         )
         if found.corrections:
             claim = self._contradicted(claim, found.corrections[0][1])
@@ -209,7 +210,8 @@ class Gate:
             key=lambda one: (one[1].finding == "open", not one[1].is_superseded, one[1].in_doubt),
         )
         claim = _unsupported(plain(whole.body), reason, whole.method, cited)
-        claim = replace(claim, formulas=tuple(filter(None, (*whole.formulas, worst.formula))))
+        formulas = tuple(filter(None, (*whole.formulas, worst.formula)))
+        claim = replace(claim, formulas=formulas, traces=tuple(whole.traces))
         if worst.is_superseded:
             place = place_of(worst.facts[0], self.index)
             claim = replace(claim, superseded=True, place=place, right=worst.right)

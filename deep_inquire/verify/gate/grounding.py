@@ -11,12 +11,13 @@ from deep_inquire.facts.vocabulary import HAN, NEUTRAL, Terms, listed, terms_of
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.cleaning import plain
 from deep_inquire.text.numbers import format_figure
+from deep_inquire.types.claims import Trace
 from deep_inquire.verify.gate.figures.findings import settle
 from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.figures.leftovers import explained_words, unchecked_parts
 from deep_inquire.verify.gate.figures.matching import find_correction
 from deep_inquire.verify.gate.index import EvidenceIndex
-from deep_inquire.verify.gate.places import passage_place, place_of
+from deep_inquire.verify.gate.places import passage_place, place_of, trace_of
 from deep_inquire.verify.gate.quotations import Quotable
 
 _BELOW_ZERO = terms_of(" , ".join(listed("loss")))
@@ -31,6 +32,7 @@ class Grounding:
     support: list[str] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
     formulas: list[str] = field(default_factory=list)
+    traces: list[Trace] = field(default_factory=list)
     corrections: list[tuple[str, Found]] = field(default_factory=list)  # each with its reason
     failures: list[tuple[str, Found]] = field(default_factory=list)
     unaccounted: list[Mention] = field(default_factory=list)  # in no fact and no formula
@@ -99,6 +101,8 @@ def ground(
                 whole.unaccounted.append(mention)
             continue
         explained |= _account_for(mention, found, whole, index)
+        shown_as = dict(edits).get(mention.quantity.span, "")
+        whole.traces.append(trace_of(mention, found, index, shown_as))
     if contradicts_itself(mentions):
         reason = "Its figures move the other way from its words."
         whole.failures.append((reason, _reversed(results)))

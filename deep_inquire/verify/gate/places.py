@@ -1,8 +1,12 @@
 """A fact as a reader would look it up, and its value as the source gives it."""
 
+from deep_inquire.facts.passages import spot_of
+from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.cleaning import safe_line
 from deep_inquire.text.numbers import SCALE_NAMES, format_figure, with_units
+from deep_inquire.types.claims import Trace
+from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.index import EvidenceIndex
 
 
@@ -21,6 +25,20 @@ def place_of(fact: WordedFact, index: EvidenceIndex) -> str:
     else:
         parts.append(f"“{fact.words[:160]}”")
     return safe_line(", ".join(filter(None, parts)))
+
+
+def trace_of(mention: Mention, found: Found, index: EvidenceIndex, shown: str = "") -> Trace:
+    """`shown` is the number as the report prints it, if code has set it anew."""
+    facts = found.facts if found.formula else found.facts[:1]
+    return Trace(
+        said=shown or mention.quantity.text,
+        at=mention.quantity.span[0],
+        figures=tuple(dict.fromkeys(fact.key for fact in facts if fact.key in index.figures)),
+        spots=tuple(
+            spot_of(one.fact, index.passages[one.key], one.words) for one in facts if one.fact
+        ),
+        formula=found.formula,
+    )
 
 
 def passage_place(key: str, index: EvidenceIndex) -> str:

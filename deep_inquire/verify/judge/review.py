@@ -16,7 +16,7 @@ from deep_inquire.verify.gate.checking import Checked, Gate
 from deep_inquire.verify.gate.confidence import confidence_of
 from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.kinds import is_about_the_evidence
-from deep_inquire.verify.gate.places import passage_place, place_of
+from deep_inquire.verify.gate.places import passage_place, place_of, trace_of
 from deep_inquire.verify.gate.quotations import contains, normalised
 from deep_inquire.verify.judge.excerpts import LONGEST_QUESTION, shown_evidence
 from deep_inquire.verify.judge.patience import while_answering
@@ -221,6 +221,7 @@ def _supported(
     reason = safe_line(entry.reason)[:300]
     if any(found.formula for found in redone):
         reason = f"{reason} Recomputed: {'; '.join(formulas)}.".strip()
+    traces = [trace_of(*pair, index) for pair in zip(checked.unaccounted, redone, strict=True)]
     claim = replace(
         claim,
         verdict="corrected" if claim.verdict == "corrected" else "supported",
@@ -231,5 +232,6 @@ def _supported(
         support=tuple(dict.fromkeys(support)),
         place=claim.place or place,
         formulas=formulas,
+        traces=tuple(sorted((*claim.traces, *traces), key=lambda trace: trace.at)),
     )
     return replace(checked, body=gate.citing(checked.body, keys), claim=claim, open=False)
