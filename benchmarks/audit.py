@@ -2,8 +2,10 @@
 
 python -m benchmarks.audit DATA_FOLDER [--held-out] [--show]
 
-TAT-QA's arithmetic questions, put as statements with their answers, are a third set. Half of each
-is set aside: by filer, by id and by table. `--show` lists the development half's mistakes.
+TAT-QA's arithmetic questions, put as statements with their answers, are a third set. A hash of the
+filer, the id or the table cuts each set into a half and two quarters. The half and the first quarter
+were read while the rules were written. `--held-out` measures the last quarter, which was not.
+`--show` lists the mistakes in the parts that were read.
 """
 
 import asyncio
@@ -18,20 +20,26 @@ from pathlib import Path
 from deep_inquire.verify.audit.claims import audit_claim
 
 FINDINGS = ("confirmed", "contradicted", "open")
+PARTS = ("read half", "read quarter", "unread quarter")
 
 
-def is_held_out(row):
+def part_of(first, second):
+    return PARTS[first % 2 and 1 + second % 2]
+
+
+def part_of_claim(row):
     filer = row.get("url", "").partition("/data/")[2].partition("/")[0].lstrip("0")
-    return hashlib.sha1(str(filer or row["id"]).encode()).digest()[0] % 2 == 1
+    return part_of(*hashlib.sha1(str(filer or row["id"]).encode()).digest()[:2])
 
 
-def rows_of(folder, *, held_out):
+def rows_of(folder, part):
     for name in ("audit/claims.jsonl", "prose/sentences.jsonl"):
         with (folder / name).open(encoding="utf-8") as lines:
-            yield from (row for row in map(json.loads, lines) if is_held_out(row) == held_out)
+            yield from (row for row in map(json.loads, lines) if part_of_claim(row) == part)
     with (folder / "calc" / "questions.jsonl").open(encoding="utf-8") as lines:
         for question in map(json.loads, lines):
-            if zlib.crc32(question["context_id"].encode()) % 2 == held_out:
+            checksum = zlib.crc32(question["context_id"].encode())
+            if part_of(checksum, checksum >> 1) == part:
                 yield from as_statement(question)
 
 
@@ -57,17 +65,17 @@ def groups_of(row):
     return [f"{truth} claims", f"{truth} claims, {kind}"]
 
 
-async def main(folder, *, held_out, show):
+async def measure(folder, part, *, show):
     counts = Counter()
-    for row in rows_of(folder, held_out=held_out):
+    for row in rows_of(folder, part):
         outcome = await audit_claim(row["claim"], row["source"])
         counts.update((group, outcome.finding) for group in groups_of(row))
         if (outcome.verdict, outcome.method) == ("supported", "figure"):
             counts.update((group, "by figures") for group in groups_of(row))
         wrong = "contradicted" if row["supported"] else "confirmed"
-        if show and not held_out and outcome.finding == wrong:
+        if show and outcome.finding == wrong:
             print(f"{row['id']} {wrong}: {row['claim']}\n   {outcome.reason}")
-    print("held out" if held_out else "development")
+    print(part)
     for group in sorted({group for group, _ in counts}):
         total = sum(counts[group, finding] for finding in FINDINGS)
         shares = ", ".join(f"{f} {counts[group, f] / total:.1%}" for f in FINDINGS)
@@ -77,4 +85,5 @@ async def main(folder, *, held_out, show):
 
 if __name__ == "__main__":
     flags = sys.argv[2:]
-    asyncio.run(main(Path(sys.argv[1]), held_out="--held-out" in flags, show="--show" in flags))
+    for part in PARTS[2:] if "--held-out" in flags else PARTS[:2]:
+        asyncio.run(measure(Path(sys.argv[1]), part, show="--show" in flags and part != PARTS[2]))
