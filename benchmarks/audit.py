@@ -3,9 +3,9 @@
 python -m benchmarks.audit DATA_FOLDER [--held-out] [--show]
 
 TAT-QA's arithmetic questions, put as statements with their answers, are a third set. A hash of the
-filer, the id or the table cuts each set into a half and two quarters. The half and the first quarter
-were read while the rules were written. `--held-out` measures the last quarter, which was not.
-`--show` lists the mistakes in the parts that were read.
+filer, the id or the table cuts each set into a half and two quarters. The half and the first
+quarter were read while the rules were written. `--held-out` measures the last quarter, which was
+not. `--show` lists the mistakes in the parts that were read.
 """
 
 import asyncio

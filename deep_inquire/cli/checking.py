@@ -34,7 +34,7 @@ async def check_claims(path: str, settings: Settings, *, json: bool) -> int:
     print_note(", ".join(f"{n} {verdict}" for verdict, n in verdicts.items()) or "No claims found.")
     if verdicts["unsupported"]:
         return _EXIT_WRONG
-    return _EXIT_UNCHECKED if verdicts["unchecked"] else 0
+    return _EXIT_UNCHECKED if verdicts["unchecked"] and settings.has_model else 0
 
 
 async def check_report(
@@ -68,7 +68,7 @@ async def check_report(
     if output:
         audited.save(output)
         print_note(f"Wrote {output}")
-    return _exit_status(audit)
+    return _exit_status(audit, has_judge=settings.has_model)
 
 
 def _print_worst_first(audit: MemoAudit) -> None:
@@ -82,13 +82,13 @@ def _print_worst_first(audit: MemoAudit) -> None:
             print_result(f"   {line}")
 
 
-def _exit_status(audit: MemoAudit) -> int:
+def _exit_status(audit: MemoAudit, *, has_judge: bool) -> int:
     if audit.errors:
         return _EXIT_WRONG
     verdicts = {one.verdict for one in audit.statements if one.outcome != "opinion"}
     if "unsupported" in verdicts:
         return _EXIT_NOT_FOUND
-    return _EXIT_UNCHECKED if "unchecked" in verdicts else 0
+    return _EXIT_UNCHECKED if has_judge and "unchecked" in verdicts else 0
 
 
 def _read(path: str) -> str:

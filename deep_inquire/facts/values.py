@@ -94,12 +94,12 @@ def same_sign(claimed: Mention, fact: WordedFact) -> bool:
         return aside or (not mine.signed and _negative_in_words(claimed, fact))
     if claimed.change and fact.said.change:
         return claimed.change == fact.said.change
-    if _says_loss(claimed.clause):
+    if says_loss(claimed.clause):
         if _LOSS.search(fact.said.clause) or "loss" in fact.context:
             return True
         return not _GAIN.search(fact.said.clause) and "loss of" not in claimed.clause
     says_gain = _GAIN.search(claimed.clause) and not _LOSS.search(claimed.clause)
-    return not (says_gain and _says_loss(fact.said.clause))
+    return not (says_gain and says_loss(fact.said.clause))
 
 
 def states_its_sign(claimed: Mention, fact: WordedFact) -> bool:
@@ -122,10 +122,10 @@ def agree(one: WordedFact, other: WordedFact, tolerance: float) -> bool:
 
 def is_negative(fact: WordedFact) -> bool:
     said = fact.said
-    return said.quantity.value < 0 or said.change < 0 or _says_loss(said.clause)
+    return said.quantity.value < 0 or said.change < 0 or says_loss(said.clause)
 
 
-def _says_loss(clause: str) -> bool:
+def says_loss(clause: str) -> bool:
     return bool(_LOSS.search(clause)) and not _GAIN.search(clause)
 
 
@@ -133,10 +133,10 @@ def _negative_in_words(mention: Mention, fact: WordedFact) -> bool:
     if mention.change:
         return mention.change < 0
     if mention is fact.said:
-        return fact.kind == "prose" and _says_loss(mention.clause)
+        return fact.kind == "prose" and says_loss(mention.clause)
     added = {word.lower() for p in (_LOSS, _PAID) for word in p.findall(mention.clause)}
     added -= set(re.findall(r"\w+", fact.said.clause.lower()))
-    return bool(added) or _says_loss(mention.clause) or bool(re.search("loss of", mention.clause))
+    return bool(added) or says_loss(mention.clause) or bool(re.search("loss of", mention.clause))
 
 
 def signed_value(fact: WordedFact) -> Decimal:
@@ -148,7 +148,7 @@ def signed_value(fact: WordedFact) -> Decimal:
 def is_taken_by_size(claimed: Mention, new: WordedFact, old: WordedFact) -> bool:
     """A loss or an expense "rises" as it goes further below zero, unless it is said to improve."""
     words = f"{claimed.clause} {new.said.clause if not claimed.label else ''}"
-    is_loss = _LOSS.search(words) or (_says_loss(new.said.clause) and not _GAIN.search(words))
+    is_loss = _LOSS.search(words) or (says_loss(new.said.clause) and not _GAIN.search(words))
     is_outgoing = is_loss or _OUTGOING.search(f"{words} {new.said.clause}")
     below = signed_value(new) < 0 and signed_value(old) < 0
     return below and bool(is_outgoing) and "improv" not in claimed.clause

@@ -43,6 +43,7 @@ _FALL = re.compile(pattern_of("fall"), re.IGNORECASE)
 _RISE = re.compile(pattern_of("rise"), re.IGNORECASE)
 _EXCEPTION = re.compile(r"(?i)\bexcept [^()]{0,80}\)")  # "except per share" is said of few rows
 _OR_ITS_OPPOSITE = re.compile(r"(?i)(?<=income|profit) ?/? ?\(loss\)")
+_SAME_TIME = re.compile(r"(?:At|On|As of|In|For|During) (?:such|that) (?:date|time|period|year)\b")
 _REFERS_BACK = re.compile(r"(?:Its?|That|This|They|Their|The (?i:company|firm|group))\b")
 
 
@@ -277,6 +278,7 @@ def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> I
     previous = subject = ""
     label = frozenset[str]()
     quarter = When()  # the one that "quarterly" refers to
+    last_named: Sequence[When] = ()
     for sentence in split_sentences(re.sub(r"\n(?=[A-Z])(?<![a-z,]\n)", "\n\n", prose)):
         for piece in _in_pieces(sentence):
             mentions = read_mentions(piece, counts_in_words=True)
@@ -291,6 +293,8 @@ def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> I
                         label=mention.label or label,
                         owners=mention.owners or names_in(subject, starts_sentence=True)[1],
                     )
+                if not mention.periods and len(last_named) == 1 and _SAME_TIME.match(piece):
+                    mention = replace(mention, periods=tuple(last_named))
                 if mention.periods == (When(months=3),):
                     mention = replace(mention, periods=(quarter.completed_by(When(months=3)),))
                 yield WordedFact(
@@ -305,6 +309,7 @@ def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> I
                 )
             if names_quarter:
                 quarter = next((when for when in periods if when.part), quarter)
+            last_named = periods
             if not refers_back:
                 subject = piece[:60]
             previous, label = piece, mentions[0].label if mentions else frozenset()

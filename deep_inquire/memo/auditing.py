@@ -60,17 +60,21 @@ async def audit_memo(
     return Audited(memo, audit, anchors)
 
 
-def check_output(output: Path, memo: Memo, inputs: Sequence[str]) -> None:
-    """Refuses, before any work is done, a commented copy that could not or must not be written."""
+def check_commentable(memo: Memo) -> None:
     if memo.word is None:
         raise UsageError(
             f"Only a Word memo can be given back with comments, and {memo.name} is not one. "
-            "Save it as .docx, or keep the findings with --json"
+            "Save it as .docx, or ask for the findings alone"
         )
+    open_word(memo)
+
+
+def check_output(output: Path, memo: Memo, inputs: Sequence[str]) -> None:
+    """Refuses, before any work is done, a commented copy that could not or must not be written."""
+    check_commentable(memo)
     if output.suffix.lower() != ".docx":
         raise UsageError(f"The commented memo is a Word file: end {output.name} in .docx")
     if not output.parent.is_dir():
         raise UsageError(f"Cannot write {output}: there is no folder {output.parent}")
     if output.exists() and any(os.path.exists(one) and output.samefile(one) for one in inputs):
         raise UsageError(f"{output} is a file being read, and is never overwritten. Name another")
-    open_word(memo)

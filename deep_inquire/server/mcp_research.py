@@ -1,17 +1,27 @@
 """The research and check tools of the MCP server."""
 
 import asyncio
+import base64
+import json
 from contextlib import aclosing
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
+from urllib.parse import quote
 
 from mcp.server.fastmcp import Context, FastMCP
 from mcp.server.transport_security import TransportSecuritySettings
-from pydantic import Field
+from mcp.types import (
+    BlobResourceContents,
+    CallToolResult,
+    ContentBlock,
+    EmbeddedResource,
+    TextContent,
+)
+from pydantic import AnyUrl, Field
 
 from deep_inquire.errors import RunError, UsageError
-from deep_inquire.memo.auditing import audit_memo
+from deep_inquire.memo.auditing import Audited, audit_memo, check_commentable
 from deep_inquire.memo.reading import Memo, open_memo, read_memo
 from deep_inquire.processor.extract.formats import suffix_of
 from deep_inquire.server.bodies import NewSession, listed_folders
@@ -90,7 +100,10 @@ def full_server(settings: Settings, sessions: Sessions) -> FastMCP:
         file: Annotated[str, Field(description="Or its Word or PDF file, as FOLDER/name")] = "",
         folders: Annotated[tuple[str, ...], Field(description=f"Its sources: {listed}")] = (),
         no_web: bool = False,
-    ) -> dict[str, Any]:
+        commented: Annotated[
+            bool, Field(description="Attach the Word file, with comments")
+        ] = False,
+    ) -> Annotated[CallToolResult, dict[str, Any]]:
         """Checks each statement of a memo, and gives the errors first with the right values.
 
         With no folders, it reads the memo's links, or else the filings of the companies named.
@@ -101,9 +114,17 @@ def full_server(settings: Settings, sessions: Sessions) -> FastMCP:
 
         memo = await asyncio.to_thread(_memo_given, text, file, settings)
         docs = listed_folders(folders, settings)
-        audit = (await audit_memo(memo, docs, settings, web=not no_web, progress=progress)).audit
-        ordered = replace(audit, statements=tuple(audit.worst_first))
-        return {"summary": audit.summary, **to_plain(ordered)}
+        if commented:
+            check_commentable(memo)
+        audited = await audit_memo(memo, docs, settings, web=not no_web, progress=progress)
+        ordered = replace(audited.audit, statements=tuple(audited.audit.worst_first))
+        findings = {"summary": ordered.summary, **to_plain(ordered)}
+        content: list[ContentBlock] = [
+            TextContent(type="text", text=json.dumps(findings, ensure_ascii=False))
+        ]
+        if commented:
+            content.append(await asyncio.to_thread(_commented_file, audited))
+        return CallToolResult(content=content, structuredContent=findings)
 
     return server
 
@@ -120,6 +141,17 @@ def _memo_given(text: str, file: str, settings: Settings) -> Memo:
     if is_hidden or not (path.is_relative_to(folder) and path.is_file() and suffix_of(path.name)):
         raise UsageError(f"file: the folder {name!r} has no document {rest!r}.")
     return open_memo(str(path))
+
+
+def _commented_file(audited: Audited) -> EmbeddedResource:
+    """A resource is for the client to save, where text would fill its model's context."""
+    name = quote(f"{Path(audited.memo.name).stem}-checked.docx")
+    contents = BlobResourceContents(
+        uri=AnyUrl(f"deep-inquire://checks/{name}"),
+        mimeType="application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+        blob=base64.b64encode(audited.commented()).decode(),
+    )
+    return EmbeddedResource(type="resource", resource=contents)
 
 
 def _doing(event: Event) -> str:

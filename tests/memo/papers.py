@@ -4,6 +4,33 @@ from pathlib import Path
 
 import docx
 
+SECOND_QUARTER = """# Acme Corporation
+
+UNITED STATES SECURITIES AND EXCHANGE COMMISSION
+
+FORM 10-Q
+
+For the quarterly period ended June 30, 2024
+
+Acme Corporation
+
+(Exact name of registrant as specified in its charter)
+
+## Consolidated Statements of Income
+
+(in millions)
+
+| | Three months ended June 30, 2024 | Six months ended June 30, 2024 |
+|---|---|---|
+| Revenue | $190 | $370 |
+| Net income | $19 | $37 |
+"""
+RELEASE = """# Acme Reports Second Quarter 2024 Results
+
+Acme Corporation (NYSE: ACME) today announced results for the second quarter ended June 30, 2024.
+Adjusted EBITDA was $44 million in the second quarter of 2024.
+"""
+
 
 def annual_report(company, year, revenue, income):
     """Each line is that year's and the one before."""

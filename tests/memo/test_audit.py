@@ -11,7 +11,7 @@ from lxml import etree
 
 from deep_inquire import RunError, UsageError, check_memo
 from deep_inquire.verify.audit.links import read_report
-from tests.memo.papers import annual_report, write_memo, write_reports
+from tests.memo.papers import RELEASE, SECOND_QUARTER, annual_report, write_memo, write_reports
 from tests.servers.sec import SecServer
 
 CASES = Path(__file__).parent / "cases"
@@ -182,6 +182,20 @@ def test_lists_shares_and_directions_are_read(sentence, outcome):
     assert [one.outcome for one in check_memo("memo.md", docs=docs).statements] == [outcome]
 
 
+@pytest.mark.parametrize(
+    ("sentence", "outcome"),
+    [
+        ("The filing does not give revenue.", ("contradicted", "$520 million")),
+        ("Norvik's 10-K does not disclose net income for 2024.", ("contradicted", "$55 million")),
+        ("The earnings release does not give revenue.", "not_found"),
+        ("The filing does not give revenue for 2023.", "not_found"),
+        ("The filing does not give revenue by region.", "not_found"),
+    ],
+)
+def test_a_claim_of_absence_is_checked(sentence, outcome):
+    assert outcomes(f"# Norvik FY2025\n\n{sentence}") == [outcome]
+
+
 def test_a_memo_in_the_folder_of_its_sources_does_not_confirm_itself():
     memo = write_memo(f"{write_reports()}/memo.docx")
     first = check_memo(memo, docs="filings", output="filings/checked.docx")
@@ -279,6 +293,32 @@ def test_with_no_sources_the_companys_filing_is_fetched(monkeypatch):
         audit = check_memo("memo.md")
     found = [(one.outcome, one.right) for one in audit.statements]
     assert found == [("confirmed", None), ("contradicted", "$62 million")]
+
+
+def test_a_memo_on_a_quarter_is_held_against_that_quarters_report_and_release(monkeypatch):
+    Path("memo.md").write_text(
+        "# Acme Q2 2024\n\nRevenue was $190 million. Net income was $18 million. "
+        "Adjusted EBITDA was $44 million."
+    )
+    recent = {
+        "accessionNumber": [f"0000000001-24-00000{n}" for n in (3, 2, 1)],
+        "form": ["10-Q", "8-K", "10-Q"],
+        "items": ["", "2.02,9.01", ""],
+        "filingDate": ["2024-08-04", "2024-07-25", "2024-05-05"],
+        "reportDate": ["2024-06-30", "2024-07-25", "2024-03-31"],
+        "primaryDocument": ["second.md", "release.md", "first.md"],
+    }
+    archive = "/Archives/edgar/data/1/00000000012400000"
+    with SecServer() as sec:
+        for name, value in sec.env().items():
+            monkeypatch.setenv(name, value)
+        sec.replies["/submissions/CIK0000000001.json"] = {"filings": {"recent": recent}}
+        sec.replies[f"{archive}3/second.md"] = SECOND_QUARTER.encode()
+        sec.replies[f"{archive}2/release.md"] = RELEASE.encode()
+        audit = check_memo("memo.md")
+    found = [(one.outcome, one.right) for one in audit.statements]
+    assert found == [("confirmed", None), ("contradicted", "$19 million"), ("confirmed", None)]
+    assert (len(audit.sources), audit.notes) == (2, ())
 
 
 @pytest.mark.parametrize("mark", ["[2]", "【2】", "【2†source】"])

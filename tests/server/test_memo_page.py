@@ -1,3 +1,5 @@
+import base64
+import io
 from pathlib import Path
 
 import docx
@@ -39,15 +41,21 @@ async def test_mcp_checks_a_memo_given_as_text_or_in_a_listed_folder(no_model, s
         ClientSession(*streams[:2]) as session,
     ):
         await session.initialize()
-        text, file, outside = [
+        text, file, outside, not_word = [
             await session.call_tool("check_memo", {**memo, "folders": ["desk"]})
             for memo in (
                 {"text": "# Talmar 2025\n\nRevenue was $910 million. Net income was $97 million."},
-                {"file": "desk/memo.docx"},
+                {"file": "desk/memo.docx", "commented": True},
                 {"file": "desk/../outside.docx"},
+                {"text": "Revenue was $910 million.", "commented": True},
             )
         ]
     assert text.structuredContent["statements"][0]["right"] == "$83 million"
     assert file.structuredContent["summary"].startswith("8 statements: 2 contradicted")
+    assert [block.type for block in text.content] == ["text"]
+    attached = file.content[1].resource
+    assert str(attached.uri).endswith("/memo-checked.docx")
+    assert len(docx.Document(io.BytesIO(base64.b64decode(attached.blob))).comments) == 3
+    assert not_word.isError and "Only a Word memo" in not_word.content[0].text
     assert outside.isError
     assert "has no document" in outside.content[0].text

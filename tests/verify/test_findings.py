@@ -80,7 +80,7 @@ def test_a_number_in_no_fact_and_no_formula_is_open_and_not_supported(sentence):
     "sentence",
     [
         "Revenue was a record-breaking $94.9 billion in 2024 [E1].",
-        "Revenue was $94.9 billion in 2024, while cost of sales fell [E1].",
+        "Revenue was $94.9 billion in 2024, while headcount fell [E1].",
         "Revenue doubled to $94.9 billion in 2024 [E1].",
         "Average revenue was $94.9 billion in 2024 [E1].",
         "Revenue per share was $94.9 billion in 2024 [E1].",

@@ -49,6 +49,12 @@ def redone(sentence, *given, **options):
             ("a / b - c / d", "14,736", "94,930", "22,956", "89,498"),
         ),
         ("Its top line was $94.9 billion.", ("a", "94,930")),
+        ("Its top line was $94.9 billion.", ("a / 1000", "94,930")),
+        ("It kept 46.2%.", ("100 × (a − b) / a", "94,930", "51,051")),
+        ("It kept 46.2%.", ("100 - 100 * b / a", "94,930", "51,051")),
+        ("Its cut fell 10.1 points.", ("a / b - c / d", "14,736", "94,930", "22,956", "89,498")),
+        ("Its top line was over $50 billion.", ("a", "94,930")),
+        ("It kept less than 75%.", ("(a - b) / a", "94,930", "51,051")),
     ],
 )
 def test_a_formula_that_gives_the_figure_bears_it_out(sentence, given):
@@ -64,6 +70,15 @@ def test_a_formula_that_gives_the_figure_bears_it_out(sentence, given):
         ("It kept $44 billion.", ("a - b", "95,000", "51,000"), "did not find"),
         ("It kept $44 billion.", ("a * 0.4635", "94,930"), "no fact"),
         ("It kept 46.2%.", ("0.462",), "no fact"),
+        ("Its top line was $94.9 million.", ("a / 1000", "94,930"), "94,930"),
+        ("It took $19.0 billion.", ("a / 5", "94,930"), "no fact"),
+        ("Its top line was over $100 billion.", ("a", "94,930"), "94,930"),
+        ("It kept less than 30%.", ("(a - b) / a", "94,930", "51,051"), "= 46.2%"),
+        (
+            "Its cut rose 10.1 points.",
+            ("a / b - c / d", "14,736", "94,930", "22,956", "89,498"),
+            "opposite",
+        ),
         ("Its take rose 35.8%.", ("abs(a - b) / b", "14,736", "22,956"), "opposite"),
         ("Its top line was $89.5 billion in 2024.", ("a", "89,498"), "is for"),
         ("It kept 45.2% in 2024.", ("(a - b) / a", "89,498", "49,071"), "is for"),
@@ -88,7 +103,8 @@ def test_a_fact_must_be_in_evidence_that_the_judge_was_shown(key):
     ("sentence", "formula", "printed", "finding"),
     [
         ("It had a $35 million gain on the sale.", "abs(a)", "(35)", "confirmed"),
-        ("It had a $35 million gain on the sale.", "a", "(35)", "open"),
+        ("It had a $35 million gain on the sale.", "a", "(35)", "confirmed"),
+        ("It had a $12 million gain.", "a", "(12)", "open"),
         ("It had net income of $12 million.", "abs(a)", "(12)", "open"),
     ],
 )
@@ -101,6 +117,70 @@ def test_a_gain_in_brackets_may_be_taken_by_size_but_a_loss_is_no_profit(
     index = Gate([replace(PASSAGES[0], text=table)]).index
     named = Working(**working(formula, printed))
     assert redo(read_mentions(sentence)[0], named, ["E1"], index).finding == finding
+
+
+FLOWS = """(in millions)
+| | 2024 | 2023 | 2021 |
+|---|---|---|---|
+| Revenue | $1,331 | $1,210 | $1,000 |
+| Purchases of equipment | (120) | (100) | (90) |
+| Receivables, net of an allowance of $21 | 300 | 280 | 250 |
+
+Result: {'Europe': -20.8, 'share': 0.0417}. Tariffs had a 98-percentage-point impact."""
+QUARTERS = "| | Three months ended December 31, 2023 |\n|---|---|\n| Sales | $84.2 million |"
+UNSCALED = "| | 2024 |\n|---|---|\n| Sales | $1,331 |"
+
+
+@pytest.mark.parametrize(
+    ("source", "given", "true", "false"),
+    [
+        (
+            FLOWS,
+            ("(a / b) ** (1 / 3) - 1", "1,331", "1,000"),
+            "It grew 10% a year.",
+            "It fell 10% a year.",
+        ),
+        (
+            FLOWS,
+            ("a - b", "(120)", "(100)"),
+            "Spending rose $20 million.",
+            "Spending fell $20 million.",
+        ),
+        (
+            FLOWS,
+            ("a / b", "(120)", "1,331"),
+            "Capex was 9.0% of it.",
+            "Capex was 9.0% of it in 2023.",
+        ),
+        (FLOWS, ("a", "$21"), "The allowance was $21 million.", "The allowance was $21 billion."),
+        (
+            FLOWS,
+            ("a", "-20.8"),
+            "Europe fell 20.8 percentage points.",
+            "Europe rose 20.8 percentage points.",
+        ),
+        (FLOWS, ("a", "0.0417"), "Its share was 4.2%.", "Its share was 42%."),
+        (FLOWS, ("a", "98"), "Tariffs accounted for 98.", "Tariffs accounted for $98."),
+        (
+            QUARTERS,
+            ("a", "84.2"),
+            "It sold $84.2 million in Q1 2024.",
+            "It sold $84.2 million in Q1 2026.",
+        ),
+        (UNSCALED, ("a", "1,331"), "It sold $1,331 million.", "It sold over $500 million."),
+    ],
+)
+def test_a_working_is_taken_as_it_is_meant_and_bears_out_no_false_twin(source, given, true, false):
+    index = Gate([replace(PASSAGES[0], text=source)]).index
+    named = Working(**working(*given))
+    findings = [redo(read_mentions(one)[0], named, ["E1"], index).finding for one in (true, false)]
+    assert findings == ["confirmed", "open"]
+
+
+def test_a_compound_rate_has_the_years_between_its_facts():
+    index = Gate([replace(PASSAGES[0], text=FLOWS)]).index
+    named = Working(**working("(a / b) ** (1 / 2) - 1", "1,331", "1,000"))
+    assert "other years" in redo(read_mentions("It grew 15.4%.")[0], named, ["E1"], index).reason
 
 
 def test_a_figure_from_prose_keeps_its_printed_digits_in_a_formula():

@@ -42,6 +42,8 @@ _PIECE = re.compile(
     rf"""(?<![A-Za-z\d])(?=[\dQHF]|(?i:{_STARTS}))(?:
       (?P<iso>{_YEAR})-(?P<iso_month>0\d|1[0-2])-(?P<iso_day>\d\d)
     | (?P<one>\d\d?)[/.](?P<other>\d\d?)[/.](?P<slashed>{_YEAR})
+    | (?:(?P<us_month>0?[1-9]|1[0-2])/(?P<us_day>1[3-9]|2\d|3[01])/
+        |(?P<dashed_day>[0-3]?\d)-(?P<dashed_month>{MONTH})-)(?P<day_year>\d\d)(?![\d/-])
     | (?:(?P<day_first>[0-3]?\d)(?:st|nd|rd|th)?[\ -])?
       (?P<month>{MONTH}|(?:MAY|(?i:(?!may){MONTH}))(?=\ \d))\.?
       (?:\ (?P<day>[0-3]?\d)(?:st|nd|rd|th)?(?!\d|\.\d))?
@@ -94,7 +96,7 @@ def _read(text: str, groups: tuple[str, ...]) -> When:
         return next((lowered(piece[name]) for name in names if piece[name]), "")
 
     year = int(first("iso", "slashed", "part_year", "year") or 0)
-    if short := first("short", "part_short"):
+    if short := first("short", "part_short", "day_year"):
         year = int(short) + (2000 if int(short) < 70 else 1900)
     if piece["until"] and int(piece["until"]) == (year + 1) % 100:
         year += 1
@@ -105,16 +107,16 @@ def _read(text: str, groups: tuple[str, ...]) -> When:
         months = _MONTH_COUNTS.get(length) or int(length)
     months = _WEEKS.get(first("weeks"), months)
     # 3/25/2024 can be read one way only. Of 3/4/2024 only the year is known.
-    month, day = sorted(int(first(name) or 0) for name in ("one", "other"))
+    month, day = sorted((int(first("one", "us_month") or 0), int(first("other", "us_day") or 0)))
     if not (month <= 12 < day <= 31 or month == day <= 12):
         month = day = 0
-    name, earlier = first("month")[:3], first("earlier", "han_earlier")
+    name, earlier = first("month", "dashed_month")[:3], first("earlier", "han_earlier")
     return When(
         year=year,
         part=_ORDINALS.get(part) or int(part or 0),
         months=12 if first("whole", "han_whole") else months,
         month=_MONTHS.index(name) + 1 if name else int(first("iso_month", "han_month") or month),
-        day=int(first("iso_day", "day", "day_first") or day),
+        day=int(first("iso_day", "day", "day_first", "dashed_day") or day),
         calendar=bool(piece["calendar"]) or text.startswith("CY"),
         earlier=bool(earlier),
     )

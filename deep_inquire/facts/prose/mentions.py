@@ -36,6 +36,7 @@ class Mention:
 
     quantity: Quantity
     clause: str = ""
+    lead: str = ""  # the earlier clause whose subject it goes on about
     label: Terms = frozenset()
     inherited: tuple[Terms, ...] = ()  # the labels of other clauses, nearest first
     names: Terms = frozenset()
@@ -53,6 +54,10 @@ class Mention:
     @property
     def words(self) -> Terms:
         return self.label.union(*self.inherited)
+
+    @property
+    def wording(self) -> str:
+        return f"{self.lead}{self.clause}"
 
     @property
     def is_change(self) -> bool:
@@ -92,10 +97,15 @@ _SHARE = re.compile(rf"\W*(?:or )?(?:{pattern_of('about')} )? +of ")
 _RESTATES = re.compile(r"\W*(?:or\b|$)")
 # What follows one of these explains a figure, and is no part of its name.
 _EXPLAINS = re.compile(
-    r"\b(?:primarily|mainly|largely|mostly|partially|reflecting|because|despite|which|based on"
+    r"\b(?:primarily|mainly|largely|mostly|chiefly|partially|partly|reflecting|because|despite"
+    r"|which|based on|and (?:also )?[a-z]+ed (?:an?|the|its)"
     r"|(?:due|thanks|owing) to|(?:driven|led|helped|hurt) by|as a result"
     r"|while|whereas|although|but)\b|;|, (?=and\b|yet\b|with\b|[a-z]+ing\b)"
+    r"|, as (?!of\b|compared\b|an?\b|well\b|at\b|[a-z]+ed\b)|，(?=主要|但|由于|因为|原因)"
 )
+_TURNS = re.compile(r"\b(?:while|whereas|although|but|despite)\b")
+# The verb is left out: "revenue grew 9% but profit only 3%".
+_NO_VERB = re.compile(r"\W*(?:and|but|while|whereas)(?: (?!(?:was|were|is|are|of|at|to)\b)\w+)+  ")
 _EARLIER_CLAUSE = re.compile(
     r"(?i).*(?:;|\b(?:while|whereas|but)\b|, yet\b)|\W*(?:despite|although) [^,]*,"
 )
@@ -156,7 +166,10 @@ def _lists(quantities: list[Quantity], bare: str, text: str) -> list[list[Quanti
         own_noun = _NOUN.match(bare, quantity.span[1])
         listing = joined and alike and not (own_noun and terms_of(own_noun[1]))
         ranged = before.in_range and quantity.in_range and quantity.span[0] - before.span[1] < 6
-        if listing or ranged:
+        # "3,978 homes and 5,548 homes, respectively"
+        noun = own_noun[0] if own_noun and "respectively" in text[quantity.span[1] :] else "\0"
+        counted = text[before.span[1] : quantity.span[0]] in (f"{noun} and ", f"{noun}, ")
+        if listing or ranged or (counted and alike):
             groups[-1].append(quantity)
         else:
             groups.append([quantity])
@@ -176,6 +189,8 @@ def _read_clause(
     group: list[Quantity], text: str, bare: str, named: list[Named], start: int, end: int
 ) -> list[Mention]:
     before, after = bare[start : group[0].span[0]], bare[group[-1].span[1] : end]
+    if turn := _TURNS.search(bare, group[-1].span[1], end):
+        named = [period for period in named if period.start < turn.start()]
     explains = _EXPLAINS.search(after)
     after, aside = (
         (after[: explains.start()], after[explains.start() :]) if explains else (after, "")
@@ -289,6 +304,14 @@ def _restates(mention: Mention, other: Mention, *, joint: Mention) -> bool:
     return bool(is_plain) and other.is_change and mention.quantity.unit != other.quantity.unit
 
 
+def _shares_its_verb(mention: Mention, last: Mention) -> bool:
+    is_plain = not (mention.is_change or mention.trend or mention.base)
+    is_an_amount = mention.label & METRICS and not re.search("margin|rat(?:e|io)", mention.clause)
+    in_percent = mention.quantity.unit == last.quantity.unit == "%"
+    words = _NO_VERB.match(mention.clause) if is_plain and is_an_amount and in_percent else None
+    return bool(words and not terms_of(words[0]) - METRICS - QUALIFIERS and "ed " not in words[0])
+
+
 def _is_another_line(mention: Mention, last: Mention) -> bool:
     """ "Against 9% for revenue" is no earlier value of the last figure."""
     of_its_own = mention.label & METRICS - last.label and "  for " in mention.clause
@@ -336,7 +359,7 @@ def _in_context(mentions: list[Mention]) -> list[Mention]:
         elif not _waits_for_its_own(mention, mentions[index + 1 :], stated):
             periods = main
         others = [*reversed(mentions[:index]), *mentions[index + 1 :]][:6]
-        label, trend = mention.label, mention.trend
+        label, trend, lead = mention.label, mention.trend, ""
         bases = (m.periods for m in mentions[index + 1 : index + 3] if m.base)
         against = mention.against or tuple(w for w in next(bases, ()) if w.year and not w.earlier)
         if following and not mention.trend and _restates(mention, following, joint=following):
@@ -344,6 +367,8 @@ def _in_context(mentions: list[Mention]) -> list[Mention]:
         if last:
             if _restates(mention, last, joint=mention):
                 mention = replace(mention, change=last.change, compares=last.compares)
+            elif _shares_its_verb(mention, last):
+                mention = replace(mention, change=last.change)
             if mention.is_change and not mention.periods:
                 against = against or last.against
             # "up from $4 million" and "Microsoft's $65 billion" go on about the same metric.
@@ -353,7 +378,7 @@ def _in_context(mentions: list[Mention]) -> list[Mention]:
             is_share = is_share and bool(_SHARE.match(mention.clause))
             is_unnamed = not label & METRICS and not mention.names
             if not label or is_share or (about_change and is_unnamed):
-                label |= last.label
+                label, lead = label | last.label, last.wording
             elif label < last.label and mention.periods and mention.periods != last.periods:
                 label = last.label  # "51% of sales in 2023, and 49% of sales in 2022"
             elif mention.owners and not label & METRICS:
@@ -363,6 +388,7 @@ def _in_context(mentions: list[Mention]) -> list[Mention]:
         done.append(
             replace(
                 mention,
+                lead=lead,
                 label=label,
                 inherited=(*mention.inherited, *(other.label for other in others)),
                 owners=mention.owners or (last.owners if last else frozenset()),

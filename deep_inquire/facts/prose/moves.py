@@ -23,12 +23,14 @@ _TREND_AFTER = re.compile(
 )
 TO = re.compile(r"(?:\b(?:to|reach|reaching)|[至到])(?: an?(?: \w+){0,3})?\s*$")
 _PACE = terms_of("sharply slightly modestly another further yoy qoq")
-_STATIVE = re.compile(r"\b(?:was|were|is|are|at|totall?ed|reached)\b|[,:]")
+_STATIVE = re.compile(r"\b(?:was|were|is|are|at|totall?ed|reached|and)\b|[,:]")
 # "The increase in sales from 2022 to 2023 was", with the figure next.
 _CHANGE_WAS = re.compile(
     rf"(?i)({pattern_of('rise', 'fall', 'change')}|\brise\b|\bfall\b|\bgap\b)(?: rate)?"
-    r"(?:(?: +(?:in|of|for|from|between)\b.*)? +(?:was|is|were|are|of|by|(?:amount|com|cam)\w+ to)"
-    r"(?: +\w+ly)?|(?: +in\b[^:]*|,[^:]*)?:) *$"
+    r"(?:(?: +(?:in|of|for|from|between)\b.*)? +(?:was|is|were|are|by|(?:amount|com|cam)\w+ to)"
+    # In "a rise in costs led to a loss of", the figure is the loss.
+    r"(?: +\w+ly)?|(?: +(?:in|of|for|from|between)\b(?:(?! an? ).)*)? +of(?: +\w+ly)?"
+    r"|(?: +in\b[^:]*|,[^:]*)?:) *$"
 )
 _EITHER_WAY = re.compile(r"(?i)\(?(?:in|de)creases?\)? ?/? ?\(?(?:in|de)creases?\)?")
 _NO_MOVE = re.compile(

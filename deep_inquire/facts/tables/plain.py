@@ -193,7 +193,8 @@ def _squared(rows: list[Row]) -> list[Row]:
     widths = [len(row) for row in body]
     model = max(body, key=lambda row: (widths.count(len(row)), len(row)))
     squared = []
-    for row, below in zip(rows, [*rows[1:], model], strict=True):
+    for number, row in enumerate(rows, 1):
+        below = next((other for other in rows[number : number + 2] if other[1:]), model)
         extra = len(row) - len(model)
         if not _has_figures(row):
             row = _placed(row, model, has_subheadings=len(below) > len(row) and below not in body)
@@ -227,7 +228,10 @@ def _placed(heading: Row, model: Row, *, has_subheadings: bool) -> Row:
     dated = [any(named.when.year for named in find_periods(cell)) for cell in heading]
     one_short = len(heading) == len(model) - 1 > 2 and heading[0] and not any(dated)
     all_periods = all(map(find_periods, heading))
-    if len(heading) < len(model) and (dated[0] or one_short or all_periods):
+    columns = len(model) - 1
+    spans_evenly = all(heading) and not columns % len(heading) and columns % (len(heading) - 1)
+    is_grouping = spans_evenly and has_subheadings
+    if len(heading) < len(model) and (dated[0] or one_short or all_periods or is_grouping):
         heading = ["", *heading]  # there was no cell over the labels
     if len(heading) > len(model):
         named = [cell for cell in heading if not cell.lower().startswith("note")]

@@ -16,7 +16,9 @@ from deep_inquire.types.claims import Claim, Finding
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.memos import Standing
 from deep_inquire.verify.audit.wording import estimate
+from deep_inquire.verify.gate.absence import with_absence_checked
 from deep_inquire.verify.gate.checking import Checked, Gate
+from deep_inquire.verify.gate.kinds import is_about_the_evidence
 from deep_inquire.verify.gate.stream import Segment
 
 if TYPE_CHECKING:
@@ -97,6 +99,7 @@ async def audit(
     """An outcome for each segment that asserts something, taking it to cite `keys`."""
     cited = "".join(f"[{key}]" for key in keys)
     checked = [gate.check(replace(s, body=f"{s.body} {cited}".strip())) for s in segments]
+    checked = [with_absence_checked(one, gate.index) for one in checked]
     if client is None:
         return [_without_judge(c, c.claim, gate, keys) if c.claim else None for c in checked]
 
@@ -111,6 +114,10 @@ def _with_judge(checked: Checked, claim: Claim) -> Outcome:
     if claim.verdict == "unchecked" and not checked.open:
         reason = f"It is {claim.kind}, which no source states."
         return Outcome("unsupported", "judge", reason, outcome="opinion")
+    if claim.verdict == "supported" and is_about_the_evidence(claim.text):
+        claim = replace(
+            claim, reason=f"{claim.reason} Only the closest passages were read.".strip()
+        )
     return _outcome(claim)
 
 
@@ -129,6 +136,8 @@ def _standing(claim: Claim) -> Standing:
 
 
 def _without_judge(checked: Checked, claim: Claim, gate: Gate, keys: Sequence[str]) -> Outcome:
+    if claim.verdict == "unchecked" and is_about_the_evidence(claim.text):
+        return _outcome(claim)  # words that it shares with a source would speak against it
     if claim.verdict == "unchecked" or _says_more(checked, claim):
         guess = estimate(claim.text, "\n\n".join(gate.index.text(key) for key in keys))
         rest = "It has no figure" if claim.verdict == "unchecked" else "Its figures are right"
@@ -137,7 +146,7 @@ def _without_judge(checked: Checked, claim: Claim, gate: Gate, keys: Sequence[st
         return Outcome(verdict, "wording", reason, place=claim.place or None)
     if claim.verdict == "supported" and checked.unexplained:
         reason = f"{claim.reason} Its other words were not checked."
-        is_in_doubt = "(direction)" in checked.unexplained
+        is_in_doubt = checked.unexplained & {"(direction)", "(date)"}
         outcome = replace(_outcome(claim), reason=reason)
         return replace(outcome, outcome="not_found") if is_in_doubt else outcome
     return _outcome(claim)

@@ -1,5 +1,6 @@
 """A sentence that says what the evidence lacks is a claim about all of the run's evidence."""
 
+import re
 from dataclasses import replace
 
 from deep_inquire.facts.periods.naming import find_periods, periods_in, without_periods
@@ -17,8 +18,13 @@ from deep_inquire.verify.gate.places import place_of, shown_value
 # Any other word may narrow what is said to be missing, as "explain" and "by division" do.
 _FRAME = (
     "the available evidence sources documents filings passages do does not give provide state"
-    " report include contain show a figure for net total"
+    " report include contain show disclose a figure for net total"
 )
+_FORMS = {
+    "10-K": re.compile(r"10-K|annual report"),
+    "10-Q": re.compile(r"10-Q|quarterly report"),
+    "release": re.compile(r"(?:earnings|press) release"),
+}
 
 
 def with_absence_checked(checked: Checked, index: EvidenceIndex) -> Checked:
@@ -26,7 +32,7 @@ def with_absence_checked(checked: Checked, index: EvidenceIndex) -> Checked:
     sentence = plain(checked.body)
     if checked.claim or checked.segment.kind != "sentence" or not is_about_the_evidence(sentence):
         return checked
-    fact = _denied_fact(sentence, index)
+    fact = _denied_fact(sentence, checked.segment.period, index)
     if fact is None:
         reason = "It says what the evidence lacks, which code could not tell."
         claim = Claim(text=sentence, verdict="unchecked", method="none", reason=reason)
@@ -45,8 +51,11 @@ def with_absence_checked(checked: Checked, index: EvidenceIndex) -> Checked:
     return replace(checked, claim=claim)
 
 
-def _denied_fact(sentence: str, index: EvidenceIndex) -> WordedFact | None:
-    periods = periods_in(sentence)
+def _denied_fact(sentence: str, understood: When | None, index: EvidenceIndex) -> WordedFact | None:
+    forms = {form for form, named in _FORMS.items() if named.search(sentence)}
+    for named in _FORMS.values():
+        sentence = named.sub("filing", sentence)
+    periods = periods_in(sentence) or [understood or When()]
     if len(periods) != 1 or not periods[0].year:
         return None
     undated = without_periods(sentence, find_periods(sentence))
@@ -59,7 +68,9 @@ def _denied_fact(sentence: str, index: EvidenceIndex) -> WordedFact | None:
         printed = {*terms(fact.words), *fact.entity}
         is_level = not (fact.said.is_change or fact.is_doubtful or fact.readings[0].unit == "%")
         is_stated = is_level and index.is_in_a_statement(fact) and _is_then(periods[0], fact)
-        if is_whose and is_named and is_stated and said <= printed:
+        passage = index.passages.get(fact.key)
+        is_there = forms <= {passage.identity.form if passage else fact.figure and fact.figure.form}
+        if is_whose and is_named and is_stated and is_there and said <= printed:
             return fact
     return None
 

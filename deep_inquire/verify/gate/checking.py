@@ -7,19 +7,22 @@ from dataclasses import dataclass, replace
 from deep_inquire.facts.prose.mentions import Mention, read_mentions, read_movement
 from deep_inquire.facts.tables.units import read_units, scaled
 from deep_inquire.facts.vocabulary import pattern_of, terms_of
-from deep_inquire.text.cleaning import clean, plain, with_keys, without_keys
+from deep_inquire.text.cleaning import clean, plain, safe_line, with_keys, without_keys
 from deep_inquire.text.keys import KEY
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.types.claims import Claim, ClaimKind
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
 from deep_inquire.verify.gate.confidence import LEVELS, confidence_of
+from deep_inquire.verify.gate.deadlines import settle_deadline
+from deep_inquire.verify.gate.figures.beside import reversed_move
 from deep_inquire.verify.gate.figures.drivers import reversed_driver
 from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.figures.trends import settle_movement
 from deep_inquire.verify.gate.grounding import Grounding, ground
 from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.kinds import is_about_the_research, is_caption, kind_of
+from deep_inquire.verify.gate.numbered import is_a_name
 from deep_inquire.verify.gate.places import passage_place, place_of
 from deep_inquire.verify.gate.quotations import Quotable, contains, normalised, quotations_in
 from deep_inquire.verify.gate.restating import is_restated
@@ -102,11 +105,16 @@ class Gate:
             mentions = [m for m in mentions if not self._is_incidental(m)]
             if not mentions and not quotations:
                 return Checked(segment=segment, body=body)
+        mentions = [m for m in mentions if not is_a_name(m, without_keys(body), cited, self.index)]
         if mentions or quotations:
             found = self._ground(segment, body, mentions, quotations, cited)
-            return self._grounded(segment, found, cited)
-        settled = self._moved(segment, body, cited) or self._reversed(segment, body)
-        return settled or self._unsettled(segment, body, cited, unknown)
+            checked = self._grounded(segment, found, cited)
+        else:
+            settled = self._moved(segment, body, cited) or self._reversed(segment, body)
+            checked = settled or self._unsettled(segment, body, cited, unknown)
+        if segment.kind != "sentence" or not (checked.open and checked.claim):
+            return checked
+        return self._with_words_checked(checked, checked.claim, cited)
 
     def citing(self, body: str, keys: Sequence[str]) -> str:
         return with_keys(body, keys, self.index.facts)
@@ -260,6 +268,41 @@ class Gate:
             right=theirs.words,
         )
         return Checked(segment=segment, body=body, claim=claim)
+
+    def _with_words_checked(self, checked: Checked, claim: Claim, cited: list[str]) -> Checked:
+        """Code can still settle a deadline, or a direction, among an open sentence's words."""
+        segment, sentence = checked.segment, claim.text
+        if claim.finding == "contradicted":
+            return checked
+        if move := reversed_move(sentence, segment.period, cited, self.index):
+            words, found = move
+            reason = f"It says “{words}”, but that {found.right}."
+            wrong = _unsupported(sentence, reason, "figure", cited or [found.facts[0].key])
+            wrong = self._contradicted(replace(wrong, traces=claim.traces), found)
+            return Checked(segment=segment, body=checked.body, claim=wrong)
+        if not (dated := settle_deadline(sentence, cited, self.index)):
+            return checked
+        given = dated.given
+        place = safe_line(f"{passage_place(dated.key, self.index)}, “{given.words[:160]}”")
+        place = place.removeprefix(", ")
+        if not dated.agrees:
+            reason = f"Its date is wrong: the evidence has {given.printed}."
+            wrong = replace(
+                _unsupported(sentence, reason, "quotation", [dated.key]),
+                finding="contradicted",
+                place=place,
+                right=given.printed,
+                traces=claim.traces,
+            )
+            return Checked(segment=segment, body=checked.body, claim=wrong)
+        if not dated.is_whole or claim.verdict != "unchecked":
+            return replace(checked, unexplained=checked.unexplained - {"(date)"})
+        claim = replace(
+            self._confirmed(checked.body, [dated.key], "quotation", place),
+            reason="The evidence gives that date for it.",
+            support=(given.words,),
+        )
+        return Checked(segment=segment, body=self.citing(checked.body, [dated.key]), claim=claim)
 
     def _unsettled(
         self, segment: Segment, body: str, cited: list[str], unknown: list[str]

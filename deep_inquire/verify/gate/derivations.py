@@ -8,7 +8,7 @@ from math import prod
 from typing import Literal
 
 from deep_inquire.facts.prose.mentions import Mention
-from deep_inquire.facts.values import allowed_sizes, same_currency, signed_value
+from deep_inquire.facts.values import allowed_sizes, same_currency, says_loss, signed_value
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.numbers import SCALE_NAMES, Quantity, with_units
 
@@ -146,10 +146,9 @@ def has_sign(derivation: Derivation, claimed: Mention) -> bool:
     if claimed.quantity.value < 0 or claimed.change < 0:
         return value <= 0
     # "A difference of $5 million" has no direction.
-    is_gap = derivation.operation == "difference" and not (
-        claimed.change or claimed.quantity.signed
-    )
-    return value >= 0 or is_gap
+    is_gap = derivation.operation == "difference" and (claimed.compares or not derivation.metric)
+    is_unsigned = not (claimed.change or claimed.quantity.signed)
+    return value >= 0 or (is_unsigned and (is_gap or says_loss(claimed.clause)))
 
 
 def could_give(derivation: Derivation, claimed: Mention) -> bool:

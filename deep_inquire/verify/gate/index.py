@@ -15,6 +15,7 @@ from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
 from deep_inquire.verify.gate.figures.timing import months_between
 from deep_inquire.verify.gate.scales import with_scales
+from deep_inquire.verify.gate.series import has_each_period_once, is_one_row, kindred, own_line
 
 _SOURCES_GUESSED = 6
 
@@ -62,6 +63,7 @@ class EvidenceIndex:
         self._by_word: defaultdict[str, list[WordedFact]] = defaultdict(list)
         self._lines: defaultdict[object, list[WordedFact]] = defaultdict(list)
         self._series: dict[WordedFact, list[WordedFact]] = {}
+        self._kindred: dict[str, dict[WordedFact, list[WordedFact]]] = {}
         self._by_meaning: defaultdict[object, list[WordedFact]] = defaultdict(list)
         for fact in facts:
             self._lines[fact.line].append(fact)
@@ -102,13 +104,26 @@ class EvidenceIndex:
         """The same thing in every period that the evidence has, its own row's first."""
         if fact in self._series:
             return self._series[fact]
-        found = list(self._lines[fact.line])
-        for other in self._by_meaning.get(self._meaning(fact), []):
-            # Other tables use the same labels for parts of the line.
-            is_whole = other.kind != "cell" or self.is_in_a_statement(other)
-            if is_whole and not any(months_between(other, one) == 0 for one in found):
+        if fact.key not in self._kindred:
+            self._kindred[fact.key] = {} if fact.figure else kindred(self.facts[fact.key])
+        found = own_line(fact, self._lines[fact.line])
+        # Other tables use the same labels for parts of the line.
+        elsewhere = (
+            other
+            for other in self._by_meaning.get(self._meaning(fact), [])
+            if other.kind != "cell" or self.is_in_a_statement(other)
+        )
+        for other in (*elsewhere, *self._kindred[fact.key].get(fact, ())):
+            if other not in found and not any(months_between(other, one) == 0 for one in found):
                 found.append(other)
         return self._series.setdefault(fact, found)
+
+    def is_surely_one_line(self, one: WordedFact, other: WordedFact) -> bool:
+        """The same words in another place may bear a claim out, but are too little to refute it."""
+        meaning = self._meaning(one)
+        is_one_metric = meaning and meaning == self._meaning(other)
+        is_joined = one.line == other.line or is_one_metric or is_one_row(one, other)
+        return bool(is_joined) and has_each_period_once(self.series(one))
 
     def superseding(self, fact: WordedFact) -> WordedFact | None:
         """What a later document of the same company gives for the same thing and period."""

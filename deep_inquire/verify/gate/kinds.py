@@ -4,14 +4,18 @@ import re
 
 from deep_inquire.types.claims import ClaimKind
 
+_FORM = r"10-[KQ]|(?:annual|quarterly) report|(?:earnings|press) release"
 _EVIDENCE = (
-    r"(?:sources?|evidence|passages?|documents?|filings?|excerpts?|data|search(?:es)?|material)"
+    r"(?:sources?|evidence|passages?|documents?|filings?|excerpts?|data|search(?:es)?|material"
+    rf"|{_FORM})"
 )
 _COVER = (
     r"(?:cover|say|state|mention|give|provide|include|contain|show|report|address|specify|discuss"
     r"|explain|disclose|break|answer|indicate|offer|confirm|detail|allow|extend|establish)"
 )
 _ON_THE_EVIDENCE = [
+    rf"(?:its|(?:\w+ )?\w+['’]s?) (?:\w+ ){{0,2}}(?:filings?|{_FORM})"
+    rf" do(?:es)?(?: not|n['’]t) {_COVER}",
     rf"(?:the|these|this|our) (?:\w+ ){{0,2}}{_EVIDENCE}(?: \w+){{0,2}} (?:"
     rf"(?:do|does|did|can)(?: ?not|n['’]t) (?:\w+ly )?{_COVER}|{_COVER}s? (?:nothing|little)\b"
     rf"|{_COVER}s? no (?:information|data|figures?|details?|breakdown|guidance)|covers? only"

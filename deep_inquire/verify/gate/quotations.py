@@ -13,7 +13,7 @@ from deep_inquire.types.evidence import Passage
 # A quotation of several sentences reaches the gate in pieces, so either end may be missing.
 _QUOTED = re.compile(
     r"""[“「«„]([^“”」»]+)(?:[”」»“]|$) | (?<![\w.,!?])"(?=\S)([^"]+)(?:"|$)
-      | (?<!\w)['‘](?=\w)((?:[^'’]|['’](?=\w))+)['’](?!\w) | ^([^“"「«„]+[.,!?。])[”"」»]""",
+      | (?<!\w)['‘](?=\w)(?!s\b)((?:[^'’]|['’](?=\w))+)['’](?!\w) | ^([^“"「«„]+[.,!?。])[”"」»]""",
     re.VERBOSE,
 )
 _TOKEN = re.compile(

@@ -35,7 +35,7 @@ from deep_inquire.verify.gate.figures.naming import (
     subject_of,
 )
 from deep_inquire.verify.gate.figures.objections import OTHER_WAY, objection_to
-from deep_inquire.verify.gate.figures.timing import can_be_then, is_dated
+from deep_inquire.verify.gate.figures.timing import can_be_then, is_dated, may_be_named_otherwise
 from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.places import shown_value
 
@@ -130,7 +130,7 @@ def _is_alike(claimed: Mention, fact: WordedFact) -> bool:
         and claimed.quantity.in_range == said.quantity.in_range
         and said.bound in ("", "about")
         and can_be_then(claimed, fact)
-        and not fact.is_doubtful
+        and not (fact.is_doubtful or may_be_named_otherwise(claimed, fact))
     )
 
 

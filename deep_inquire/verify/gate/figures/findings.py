@@ -1,5 +1,6 @@
 """Settles one figure: by a fact that states it, by a formula, or not at all."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from deep_inquire.facts.values import (
     is_telling,
     same_kind,
 )
+from deep_inquire.verify.gate.deadlines import without_deadlines
 from deep_inquire.verify.gate.derivations import (
     Derivation,
     could_give,
@@ -38,6 +40,28 @@ from deep_inquire.verify.gate.places import shown_value
 
 
 def settle(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Found:
+    """The words as they stand come first. Another reading may confirm, but contradicts nothing."""
+    found = _settle_as_read(claimed, cited, index)
+    if found.finding != "open" or found.is_superseded:
+        return found
+    undated = without_deadlines(claimed)
+    if (reread := in_points(undated)) != claimed:
+        again = _settle_as_read(reread, cited, index)
+        if again.finding == "confirmed":
+            return replace(again, has_deadline=undated != claimed)
+    return found
+
+
+def in_points(claimed: Mention) -> Mention:
+    """ "Points" are an index's or a team's too, so the parser gives them no unit."""
+    quantity = claimed.quantity
+    is_plain = not (quantity.unit or quantity.currency or quantity.scale)
+    if not (is_plain and re.search(r"  -?(?:points?|pts?)\b", claimed.clause)):
+        return claimed
+    return replace(claimed, quantity=replace(quantity, unit="pp"), counts=False)
+
+
+def _settle_as_read(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Found:
     matches, refused = find_match(claimed, cited, index)
     if matches:
         return overruled(claimed, matches, index) or with_trend(claimed, matches, index)

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from deep_inquire.facts.metrics import catalogue
 from deep_inquire.facts.prose.mentions import Mention
-from deep_inquire.facts.values import is_taken_by_size, signed_value
+from deep_inquire.facts.values import agree, is_taken_by_size, signed_value
 from deep_inquire.facts.vocabulary import (
     DIVIDES,
     SUBTRACTS,
@@ -63,7 +63,7 @@ def candidates(
     if claimed.is_change:
         return [*_changes(claimed, levels, index), *_changes_of_formulas(claimed, levels, index)]
     now = [fit for fit in levels if is_now(claimed, fit.fact, index)]
-    totals = [*across_lines(claimed, now), *across_periods(claimed, levels)]
+    totals = [*across_lines(claimed, now), *across_periods(claimed, levels, index)]
     totals += down_columns(claimed, cited, index)
     totals += within_sentences(claimed, cited, index)
     if claimed.label & SUBTRACTS:
@@ -81,18 +81,22 @@ def definitions_in(words: Terms) -> Iterator[tuple[Operation, list[str]]]:
 
 
 def _changes(claimed: Mention, levels: Sequence[Fit], index: EvidenceIndex) -> Iterator[Candidate]:
-    unit, of_margin = claimed.quantity.unit, bool(MARGIN.search(claimed.clause))
+    unit, of_margin = claimed.quantity.unit, bool(MARGIN.search(claimed.wording))
     with_history = [
         fit
         for fit in levels
         if len(index.series(fit.fact)) > 1 and _can_change(fit.fact, unit, of_margin=of_margin)
     ]
-    best = best_of(fit for fit in with_history if is_now(claimed, fit.fact, index))
+    now = [fit for fit in with_history if is_now(claimed, fit.fact, index)]
+    best = best_of(fit for fit in now if fit.fact.periods)
+    stated = [fit for fit in best if index.is_in_a_statement(fit.fact)] or best
+    is_one_line = all(agree(stated[0].fact, fit.fact, 0) for fit in stated)
     operation: Operation = "growth" if unit == "%" else "ratio" if unit == "x" else "difference"
     for fit in best:
         for old in compared_with(claimed, fit.fact, index.series(fit.fact)):
             is_rate = unit == "%" and fit.fact.readings[0].unit == "%"
             is_meant = fit.is_exact and not (is_rate or asks_for_arithmetic(claimed, fit.fact))
+            is_meant &= is_one_line and fit in stated and index.is_surely_one_line(fit.fact, old)
             by_size = is_taken_by_size(claimed, fit.fact, old)
             # With no word for its direction, a change below zero is signed either way.
             is_below = max(signed_value(fit.fact), signed_value(old)) < 0
@@ -160,7 +164,7 @@ def _quotients(claimed: Mention, now: Sequence[Fit], index: EvidenceIndex) -> It
     pairs = list(_ordered_pairs(claimed, _distinct(claimed, amounts)))
     if _WHOLE_FIRST.search(claimed.clause):
         pairs += [(b, a) for a, b in pairs if signed_value(a) > signed_value(b) > 0]
-    is_margin = MARGIN.search(claimed.clause)
+    is_margin = MARGIN.search(claimed.wording)
     for part in (fit.fact for fit in best_of(amounts) if operation == "share"):
         # The whole goes without saying: a margin's is the revenue, and a line's is its total.
         wholes = index.revenues_beside(part) if is_margin else index.totals_of(part)
@@ -197,7 +201,7 @@ def _ordered_pairs(
     claimed: Mention, facts: Sequence[WordedFact]
 ) -> Iterator[tuple[WordedFact, WordedFact]]:
     """Two lines of one period, with the one that the sentence names first in front."""
-    order = term_list(claimed.clause)
+    order = term_list(claimed.wording)
     for one, other in combinations(facts, 2):
         mine, theirs = (claimed.words & f.labels for f in (one, other))
         if mine != theirs and _at_one_time(one, other):

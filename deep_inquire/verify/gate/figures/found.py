@@ -25,4 +25,5 @@ class Found:
     reason: str = ""
     in_doubt: bool = False  # a fact has this number, and only the wording is in question
     is_superseded: bool = False  # it was so, until a later report gave `facts`
+    has_deadline: bool = False  # it was matched without a date that its words give
     moved: bool = True  # false if it is said to have risen or fallen, and nothing shows that

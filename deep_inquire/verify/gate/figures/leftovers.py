@@ -70,7 +70,7 @@ def explained_words(claimed: Mention, found: Found, index: EvidenceIndex) -> Ter
         words |= _COSTS
     if found.operation == "ratio" and first.readings[0].currency and claimed.quantity.currency:
         words |= terms_of("average price")
-    if "@profit" in words and "profit margin" in claimed.clause:
+    if "@profit" in words and "profit margin" in claimed.wording:
         words.add("@net_income")  # by which the catalogue knows it
     if words & PROFITS:
         words.add("@profit")
@@ -128,6 +128,7 @@ def unchecked_parts(claimed: Mention, found: Found, index: EvidenceIndex) -> Ter
     source = " ".join(fact.words for fact in found.facts)
     silent = {
         "(period)": is_dated(claimed) and not has_period,
+        "(date)": found.has_deadline,
         "(tense)": _FUTURE.search(claimed.clause)
         and not (_FUTURE.search(source) or "@forecast" in first.labels | first.context),
         "(row)": names_a_row and _is_another_row(claimed, first, index),

@@ -46,7 +46,7 @@ def by_catalogue(
         return
     for metric in _with_formulas():
         # A margin has the term of its profit.
-        is_named = ("margin" in metric.name) == bool(MARGIN.search(claimed.clause))
+        is_named = ("margin" in metric.name) == bool(MARGIN.search(claimed.wording))
         # Free cash flow is itself called non-GAAP, but an adjusted margin is another margin.
         is_adjusted = metric.unit and claimed.label & QUALIFIERS
         if is_adjusted or not (is_named and metric_term(metric.name) <= claimed.label):

@@ -22,6 +22,25 @@ def can_be_then(claimed: Mention, fact: WordedFact) -> bool:
     return not (mine and theirs) or any(can_be_same(a, b) for a in mine for b in theirs)
 
 
+def may_be_named_otherwise(claimed: Mention, fact: WordedFact) -> bool:
+    """Whether only the company's calendar, which is not known, could tell if the periods are one.
+
+    The three months to December 2023 may be the first quarter of 2024, and the year to January
+    2024 may be called 2023.
+    """
+    return any(
+        (mine.year and not (mine.month or mine.calendar or mine.earlier))
+        and (given.day and not given.part)
+        and (
+            given.months == 3 and given.month != 3 * mine.part and abs(mine.year - given.year) <= 1
+            if mine.part
+            else given.month <= 2 and not given.end_year and given.year - mine.year in (0, 1)
+        )
+        for mine in claimed.periods
+        for given in fact.periods
+    )
+
+
 def is_part_of_the_year(claimed: Mention, fact: WordedFact) -> bool:
     """Whether the claim is of a whole year, and the fact of less."""
     mine = claimed_periods(claimed, fact)

@@ -23,6 +23,7 @@ from deep_inquire.verify.gate.figures.naming import (
     best_of,
     subject_of,
 )
+from deep_inquire.verify.gate.figures.timing import months_between
 from deep_inquire.verify.gate.index import EvidenceIndex
 
 _AND_A_NAME = re.compile(r" and \w")
@@ -70,18 +71,20 @@ def down_columns(
                 yield from _totals(claimed, [column])
 
 
-def across_periods(claimed: Mention, levels: Sequence[Fit]) -> Iterator[Candidate]:
+def across_periods(
+    claimed: Mention, levels: Sequence[Fit], index: EvidenceIndex
+) -> Iterator[Candidate]:
     """The sum or the average of one line, over the years that are named or all that it has."""
     years = sorted({when.year for when in (*claimed.periods, *claimed.against)} - {0})
     is_all = len(years) > 1 or "all" in claimed.label
     if not (claimed.label & AVERAGES or (claimed.label & ADDS and is_all)):
         return
     first, last = (years[0] - (len(years) == 1), years[-1]) if years else (0, 9999)
-    lines: defaultdict[object, list[WordedFact]] = defaultdict(list)
-    for fact in (fit.fact for fit in best_of(levels) if len(fit.fact.periods) == 1):
-        if first <= fact.periods[0].year <= last:
-            lines[fact.line, fact.periods[0].months].append(fact)
-    yield from _totals(claimed, lines.values())
+    lines = []
+    for fact in (fit.fact for fit in best_of(levels)):
+        alike = (one for one in index.series(fact) if months_between(one, fact) is not None)
+        lines.append([one for one in alike if first <= one.periods[0].year <= last])
+    yield from _totals(claimed, {frozenset(line): line for line in lines}.values())
 
 
 def _totals(claimed: Mention, groups: Iterable[Sequence[WordedFact]]) -> Iterator[Candidate]:

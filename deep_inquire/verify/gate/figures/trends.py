@@ -32,7 +32,7 @@ def with_trend(claimed: Mention, matches: list[WordedFact], index: EvidenceIndex
         moves = {_move(claimed, old, fact) for old in earlier}
         if moves == {claimed.trend} or (fact.said.trend == claimed.trend and not fact.said.base):
             return found
-        if moves == {-claimed.trend}:
+        if moves == {-claimed.trend} and index.is_surely_one_line(earlier[0], fact):
             return _moved_the_other_way(claimed, earlier[0], fact)
     return replace(found, moved=False)
 
@@ -54,7 +54,7 @@ def settle_movement(claimed: Mention, cited: Sequence[str], index: EvidenceIndex
     moves = {_move(claimed, *pair) for pair in pairs}
     if len({fact.entity for fact in facts}) > 1:
         return Found(finding="open")
-    if moves == {-claimed.trend}:
+    if moves == {-claimed.trend} and index.is_surely_one_line(*pairs[0]):
         return _moved_the_other_way(claimed, *pairs[0])
     if moves == {claimed.trend}:
         return Found(finding="confirmed", facts=pairs[0][::-1])

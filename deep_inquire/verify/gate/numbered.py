@@ -1,0 +1,35 @@
+"""Numbers that name something, as in "ASC 606", "Notes 1 and 4" or "due in 1-3 years"."""
+
+import re
+from collections.abc import Sequence
+
+from deep_inquire.facts.passages import blocks_of
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.types.documents import Table
+from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.quotations import normalised
+
+_TITLE = re.compile(r"\b(?:[A-Z]{3,5}|(?:Note|Item|Section|Table|Level|Tier|Topic|Rule)s?) $")
+_RUN = re.compile(
+    r"(?:(?:more|less) than |over |under |within |up to )?\d+(?: ?(?:-|–|to) ?\d+)? \w+"
+)
+_SPANS = ("days", "weeks", "months", "years")
+
+
+def is_a_name(mention: Mention, sentence: str, cited: Sequence[str], index: EvidenceIndex) -> bool:
+    """Whether the cited evidence uses that same name. It is then one of the sentence's words."""
+    quantity = mention.quantity
+    start, end = quantity.span
+    if not quantity.text[:1].isdigit() or quantity.currency or quantity.scale:
+        return False
+    passages = [index.passages[key] for key in cited if key in index.passages]
+    if title := not quantity.unit and quantity.text.isdigit() and _TITLE.search(sentence[:start]):
+        name = normalised(sentence[title.start() : end])
+        is_counted = mention.counts and title[0].isupper()  # "the FDA 12 times"
+        return not is_counted and any(name in normalised(passage.text) for passage in passages)
+    runs = (run[0] for run in _RUN.finditer(sentence) if run.start() <= start < run.end())
+    if quantity.unit not in _SPANS or not (run := next(runs, "")):
+        return False
+    tables = (b for passage in passages for b in blocks_of(passage) if isinstance(b, Table))
+    headings = (normalised(cell) for table in tables for cell in table.header[1:])
+    return normalised(run) in headings
