@@ -45,8 +45,24 @@ FISCAL = """(in millions)
 | | Three months ended December 31, 2023 | Three months ended December 31, 2022 |
 |---|---|---|
 | Operating profit | $84.2 | $168.2 |"""
+STACKED = (
+    "NORVIK, INC. AND SUBSIDIARIES\nBalance sheets\n(In millions)\nDecember 28,\n2021\nDecember 29,"
+    "\n2020\nCurrent assets:\n \nCash and equivalents\n$\n9,889 $\n8,348 \nAccounts receivable\n"
+    "4,463 \n2,749 \nAssets held for sale\n \n612\nRaw materials and\nSupplies\n6,854\n(7,367\n)\n"
+)
 
 CASES = {
+    STACKED: {
+        "According to the balance sheet, Norvik's accounts receivable (AR) were $2,749 million in "
+        "2020": "confirmed",
+        "Accounts receivable were $2,749 million in 2021": "contradicted",
+        "Accounts receivable (EMEA) were $2,749 million in 2020": "open",
+        "According to analysts, accounts receivable were $2,749 million in 2020": "open",
+        "Talmar's accounts receivable were $2,749 million in 2020": "open",
+        "Cash and equivalents rose 18.5% in 2021": "confirmed",
+        "Raw materials and supplies were -$7,367 million in 2020": "confirmed",
+        "Assets held for sale were $612 million in 2021": "open",
+    },
     RESTATED: {
         "Delivery costs rose $45,947 thousand from 2018 to 2019": "confirmed",
         "Delivery costs fell $45,947 thousand from 2018 to 2019": "contradicted",
@@ -79,6 +95,8 @@ CASES = {
         "In 2022 revenue grew 9% but operating cash flow only 56%": "contradicted",
         "Operating margin fell from 14.0% in 2021 to 13.3% in 2022": "confirmed",
         "Operating margin fell from 14.0% in 2021 to 13.4% in 2022": "contradicted",
+        "In 2022 compared to 2021, revenue rose from $7,947 million to $8,639 million": "confirmed",
+        "In 2023 compared to 2021, revenue rose from $7,947 million to $8,639 million": "open",
         "Operating margin fell 0.7 points in 2022": "confirmed",
         "Operating margin rose 0.7 points in 2022": "open",
         "Free cash flow was -$120 million in 2022": "confirmed",
@@ -139,6 +157,8 @@ def test_an_expiry_date_is_not_the_period_of_the_amount_beside_it():
         ("Revenue is recognized under ASC 606", "unchecked"),
         ("Revenue is recognized under ASC 842", "unsupported"),
         ("Leases due in more than 5 years were $35 million", "supported"),
+        ("The 3-year average is found by dividing by 3", "unchecked"),
+        ("It signed a 3-year lease", "unsupported"),
         ("Leases due in more than 7 years were $35 million", "unsupported"),
         ("Norvik, Inc.'s leases were $126 million, on its lessors' terms", "supported"),
     ],

@@ -81,7 +81,7 @@ _BOUNDS: dict[Bound, re.Pattern[str]] = {
 }
 _FROM = re.compile(
     r"(?i)(?:\b(?:from|versus|vs\.?|against|compared (?:with|to)|than)"
-    r"(?: an?(?:(?: \w+){1,3} of)?)?|[从由较比])\s*$"
+    r"(?: the| an?(?:(?: \w+){1,3} of)?)?|[从由较比])\s*$"
 )
 _BASE_PERIOD = re.compile(
     r"(?i)(?:\b(?:from|than(?: in)?|versus|vs\.?|with|to|over|since|against|on)|[较比])"
@@ -221,6 +221,14 @@ def _read_clause(
     if (change or compares) and len(dated) == 2 and len(group) == 1:
         # A change "from 2017 to 2018", or between them, is 2018's.
         own, against = [dated[1], *(p for p in own if not p.when.year)], dated[:1]
+    elif (
+        base
+        and len(dated) == 2
+        and len(group) == 1
+        and max(p.end for p in dated) < group[0].span[0]
+    ):
+        # "In 2022 against 2021 it fell from 21% to 19%"
+        own, against = dated[:1], dated[1:]
     names, owners = names_in(bare[start:end], starts_sentence=start == 0)
     noun = _NOUN.match(after)
     shared = Mention(
@@ -352,6 +360,8 @@ def _in_context(mentions: list[Mention]) -> list[Mention]:
                 periods = tuple(when.completed_by(When(year=anchor.year)) for when in periods)
             opens = last is not None and last.base and len(done) == 1
             main = periods if not mention.base and (opens or periods[0].year) else main
+        elif not periods and last and last.base and mentions[index - 1].against:
+            periods = main = last.against
         elif not periods and last and _is_another_line(mention, last):
             periods, mention = main, replace(mention, base=False)
         elif mention.base or (periods and not mention.is_change):

@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 
 from deep_inquire.facts.periods.naming import find_periods
+from deep_inquire.facts.tables.stacked import unstacked
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import MONTH, Quantity, parse_quantity
 from deep_inquire.text.numerals import RAISED
@@ -73,7 +74,7 @@ def printed_number(fact: Fact) -> Quantity:
 def text_blocks(text: str) -> list[Paragraph | Table]:
     """The tables, and the text between them. The lines above a table are its caption too."""
     text = text.replace("\u200b", "")  # filings pad their empty cells with it
-    text = _RUN_TOGETHER.sub(" ", text)
+    text = unstacked(_RUN_TOGETHER.sub(" ", text))
     lines = [line for line in text.splitlines() if not _RULE.fullmatch(line)]
     rows = [_cells(line) for line in lines]
     blocks: list[Paragraph | Table] = []

@@ -13,6 +13,7 @@ from deep_inquire.text.numbers import find_quantities
 from deep_inquire.types.claims import Claim, ClaimKind
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
+from deep_inquire.verify.gate.asides import without_asides
 from deep_inquire.verify.gate.confidence import LEVELS, confidence_of
 from deep_inquire.verify.gate.deadlines import settle_deadline
 from deep_inquire.verify.gate.figures.beside import reversed_move
@@ -347,7 +348,7 @@ def _understood(mention: Mention, segment: Segment) -> Mention:
 def _mentions(segment: Segment, text: str) -> list[Mention]:
     if segment.kind == "row":
         return row_mentions(text, segment.header, segment.caption)
-    mentions = read_mentions(text)
+    mentions = read_mentions(without_asides(text))
     if not (stated := _OWN_UNITS.search(text)):
         return mentions
     scale = read_units(stated[0]).scale

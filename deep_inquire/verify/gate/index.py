@@ -1,5 +1,6 @@
 """A run's evidence, arranged for look-up."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -18,6 +19,10 @@ from deep_inquire.verify.gate.scales import with_scales
 from deep_inquire.verify.gate.series import has_each_period_once, is_one_row, kindred, own_line
 
 _SOURCES_GUESSED = 6
+_COMPANY_HEADING = re.compile(
+    r"(?m)^((?:[A-Z\d][\w&-]*,? ){1,5})(?i:inc\.|incorporated|corporation|company|plc)"
+    r"(?i: and subsidiar[\w ]+)? *$"
+)
 
 
 class EvidenceIndex:
@@ -220,8 +225,12 @@ class EvidenceIndex:
         return not self.is_anonymous(key)
 
     def sole_company(self, key: str) -> Terms:
-        """The names of the one well-known company that a passage speaks of."""
-        named = companies_in(self.text(key))
+        """The one company that heads a passage, or else is well known and spoken of in it."""
+        text = self.text(key)
+        headings = {terms_of(name) for name in _COMPANY_HEADING.findall(text)}
+        if len(headings) == 1:
+            return headings.pop()
+        named = companies_in(text)
         return terms_of(min(named)) if len(named) == 1 else frozenset()
 
     def is_anonymous(self, key: str) -> bool:
@@ -229,7 +238,8 @@ class EvidenceIndex:
         passage = self.passages.get(key)
         if passage is None or title_names(passage) or any(f.entity for f in self.facts[key]):
             return False
-        return not (self.entities_in(self.terms[key]) or companies_in(passage.text))
+        is_named = companies_in(passage.text) or _COMPANY_HEADING.search(passage.text)
+        return not (self.entities_in(self.terms[key]) or is_named)
 
     def closest(self, words: Terms, count: int) -> list[str]:
         """The keys of the evidence that shares the most, and the rarest, of `words`."""

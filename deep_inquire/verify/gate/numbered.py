@@ -1,4 +1,4 @@
-"""Numbers that name something, as in "ASC 606", "Notes 1 and 4" or "due in 1-3 years"."""
+"""Numbers that measure nothing, as in "ASC 606", "due in 1-3 years" or "the 3-year average"."""
 
 import re
 from collections.abc import Sequence
@@ -13,15 +13,20 @@ _TITLE = re.compile(r"\b(?:[A-Z]{3,5}|(?:Note|Item|Section|Table|Level|Tier|Topi
 _RUN = re.compile(
     r"(?:(?:more|less) than |over |under |within |up to )?\d+(?: ?(?:-|–|to) ?\d+)? \w+"
 )
+_FACTOR = re.compile(r"(?i)\b(?:divid|multipl)\w+ (?:[a-z ]+ )?by $")
+_WINDOW = re.compile(r"(?<=-year) (?:average|CAGR|compound|period)\b")
+_FACTORS = (2, 3, 4, 100, 365, 1000)
 _SPANS = ("days", "weeks", "months", "years")
 
 
 def is_a_name(mention: Mention, sentence: str, cited: Sequence[str], index: EvidenceIndex) -> bool:
-    """Whether the cited evidence uses that same name. It is then one of the sentence's words."""
+    """Whether it tells a method, or is in a name that the evidence uses. It is then a word."""
     quantity = mention.quantity
     start, end = quantity.span
     if not quantity.text[:1].isdigit() or quantity.currency or quantity.scale:
         return False
+    if _is_of_a_method(sentence, mention):
+        return True
     passages = [index.passages[key] for key in cited if key in index.passages]
     if title := not quantity.unit and quantity.text.isdigit() and _TITLE.search(sentence[:start]):
         name = normalised(sentence[title.start() : end])
@@ -33,3 +38,11 @@ def is_a_name(mention: Mention, sentence: str, cited: Sequence[str], index: Evid
     tables = (b for passage in passages for b in blocks_of(passage) if isinstance(b, Table))
     headings = (normalised(cell) for table in tables for cell in table.header[1:])
     return normalised(run) in headings
+
+
+def _is_of_a_method(sentence: str, mention: Mention) -> bool:
+    start, end = mention.quantity.span
+    is_a_factor = mention.quantity.value in _FACTORS and not mention.quantity.unit
+    is_passive = "ed by" in sentence[:start][-7:]  # "sales multiplied by 3"
+    is_told = is_a_factor and not is_passive and _FACTOR.search(sentence[:start])
+    return bool(is_told or _WINDOW.match(sentence, end))

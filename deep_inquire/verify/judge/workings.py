@@ -8,6 +8,7 @@ from string import ascii_lowercase
 
 from pydantic import BaseModel
 
+from deep_inquire.facts.periods.naming import can_be_same, periods_in
 from deep_inquire.facts.prose.mentions import Mention, read_mentions
 from deep_inquire.facts.tables.plain import cell_quantity
 from deep_inquire.facts.tables.units import scaled
@@ -126,16 +127,20 @@ def _is_printed(number: Quantity, fact: WordedFact) -> bool:
 
 def _check_subject(claimed: Mention, facts: Sequence[WordedFact], index: EvidenceIndex) -> None:
     """A formula may reach into other periods and companies, but not leave the claim's own out."""
-    if is_dated(claimed) and not any(_may_be_then(claimed, fact) for fact in facts):
+    if is_dated(claimed) and not any(_may_be_then(claimed, fact, index) for fact in facts):
         raise Refused(f"is for {facts[0].periods[-1]} in the evidence")
     objections = [entity_objection(claimed, fact, index) for fact in facts]
     if all(objection and objection.firm for objection in objections):
         raise Refused("is about somebody else in the evidence")
 
 
-def _may_be_then(claimed: Mention, fact: WordedFact) -> bool:
-    is_unknown = not fact.said.periods or may_be_named_otherwise(claimed, fact)
-    return is_unknown or can_be_then(claimed, fact)
+def _may_be_then(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> bool:
+    if not fact.said.periods or may_be_named_otherwise(claimed, fact) or can_be_then(claimed, fact):
+        return True
+    # Of a sentence's several dates, code may have given a figure the wrong one.
+    named = periods_in(fact.words) if fact.kind == "prose" else ()
+    is_named = any(w.year and can_be_same(mine, w) for mine in claimed.periods for w in named)
+    return is_named and not any(can_be_then(claimed, other) for other in index.series(fact))
 
 
 def _stated(claimed: Mention, fact: WordedFact, index: EvidenceIndex, *, by_size: bool) -> Found:

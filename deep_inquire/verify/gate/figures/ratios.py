@@ -124,7 +124,11 @@ def _values(metric: Metric, lines: Sequence[WordedFact]) -> Iterator[tuple[Worde
             continue
         if len({f.periods[0].months for f in value.facts} - {0}) < 2 and value.facts not in seen:
             seen.add(value.facts)
-            result = replace(value.result, unit=metric.unit or value.result.unit)
+            result = (
+                replace(value.result, unit=metric.unit, currency="")
+                if metric.unit
+                else value.result
+            )
             yield anchor, replace(value, result=result, metric=metric.name)
 
 
