@@ -39,7 +39,8 @@ def unstacked(text: str) -> str:
         body = lines[first : last + 1]
         widths = Counter(len(row.figures) for row in body if row.figures)
         [(width, count)] = widths.most_common(1)
-        if width > 1 and count >= max(_LEAST_ROWS, widths.total() / 2):
+        stacked = sum(row.end - row.number > 2 for row in body)
+        if width > 1 and min(count, stacked) >= max(_LEAST_ROWS, widths.total() / 2):
             top, heading = _heading(lines, first, width)
             rows = [
                 line for line in lines[top : last + 1] if line.figures or not _heads(line.label)
