@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from deep_inquire.cli.output import print_json, print_note, print_result
+from deep_inquire.facts.tables.scans import ocr_note
 from deep_inquire.facts.worded import facts_in
 from deep_inquire.finance.compute.formulas import json_number
 from deep_inquire.processor.extract import Document
@@ -22,8 +23,9 @@ def print_figures(document: Document, section: str, *, json: bool) -> None:
         for row in rows:
             print_json(row)
         return
-    cells = (["" if row[name] is None else str(row[name]) for name in _SHOWN] for row in rows)
-    print_result("\n".join(map(pipe_row, (_SHOWN, ["---"] * len(_SHOWN), *cells))))
+    shown = (*_SHOWN, "note") if any(row["note"] for row in rows) else _SHOWN
+    cells = (["" if row[name] is None else str(row[name]) for name in shown] for row in rows)
+    print_result("\n".join(map(pipe_row, (shown, ["---"] * len(shown), *cells))))
 
 
 def figure_rows(document: Document, section: str = "") -> Iterator[dict[str, Any]]:
@@ -47,4 +49,5 @@ def figure_rows(document: Document, section: str = "") -> Iterator[dict[str, Any
                 "tag": fact.tag or None,
                 "in_table": fact.row is not None,
                 "doubt": fact.doubt or None,
+                "note": ocr_note(fact) or None,
             }

@@ -28,6 +28,10 @@ def read(
         raise RunError(f"Cannot read {source}: {error}") from error
     if document.unread:
         print_note(f"Skipped part of {source}: {document.unread}")
+    if pages := sorted({block.page for block in document.blocks if block.scan and block.page}):
+        from deep_inquire.processor.extract.ocr import pages_named
+
+        print_note(f"Read by OCR: {pages_named(pages)} of {source}")
     if figures:
         from deep_inquire.cli.printed_figures import print_figures
 
@@ -50,10 +54,16 @@ def read(
 
 def _read_file(path: str) -> "Document":
     from deep_inquire.processor.documents.scan import read_file
-    from deep_inquire.processor.extract import Unreadable, extract
+    from deep_inquire.processor.extract import Ocr, Unreadable, extract
+    from deep_inquire.processor.extract.formats import may_be_scanned
 
     data, url = read_file(path)
-    document = extract(data, url=url)
+    ocr = None
+    if may_be_scanned(data):
+        from deep_inquire.settings import Settings
+
+        ocr = Ocr(Settings().folder("cache"))
+    document = extract(data, url=url, ocr=ocr)
     if not document.blocks:
         raise Unreadable("it has no text until its scripts are run")
     return document
@@ -67,4 +77,4 @@ def _read_page(url: str) -> "Document":
     from deep_inquire.processor.web.reader import PageReader
     from deep_inquire.settings import Settings
 
-    return asyncio.run(PageReader(Settings()).read(url)).document
+    return asyncio.run(PageReader(Settings(), ocr=True).read(url)).document

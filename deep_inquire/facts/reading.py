@@ -9,6 +9,7 @@ from deep_inquire.facts.periods.dating import Calendar, with_calendar
 from deep_inquire.facts.periods.naming import day_of, periods_in
 from deep_inquire.facts.tables.cells import Surroundings, read_cells
 from deep_inquire.facts.tables.checks import Repeats, with_totals_checked
+from deep_inquire.facts.tables.scans import with_scan_checked
 from deep_inquire.facts.tables.units import Units, read_units
 from deep_inquire.facts.tags import with_tag
 from deep_inquire.types.documents import Block, Identity, Paragraph, Table
@@ -51,7 +52,10 @@ def read_blocks(blocks: Sequence[Block], identity: Identity) -> list[tuple[Fact,
     for number, (table, around) in arounds.items():
         if scale := repeats.scale_of(read[number]):
             read[number] = read_cells(table, replace(around, units=Units(scale=scale)))
-        read[number] = with_totals_checked(list(repeats.checked(read[number])))
+        facts = list(repeats.checked(read[number]))
+        read[number] = (
+            with_scan_checked(facts, table.scan) if table.scan else with_totals_checked(facts)
+        )
     return [
         (tuple(read[number]) if number in read else None)
         if isinstance(block, Table)
@@ -66,6 +70,7 @@ def _surroundings(
     rule = carried = Units()
     for number, block in enumerate(blocks):
         if isinstance(block, Table):
+            carried = Units() if block.stands_alone else carried
             if len(block.rows) <= MOST_ROWS:
                 yield number, (block, replace(base, units=carried if carried.scale else rule))
             stated = (read_units(text) for text in (*block.header, *reversed(block.caption)))

@@ -15,6 +15,7 @@ from deep_inquire.facts.prose.meaning import prose_fact
 from deep_inquire.facts.prose.mentions import Mention, read_mentions
 from deep_inquire.facts.tables.layout import label_terms
 from deep_inquire.facts.tables.plain import printed_number
+from deep_inquire.facts.tables.scans import as_scanned
 from deep_inquire.facts.tables.units import scaled
 from deep_inquire.facts.vocabulary import (
     METRICS,
@@ -189,7 +190,7 @@ def _facts_in(passage: Passage, given: tuple[Fact, ...] | None) -> tuple[WordedF
             one.core - entity - PHRASING or one.core,
             one.core | margin_terms(one.said.clause),
         )
-        fact = _as_tagged(fact, tagged)
+        fact = as_scanned(fact, passage.scan) if passage.scan else _as_tagged(fact, tagged)
         facts.append(
             replace(one, fact=fact, entity=entity, implied=implied, name=name, labels=labels)
         )

@@ -9,7 +9,7 @@ from deep_inquire.memo.filings import filings_for
 from deep_inquire.memo.reading import Memo, is_commented_copy
 from deep_inquire.net.threads import in_thread
 from deep_inquire.processor.documents import read_document, scan_documents
-from deep_inquire.processor.extract import extract
+from deep_inquire.processor.extract import Ocr, extract
 from deep_inquire.processor.passages import split_passages
 from deep_inquire.processor.web.reader import PageReader
 from deep_inquire.settings import Settings
@@ -57,7 +57,7 @@ def _read_documents(paths: Sequence[str], memo: Memo, settings: Settings, source
     sources.notes += (problem.message for problem in skipped)
     for ref in refs:
         try:
-            document = extract(read_document(ref), url=ref.url)
+            document = extract(read_document(ref), url=ref.url, ocr=Ocr(settings.folder("cache")))
         except RunError as error:
             sources.notes.append(f"Skipped {ref.name}: {error}")
             continue

@@ -10,6 +10,7 @@ _DATABASE = r"(-wal|-shm|-journal)?"
 _CACHES = {
     "cache": rf"(documents-[0-9a-f]{{8}}|document-hashes|document-vectors)\.sqlite3{_DATABASE}",
     "cache/http": ENTRY_NAME,
+    "cache/ocr": ENTRY_NAME,
     "cache/yfinance": rf"(tkr-tz|cookies|isin-tkr)\.db{_DATABASE}",
 }
 

@@ -42,10 +42,18 @@ class Tag:
 
 
 @dataclass(frozen=True)
+class Scan:
+    """Says that a page's text was read by OCR."""
+
+    unsure: tuple[str, ...] = ()  # the numbers that it may have misread, as "1,204"
+
+
+@dataclass(frozen=True)
 class Heading:
     text: str
     level: int = 1
     page: int | None = None
+    scan: Scan | None = None
 
     @property
     def markdown(self) -> str:
@@ -59,6 +67,7 @@ class Paragraph:
     text: str
     page: int | None = None
     tags: tuple[Tag, ...] = ()
+    scan: Scan | None = None
 
     @property
     def markdown(self) -> str:
@@ -75,6 +84,8 @@ class Table:
     page: int | None = None
     tags: tuple[Tag, ...] = ()
     statement: Statement = ""  # which of the company's own three statements it is
+    scan: Scan | None = None
+    stands_alone: bool = False  # as on a slide: the unit of the table before is not its own
 
     @property
     def markdown(self) -> str:

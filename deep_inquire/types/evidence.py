@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
-from deep_inquire.types.documents import Identity, Table
+from deep_inquire.types.documents import Identity, Scan, Table
 from deep_inquire.types.facts import Fact
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.outcome import Problem, Usage
@@ -129,6 +129,7 @@ class Passage:
     identity: Identity = Identity()
     table: Table | None = field(default=None, compare=False)
     facts: tuple[Fact, ...] | None = field(default=None, compare=False)  # of cells, and tagged
+    scan: Scan | None = None  # set if it was read by OCR
 
     @property
     def digest(self) -> str:

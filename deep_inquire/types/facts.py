@@ -59,6 +59,7 @@ class Fact:
     tag: str = ""  # the filer's own, in inline XBRL
     axes: tuple[str, ...] = ()  # of that tag, as "Axis=Member"
     doubt: str = ""  # why the document's own checks distrust it
+    ocr: Literal["", "read", "summed"] = ""  # read by OCR; and part of a sum that comes out
 
     @property
     def label(self) -> str:

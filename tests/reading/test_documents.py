@@ -140,7 +140,7 @@ def test_read_fetches_a_url_only_through_the_guard(cli, folder, monkeypatch):
 
 
 def test_the_scanned_pages_of_a_pdf_are_named_and_the_rest_is_read(cli, tmp_path):
-    scan = '#image(bytes((0, 9, 99, 255)), format: (encoding: "luma8", width: 2, height: 2))'
+    scan = '#image(bytes((250, 251, 252, 255)), format: (encoding: "luma8", width: 2, height: 2))'
     pages = ["The kettle ships in May.", scan, scan, "", "It costs little.", scan]
     (file := tmp_path / "mixed.pdf").write_bytes(pdf("\n#pagebreak()\n".join(pages)))
     for result in (cli("find", "kettle", "--docs", file), cli("read", file)):

@@ -199,7 +199,8 @@ def swollen_docx():
 @pytest.mark.parametrize(
     ("name", "make", "reason"),
     [
-        ("a.pdf", lambda: pdf("#rect(fill: black)"), "scanned"),
+        ("a.pdf", lambda: pdf("#rect(fill: black)"), "no text"),
+        ("a.png", lambda: b"\x89PNG\r\n" + bytes(99), "broken image"),
         ("a.pdf", lambda: pdf("Hello")[:300], "broken"),
         ("a.pdf", encrypted_pdf, "encrypted"),
         ("a.pdf", lambda: pdf("#for n in range(3001) { pagebreak() }"), "limit of 3,000"),

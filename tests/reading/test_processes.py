@@ -99,6 +99,7 @@ async def test_a_scanned_page_of_a_fetched_pdf_is_named():
         query = Query(question="How long does the lease run?", urls=(f"{site.url}/lease.pdf",))
         evidence = await gatherer.gather(SearchResult(query=query), load=None)
     assert evidence.passages[0].text == "The lease runs for ten years."
-    assert [problem.message for problem in evidence.problems] == [
-        f"Skipped part of {site.url}/lease.pdf: p. 2 may be scanned, and would need OCR"
-    ]
+    (problem,) = evidence.problems
+    assert problem.message.startswith(
+        f"Skipped part of {site.url}/lease.pdf: p. 2 may be scanned, and would need OCR: "
+    )

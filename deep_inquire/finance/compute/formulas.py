@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from deep_inquire.facts.periods.calendars import YEAR_DAYS, days_in, near
+from deep_inquire.facts.tables.scans import READ_BY_OCR
 from deep_inquire.finance.compute.expression import (
     Incalculable,
     as_latex,
@@ -80,7 +81,16 @@ def derive(template: str, operands: Mapping[str, Figure], **changes: Any) -> Fig
         "expression": rename(template, {n: f"x{ids.index(f.id)}" for n, f in operands.items()}),
         **changes,
     }
+    if carried := _ocr_notes(inputs):
+        values["note"] = "; ".join(filter(None, (values.get("note"), *carried)))
     return Derived(id=_identity(values), operands=tuple(inputs), **values)
+
+
+def _ocr_notes(inputs: Iterable[Figure]) -> list[str]:
+    """What is computed from a scan is no surer than the scan."""
+    notes = [figure.note.split("; ") for figure in inputs if READ_BY_OCR in figure.note]
+    doubts = dict.fromkeys(part for note in notes for part in note if part.startswith("in doubt"))
+    return [f"{READ_BY_OCR} in its inputs", *doubts] if notes else []
 
 
 def _shown(operands: Mapping[str, Figure], *, scale_cancels: bool) -> dict[str, str]:

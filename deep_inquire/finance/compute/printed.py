@@ -13,6 +13,7 @@ from deep_inquire.facts.periods.calendars import (
     calendar_year,
 )
 from deep_inquire.facts.tables.plain import printed_number
+from deep_inquire.facts.tables.scans import ocr_note
 from deep_inquire.finance.compute.formulas import new_figure
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import units_of
@@ -82,6 +83,7 @@ def as_figure(
         value = abs(value).copy_sign(printed_number(fact).value)
     label = metric.label if metric else label or fact.label
     place = "column" if not fact.path or fact.label == fact.heading else "row"
+    where = f"stated as {fact.printed}" if fact.row is None else f"the {place} “{fact.label}”"
     return new_figure(
         value=value,
         unit=unit,
@@ -98,5 +100,5 @@ def as_figure(
         page=passage.page,
         spot=spot_of(fact, passage),
         tag=fact.tag,
-        note=f"stated as {fact.printed}" if fact.row is None else f"the {place} “{fact.label}”",
+        note="; ".join(filter(None, (where, ocr_note(fact)))),
     )

@@ -11,7 +11,7 @@ from deep_inquire.net.threads import in_thread
 from deep_inquire.processor import processes
 from deep_inquire.processor.documents.scan import check_unchanged, skipped
 from deep_inquire.processor.documents.shelf import Record, Shelf, record_of
-from deep_inquire.processor.extract import Unreadable
+from deep_inquire.processor.extract import Ocr, Unreadable
 from deep_inquire.processor.extract.formats import read_content, suffix_of
 from deep_inquire.processor.passages.split import split_passages
 from deep_inquire.types.evidence import DocumentRef
@@ -61,11 +61,11 @@ class Indexer:
         key: str,
         ref: DocumentRef,
         load: LoadDocument,
-        read: Callable[[bytes, str], Record],
+        read: Callable[[bytes, str, Ocr], Record],
     ) -> Problem | None:
         def store(data: bytes) -> None:
             check_unchanged(ref, data)
-            shelf.add(key, read(data, suffix_of(ref.name)))
+            shelf.add(key, read(data, suffix_of(ref.name), Ocr(shelf.folder)))
 
         # Branches of a run ask at the same moment: one reads the file while the others wait.
         async with self._turns.setdefault(key, asyncio.Lock()):
@@ -87,10 +87,10 @@ class Indexer:
         return None
 
 
-def read_record(data: bytes, suffix: str) -> Record:
+def read_record(data: bytes, suffix: str, ocr: Ocr) -> Record:
     try:
         # Read without its name, which others with the same bytes must not be shown.
-        document = read_content(data, suffix=suffix)
+        document = read_content(data, suffix=suffix, ocr=ocr)
     except Unreadable as error:
         return record_of([], str(error))
     passages = split_passages(document, "document")

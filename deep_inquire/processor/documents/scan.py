@@ -12,9 +12,9 @@ from urllib.parse import unquote_to_bytes, urlsplit
 
 from deep_inquire.errors import UsageError
 from deep_inquire.processor.documents.database import connect, explained
-from deep_inquire.processor.extract import limits
+from deep_inquire.processor.extract import limits, ocr
 from deep_inquire.processor.extract.document import Unreadable, one_line
-from deep_inquire.processor.extract.formats import suffix_of
+from deep_inquire.processor.extract.formats import IMAGE_SUFFIXES, suffix_of
 from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import DocumentRef
 from deep_inquire.types.outcome import Problem
@@ -98,7 +98,7 @@ def _files_at(given: str, problems: list[Problem]) -> Iterator[tuple[Path, str]]
     if not root.is_dir():
         yield root, root.name
         return
-    others = []
+    others, images = [], []
     found = False
     for folder, subfolders, names in os.walk(
         root, onerror=lambda error: problems.append(skipped(error.filename, error.strerror))
@@ -113,16 +113,34 @@ def _files_at(given: str, problems: list[Problem]) -> Iterator[tuple[Path, str]]
             problems.append(skipped(f"the folders in {inner}", reason))
             subfolders.clear()
         for name in sorted(name for name in names if not name.startswith(_NOT_DOCUMENTS)):
-            if suffix_of(name):
+            if suffix_of(name) in IMAGE_SUFFIXES:
+                images.append((Path(folder, name), str(inner / name)))
+            elif suffix_of(name):
                 found = True
                 yield Path(folder, name), str(inner / name)
             else:
                 others.append(one_line(name))
+    if images and (reason := _why_no_images(len(images))):
+        problems.append(skipped(_some([one_line(name) for _, name in images]), reason))
+    elif images:
+        found = True
+        yield from images
     if others:
-        more = f" and {len(others) - 10} more" if len(others) > 10 else ""
-        problems.append(skipped(", ".join(others[:10]) + more, "not a kind of file that is read"))
+        problems.append(skipped(_some(others), "not a kind of file that is read"))
     if not found:
         problems.append(Problem(message=f"There are no documents in {given}"))
+
+
+def _why_no_images(count: int) -> str:
+    if not ocr.is_installed():
+        return f"an image needs OCR: {ocr.HOW_TO_INSTALL}"
+    if count > limits.FOLDER_IMAGES:  # more likely photographs, at seconds each
+        return f"a folder's images are read if there are at most {limits.FOLDER_IMAGES}: name them"
+    return ""
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:10]) + (f" and {len(names) - 10} more" if len(names) > 10 else "")
 
 
 def _reference(

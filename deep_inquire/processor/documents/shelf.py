@@ -17,11 +17,12 @@ from pydantic import TypeAdapter
 
 from deep_inquire.finance.answers.library import Filing
 from deep_inquire.processor.documents.database import connect, explained
+from deep_inquire.processor.extract import ocr
 from deep_inquire.processor.extract.document import parse_date
 from deep_inquire.processor.extract.formats import title_from_url
 from deep_inquire.processor.passages.corpus import Place, Volume, index_passages
 from deep_inquire.text.safety import defuse
-from deep_inquire.types.documents import Identity, Table
+from deep_inquire.types.documents import Identity, Scan, Table
 from deep_inquire.types.evidence import DocumentRef, Passage
 from deep_inquire.types.facts import Fact
 
@@ -40,7 +41,7 @@ CREATE TABLE IF NOT EXISTS postings (
 ) WITHOUT ROWID;
 PRAGMA foreign_keys=ON;
 """
-Reading = tuple[Table | None, tuple[Fact, ...] | None]
+Reading = tuple[Table | None, tuple[Fact, ...] | None, Scan | None]
 _READING: TypeAdapter[Reading] = TypeAdapter(Reading)
 _IDENTITY = TypeAdapter(Identity)
 _POSTING = struct.Struct("<Ie")
@@ -85,13 +86,16 @@ def index_version() -> str:
     """A checksum of the code that fills the index, so that nobody has to remember to raise it."""
     package = Path(__file__).parents[2]
     files = (file for pattern in _MAKERS for file in sorted(package.glob(pattern)))
-    return f"{zlib.crc32(b''.join(file.read_bytes() for file in files)):08x}"
+    code = b"".join(file.read_bytes() for file in files)
+    # What was indexed without OCR is read again once it is there.
+    return f"{zlib.crc32(code + b'ocr' * ocr.is_installed()):08x}"
 
 
 class Shelf:
     """One connection to the index. Its methods block, and can be called from any thread."""
 
     def __init__(self, folder: Path, keep_days: int) -> None:
+        self.folder = folder
         self._path = folder / f"documents-{index_version()}.sqlite3"
         self._lock = threading.RLock()
         self._today = int(time.time() // _DAY)
@@ -181,9 +185,11 @@ class Shelf:
         with self._transaction():
             rows = self._database.execute(query, values).fetchall()
         return [
-            replace(source, text=text, page=page, heading=heading, table=table, facts=facts)
+            replace(
+                source, text=text, page=page, heading=heading, table=table, facts=facts, scan=scan
+            )
             for page, heading, text, reading in rows
-            for table, facts in [_unpacked(reading)]
+            for table, facts, scan in [_unpacked(reading)]
         ]
 
     @contextmanager
@@ -203,14 +209,14 @@ def record_of(passages: Sequence[Passage], problem: str = "") -> Record:
 
 
 def _packed(passage: Passage) -> bytes | None:
-    if not (passage.table or passage.facts):
+    if not (passage.table or passage.facts or passage.scan):
         return None
-    reading = _READING.dump_json((passage.table, passage.facts), exclude_defaults=True)
-    return zlib.compress(reading, 1)
+    reading = (passage.table, passage.facts, passage.scan)
+    return zlib.compress(_READING.dump_json(reading, exclude_defaults=True), 1)
 
 
 def _unpacked(reading: bytes | None) -> Reading:
-    return _READING.validate_json(zlib.decompress(reading)) if reading else (None, ())
+    return _READING.validate_json(zlib.decompress(reading)) if reading else (None, (), None)
 
 
 class ShelfCorpus:

@@ -6,23 +6,27 @@ import re
 import warnings
 import zlib
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from deep_inquire.processor.extract import limits
 from deep_inquire.processor.extract.document import Document, Unreadable, one_line
+from deep_inquire.processor.extract.ocr import Ocr
 from deep_inquire.processor.extract.structure import structured
 from deep_inquire.text.decoding import decode_text
 
 # Importing trafilatura warns about a feature of its downloader, which is not used.
 warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp")
 _FORMAT_BY_SUFFIX = {
+    **dict.fromkeys(IMAGE_SUFFIXES, "image"),
     **dict.fromkeys((".md", ".markdown", ".mdx"), "markdown"),
     **dict.fromkeys((".txt", ".text", ".rst"), "text"),
     **dict.fromkeys((".csv", ".tsv"), "csv"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
-    **dict.fromkeys((".docx", ".xlsx", ".xlsm"), "office"),
+    **dict.fromkeys((".docx", ".xlsx", ".xlsm", ".pptx", ".pptm"), "office"),
     ".pdf": "pdf",
     ".eml": "mail",
 }
@@ -35,19 +39,20 @@ _FORMAT_BY_TYPE = {
     "application/pdf": "pdf",
     "message/rfc822": "mail",
 }
+_IMAGE_START = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|II\*\0|MM\0\*|RIFF.{4}WEBP", re.S)
 _HTML_START = re.compile(r"\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head|body)\b", re.I)
 _CHARSET = re.compile(
     r"""(?:(?:\A[^<]*?|<meta[^<>]*)charset|<\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.I
 )
 
 
-def extract(data: bytes, *, url: str, content_type: str = "") -> Document:
+def extract(data: bytes, *, url: str, content_type: str = "", ocr: Ocr | None = None) -> Document:
     """Reads `data`. The `url` is never opened: it names the document and resolves its links.
 
     A page that is empty until its scripts run has `needs_javascript` set, and may have no text.
     """
     suffix = suffix_of(unquote(urlsplit(url).path))
-    document = read_content(data, suffix=suffix, content_type=content_type, base=url)
+    document = read_content(data, suffix=suffix, content_type=content_type, base=url, ocr=ocr)
     return replace(document, url=url, title=document.title or title_from_url(url))
 
 
@@ -57,17 +62,23 @@ def suffix_of(name: str) -> str:
     return suffix if suffix in _FORMAT_BY_SUFFIX else ""
 
 
-def read_content(data: bytes, *, suffix: str, content_type: str = "", base: str = "") -> Document:
+def read_content(
+    data: bytes, *, suffix: str, content_type: str = "", base: str = "", ocr: Ocr | None = None
+) -> Document:
     """What the bytes themselves hold: no URL, and no title unless they state one."""
     data = gunzipped(data)
     if not data.strip():
         raise Unreadable("it is empty")
     media_type = content_type.partition(";")[0].strip().lower()
     named = _FORMAT_BY_TYPE.get(media_type) or _FORMAT_BY_SUFFIX.get(suffix, "")
-    document = _read(data, named, base, content_type)
+    document = _read(data, named, base, content_type, ocr or Ocr())
     if not document.blocks and not document.needs_javascript:
         raise Unreadable(document.unread or "it has no text")
     return structured(document)
+
+
+def may_be_scanned(data: bytes) -> bool:
+    return b"%PDF-" in data[:1024] or bool(_IMAGE_START.match(data))
 
 
 def title_from_url(url: str) -> str:
@@ -75,28 +86,34 @@ def title_from_url(url: str) -> str:
     return one_line(PurePosixPath(unquote(parts.path).removesuffix(".gz")).stem) or parts.netloc
 
 
-def _read(data: bytes, named: str, url: str, content_type: str) -> Document:
+def _read(data: bytes, named: str, url: str, content_type: str, ocr: Ocr) -> Document:
     if data.lstrip().startswith(b"%PDF-") or (named == "pdf" and b"%PDF-" in data[:1024]):
         from deep_inquire.processor.extract.pdf.reader import read_pdf
 
-        return read_pdf(data)
+        return read_pdf(data, ocr)
+    if _IMAGE_START.match(data):
+        from deep_inquire.processor.extract.pdf.reader import read_image
+
+        return read_image(data, ocr)
     if data.startswith(b"PK\x03\x04"):
         from deep_inquire.processor.extract.office import read_office
 
         return read_office(data)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise Unreadable("it is encrypted, or in an old Office format: save it as DOCX or XLSX")
-    if named in ("pdf", "office"):
+        raise Unreadable(
+            "it is encrypted, or in an old Office format: save it as DOCX, XLSX or PPTX"
+        )
+    if named in ("pdf", "office", "image"):
         raise Unreadable("it is broken, or not the kind of file that its name says")
     if named == "mail":
         from deep_inquire.processor.extract.mail import read_mail
 
-        return read_mail(data, _read_mail_part)
+        return read_mail(data, partial(_read_mail_part, ocr=ocr))
     head = data[:8192].decode("latin-1") if named in ("html", "") else ""
     return _read_text(_text(data, f"{content_type}<{head}"), named, url)
 
 
-def _read_mail_part(data: bytes, name: str, content_type: str) -> Document:
+def _read_mail_part(data: bytes, name: str, content_type: str, ocr: Ocr) -> Document:
     suffix = suffix_of(name)
     if suffix == ".eml":  # packed mail could hold itself
         raise Unreadable("it is an email attached as a file: save it and name it by itself")
@@ -109,7 +126,7 @@ def _read_mail_part(data: bytes, name: str, content_type: str) -> Document:
         return Document(blocks=tuple(tree_blocks(parse_html(_text(data, content_type)))))
     # Mail programs give an attachment any type, so its name counts for more.
     stated = content_type.partition(";")[2] if suffix else content_type
-    return read_content(data, suffix=suffix, content_type=stated)
+    return read_content(data, suffix=suffix, content_type=stated, ocr=ocr)
 
 
 def _text(data: bytes, declarations: str) -> str:
@@ -118,7 +135,7 @@ def _text(data: bytes, declarations: str) -> str:
     try:
         return decode_text(data, declared[1] if declared else "")
     except ValueError:
-        raise Unreadable("it is not text, HTML, PDF, DOCX or XLSX") from None
+        raise Unreadable("it is not text, HTML, PDF, an Office file or an image") from None
 
 
 def _read_text(text: str, named: str, url: str) -> Document:

@@ -1,4 +1,4 @@
-"""DOCX and XLSX, which are ZIP archives of XML."""
+"""DOCX, XLSX and PPTX, which are ZIP archives of XML."""
 
 import io
 import zipfile
@@ -28,12 +28,12 @@ _DAMAGE = (
 def read_office(data: bytes) -> Document:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            return _read(archive)
+            return _read(archive, data)
     except _DAMAGE as error:
         raise Unreadable(f"it is a broken Office file ({error})") from error
 
 
-def _read(archive: zipfile.ZipFile) -> Document:
+def _read(archive: zipfile.ZipFile, data: bytes) -> Document:
     parts = archive.infolist()
     # zipfile reads no more than a part's stated size, so the statement can be trusted.
     unpacked = sum(part.file_size for part in parts)
@@ -50,4 +50,8 @@ def _read(archive: zipfile.ZipFile) -> Document:
         from deep_inquire.processor.extract.workbook import read_workbook
 
         return read_workbook(package, main)
-    raise Unreadable("it is an archive, but not a DOCX or XLSX file")
+    if main.startswith("ppt/"):
+        from deep_inquire.processor.extract.slides import read_slides
+
+        return read_slides(package, data)
+    raise Unreadable("it is an archive, but not a DOCX, XLSX or PPTX file")

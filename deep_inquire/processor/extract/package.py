@@ -1,4 +1,4 @@
-"""The ZIP archive of XML parts that a Word or Excel file is."""
+"""The ZIP archive of XML parts that an Office file is."""
 
 import posixpath
 import re
@@ -53,14 +53,7 @@ class Package:
         return self.tree(name) if name else etree.Element(kind)
 
     def tree(self, name: str) -> Element:
-        with self._archive.open(self._names[name.lower()]) as part:
-            parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-            root = etree.parse(part, parser).getroot()
-        for element in root.iter("*"):
-            element.tag = local(element.tag)
-            for key, value in element.items():
-                element.set(local(key), value)
-        return root
+        return plain_tree(self._archive.read(self._names[name.lower()]))
 
     def stream(self, name: str, *tags: str) -> Iterator[Element]:
         """Elements of a large part, with their namespaces. Each is gone when the next comes."""
@@ -80,12 +73,23 @@ class Package:
         )
 
 
+def plain_tree(xml: bytes) -> Element:
+    """With no namespaces in its names."""
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    root = etree.fromstring(xml, parser)
+    for element in root.iter("*"):
+        element.tag = local(element.tag)
+        for key, value in element.items():
+            element.set(local(key), value)
+    return root
+
+
 def local(name: str) -> str:
     return name.rpartition("}")[2]
 
 
 def value_of(parent: Element, path: str, default: str = "") -> str:
-    """The `val` of the element at `path`, which is how both formats hold a property."""
+    """The `val` of the element at `path`, which is how these formats hold a property."""
     found = parent.find(path) if parent is not None else None
     return default if found is None else str(found.get("val", "true"))
 

@@ -45,10 +45,16 @@ def split_passages(
         blocks = list(sections_of(blocks[first:])[0].blocks)
     return [
         replace(
-            source, text=defuse(text), page=page, heading=defuse(heading), table=table, facts=own
+            source,
+            text=defuse(text),
+            page=page,
+            heading=defuse(heading),
+            table=table,
+            facts=own,
+            scan=scan,
         )
         for heading, section in _sections(blocks)
-        for page, on_page in groupby(section, key=lambda block: block.page)
+        for (page, scan), on_page in groupby(section, key=lambda block: (block.page, block.scan))
         for text, table, own in _pieces(on_page, facts)
     ]
 
@@ -142,10 +148,14 @@ def _sections(blocks: Sequence[Block]) -> Iterator[tuple[str, list[Paragraph | T
             continue
         headings = [block for block in run if isinstance(block, Heading)]
         # Covers and slides are headings alone. All but the last few are their text.
-        body = [Paragraph(heading.text, heading.page) for heading in headings[:-3]]
+        body = list(map(_as_text, headings[:-3]))
         path = [*(h for h in path if h.level < min(new.level for new in headings)), *headings[-3:]]
     if blocks and isinstance(blocks[-1], Heading):
-        yield "", body + [Paragraph(heading.text, heading.page) for heading in headings[-3:]]
+        yield "", [*body, *map(_as_text, headings[-3:])]
+
+
+def _as_text(heading: Heading) -> Paragraph:
+    return Paragraph(heading.text, heading.page, scan=heading.scan)
 
 
 def _name(path: Sequence[Heading]) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 from deep_inquire.net import HttpClient, Response
 from deep_inquire.net.browser import Browser
 from deep_inquire.net.threads import Threads
-from deep_inquire.processor.extract import Document, Unreadable, extract
+from deep_inquire.processor.extract import Document, Ocr, Unreadable, extract
 from deep_inquire.processor.ranking.sites import Sites
 from deep_inquire.processor.web.fetcher import PageFetcher, Visit
 from deep_inquire.processor.web.robots import says_noindex
@@ -27,7 +27,11 @@ class Page:
 class PageReader:
     """Long-lived: its connections, limits and extracted pages are shared by all runs."""
 
-    def __init__(self, settings: Settings, http: HttpClient | None = None) -> None:
+    def __init__(
+        self, settings: Settings, http: HttpClient | None = None, *, ocr: bool = False
+    ) -> None:
+        """A run does without `ocr`, since one scanned page takes longer than all its reading."""
+        self._ocr_cache = settings.folder("cache") if ocr else None
         http = http or HttpClient(settings)
         self.sites = Sites(settings.home)
         self.fetcher = PageFetcher(settings, http)
@@ -55,7 +59,8 @@ class PageReader:
         return page
 
     async def _extract(self, response: Response) -> Page:
-        read = partial(extract, url=response.url)
+        ocr = Ocr(self._ocr_cache, wanted=bool(self._ocr_cache))
+        read = partial(extract, url=response.url, ocr=ocr)
         kind = response.headers.get("content-type", "")
         document = await self._extractors.run(read, response.body, content_type=kind)
         if document.needs_javascript and not document.noindex:

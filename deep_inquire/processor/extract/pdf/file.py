@@ -44,7 +44,7 @@ def _read_file(file: Any, allowance: Allowance) -> Pages:
         details = {}
     if count > limits.PDF_PAGES:
         raise Unreadable(f"it has {count:,} pages, over the limit of {limits.PDF_PAGES:,}")
-    pages, scanned = [], []
+    pages, scanned, overlaid = [], [], []
     size, before = 0, None
     ligatures = Ligatures()
     for number in range(count):
@@ -60,8 +60,17 @@ def _read_file(file: Any, allowance: Allowance) -> Pages:
             pages.append(LineReader(characters).lines())
             if _is_a_picture(page, pages[-1]):
                 scanned.append(number + 1)
+            elif _is_unseen(text_page, characters.text):
+                overlaid.append(number + 1)
         allowance.until += limits.PDF_SECONDS_PER_PAGE
-    return Pages(ligatures.restored(pages), details, scanned)
+    return Pages(ligatures.restored(pages), details, scanned, overlaid)
+
+
+def _is_unseen(text_page: Any, text: str) -> bool:
+    middle = next((n for n in range(len(text) // 2, len(text)) if text[n].isalnum()), 0)
+    drawn = pdfium.FPDFText_GetTextObject(text_page.raw, middle)
+    mode = pdfium.FPDFTextObj_GetTextRenderMode(drawn) if drawn else None
+    return bool(mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
 
 
 def _is_a_picture(page: Any, lines: list[Line]) -> bool:

@@ -30,6 +30,7 @@ class Pages(NamedTuple):
     lines: list[list[Line]]
     details: dict[str, str]  # the file's own
     scanned: list[int]  # the numbers of pages that are pictures of their text
+    overlaid: list[int]  # and of those whose text was laid unseen over a picture, by other OCR
 
 
 def line_of(cells: list[Cell], y: float, height: float, bold: bool) -> Line:

@@ -113,6 +113,8 @@ class ProseReader:
 
 
 def _runs_on(last: Paragraph, first: Paragraph) -> bool:
+    if first.scan:  # its figures must stay on the page that says how they were read
+        return False
     if _SENTENCE_END.search(last.text) or first.text.startswith("- "):
         return False
     return first.text[0].islower() or len(last.text) > 100

@@ -1,13 +1,13 @@
-"""A PDF to a document."""
+"""A PDF, or an image of a page, to a document."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from deep_inquire.facts.identity import read_cover
 from deep_inquire.processor import processes
 from deep_inquire.processor.extract.document import Document, Link, Unreadable, one_line, parse_date
+from deep_inquire.processor.extract.ocr import Ocr
 from deep_inquire.processor.extract.pdf.breaks import with_tables
 from deep_inquire.processor.extract.pdf.cover import find_title
 from deep_inquire.processor.extract.pdf.furniture import without_furniture
@@ -15,18 +15,31 @@ from deep_inquire.processor.extract.pdf.lines import Line, Pages
 from deep_inquire.processor.extract.pdf.order import in_rows
 from deep_inquire.processor.extract.pdf.prose import ProseReader
 from deep_inquire.processor.extract.pdf.tables import Found
-from deep_inquire.types.documents import Block
+from deep_inquire.types.documents import Block, Scan
 
 
-def read_pdf(data: bytes) -> Document:
-    read: Pages = processes.call(f"{__package__}.file:read_pages", data)
+def read_pdf(data: bytes, ocr: Ocr) -> Document:
+    return _document(processes.call(f"{__package__}.file:read_pages", data), data, ocr)
+
+
+def read_image(data: bytes, ocr: Ocr) -> Document:
+    count = processes.call("deep_inquire.processor.extract.ocr.images:count_frames", data)
+    numbers = list(range(1, count + 1))
+    return _document(Pages([[] for _ in numbers], {}, numbers, []), data, ocr)
+
+
+def _document(read: Pages, data: bytes, ocr: Ocr) -> Document:
     pages, details = list(map(in_rows, read.lines)), read.details
+    seen, unread = ocr.read(data, read.scanned)
+    scans = dict.fromkeys(read.overlaid, Scan())
+    for number, (lines, scan) in seen.items():
+        pages[number - 1], scans[number] = _with_stamps(lines, pages[number - 1]), scan
     if not any(pages):
-        raise Unreadable("it has no text: it may be scanned, and would need OCR")
+        raise Unreadable(f"it has no text: {unread}" if unread else "it has no text")
     prose = ProseReader(pages)
     blocks = prose.mend_page_breaks(
         [
-            _page_blocks(lines, tables, number, prose)
+            _page_blocks(lines, tables, number, scans.get(number), prose)
             for number, (lines, tables) in enumerate(with_tables(without_furniture(pages)), 1)
         ]
     )
@@ -40,26 +53,25 @@ def read_pdf(data: bytes) -> Document:
         identity=read_cover(text.split("\n")),  # paragraphs would run its lines together
         blocks=tuple(blocks),
         links=tuple(map(Link, addresses)),
-        unread=_unread(read.scanned),
+        unread=unread,
     )
 
 
-def _unread(scanned: Sequence[int]) -> str:
-    if not scanned:
-        return ""
-    runs = (
-        [page for _, page in run] for _, run in groupby(enumerate(scanned), lambda p: p[1] - p[0])
-    )
-    spans = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
-    return f"{'pp.' if scanned[1:] else 'p.'} {spans} may be scanned, and would need OCR"
+def _with_stamps(seen: list[Line], stamps: Sequence[Line]) -> list[Line]:
+    """The page's own few words stay, unless they only repeat what the picture says."""
+    said = "".join("".join(line.text for line in seen).lower().split())
+    new = [line for line in stamps if "".join(line.text.lower().split()) not in said]
+    above = [line for line in new if line.y <= seen[0].y]
+    return [*above, *seen, *(line for line in new if line.y > seen[0].y)]
 
 
 def _page_blocks(
-    lines: Sequence[Line], tables: Sequence[Found], page: int, prose: ProseReader
+    lines: Sequence[Line], tables: Sequence[Found], page: int, scan: Scan | None, prose: ProseReader
 ) -> list[Block]:
     blocks: list[Block] = []
     position = 0
     for start, end, table, _ in tables:
         blocks += [*prose.read(lines[position:start]), table]
         position = end
-    return [replace(block, page=page) for block in (*blocks, *prose.read(lines[position:]))]
+    blocks += prose.read(lines[position:])
+    return [replace(block, page=page, scan=scan) for block in blocks]

@@ -2,10 +2,11 @@
 
 import re
 from itertools import groupby
+from typing import Protocol
 
 from deep_inquire.processor.extract import marks
 from deep_inquire.processor.extract.document import printable
-from deep_inquire.processor.extract.pdf.characters import Box, Characters
+from deep_inquire.processor.extract.pdf.characters import Box
 from deep_inquire.processor.extract.pdf.lines import Cell, Line, line_of
 
 _LINE = re.compile(r"[^\s\x02][^\r\n\x02]*\x02?")  # pdfium's mark for a hyphen that ends a line
@@ -15,7 +16,7 @@ _PHRASE = re.compile(r"([A-Za-z][a-z]*,?(?: [a-z][a-z-]*,?){2,}(?!\S))|\S+")
 _WIDEST_LETTERS = 0.47  # on average, in line heights
 _CURRENCY = frozenset(("$", "€", "£", "¥", "US$"))
 _CLOSER = re.compile(r"[)%]+|\([a-z]\)(?:\([a-z]\))*|\*+|pts?|bps")
-_NUMBER = re.compile(r"[-−(]?\$?\(?\d[\d,.]*\)?%?\)?(?<!,)|[—–]%?")
+_NUMBER = re.compile(r"[-−(]?\$?\(?\d[\d,.]*\)?%?\)?(?<!,)|\$?[—–]%?")
 _MARK = re.compile(r"(?:[-−(\[]?\d\d?[)\]]?,?)+(?<!\d{3})")
 _LAST_DIGIT = re.compile(r"\d[a-z]?(?=[^\w\s]*(?:\s|$))")
 _GROUPED = re.compile(r"[-−–+(]?[$€£¥]?\(?[1-9]\d{0,2}(?: \d{3})*")
@@ -24,8 +25,17 @@ _COMMA_GROUP = re.compile(r",(?<=[1-9],)\d{3}\b")
 _HAS_DIGIT = re.compile(r"\d").search
 
 
+class Placed(Protocol):
+    """A page's text with the place of each character, from the file itself or from OCR."""
+
+    text: str
+
+    def box(self, index: int, /) -> Box: ...
+    def is_bold(self, index: int) -> bool: ...
+
+
 class LineReader:
-    def __init__(self, characters: Characters) -> None:
+    def __init__(self, characters: Placed) -> None:
         self._characters = characters
         self._text, self._box = characters.text, characters.box
         self._groups_by_commas = len(_COMMA_GROUP.findall(self._text)) > 2
