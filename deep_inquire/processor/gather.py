@@ -140,7 +140,7 @@ def _passages_of(source: Source, candidate: Candidate) -> list[Passage]:
     if candidate.document:
         passages = split_passages(candidate.document, "web")
         # These say something of their own; any other snippet only repeats the page.
-        own_words = ("answer_box", "knowledge_graph", "paper")
+        own_words = ("answer_box", "knowledge_graph", "paper", "filing")
         snippets = list({h.snippet: 0 for h in candidate.hits if h.kind in own_words and h.snippet})
     passages += [Passage(text=defuse(text), url=source.url, origin="snippet") for text in snippets]
     return [

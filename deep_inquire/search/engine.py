@@ -24,6 +24,7 @@ class Search:
     """One search. It holds nothing that may not leave the machine."""
 
     text: str
+    question: str = ""  # in full, for a specialist whose search has fields
     vertical: str = "web"  # or news, scholar
     since: date | None = None
     until: date | None = None

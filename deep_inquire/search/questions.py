@@ -28,6 +28,7 @@ _BEFORE_A_PLACE = ("in", "across", "within", "throughout", "near")
 class Kind:
     name: str
     cue: str
+    verb: str = ""
     engines: tuple[str, ...] = ()
     vertical: str = "web"
     angles: tuple[str, ...] = ()
@@ -107,7 +108,7 @@ def _kind_of(text: str) -> Kind:
     return next(
         Kind(name=name, **rules)
         for name, rules in _rules()["kinds"].items()
-        if re.search(rules["cue"], text[:500], re.IGNORECASE)
+        if all(re.search(rules.get(key, ""), text[:500], re.IGNORECASE) for key in ("cue", "verb"))
     )
 
 

@@ -47,9 +47,10 @@ class Searcher:
             replace(blank, text=text, vertical=_vertical(query, question, n))
             for n, text in enumerate(texts)
         ]
+        subject = replace(blank, text=question.subject, question=question.text)
         *chains, specialists = await asyncio.gather(
             *(self._ask_the_web(search, query.run_id, deadline) for search in searches),
-            self._ask_specialists(query, question, replace(blank, text=question.subject), deadline),
+            self._ask_specialists(query, question, subject, deadline),
         )
         if not self._web:
             chains, specialists = [specialists], []
@@ -86,7 +87,9 @@ class Searcher:
         self, query: Query, question: Question, search: Search, deadline: Deadline
     ) -> list[Answer]:
         wanted = _SCHOLARLY if query.vertical == "scholar" else question.kind.engines
-        chosen, seconds = self._specialists, deadline.left
+        # With no web engine all are asked, but filings only when the question is about them.
+        chosen = [one for one in self._specialists if one.name != "edgar" or one.name in wanted]
+        seconds = deadline.left
         if self._web:
             chosen = [caller for caller in chosen if caller.name in (*wanted, "feeds")]
             seconds = min(seconds, _SPECIALIST_SECONDS)

@@ -8,7 +8,7 @@ from deep_inquire.settings.fields import AsJson, BaseUrl, CommaSeparated, Env, K
 
 EngineName = Literal[
     "serper", "searxng", "brave", "ddgs", "browser", "wikipedia", "arxiv", "openalex",
-    "semantic_scholar", "github", "stack_exchange", "youtube", "x", "feeds",
+    "semantic_scholar", "github", "stack_exchange", "youtube", "x", "edgar", "feeds",
 ]  # fmt: skip
 EngineNames = Annotated[tuple[EngineName, ...], CommaSeparated]
 

@@ -4,6 +4,7 @@ from deep_inquire.search.engine import Engine
 from deep_inquire.search.engines.arxiv import Arxiv
 from deep_inquire.search.engines.brave import Brave
 from deep_inquire.search.engines.browser import BrowserSearch
+from deep_inquire.search.engines.edgar import EdgarSearch
 from deep_inquire.search.engines.feeds import Feeds
 from deep_inquire.search.engines.github import GitHub
 from deep_inquire.search.engines.metasearch import Ddgs
@@ -32,6 +33,7 @@ ENGINES: dict[EngineName, type[Engine]] = {
     "stack_exchange": StackExchange,
     "youtube": YouTube,
     "x": X,
+    "edgar": EdgarSearch,
     "feeds": Feeds,
 }
 
@@ -46,6 +48,6 @@ def enabled_engines(settings: Settings) -> list[EngineName]:
     names = list(settings.search_engines)
     if not names:
         serper = settings.serper_api_key and "serper" not in settings.disabled_engines
-        defaults: list[EngineName] = ["serper", "feeds"] if serper else list(ENGINES)
+        defaults: list[EngineName] = ["serper", "edgar", "feeds"] if serper else list(ENGINES)
         names = [name for name in defaults if not missing_setting(name, settings)]
     return [name for name in dict.fromkeys(names) if name not in settings.disabled_engines]
