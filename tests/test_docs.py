@@ -13,7 +13,8 @@ import pytest
 from tests.environment import EXAMPLES, ROOT
 from tests.manual import PAGES, blocks, commands
 from tests.processes import served
-from tests.servers.sec import Filer, SecServer
+from tests.servers.ownership import ACME, CHIEF, OwnershipServer, form_4, trade
+from tests.servers.sec import Filer
 
 PYTHON = [code for page in PAGES for code in blocks(page, "python")]
 PRINTS = {
@@ -22,7 +23,7 @@ PRINTS = {
     "docs/checks.md": ["1 supported", '"id": "one"'],
     "docs/documents.md": ["capex of $12 million", '"title": '],
     "docs/exports.md": ["key,entity,metric"],
-    "docs/finance.md": ["Q4 FY2017", "Kraft Heinz", "0.263", "revenue growth"],
+    "docs/finance.md": ["Q4 FY2017", "Kraft Heinz", "0.263", "revenue growth", "$75,000", "-30.0%"],
     "docs/memo.md": ["1 statement: 1 confirmed", "Wrote checked.docx"],
     "docs/serving.md": ["<title>"],
     "docs/watching.md": ["rates", ".timer"],
@@ -60,7 +61,10 @@ def reader(rig, tmp_path, monkeypatch):
             ends = [f"{year}-{end}" for end in ("03-31", "06-30", "09-30", "12-31")]
             amounts = [(year + quarter) * 10**6 for quarter in range(4)]
             filer.year(f"{year}-01-01", ends, {"Revenues": amounts, "NetIncomeLoss": amounts})
-    with SecServer(filers=filers) as sec:
+    with OwnershipServer(filers) as sec:
+        sec.file_4("2024-05-03", "2024-05-01", form_4(CHIEF, trade("2024-05-01", "S", 1500, 50)))
+        sec.file_13f("2024-05-15", "2024-03-31", (ACME, 1000, 50_000), cik=1067983)
+        sec.file_13f("2024-08-14", "2024-06-30", (ACME, 700, 42_000), cik=1067983)
         for name, value in sec.env().items():
             monkeypatch.setenv(name, value)
         yield source

@@ -18,6 +18,7 @@ from deep_inquire.cli.mcp import mcp
 from deep_inquire.cli.memory import memory
 from deep_inquire.cli.monitor import monitor
 from deep_inquire.cli.output import print_note
+from deep_inquire.cli.ownership import holdings, insiders
 from deep_inquire.cli.read import read
 from deep_inquire.cli.resume import resume
 from deep_inquire.cli.runs import runs
@@ -39,7 +40,7 @@ app = typer.Typer(
 for _command in (ask, terminal, runs, show, resume, read, find, facts, check):
     app.command()(_command)
 app.command(context_settings={"ignore_unknown_options": True})(calc)  # "-5 + 3" is no option
-for _command in (serve, monitor, mcp, init, doctor):
+for _command in (insiders, holdings, serve, monitor, mcp, init, doctor):
     app.command()(_command)
 app.add_typer(memory, name="memory")
 app.add_typer(watch, name="watch")

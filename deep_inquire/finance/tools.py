@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from deep_inquire.errors import DeepInquireError
 from deep_inquire.facts.request import signs
+from deep_inquire.facts.request.ownership import may_be_about_ownership, read_ownership
 from deep_inquire.finance.answers.answering import answer_question
 from deep_inquire.finance.answers.library import Library
 from deep_inquire.finance.compute.analysis import Findings
@@ -16,12 +17,14 @@ from deep_inquire.finance.compute.formulas import flatten
 from deep_inquire.finance.compute.sandbox import code_passage, run_python
 from deep_inquire.finance.listed.inquiry import inquire
 from deep_inquire.finance.listed.lookup import Lookup
+from deep_inquire.finance.listed.ownership import answer_ownership
 from deep_inquire.finance.providers.chain import Chain
 from deep_inquire.net import HttpClient
 from deep_inquire.net.threads import in_thread
 from deep_inquire.settings import Settings
 from deep_inquire.types.figure_queries import FigureQuery, FigureReply
 from deep_inquire.types.outcome import Usage
+from deep_inquire.types.requests import Request
 
 if TYPE_CHECKING:
     from deep_inquire.finance.model.assistant import Assistant
@@ -82,6 +85,13 @@ class FinanceTools:
         if arithmetic and (result := calculate_question(question)):
             found.figures.append(result)
             found.give(result)
+        if may_ask and not found.figures and may_be_about_ownership(question):
+            asked = read_ownership(question, lookup.today)
+            if assistant and not (asked or (query.request and _names_metrics(query.request))):
+                asked = await assistant.read_ownership()
+            if asked and (owned := await in_thread(answer_ownership, lookup, asked)):
+                found.extend(owned)
+                return  # "insider sales" are not the company's revenue
         if may_ask and not found.figures:
             if signs.is_about_companies(question) or (query.request and query.request.companies):
                 found.extend(await inquire(question, query.request, lookup, tolerance))
@@ -136,3 +146,9 @@ class FinanceTools:
         self._fresh_http.close()
         if "_client" in vars(self):
             await self._client.aclose()
+
+
+def _names_metrics(request: Request) -> bool:
+    """Whether the plan has read it as lines of the accounts, with no word left over."""
+    terms = [term for asked in request.asked for term in asked.terms]
+    return bool(terms) and all(term.metric and not term.words for term in terms)

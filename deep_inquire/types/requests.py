@@ -11,6 +11,8 @@ Operation = Literal[
     "growth", "yoy", "qoq", "cagr", "change", "sum", "average", "difference", "compare", "bps"
 ]
 Breakdown = Literal["", "segment", "product", "region"]
+Dealing = Literal["", "bought", "sold", "either"]
+OwnershipMeasure = Literal["", "shares", "dollars", "positions"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,6 +83,19 @@ class Request:
     when: Timeframe = Timeframe()
     forms: tuple[str, ...] = ()
     wants_words: bool = False  # reasons or a description: its figures are only the background
+
+
+@dataclass(frozen=True, kw_only=True)
+class OwnershipAsked:
+    """A question for Forms 4 or 13F. If it may be either, the filer is the one who traded."""
+
+    kind: Literal["insiders", "holdings", "either"]
+    filer: str  # the company whose insiders are meant, or the manager
+    party: str = ""  # one insider, or one company that the manager may hold
+    when: Timeframe = Timeframe()
+    direction: Dealing = ""  # empty for what is held
+    measure: OwnershipMeasure = ""  # of the single number that is asked for, if one is
+    tentative: bool = False  # unless its filer is found, the question is about something else
 
 
 @dataclass(frozen=True, kw_only=True)

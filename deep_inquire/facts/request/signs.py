@@ -1,10 +1,12 @@
 """What kind of question this is, by rules alone and with no network."""
 
 import re
+from datetime import date
 
 from deep_inquire.facts.companies.directory import KNOWN, NAMES, Directory, name_key
 from deep_inquire.facts.companies.mentions import Mention, find_mentions
 from deep_inquire.facts.metrics import MetricMention, find_metrics
+from deep_inquire.facts.request.ownership import read_ownership
 from deep_inquire.facts.request.tokens import listed, tokenize
 
 _MARKET = re.compile(r"(?i)\b(?:stocks?|shares?|ticker|etf|nyse|nasdaq|ytd|year.to.date)\b")
@@ -107,6 +109,7 @@ def is_numerical(question: str) -> bool:
     return (
         is_about_companies(question)
         or needs_arithmetic(question)
+        or read_ownership(question, date.today()) is not None
         or (bool(_QUANTITY.search(question)) and names_a_company(question))
     )
 

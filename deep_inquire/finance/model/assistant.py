@@ -1,4 +1,4 @@
-"""The three things that the model may do here: read a question, write code, choose tools."""
+"""What the model may do here: read a question, write code, choose tools."""
 
 import re
 from decimal import Decimal
@@ -7,6 +7,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from deep_inquire.facts.request.drafts import FigureDraft, validated
+from deep_inquire.facts.request.ownership import OwnershipDraft, from_draft
 from deep_inquire.finance.compute.analysis import Findings
 from deep_inquire.finance.compute.formulas import describe, new_figure
 from deep_inquire.finance.compute.sandbox import CodeFailed, code_passage, run_python
@@ -14,7 +15,7 @@ from deep_inquire.finance.model.figures_prompt import figures_prompt
 from deep_inquire.llm import Meter, ModelClient, Prompt, load_prompt
 from deep_inquire.text.numbers import find_quantities, plain
 from deep_inquire.types.figure_queries import FigureQuery
-from deep_inquire.types.requests import Request
+from deep_inquire.types.requests import OwnershipAsked, Request
 
 Reply = TypeVar("Reply", bound=BaseModel)
 
@@ -54,6 +55,10 @@ class Assistant:
         """For a question that the rules cannot read, and that no plan has read."""
         draft = await self._ask("request", FigureRequest, figures=figures_prompt())
         return validated(draft.figures, self._query.question, self._query.now.date())
+
+    async def read_ownership(self) -> OwnershipAsked | None:
+        draft = await self._ask("ownership", OwnershipDraft)
+        return from_draft(draft, self._query.question, self._query.now.date())
 
     async def choose_tools(self, tools: str) -> list[ToolCall]:
         chosen = await self._ask("choose_tools", ToolCalls, tools=tools, most=MOST_TOOL_CALLS)

@@ -1,10 +1,12 @@
 """Finds the files under the user's paths, and hashes those that are new or changed."""
 
+import gzip
 import hashlib
 import os
 import sqlite3
 import stat
 import time
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -14,7 +16,7 @@ from deep_inquire.errors import UsageError
 from deep_inquire.processor.documents.database import connect, explained
 from deep_inquire.processor.extract import limits, ocr
 from deep_inquire.processor.extract.document import Unreadable, one_line
-from deep_inquire.processor.extract.formats import IMAGE_SUFFIXES, suffix_of
+from deep_inquire.processor.extract.formats import IMAGE_SUFFIXES, is_ownership_form, suffix_of
 from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import DocumentRef
 from deep_inquire.types.outcome import Problem
@@ -115,7 +117,7 @@ def _files_at(given: str, problems: list[Problem]) -> Iterator[tuple[Path, str]]
         for name in sorted(name for name in names if not name.startswith(_NOT_DOCUMENTS)):
             if suffix_of(name) in IMAGE_SUFFIXES:
                 images.append((Path(folder, name), str(inner / name)))
-            elif suffix_of(name):
+            elif suffix_of(name) and (suffix_of(name) != ".xml" or _is_a_form(Path(folder, name))):
                 found = True
                 yield Path(folder, name), str(inner / name)
             else:
@@ -129,6 +131,17 @@ def _files_at(given: str, problems: list[Problem]) -> Iterator[tuple[Path, str]]
         problems.append(skipped(_some(others), "not a kind of file that is read"))
     if not found:
         problems.append(Problem(message=f"There are no documents in {given}"))
+
+
+def _is_a_form(path: Path) -> bool:
+    """Other XML in a folder is some program's, and no document."""
+    try:
+        if not path.is_file():
+            return False
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+            return is_ownership_form(file.read(4096).decode("ascii", "ignore").replace("\0", ""))
+    except (OSError, EOFError, zlib.error):
+        return True  # so that reading it names the cause
 
 
 def _why_no_images(count: int) -> str:

@@ -49,6 +49,7 @@ _DAY = 86_400
 # The code and word lists that decide what is stored.
 _MAKERS = (
     "processor/extract/**/*.py",
+    "finance/ownership/*.py",
     "facts/**/*.py",
     "facts/**/*.toml",
     "processor/passages/corpus.py",

@@ -29,6 +29,7 @@ _FORMAT_BY_SUFFIX = {
     **dict.fromkeys((".docx", ".xlsx", ".xlsm", ".pptx", ".pptm"), "office"),
     ".pdf": "pdf",
     ".eml": "mail",
+    ".xml": "xml",
 }
 _FORMAT_BY_TYPE = {
     "text/html": "html",
@@ -40,6 +41,10 @@ _FORMAT_BY_TYPE = {
     "message/rfc822": "mail",
 }
 _IMAGE_START = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|II\*\0|MM\0\*|RIFF.{4}WEBP", re.S)
+_OWNERSHIP_FORM = re.compile(
+    r"(?:\A|<XML>)\s*(?:<\?[^<>]*>\s*|<!--[^<>]*-->\s*)*<(?:\w+:)?"
+    r"(?:ownershipDocument|informationTable|edgarSubmission[^<>]*thirteenffiler)\b"
+)
 _HTML_START = re.compile(r"\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head|body)\b", re.I)
 _CHARSET = re.compile(
     r"""(?:(?:\A[^<]*?|<meta[^<>]*)charset|<\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.I
@@ -81,6 +86,13 @@ def may_be_scanned(data: bytes) -> bool:
     return b"%PDF-" in data[:1024] or bool(_IMAGE_START.match(data))
 
 
+def is_ownership_form(text: str) -> bool:
+    is_submission = text.startswith(("<SEC-DOCUMENT>", "<SUBMISSION>"))
+    return bool(
+        (_OWNERSHIP_FORM.search if is_submission else _OWNERSHIP_FORM.match)(text[:100_000])
+    )
+
+
 def title_from_url(url: str) -> str:
     parts = urlsplit(url)
     return one_line(PurePosixPath(unquote(parts.path).removesuffix(".gz")).stem) or parts.netloc
@@ -109,7 +121,7 @@ def _read(data: bytes, named: str, url: str, content_type: str, ocr: Ocr) -> Doc
         from deep_inquire.processor.extract.mail import read_mail
 
         return read_mail(data, partial(_read_mail_part, ocr=ocr))
-    head = data[:8192].decode("latin-1") if named in ("html", "") else ""
+    head = data[:8192].decode("latin-1") if named in ("html", "xml", "") else ""
     return _read_text(_text(data, f"{content_type}<{head}"), named, url)
 
 
@@ -139,6 +151,10 @@ def _text(data: bytes, declarations: str) -> str:
 
 
 def _read_text(text: str, named: str, url: str) -> Document:
+    if is_ownership_form(text):
+        from deep_inquire.processor.extract.ownership import read_ownership_form
+
+        return read_ownership_form(text)
     if named == "html" or _HTML_START.match(text[:4096]):
         from deep_inquire.processor.extract.html import read_html
 

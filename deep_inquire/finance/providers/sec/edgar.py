@@ -24,8 +24,8 @@ from deep_inquire.finance.providers.wire import fetch
 from deep_inquire.net import HttpClient, RateLimit, Response
 from deep_inquire.settings import Settings
 
-# The SEC allows ten requests in any second, and the crawler may take two of them.
-_RATE = RateLimit(per_second=3.5, burst=5)
+# The SEC allows ten requests in any second, of which the crawler may take two and search one.
+_RATE = RateLimit(per_second=3.5, burst=4)
 _FORMS = re.compile(r"(?:10-[KQ]T?|8-K|20-F|40-F|6-K|DEF 14A)(?:/A)?")
 _EXHIBIT = re.compile(r'href="(?:/ix\?doc=)?([^"]+)"(?:(?!</tr>).)*?>\s*EX-99', re.I | re.S)
 _NO_CONTACT = (
@@ -42,10 +42,11 @@ class Edgar(Provider):
         self._contact = settings.sec_user_agent
         self._www = settings.sec_base_url or "https://www.sec.gov"
         self._data = settings.sec_base_url or "https://data.sec.gov"
+        self.search_url = f"{settings.sec_base_url or 'https://efts.sec.gov'}/LATEST/search-index"
         self._lines: dict[tuple[Company, date | None], Lines] = {}
 
     def companies(self) -> list[Company]:
-        listed = self._get(f"{self._www}/files/company_tickers.json", 168 * HOUR, 4).json()
+        listed = self.get(f"{self._www}/files/company_tickers.json", 168 * HOUR, 4).json()
         return [
             Company(row["ticker"], row["title"], int(row["cik_str"])) for row in listed.values()
         ]
@@ -55,7 +56,7 @@ class Edgar(Provider):
     ) -> Line:
         if (company, as_of) not in self._lines:
             url = f"{self._data}/api/xbrl/companyfacts/CIK{_cik(company):010}.json"
-            reply = self._get(url, 48 * HOUR, 20)
+            reply = self.get(url, 48 * HOUR, 20)
             facts = CompanyFacts(reply.json(parse_float=Decimal), as_of)
             sent = reply.headers.get("date")  # a cached reply was read then, not now
             read_at = parsedate_to_datetime(sent) if sent else datetime.now(UTC)
@@ -63,16 +64,21 @@ class Edgar(Provider):
         return self._lines[company, as_of].line(metric, frequency)
 
     def filings(
-        self, company: Company, start: date | None, end: date, max_age: float = 6 * HOUR
+        self,
+        company: Company,
+        start: date | None,
+        end: date,
+        max_age: float = 6 * HOUR,
+        forms: re.Pattern[str] = _FORMS,
     ) -> list[Filing]:
         folder = f"{self._data}/submissions"
-        index = self._get(f"{folder}/CIK{_cik(company):010}.json", max_age).json()["filings"]
-        filings = [f for f in self._rows(company, index["recent"]) if f.filed <= end]
+        index = self.get(f"{folder}/CIK{_cik(company):010}.json", max_age).json()["filings"]
+        filings = [f for f in self._rows(company, index["recent"], forms) if f.filed <= end]
         for page in index.get("files", ()):
             needed = page["filingTo"] >= start.isoformat() if start else not filings
             if needed and page["filingFrom"] <= end.isoformat():
-                older = self._get(f"{folder}/{page['name']}", 168 * HOUR).json()
-                filings += self._rows(company, older)
+                older = self.get(f"{folder}/{page['name']}", 168 * HOUR).json()
+                filings += self._rows(company, older, forms)
         wanted = (f for f in filings if (start or date.min) <= f.filed <= end)
         return sorted(wanted, key=lambda filing: filing.filed, reverse=True)
 
@@ -80,14 +86,16 @@ class Edgar(Provider):
         folder = filing.url.rpartition("/")[0]
         digits = folder.rpartition("/")[2]
         index = f"{folder}/{digits[:10]}-{digits[10:12]}-{digits[12:]}-index.htm"
-        page = self._get(index, 720 * HOUR).body.decode(errors="replace")
+        page = self.get(index, 720 * HOUR).body.decode(errors="replace")
         if not (link := _EXHIBIT.search(page)):
             raise NoData
         return f"{folder}/{link[1].rpartition('/')[2]}"
 
-    def _rows(self, company: Company, columns: dict[str, list[Any]]) -> Iterator[Filing]:
+    def _rows(
+        self, company: Company, columns: dict[str, list[Any]], forms: re.Pattern[str]
+    ) -> Iterator[Filing]:
         for index, form in enumerate(columns["form"]):
-            if _FORMS.fullmatch(form):
+            if forms.fullmatch(form):
                 row = {name: values[index] for name, values in columns.items()}
                 folder = row["accessionNumber"].replace("-", "")
                 yield Filing(
@@ -101,7 +109,7 @@ class Edgar(Provider):
     def _archive(self, company: Company) -> str:
         return f"{self._www}/Archives/edgar/data/{company.cik}"
 
-    def _get(self, url: str, cache_for: float, deadline: float = 10) -> Response:
+    def get(self, url: str, cache_for: float, deadline: float = 10) -> Response:
         if not self._contact:
             raise Unavailable(_NO_CONTACT)
         return fetch(
