@@ -56,10 +56,11 @@ def _read_file(path: str) -> "Document":
     from deep_inquire.processor.documents.scan import read_file
     from deep_inquire.processor.extract import Ocr, Unreadable, extract
     from deep_inquire.processor.extract.formats import may_be_scanned
+    from deep_inquire.processor.extract.ocr import is_installed
 
     data, url = read_file(path)
     ocr = None
-    if may_be_scanned(data):
+    if may_be_scanned(data) and is_installed():
         from deep_inquire.settings import Settings
 
         ocr = Ocr(Settings().folder("cache"))

@@ -8,6 +8,7 @@ import pypdfium2
 import pytest
 from PIL import Image
 
+from deep_inquire import research
 from deep_inquire.cli.printed_figures import figure_rows
 from deep_inquire.memory.caches import our_caches
 from deep_inquire.processor.extract import Ocr, Unreadable, extract
@@ -64,9 +65,9 @@ def test_a_scan_is_read_again_with_the_extra_and_its_figures_say_how(cli, tmp_pa
     (file := tmp_path / "scan.pdf").write_bytes(scanned(STATEMENT, turn=1.5))
     assert "would need OCR" in without_the_extra("find", "revenue", "--docs", file).stderr
     question = "What was Norvik's gross margin in 2024?"
-    asked = cli("ask", question, "--docs", file, "--no-web", "--in-process")
-    assert "41.6%" in asked.stdout
-    assert "read by OCR" in asked.stdout
+    report = research(question, docs=[str(file)], no_web=True)
+    assert "41.6%" in report.markdown
+    assert all("; read by OCR" in figure.note for figure in report.figures)
 
     (kept,) = (path for path in our_caches(home) if path.parent.name == "ocr")
     written = kept.stat().st_mtime_ns

@@ -8,6 +8,7 @@ from pptx.opc.package import Part
 from pptx.opc.packuri import PackURI
 from pptx.util import Inches
 
+from deep_inquire import research
 from deep_inquire.cli.printed_figures import figure_rows
 from deep_inquire.processor.extract import Unreadable
 from deep_inquire.types.documents import Table
@@ -122,6 +123,14 @@ def test_charts_side_by_side_keep_their_own_headings_and_formats(deck):
     ]
 
 
+def test_one_charts_unit_is_not_its_neighbours(deck):
+    slide = slide_in(deck, "Results")
+    write(slide, "Revenue ($ in millions)")
+    plot(slide, YEARS, {"Revenue": (1100, 1250)})
+    plot(slide, YEARS, {"Backlog": (310, 355)}, left=5.5)
+    assert [value for _, value, _ in figures(saved(deck))] == [11 * 10**8, 125 * 10**7, None, None]
+
+
 def test_an_axis_in_millions_is_not_scaled_twice_and_a_typed_label_wins(deck):
     chart = plot(slide_in(deck, "Sales"), YEARS, {"Series 1": (1.1e9, 1.3e9)})
     chart.chart_title.text_frame.text = "Revenue"
@@ -170,13 +179,13 @@ def test_a_broken_or_empty_deck_is_refused(deck):
         read("a.pptx", edited(saved(deck), lambda xml: xml.replace("</p:sld>", "")))
 
 
-def test_a_question_is_answered_from_a_chart(deck, cli, tmp_path):
+def test_a_question_is_answered_from_a_chart(deck, tmp_path):
     slide_in(deck, "Norvik investor day")
     slide = slide_in(deck, "Growth")
     write(slide, "$ in millions", top=7)
     plot(slide, YEARS, {"Revenue": (1100, 1250)})
     deck.save(tmp_path / "day.pptx")
     question = "What was Norvik's revenue growth in FY2024?"
-    result = cli("ask", question, "--docs", tmp_path / "day.pptx", "--no-web", "--in-process")
-    assert "13.6%" in result.stdout
-    assert "p. 2" in result.stdout
+    report = research(question, docs=[str(tmp_path / "day.pptx")], no_web=True)
+    assert "13.6%" in report.markdown
+    assert {figure.page for figure in report.figures if not figure.formula} == {2}

@@ -1,6 +1,7 @@
 """The fields of EDGAR's XML forms, whose namespaces and prefixes vary by filer."""
 
 import re
+import unicodedata
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -38,7 +39,8 @@ def every(parent: Element, name: str) -> list[Element]:
 def text(parent: Element, name: str) -> str:
     """Of the first such element, however deep."""
     found = next(parent.iter(f"{{*}}{name}"), None)
-    return "" if found is None else " ".join(defuse("".join(found.itertext())).split())
+    written = "" if found is None else unicodedata.normalize("NFC", "".join(found.itertext()))
+    return " ".join(defuse(written).split())
 
 
 def flag(parent: Element, name: str) -> bool:

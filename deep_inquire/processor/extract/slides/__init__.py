@@ -158,7 +158,10 @@ def _table(table: Any) -> list[Block]:
 
 def _with_unit(blocks: list[Block], heading: str) -> list[Block]:
     """A unit that a slide states once, often in its foot, holds for its own tables alone."""
-    lines = (heading, *(block.text for block in blocks if isinstance(block, Paragraph)))
+    places = [number for number, block in enumerate(blocks) if isinstance(block, Table)]
+    # Among several, what stands above or between them may be said of just one.
+    shared = blocks[places[-1] :] if places[1:] else blocks
+    lines = (heading, *(block.text for block in shared if isinstance(block, Paragraph)))
     stated = {
         read_units(line).scale: line
         for line in lines
