@@ -24,6 +24,9 @@ def show(
     format: Annotated[Format | None, Option(help="By default, md or that of --output.")] = None,
     cite: Annotated[Style, Option(help="The style of the source list.")] = "simple",
     output: Annotated[Path | None, Option("--output", "-o", help="Write to this file.")] = None,
+    evidence: Annotated[
+        bool, Option("--evidence", help="Also the formulas, inputs, scores and plan.")
+    ] = False,
     summary: Annotated[Length | None, Option(help="A checked summary of this length.")] = None,
     tree: Annotated[bool, Option("--tree", help="The steps of the research.")] = False,
     node: Annotated[str, Option(metavar="ID", help="One step's full input and output.")] = "",
@@ -33,8 +36,10 @@ def show(
     from deep_inquire.store.runs import Store
     from deep_inquire.store.views import RunView
 
-    if sum(map(bool, (tree, node, summary, format or output))) > 1:
-        raise UsageError("Choose one of --tree, --node, --summary and --format or --output.")
+    if sum(map(bool, (tree, node, summary, format or output or evidence))) > 1:
+        raise UsageError(
+            "Choose one of --tree, --node, --summary and --format, --output or --evidence."
+        )
     settings = Settings()
     with Store(settings) as store:
         run_id = store.find(run)
@@ -51,7 +56,7 @@ def show(
         elif summary:
             print_result(_summarize(store.report(run_id), summary, settings))
         else:
-            _export(store.report(run_id), format, cite, output)
+            _export(store.report(run_id), format, cite, output, evidence)
 
 
 def _summarize(report: "Report", length: Length, settings: "Settings") -> str:
@@ -67,7 +72,9 @@ def _summarize(report: "Report", length: Length, settings: "Settings") -> str:
     return asyncio.run(write())
 
 
-def _export(report: "Report", format: str | None, cite: str, output: Path | None) -> None:
+def _export(
+    report: "Report", format: str | None, cite: str, output: Path | None, evidence: bool
+) -> None:
     from deep_inquire.export.formats import export, format_of
     from deep_inquire.store.files import write_whole
 
@@ -76,18 +83,17 @@ def _export(report: "Report", format: str | None, cite: str, output: Path | None
     named = format or (format_of(output) if output else "md")
     if output is None and sys.stdout.isatty() and named in ("pdf", "docx", "xlsx"):
         raise UsageError(f"A {named} file is not text: add --output report.{named}.")
-    data = export(report, named, cite)
+    data = export(report, named, cite, evidence=evidence)
     if output is not None:
         try:
             write_whole(output, data)
         except OSError as error:
             raise UsageError(f"Cannot write {output}: {error.strerror}.") from error
     elif format is None and sys.stdout.isatty():
-        from deep_inquire.cli.display.markdown import ReportPrinter
+        from deep_inquire.cli.display.report import print_blocks
+        from deep_inquire.export.references import restyled
 
-        printer = ReportPrinter()
-        printer.feed(data.decode())
-        printer.close()
+        print_blocks(b for b in restyled(report, cite).blocks if evidence or b.part != "appendix")
     else:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()

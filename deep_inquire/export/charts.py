@@ -7,15 +7,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from html import escape
 
-from deep_inquire.generator.report.figures import metric_name
-from deep_inquire.text.numbers import figure_units, format_figure, format_value
+from deep_inquire.blocks.building import text_of
+from deep_inquire.text.numbers import format_value, units_of
 from deep_inquire.text.safety import strip_controls
-from deep_inquire.types.figures import Figure
+from deep_inquire.types.blocks import Datum, ReportBlock
 
 WIDTH = 680
 _PLOT_HEIGHT = 200
 _TOP, _LEFT = 44, 76
-_MOST_CHARTS = 4
 _MOST_BARS = 40
 _MOST_LABELLED_BARS = 12
 _LEGEND_COLUMNS = 3
@@ -34,43 +33,29 @@ _COLOURS = (
 _SHORT_SCALES = {" trillion": "T", " billion": "B", " million": "M"}
 
 
+def svg(block: ReportBlock) -> str:
+    series: defaultdict[str, list[Datum]] = defaultdict(list)
+    for datum in block.data:
+        series[datum.series].append(datum)
+    periods = tuple(dict.fromkeys(datum.period for datum in block.data))
+    return _drawn(_Chart(text_of(block.line).strip(), periods, series), block.data, block.unit)
+
+
 @dataclass(frozen=True)
-class Chart:
+class _Chart:
     title: str
     periods: tuple[str, ...]
-    series: dict[str, dict[str, Figure]]  # by company, then period
+    series: dict[str, list[Datum]]
 
 
-def charts_of(figures: Sequence[Figure]) -> list[Chart]:
-    groups: dict[tuple[str, str], list[Figure]] = defaultdict(list)
-    for figure in figures:
-        if figure.headline and figure.period:
-            groups[metric_name(figure), figure.unit].append(figure)
-    charts = [_chart(title, group) for (title, _), group in groups.items() if len(group) > 2]
-    return charts[:_MOST_CHARTS]
-
-
-def _chart(title: str, figures: list[Figure]) -> Chart:
-    """Several companies are lined up by the calendar period that each figure mostly covers."""
-    several = len({figure.entity for figure in figures}) > 1
-    dated = sorted(((f.period, f) for f in figures if f.period), key=lambda pair: pair[0].end)
-    names = [(several and p.calendar) or p.label or str(p.end) for p, _ in dated]
-    series: dict[str, dict[str, Figure]] = {figure.entity: {} for figure in figures}
-    for name, (_, figure) in zip(names, dated, strict=True):
-        series[figure.entity][name] = figure
-    note = ", by calendar period" if several and all(p.calendar for p, _ in dated) else ""
-    return Chart(title[:1].upper() + title[1:] + note, tuple(dict.fromkeys(names)), series)
-
-
-def svg(chart: Chart) -> str:
-    figures = [figure for points in chart.series.values() for figure in points.values()]
+def _drawn(chart: _Chart, figures: Sequence[Datum], unit: str) -> str:
     ticks = _ticks([float(figure.value) for figure in figures])
     legend_top = _TOP + _PLOT_HEIGHT + 44
     height = legend_top + 20 * math.ceil(len(chart.series) / _LEGEND_COLUMNS) - 6
     plot = _Plot(chart, ticks[0], ticks[-1])
     parts = [_text(0, 16, chart.title, "start", size=14, strong=True)]
     for tick in ticks:
-        y, label = plot.y(tick), format_value(Decimal(f"{tick:.12g}"), *figure_units(figures[0]))
+        y, label = plot.y(tick), format_value(Decimal(f"{tick:.12g}"), *units_of(unit))
         shade = "#8a93a0" if tick == 0 else "#8a93a040"
         parts.append(f'<path d="M{_LEFT} {y:.1f}H{WIDTH}" stroke="{shade}"/>')
         parts.append(_text(_LEFT - 8, y + 4, _short(label), "end"))
@@ -93,7 +78,7 @@ def svg(chart: Chart) -> str:
 
 @dataclass(frozen=True)
 class _Plot:
-    chart: Chart
+    chart: _Chart
     low: float
     high: float
 
@@ -110,22 +95,22 @@ class _Plot:
     def bars(self, number: int, colour: str) -> Iterator[str]:
         count = len(self.chart.series)
         width = min(64, self.slot * 0.8 / count)
-        for period, figure in [*self.chart.series.values()][number].items():
+        for figure in [*self.chart.series.values()][number]:
+            period, value = figure.period, figure.text
             centre = self.x(self.chart.periods.index(period)) + (number - (count - 1) / 2) * width
             top, bottom = sorted((self.y(float(figure.value)), self.y(0)))
-            value = format_figure(figure)
             yield (
                 f'<rect x="{centre - width / 2 + 1:.1f}" y="{top:.1f}" width="{width - 2:.1f}" '
                 f'height="{bottom - top:.1f}" rx="2" fill="{colour}">'
-                f"<title>{_safe(f'{figure.entity}, {period}: {value}')}</title></rect>"
+                f"<title>{_safe(f'{figure.series}, {period}: {value}')}</title></rect>"
             )
             if count * len(self.chart.periods) <= _MOST_LABELLED_BARS:
                 yield _text(centre, top - 5, _short(value))
 
     def line(self, entity: str, colour: str) -> Iterator[str]:
         points = " ".join(
-            f"{self.x(self.chart.periods.index(period)):.1f},{self.y(float(figure.value)):.1f}"
-            for period, figure in self.chart.series[entity].items()
+            f"{self.x(self.chart.periods.index(one.period)):.1f},{self.y(float(one.value)):.1f}"
+            for one in self.chart.series[entity]
         )
         yield f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2"/>'
 

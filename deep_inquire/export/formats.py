@@ -2,10 +2,11 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 
+from deep_inquire.blocks.markdown import markdown
 from deep_inquire.errors import UsageError
 from deep_inquire.export.references import STYLES, bibtex, restyled
 from deep_inquire.types.codec import to_plain
@@ -59,9 +60,13 @@ def format_of(path: Path) -> str:
     )
 
 
-def export(report: Report, format: str, cite: str = "simple") -> bytes:
+def export(report: Report, format: str, cite: str = "simple", *, evidence: bool = False) -> bytes:
+    """With `evidence`, Markdown has the appendix too, as the other documents always do."""
     if format not in FORMATS:
         raise UsageError(f"Unknown format {format!r}. The formats are {', '.join(FORMATS)}.")
     if cite not in ("simple", *STYLES):
         raise UsageError(f"Unknown style {cite!r}. The styles are simple, {', '.join(STYLES)}.")
-    return FORMATS[format].write(restyled(report, cite))
+    report = restyled(report, cite)
+    if evidence:
+        report = replace(report, markdown=markdown(report.blocks)[:-1])
+    return FORMATS[format].write(report)

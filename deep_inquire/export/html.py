@@ -1,15 +1,17 @@
-"""A report as HTML with no script: a citation is a button that opens its evidence."""
+"""A report as HTML with no script: a figure or a citation is a button that opens its evidence."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 
-from deep_inquire.export import blocks as b
-from deep_inquire.export.charts import Chart, svg
+from deep_inquire.blocks.layout import in_lists, is_numeric
+from deep_inquire.export.charts import svg
 from deep_inquire.export.formulas import mathml
 from deep_inquire.export.masthead import byline, language_of
 from deep_inquire.export.proof import Proofs, link
+from deep_inquire.generator.language import choose_language
+from deep_inquire.types.blocks import Line, ReportBlock, Span
 from deep_inquire.types.runs import Report
 
 STYLESHEET = files("deep_inquire.export") / "report.css"
@@ -34,7 +36,10 @@ def html_page(report: Report) -> bytes:
 
 def html_body(report: Report) -> str:
     writer = _Writer(Proofs(report))
-    body = writer.blocks(b.blocks_of(report))
+    body = writer.blocks(block for block in report.blocks if block.part != "appendix")
+    if appendix := writer.blocks(block for block in report.blocks if block.part == "appendix"):
+        title = escape(choose_language("", language_of(report))("appendix"))
+        body += f'<details class="appendix"><summary>{title}</summary>{appendix}</details>\n'
     panels = "".join(
         f'<aside popover id="{name}" class="proof" aria-label="Evidence"><button class="close" '
         f'popovertarget="{name}" popovertargetaction="hide">Close</button>{content}</aside>\n'
@@ -46,63 +51,58 @@ def html_body(report: Report) -> str:
 class _Writer:
     def __init__(self, proofs: Proofs) -> None:
         self._proofs = proofs
-        self._sentence = ""  # the words since the last citation but one
-        self._cited = False
         self.panels: dict[str, str] = {}
 
-    def blocks(self, blocks: Iterable[b.Block]) -> str:
-        return "".join(f"{self._block(block)}\n" for block in blocks)
+    def blocks(self, blocks: Iterable[ReportBlock]) -> str:
+        return "".join(f"{self._group(group)}\n" for group in in_lists(blocks))
 
-    def _block(self, block: b.Block) -> str:
-        self._sentence = ""
-        match block:
-            case b.Heading(level, line):
-                return f"<h{max(2, level)}>{self._line(line)}</h{max(2, level)}>"
-            case b.Paragraph(line):
-                return f"<p>{self._line(line)}</p>"
-            case b.Quote(inner):
-                return f"<blockquote>{self.blocks(inner)}</blockquote>"
-            case b.Items(start, items):
-                listed = "".join(f"<li>{self.blocks(item)}</li>" for item in items)
-                return (
-                    f"<ul>{listed}</ul>" if start is None else f'<ol start="{start}">{listed}</ol>'
-                )
-            case b.Table():
+    def _group(self, group: Sequence[ReportBlock]) -> str:
+        block = group[0]
+        match block.kind:
+            case "heading":
+                return f"<h{block.level}>{self._line(block.line)}</h{block.level}>"
+            case "paragraph":
+                return f"<p>{self._line(block.line)}</p>"
+            case "note":
+                return f"<blockquote><p>{self._line(block.line)}</p></blockquote>"
+            case "item" | "source":
+                listed = "".join(f"<li><p>{self._line(item.line)}</p></li>" for item in group)
+                start = block.number
+                return f'<ol start="{start}">{listed}</ol>' if start else f"<ul>{listed}</ul>"
+            case "table":
                 return self._table(block)
-            case b.Code(text):
-                return f"<pre>{escape(text)}</pre>"
-            case b.Math(latex):
-                return f'<div class="wide">{mathml(latex)}</div>'
-            case Chart():
+            case "code":
+                return f"<pre>{escape(block.text)}</pre>"
+            case "formula":
+                return f'<div class="wide">{mathml(block.text)}</div>'
+            case "chart":
                 return f'<figure class="wide">{svg(block)}</figure>'
 
-    def _table(self, table: b.Table) -> str:
-        styles = [' class="number"' * table.is_numeric(n) for n in range(len(table.header))]
+    def _table(self, table: ReportBlock) -> str:
+        styles = [' class="number"' * is_numeric(table, n) for n in range(len(table.header))]
 
-        def row(cells: tuple[b.Line, ...], tag: str) -> str:
-            self._sentence = ""
-            written = ""
-            for cell, style in zip(cells, styles, strict=True):
-                written += f"<{tag}{style}>{self._line(cell)}</{tag}>"
-                self._sentence += " "
-            return f"<tr>{written}</tr>"
+        def row(cells: Sequence[Line], tag: str) -> str:
+            pairs = zip(cells, styles, strict=True)
+            return (
+                f"<tr>{''.join(f'<{tag}{s}>{self._line(cell)}</{tag}>' for cell, s in pairs)}</tr>"
+            )
 
+        title = f"<caption>{self._line(table.line)}</caption>" if table.line else ""
         rows = row(table.header, "th") + "".join(row(cells, "td") for cells in table.rows)
-        return f'<div class="wide"><table>{rows}</table></div>'
+        return f'<div class="wide"><table>{title}{rows}</table></div>'
 
-    def _line(self, line: b.Line) -> str:
+    def _line(self, line: Line) -> str:
         return _CITATIONS.sub(r'<span class="tight">\g<0></span>', "".join(map(self._span, line)))
 
-    def _span(self, span: b.Span) -> str:
-        if span.cites is not None:
-            return self._button("cite", str(span.cites), f"Source {span.cites}", span.cites)
+    def _span(self, span: Span) -> str:
+        if span.numbers:
+            return "".join(
+                self._button("cite", str(n), f"Source {n}", span, n) for n in span.numbers
+            )
         if span.warns:
-            return self._button(span.mark, f"⚠ {span.mark}", f"Why this is {span.mark}", None)
+            return self._button(span.mark, f"⚠ {span.mark}", f"Why this is {span.mark}", span)
         if span.mark:
             return f'<span class="label">{span.mark}</span>'
-        if self._cited and any(character.isalnum() for character in span.text):
-            self._sentence, self._cited = "", False
-        self._sentence += span.text
         text = link(span.text, span.href)
         if not span.href:
             text = _DATE.sub(r'<span class="tight">\g<0></span>', text)
@@ -110,10 +110,10 @@ class _Writer:
             text = f"<{tag}>{text}</{tag}>" if wanted else text
         return text
 
-    def _button(self, style: str, text: str, label: str, number: int | None) -> str:
-        self._cited = True
-        content = self._proofs.html(self._proofs.claim_before(self._sentence, number), number)
-        content = content or "<p>No evidence bears this sentence out.</p>"
+    def _button(
+        self, style: str, text: str, label: str, span: Span, number: int | None = None
+    ) -> str:
+        content = self._proofs.html(span, number) or "<p>No evidence bears this sentence out.</p>"
         name = self.panels.setdefault(content, f"proof-{len(self.panels) + 1}")
         return (
             f'<button class="{style}" popovertarget="{name}" aria-label="{label}">{text}</button>'

@@ -1,17 +1,18 @@
 """A report as PDF, through Typst. All text goes in as string literals, so none of it is code."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
 
 import typst
 
+from deep_inquire.blocks.layout import in_lists, is_numeric, plain_text
 from deep_inquire.errors import RunError
-from deep_inquire.export import blocks as b
-from deep_inquire.export.charts import Chart, svg
+from deep_inquire.export.charts import svg
 from deep_inquire.export.formulas import typst_math
 from deep_inquire.export.formulas import typst_string as quoted
 from deep_inquire.export.masthead import byline, language_of
+from deep_inquire.types.blocks import Line, ReportBlock, Span
 from deep_inquire.types.runs import Report
 
 _CJK_TEXT = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af]")
@@ -29,12 +30,12 @@ def pdf(report: Report) -> bytes:
         )
     template = (files("deep_inquire.export") / "report.typ").read_text("utf-8")
     arguments = ", ".join(map(quoted, (report.question, byline(report), language_of(report))))
-    source = f"{template}\n#show: report.with({arguments})\n\n{_blocks(b.blocks_of(report))}"
+    source = f"{template}\n#show: report.with({arguments})\n\n{_blocks(report.blocks)}"
     return _compile(source, "pdf")
 
 
-def png(chart: Chart) -> bytes:
-    return _compile(f"#set page(width: 17cm, height: auto, margin: 2pt)\n{_block(chart)}", "png")
+def png(chart: ReportBlock) -> bytes:
+    return _compile(f"#set page(width: 17cm, height: auto, margin: 2pt)\n{_group([chart])}", "png")
 
 
 def _compile(source: str, format: str) -> bytes:
@@ -43,46 +44,50 @@ def _compile(source: str, format: str) -> bytes:
     return made
 
 
-def _blocks(blocks: Iterable[b.Block]) -> str:
-    return "\n\n".join(map(_block, blocks))
+def _blocks(blocks: Iterable[ReportBlock]) -> str:
+    return "\n\n".join(map(_group, in_lists(blocks)))
 
 
-def _block(block: b.Block) -> str:
-    match block:
-        case b.Heading(level, line):
-            return f"#heading(level: {max(1, level - 1)})[{_line(line)}]"
-        case b.Paragraph(line):
-            return _line(line)
-        case b.Quote(inner):
-            return f"#aside[{_blocks(inner)}]"
-        case b.Items(start, items):
-            listed = ", ".join(f"[{_blocks(item)}]" for item in items)
-            return f"#list({listed})" if start is None else f"#enum(start: {start}, {listed})"
-        case b.Table(header, rows):
-            columns = range(len(header))
-            align = "".join("right, " if block.is_numeric(n) else "left, " for n in columns)
-            top = ", ".join(f"[{_line(cell)}]" for cell in header)
-            cells = "".join(f"[{_line(cell)}], " for row in rows for cell in row)
-            return f"#table(columns: {len(header)}, align: ({align}), table.header({top}), {cells})"
-        case b.Code(text):
-            return f"#aside(raw(block: true, {quoted(text)}))"
-        case b.Math(latex):
-            return typst_math(latex)
-        case Chart():
+def _group(group: Sequence[ReportBlock]) -> str:
+    block = group[0]
+    match block.kind:
+        case "heading":
+            return f"#heading(level: {max(1, block.level - 1)})[{_line(block.line)}]"
+        case "paragraph":
+            return _line(block.line)
+        case "note":
+            return f"#aside[{_line(block.line)}]"
+        case "item" | "source":
+            listed = ", ".join(f"[{_line(item.line)}]" for item in group)
+            return f"#enum(start: {block.number}, {listed})" if block.number else f"#list({listed})"
+        case "table":
+            columns = range(len(block.header))
+            align = "".join("right, " if is_numeric(block, n) else "left, " for n in columns)
+            top = ", ".join(f"[{_line(cell)}]" for cell in block.header)
+            cells = "".join(f"[{_line(cell)}], " for row in block.rows for cell in row)
+            grid = (
+                f"#table(columns: {len(columns)}, align: ({align}), table.header({top}), {cells})"
+            )
+            return f"#strong[{_line(block.line)}]\n{grid}"
+        case "code":
+            return f"#aside(raw(block: true, {quoted(block.text)}))"
+        case "formula":
+            return typst_math(block.text)
+        case "chart":
             return f'#image(bytes({quoted(svg(block))}), format: "svg", width: 100%)'
 
 
-def _line(line: b.Line) -> str:
+def _line(line: Line) -> str:
     return "".join(f"#{_span(span)};" for span in line)
 
 
-def _span(span: b.Span) -> str:
-    text = quoted(span.text)
+def _span(span: Span) -> str:
+    text = quoted(plain_text(span))
     styles = {
         "raw": span.code,
         "emph": span.italic,
         "strong": span.bold,
-        "citation": span.cites is not None,
+        "citation": bool(span.keys),
         "unverified": span.warns,
         "labelled": bool(span.mark) and not span.warns,
     }

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from html import escape
 
-from deep_inquire.export.blocks import is_safe_link
+from deep_inquire.blocks.building import is_web_link
+from deep_inquire.blocks.naming import statement
 from deep_inquire.export.formulas import mathml
 from deep_inquire.facts.passages import blocks_of
-from deep_inquire.generator.report.figures import statement
 from deep_inquire.text.sites import site_of
 from deep_inquire.text.tables import markdown_cells
-from deep_inquire.text.words import terms
+from deep_inquire.types.blocks import Span
 from deep_inquire.types.claims import Claim
 from deep_inquire.types.documents import Table
 from deep_inquire.types.evidence import Passage
@@ -26,31 +26,18 @@ _METHODS = {
 
 class Proofs:
     def __init__(self, report: Report) -> None:
-        self._claims = [(claim, set(terms(claim.text))) for claim in report.claims]
+        self._claims = {claim.key: claim for claim in report.claims if claim.key}
         self._keys = {citation.number: citation.keys for citation in report.citations}
         self._passages = {passage.key: passage for passage in report.evidence}
         self._figures = {figure.key: figure for figure in report.figures}
         self._figures_by_id = {figure.id: figure for figure in report.figures}
 
-    def claim_before(self, text: str, number: int | None) -> Claim | None:
-        """The claim that `text` ends with: one that cites `number`, or else a marked one."""
-        said = set(terms(text))
-        fits = [
-            (len(said & own) / len(said | own), claim)
-            for claim, own in self._claims
-            if said & own
-            and (
-                claim.verdict == "unsupported" or claim.judge_failure
-                if number is None
-                else set(claim.evidence) & set(self._keys[number])
-            )
-        ]
-        return max(fits, key=lambda fit: fit[0])[1] if fits else None
-
-    def html(self, claim: Claim | None, number: int | None) -> str:
-        keys = () if number is None else self._keys[number]
-        if claim:
-            keys = tuple(key for key in claim.evidence if key in keys or number is None)
+    def html(self, span: Span, number: int | None) -> str:
+        """Of a citation's `number`, or else of a mark."""
+        claim = self._claims.get(span.claim)
+        keys = [key for key in span.keys if key in self._keys.get(number or 0, ())]
+        if claim and number is None:
+            keys = list(claim.evidence)
         support = claim.support if claim else ()
         shown = [_passage(self._passages[key], support) for key in keys if key in self._passages]
         shown += [self._figure(self._figures[key]) for key in keys if key in self._figures]
@@ -84,7 +71,7 @@ class Proofs:
 
 
 def link(text: str, url: str) -> str:
-    if not is_safe_link(url):
+    if not is_web_link(url):
         return escape(text)
     return f'<a href="{escape(url)}" target="_blank" rel="noopener noreferrer">{escape(text)}</a>'
 

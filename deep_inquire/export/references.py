@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 from urllib.parse import quote
 
-from deep_inquire.generator.language import in_every_language
-from deep_inquire.generator.markdown import inert, line
-from deep_inquire.generator.report.citations import origins_of
+from deep_inquire.blocks.building import harmless
+from deep_inquire.blocks.markdown import inline, markdown
+from deep_inquire.blocks.places import Places
+from deep_inquire.blocks.reading import stored_blocks
 from deep_inquire.text.safety import strip_controls
-from deep_inquire.text.sites import site_of
-from deep_inquire.types.evidence import Passage
-from deep_inquire.types.figures import Figure
+from deep_inquire.types.blocks import Span
 from deep_inquire.types.runs import Report
 
 _MONTHS = "January February March April May June July August September October November December"
@@ -40,49 +39,36 @@ class Reference:
 
 
 def references(report: Report) -> list[Reference]:
-    passages = {passage.key: passage for passage in report.evidence}
-    figures = {figure.key: figure for figure in report.figures}
-    by_id = {figure.id: figure for figure in report.figures}
+    places = Places(report.evidence, report.figures)
     accessed = report.created.date() if report.created else date.today()
-    found: list[Reference] = []
-    for citation in report.citations:
-        if passage := next((passages[key] for key in citation.keys if key in passages), None):
-            found.append(_of_passage(citation.number, passage, accessed))
-        elif cited := [figures[key] for key in citation.keys if key in figures]:
-            # A formula is cited by the filings of its inputs, which are among the keys too.
-            reported = next((f for f in cited if origins_of(f, by_id) == [f]), cited[0])
-            found.append(_of_figure(citation.number, reported, accessed))
-    return found
-
-
-def _of_passage(number: int, passage: Passage, accessed: date) -> Reference:
-    site = site_of(passage.url)
-    title = passage.title or site or passage.origin
-    return Reference(
-        number, title, passage.url, passage.author, site, passage.published, accessed, passage.page
-    )
-
-
-def _of_figure(number: int, figure: Figure, accessed: date) -> Reference:
-    title = f"Form {figure.form}" if figure.form else figure.metric_label or figure.metric
-    site = site_of(figure.url) or figure.provider
-    return Reference(
-        number, title, figure.url, figure.entity, site, figure.filed, accessed, figure.page
-    )
+    cited = ((citation.number, places.behind(citation)) for citation in report.citations)
+    return [
+        Reference(
+            number, p.title or p.origin, p.url, p.author, p.site, p.published, accessed, p.page
+        )
+        for number, p in cited
+    ]
 
 
 def restyled(report: Report, style: str) -> Report:
     """The report with its list of sources in `style`. The numbers in the text stay."""
-    starts = [report.markdown.rfind(f"## {name}\n") for name in in_every_language("sources")]
-    if style == "simple" or max(starts) < 0:
+    if style == "simple":
         return report
-    head = report.markdown[: report.markdown.index("\n", max(starts))]
+
+    def inert(text: str) -> str:
+        return inline((Span(harmless(text)),))
+
     escaped = (
         replace(r, title=inert(r.title), author=inert(r.author), site=inert(r.site))
         for r in references(report)
     )
-    entries = "".join(f"{r.number}. {line(STYLES[style](r))}\n" for r in escaped)
-    return replace(report, markdown=f"{head}\n\n{entries}")
+    entries = {r.number: stored_blocks(STYLES[style](r), {})[0].line for r in escaped}
+    blocks = tuple(
+        replace(block, line=entries[block.number or 0]) if block.kind == "source" else block
+        for block in report.blocks
+    )
+    text = markdown(block for block in blocks if block.part != "appendix")[:-1]
+    return replace(report, blocks=blocks, markdown=text)
 
 
 def _apa(r: Reference) -> str:

@@ -6,9 +6,9 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from deep_inquire.export.blocks import is_safe_link
+from deep_inquire.blocks.building import is_web_link
+from deep_inquire.blocks.naming import metric_name
 from deep_inquire.export.references import references
-from deep_inquire.generator.report.figures import metric_name
 from deep_inquire.text.safety import strip_controls
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.runs import Report
@@ -137,7 +137,7 @@ def _add_sheet(book: Any, name: str, columns: tuple[str, ...], rows: list[list[A
                 cell.data_type = "s"  # text that begins with = stays text
             if number == 1:
                 cell.font = Font(bold=True)
-            elif columns[column - 1] == "source" and is_safe_link(value):
+            elif columns[column - 1] == "source" and is_web_link(value):
                 cell.hyperlink, cell.style = value, "Hyperlink"
     for cells in sheet.columns:
         longest = max(len(str(cell.value or "")) for cell in cells)

@@ -1,7 +1,6 @@
 """A report as a Word document."""
 
 import io
-from collections.abc import Iterable
 from typing import Any
 
 import docx
@@ -12,12 +11,13 @@ from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-from deep_inquire.export import blocks as b
-from deep_inquire.export.charts import Chart
+from deep_inquire.blocks.building import text_of
+from deep_inquire.blocks.layout import is_numeric, plain_text
 from deep_inquire.export.formulas import omml
 from deep_inquire.export.masthead import byline
 from deep_inquire.export.pdf import png
 from deep_inquire.text.safety import strip_controls
+from deep_inquire.types.blocks import Line, ReportBlock, Span
 from deep_inquire.types.runs import Report
 
 _ACCENT = RGBColor(0x1D, 0x5A, 0x9E)
@@ -38,58 +38,55 @@ def word(report: Report) -> bytes:
         font.name, font.size = "Calibri", Pt(size)
     document.add_heading(title, 0)
     document.add_paragraph(strip_controls(byline(report)), "Caption")
-    _add(document, b.blocks_of(report))
+    for block in report.blocks:
+        _add(document, block)
     document.save(saved := io.BytesIO())
     return saved.getvalue()
 
 
-def _add(
-    document: Any, blocks: Iterable[b.Block], depth: int = 0, style: str | None = None
-) -> None:
-    for block in blocks:
-        match block:
-            case b.Heading(level, line):
-                _fill(document.add_heading(level=max(1, level - 1)), line)
-            case b.Paragraph(line):
-                paragraph = document.add_paragraph(style=style)
-                paragraph.paragraph_format.left_indent = Cm(_INDENT_CM * depth)
-                _fill(paragraph, line)
-            case b.Quote(inner):
-                _add(document, inner, depth, "Quote")
-            case b.Items():
-                _add_items(document, block, depth + 1)
-            case b.Table():
-                _add_table(document, block)
-            case b.Code(text):
-                _fill(document.add_paragraph(), (b.Span(text, code=True),))
-            case b.Math(latex):
-                document.add_paragraph()._p.append(parse_xml(omml(latex)))
-            case Chart():
-                document.add_picture(io.BytesIO(png(block)), width=Cm(_PAGE_CM))
+def _add(document: Any, block: ReportBlock) -> None:
+    match block.kind:
+        case "heading":
+            _fill(document.add_heading(level=max(1, block.level - 1)), block.line)
+        case "paragraph" | "note":
+            _fill(
+                document.add_paragraph(style="Quote" if block.kind == "note" else None), block.line
+            )
+        case "item" | "source":
+            _add_item(document, block)
+        case "table":
+            if block.line:
+                _fill(document.add_paragraph(style="Caption"), block.line)
+            _add_table(document, block)
+        case "code":
+            _fill(document.add_paragraph(), (Span(block.text, code=True),))
+        case "formula":
+            document.add_paragraph()._p.append(parse_xml(omml(block.text)))
+        case "chart":
+            document.add_picture(io.BytesIO(png(block)), width=Cm(_PAGE_CM))
 
 
-def _add_items(document: Any, items: b.Items, depth: int) -> None:
+def _add_item(document: Any, item: ReportBlock) -> None:
     # Numbers are written out: Word would carry one list's count on into the next.
-    for index, item in enumerate(items.items):
-        marker = "•" if items.start is None else f"{items.start + index}."
-        first = item[0] if item and isinstance(item[0], b.Paragraph) else b.Paragraph(())
-        paragraph = document.add_paragraph(f"{marker}\t")
-        layout = paragraph.paragraph_format
-        layout.left_indent, layout.first_line_indent = Cm(_INDENT_CM * depth), Cm(-_INDENT_CM)
-        layout.space_after = Pt(4)
-        _fill(paragraph, first.line)
-        _add(document, (block for block in item if block is not first), depth)
+    paragraph = document.add_paragraph("•\t" if item.number is None else f"{item.number}.\t")
+    layout = paragraph.paragraph_format
+    layout.left_indent, layout.first_line_indent = (
+        Cm(_INDENT_CM * (item.level + 1)),
+        Cm(-_INDENT_CM),
+    )
+    layout.space_after = Pt(4)
+    _fill(paragraph, item.line)
 
 
-def _add_table(document: Any, table: b.Table) -> None:
+def _add_table(document: Any, table: ReportBlock) -> None:
     grid = document.add_table(rows=0, cols=len(table.header), style="Light List Accent 1")
     grid._tbl.tblPr.find(qn("w:tblLook")).attrib.update(
         {qn("w:firstColumn"): "0", qn("w:val"): "0420"}
     )
-    numeric = [table.is_numeric(column) for column in range(len(table.header))]
+    numeric = [is_numeric(table, column) for column in range(len(table.header))]
     rows = (table.header, *table.rows)
     # Word would make the columns equal. Each gets its longest word, and a little more.
-    texts = [[b.text_of(cell) for cell in cells] for cells in zip(*rows, strict=True)]
+    texts = [[text_of(cell) for cell in cells] for cells in zip(*rows, strict=True)]
     wants = [
         4 + max(map(len, " ".join(column).split()), default=0) + max(map(len, column)) / 8
         for column in texts
@@ -104,15 +101,15 @@ def _add_table(document: Any, table: b.Table) -> None:
     document.add_paragraph()
 
 
-def _fill(paragraph: Paragraph, line: b.Line, size: float | None = None) -> None:
+def _fill(paragraph: Paragraph, line: Line, size: float | None = None) -> None:
     for span in line:
-        run = paragraph.add_run(span.text)
+        run = paragraph.add_run(plain_text(span))
         run.bold, run.italic = span.bold or span.warns or None, span.italic or None
         run.font.size = Pt(size) if size else None
         run.font.name = "Consolas" if span.code else None
         if span.warns:
             run.font.highlight_color = WD_COLOR_INDEX.YELLOW
-        if span.href or span.cites is not None:
+        if span.href or span.keys:
             run.font.color.rgb = _ACCENT
         if span.href:
             target = paragraph.part.relate_to(span.href, RELATIONSHIP_TYPE.HYPERLINK, True)

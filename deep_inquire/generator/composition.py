@@ -2,16 +2,17 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from functools import partial
+from dataclasses import replace
 
+from deep_inquire.blocks.building import heading, items, note, paragraph, separated
+from deep_inquire.blocks.markdown import markdown
 from deep_inquire.facts.conflicts import compare_sources
 from deep_inquire.generator.journal import CLOSED, Journal
-from deep_inquire.generator.markdown import blocks, bullets
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.model.calls import Author
 from deep_inquire.generator.model.draft import Draft
 from deep_inquire.generator.prose import Prose, joined
-from deep_inquire.generator.report import appendix
+from deep_inquire.generator.report import limits
 from deep_inquire.generator.report.answers import not_answered
 from deep_inquire.generator.report.sections import ReportParts
 from deep_inquire.generator.stages.digest import digest
@@ -21,9 +22,13 @@ from deep_inquire.generator.stages.parts import Part
 from deep_inquire.llm import Meter, ModelClient
 from deep_inquire.settings import Settings
 from deep_inquire.text.sentences import split_sentences
+from deep_inquire.types.blocks import Line
 from deep_inquire.types.claims import Conflict
 from deep_inquire.types.writing import Brief, Written
 from deep_inquire.verify.gate.marks import UNVERIFIED
+
+# A stored journal may hold parts of another outline, numbered from 0. These come after them.
+_FIRST_PART = 100
 
 
 class Composition:
@@ -38,6 +43,7 @@ class Composition:
         self._material, self._brief, self._say = material, material.brief, material.say
         self._waves = waves(settings.phase_prompts)
         self._journal = Journal(material, send, meter.take)
+        self._sections = ReportParts(material, self._journal)
         self._conflicts, self._tolerance = material.brief.conflicts, settings.conflict_tolerance
         self._author = Author(material, self._journal, client, meter, settings) if client else None
 
@@ -58,7 +64,7 @@ class Composition:
                 notes = self._notes_on(wave) or notes
             if stop is None:
                 await self._write_report(completion, notes)
-                self._end(completion)
+                self._end(completion, await asyncio.to_thread(self._sections.appendix))
         finally:
             if self._author:
                 await self._author.aclose()
@@ -73,20 +79,49 @@ class Composition:
             await self._author.prepare_for_stages(list(asks.values()))
             drafts = {stage: self._author.draft(stage, 0, ask) for stage, ask in asks.items()}
         for stage in stages:
-            part = Part(by_code=partial(self._digest, stage))
-            await self._release(stage, 0, part, drafts.get(stage))
+            await self._think(stage, drafts.get(stage))
+
+    async def _think(self, stage: Stage, draft: Draft | None) -> None:
+        """The model's text as it comes; then code's, if the model failed or was not asked."""
+        journal = self._journal
+        notice: Line = ()
+        if draft:
+            async for step, text in draft.sentences():
+                opening = "" if journal.text(stage.number) else self._working_notes
+                journal.think(stage, step, opening + text)
+            so_far = journal.text(stage.number)
+            if draft.failure:
+                cause = "" if draft.failure in journal.faults else draft.failure
+                notice = self._notice("cut_short" if so_far else "by_code", cause)
+                journal.add_fault(draft.failure)
+            elif so_far:
+                if not so_far.endswith("\n\n"):
+                    journal.think(stage, CLOSED, "")
+                return
+            else:
+                notice = self._notice("by_code", self._say("nothing_usable"))
+        elif stage.number == 0:
+            notice = self._say.line("by_code" if self._author else "no_model_stage")
+        filled = await asyncio.to_thread(digest, self._material, stage, self._conflicts)
+        journal.think(
+            stage, CLOSED, markdown(joined(note(notice) if notice else None, filled).blocks)
+        )
 
     async def _write_report(self, stage: Stage, notes: str) -> None:
         journal, author = self._journal, self._author
         # The report's form is decided once, since its parts must be the same after a crash.
         if "words" not in journal.notes:
             journal.remember("words", await author.prepare_report_length() if author else 0)
-        parts = self._report_parts(notes)
-        waiting = [(n, p) for n, p in enumerate(parts) if not journal.is_closed(stage.number, n)]
+        parts = list(enumerate(self._report_parts(notes), _FIRST_PART))
+        waiting = [(n, part) for n, part in parts if not journal.is_closed(stage.number, n)]
         drafts: dict[int, Draft] = {}
         if author and journal.notes["words"]:
             author.prepare_for_report()
-            drafts = {n: author.draft(stage, n, part.ask) for n, part in waiting if part.ask}
+            lead = next(number for number, part in parts if part.leads)
+            for number, part in waiting:
+                if part.ask:
+                    after = None if part.leads else lead
+                    drafts[number] = author.draft(stage, number, part.ask, after)
             author.start_reviews(self._conflicts)
             await asyncio.to_thread(lambda: self._material.matches)  # while the model starts
         elif "conflicts" not in journal.notes:
@@ -97,55 +132,45 @@ class Composition:
             await self._release(stage, number, part, drafts.get(number))
 
     def _report_parts(self, notes: str) -> list[Part]:
-        sections, faults = ReportParts(self._material, self._journal), self._journal.faults
         if words := self._journal.notes["words"]:
-            return sections.written(outline(self._material, words, notes))
-        if faults:
-            return sections.quoted(self._notice("by_code", faults[-1]))
-        return sections.quoted(self._say("no_model"))
+            return self._sections.written(outline(self._material, words, notes))
+        if faults := self._journal.faults:
+            return self._sections.quoted(self._notice("all_by_code", faults[-1]))
+        return self._sections.quoted(self._say.line("no_model"))
 
     async def _release(self, stage: Stage, number: int, part: Part, draft: Draft | None) -> None:
-        """The model's text as it comes; then code's, if the model failed or was not asked."""
-        journal, notice = self._journal, ""
-        release = partial(journal.release, stage, number, headings=part.headings)
+        """The model's paragraphs as they are judged; then code's, if the model failed."""
+        journal = self._journal
+        notice: Line = ()
         if draft:
-            above = part.headings if stage.type == "completion" else (self._working_notes,)
-            async for step, prose in draft.checked_text():
-                release(step, prose, headings=above)
-            text = journal.text(stage.number, number)
+            async for step, prose in draft.paragraphs():
+                journal.release(stage, number, step, prose, draft.title or part.title)
             if draft.failure:
-                known = stage.type != "completion" and draft.failure in journal.faults
-                notice = self._notice(
-                    "cut_short" if text else "by_code", "" if known else draft.failure
-                )
+                is_begun = journal.text(stage.number, number)
+                notice = self._notice("cut_short" if is_begun else "by_code", draft.failure)
                 journal.add_fault(draft.failure)
-            elif (part.leads and not self._has_answer) or not (text or stage.type == "completion"):
+            elif part.leads and not self._has_answer:
                 notice = self._notice("by_code", self._say("nothing_usable"))
             else:
-                if not text.endswith("\n\n") and text:
-                    release(CLOSED, Prose())
                 return
+            if part.leads:
+                journal.remember("answered by code", True)
         filled = await asyncio.to_thread(part.by_code)
         if filled or (notice and journal.text(stage.number, number)):
-            release(CLOSED, joined(notice and f"> {notice}", filled))
+            prose = joined(note(notice) if notice else None, filled)
+            journal.release(stage, number, CLOSED, prose, part.title)
 
     @property
     def _working_notes(self) -> str:
-        return f"> {self._say('working_notes')}"
+        return markdown([note(self._say("working_notes"))])
 
     @property
     def _has_answer(self) -> bool:
         return any(c.evidence and c.verdict != "unsupported" for c in self._journal.claims)
 
-    def _notice(self, phrase: str, cause: str) -> str:
-        because = self._say("cause", cause=appendix.cause(cause)) if cause else ""
-        return f"{self._say(phrase)} {because}".strip()
-
-    def _digest(self, stage: Stage) -> Prose:
-        notice = ""
-        if stage.number == 0 and not (self._author and self._brief.think_with_model):
-            notice = "> " + self._say("by_code" if self._author else "no_model_stage")
-        return joined(notice, digest(self._material, stage, self._conflicts))
+    def _notice(self, phrase: str, cause: str) -> Line:
+        because = cause and self._say("cause", cause=limits.cause(cause))
+        return separated([self._say(phrase), because], " ")
 
     def _notes_on(self, wave: Sequence[Stage]) -> str:
         """What the model wrote in a wave, less whatever failed its check: that must not spread."""
@@ -161,22 +186,24 @@ class Composition:
         }
         return "\n".join(f"{name}: {text}" for name, text in sound.items() if text)
 
-    def _end(self, stage: Stage) -> None:
-        faults = self._faults
-        listing = self._journal.bibliography.listing()
-        sources = blocks(f"## {self._say('sources')}", listing) + "\n" if listing else ""
-        self._journal.end(stage, sources, "partial" if faults else "complete", _reason(faults))
+    def _end(self, stage: Stage, appendix: Prose) -> None:
+        faults, listing = self._faults, self._journal.bibliography.listing()
+        title = replace(heading(self._say("sources")), part="sources") if listing else None
+        closing = joined(title, listing, appendix)
+        self._journal.end(stage, closing, "partial" if faults else "complete", _reason(faults))
 
     def _end_without_evidence(self, stage: Stage) -> None:
-        faults, nothing = self._faults, self._say("no_evidence")
-        problems = appendix.problems(self._material).under(self._say("problems")).text
-        gaps = bullets(appendix.open_gaps(self._material))
-        unanswered = not_answered(self._material).text
-        if faults:
-            self._journal.end(stage, "", "failed", _reason(faults))
-        else:
-            text = blocks(unanswered, nothing, gaps, problems)
-            self._journal.end(stage, text + "\n", "no_evidence", nothing)
+        material, nothing = self._material, self._say("no_evidence")
+        if faults := self._faults:
+            self._journal.end(stage, Prose(), "failed", _reason(faults))
+            return
+        said = joined(
+            not_answered(material),
+            paragraph(nothing),
+            items(limits.open_gaps(material)),
+            limits.problems(material).under(self._say("problems")),
+        )
+        self._journal.end(stage, said, "no_evidence", nothing)
 
     @property
     def _faults(self) -> list[str]:

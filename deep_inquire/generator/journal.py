@@ -4,11 +4,13 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from deep_inquire.generator.markdown import blocks
+from deep_inquire.blocks.building import heading, text_of
+from deep_inquire.blocks.markdown import markdown
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose
 from deep_inquire.generator.report.citations import Bibliography
 from deep_inquire.generator.stages.order import Stage
+from deep_inquire.types.blocks import ReportBlock
 from deep_inquire.types.claims import Claim, Conflict
 from deep_inquire.types.outcome import Status, Usage
 from deep_inquire.types.writing import Chunk, ChunkMetadata, Written
@@ -24,8 +26,9 @@ class Journal:
     ) -> None:
         brief = material.brief
         self._material, self._send, self._spent = material, send, spent
-        self.bibliography = Bibliography(brief.passages, brief.figures, material.say)
+        self.bibliography = Bibliography(material.places, material.say)
         self.place = (0, 0, -1)
+        self.blocks: list[ReportBlock] = []
         self.claims: list[Claim] = []
         self.conflicts: tuple[Conflict, ...] = ()
         self.notes: dict[str, Any] = {}
@@ -36,7 +39,7 @@ class Journal:
             self._absorb(written)
 
     def text(self, stage: int, part: int | None = None, *, by_model: bool = False) -> str:
-        """What a stage or one part of it says, citing by key."""
+        """What a stage or one part of it says, as Markdown that cites by key."""
         return "".join(
             text
             for place, text in self._texts.items()
@@ -61,59 +64,68 @@ class Journal:
         """What cut the writing short."""
         return list(self.notes.get("faults", ()))
 
-    def release(
-        self,
-        stage: Stage,
-        part: int,
-        step: int,
-        prose: Prose,
-        *,
-        headings: Sequence[str] = (),
-    ) -> None:
-        """Sends text. A heading goes out with the first text under it, so none stands empty."""
-        lines = self.text(stage.number).splitlines()
-        keyed = blocks(*(heading for heading in headings if heading not in lines), prose.text)
-        if step == CLOSED:
-            keyed = ("\n\n" if lines and lines[-1] else "") + (keyed and f"{keyed}\n\n")
-        in_report = stage.type == "completion"
-        shown, citations = (
-            self.bibliography.numbered(keyed) if in_report else (self.bibliography.named(keyed), ())
-        )
-        memo = {"place": [stage.number, part, step], "text": keyed}
+    def think(self, stage: Stage, step: int, text: str) -> None:
+        """Sends text of a stage before the report."""
+        so_far = self.text(stage.number)
+        text = "\n\n" * (step == CLOSED and bool(so_far) and not so_far.endswith("\n\n")) + text
         self._record(
             Written(
-                chunk=self._chunk(stage, shown, ChunkMetadata(stage=stage.name, run_id=self._run)),
-                claims=tuple(c for c in prose.claims if in_report and c not in self.claims),
-                citations=citations,
+                chunk=self._chunk(stage, self.bibliography.named(text)),
                 usage=self._spent(),
-                memo=json.dumps(memo, ensure_ascii=False),
+                memo=_memo(stage, 0, step, text),
             )
         )
 
-    def end(self, stage: Stage, text: str, status: Status, reason: str) -> None:
+    def release(self, stage: Stage, part: int, step: int, prose: Prose, title: str = "") -> None:
+        """Sends blocks. A heading goes out with the first under it, so none stands empty."""
+        above = [heading(title)] if title and prose and not self.text(stage.number, part) else []
+        last = next((b for b in reversed(self.blocks) if b.kind == "heading"), None)
+        if above and last and text_of(last.line) == text_of(above[0].line):
+            above = []
+        keyed = (*above, *prose.blocks)
+        blocks, citations = self.bibliography.numbered(keyed)
+        self._record(
+            Written(
+                chunk=self._chunk(stage, markdown(blocks)),
+                blocks=blocks,
+                claims=self._new(prose.claims),
+                citations=citations,
+                usage=self._spent(),
+                memo=_memo(stage, part, step, markdown(keyed)),
+            )
+        )
+
+    def end(self, stage: Stage, prose: Prose, status: Status, reason: str) -> None:
+        """The appendix is among the blocks, and is no part of the text."""
         spent = self._spent()
         metadata = ChunkMetadata(
             stage=stage.name,
-            run_id=self._run,
+            run_id=self._material.brief.run_id,
             status=status,
             usage=self._usage + spent,
             reason=reason or None,
         )
-        self._record(Written(chunk=self._chunk(stage, text, metadata), usage=spent))
+        blocks, _ = self.bibliography.numbered(prose.blocks)
+        text = markdown(block for block in blocks if block.part != "appendix")[:-1]
+        chunk = self._chunk(stage, text, metadata)
+        self._record(
+            Written(chunk=chunk, blocks=blocks, claims=self._new(prose.claims), usage=spent)
+        )
 
-    @property
-    def _run(self) -> str:
-        return self._material.brief.run_id
+    def _new(self, claims: Sequence[Claim]) -> tuple[Claim, ...]:
+        known = {claim.key for claim in self.claims}
+        return tuple({claim.key: claim for claim in claims if claim.key not in known}.values())
 
-    def _chunk(self, stage: Stage, content: str, metadata: ChunkMetadata) -> Chunk:
+    def _chunk(self, stage: Stage, content: str, metadata: ChunkMetadata | None = None) -> Chunk:
         piece = sum(number == stage.number for number, _, _ in self._texts)
         return Chunk(
             type=stage.type,
             content=content,
             articles=() if piece else self._material.articles,
-            metadata=metadata,
+            metadata=metadata
+            or ChunkMetadata(stage=stage.name, run_id=self._material.brief.run_id),
             id=f"{stage.number}-{piece}",
-            end="yes" if metadata.status else None,
+            end="yes" if metadata else None,
         )
 
     def _record(self, written: Written) -> None:
@@ -123,6 +135,7 @@ class Journal:
     def _absorb(self, written: Written) -> None:
         memo = json.loads(written.memo or "{}")
         self._usage += written.usage
+        self.blocks += written.blocks
         self.claims += written.claims
         self.conflicts += written.conflicts
         self.notes |= memo.get("notes", {})
@@ -130,3 +143,7 @@ class Journal:
             stage, part, step = memo["place"]
             self.place = (stage, part, step)
             self._texts[self.place] = memo["text"]
+
+
+def _memo(stage: Stage, part: int, step: int, text: str) -> str:
+    return json.dumps({"place": [stage.number, part, step], "text": text}, ensure_ascii=False)

@@ -2,12 +2,17 @@
 
 import re
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
+from deep_inquire.blocks.building import Piece, line
+from deep_inquire.types.blocks import Line, Span
+
 _FALLBACK = "en"
+_PIECE = re.compile(r"(\{\w+\}|\*\*[^*]+\*\*|`[^`]+`)")
 
 
 @cache
@@ -29,6 +34,22 @@ class Language:
 
     def __call__(self, phrase: str, /, **values: object) -> str:
         return str(_languages()[self.code]["phrases"][phrase]).format(**values)
+
+    def line(self, phrase: str, /, **values: Piece | int) -> Line:
+        """The phrase with its **bold** and `code` as styles. `values` are only ever text."""
+        spans: list[Span] = []
+        template = _languages()[self.code]["phrases"][phrase]
+        for piece in filter(None, _PIECE.split(template)):
+            if piece.startswith("{"):
+                value = values[piece[1:-1]]
+                spans += line(str(value) if isinstance(value, int) else value)
+            else:
+                spans.append(Span(piece.strip("*`"), bold=piece[0] == "*", code=piece[0] == "`"))
+        return tuple(spans)
+
+    def listed(self, names: Sequence[str]) -> str:
+        *others, last = names
+        return self("and", others=", ".join(others), last=last) if others else last
 
     @property
     def capitalises_nouns(self) -> bool:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from deep_inquire.blocks.building import shorten
+from deep_inquire.blocks.places import Places
 from deep_inquire.generator.language import choose_language
-from deep_inquire.generator.markdown import shorten
 from deep_inquire.generator.quotes.ranking import Match, Ranker
 from deep_inquire.text.sites import site_of
 from deep_inquire.text.words import terms
@@ -36,6 +37,8 @@ class Material:
         self.evidence: dict[str, Passage | Figure] = {f.key: f for f in brief.figures}
         self.evidence |= {passage.key: passage for passage in brief.passages}
         self.figures_by_id = {figure.id: figure for figure in brief.figures}
+        self.places = Places(brief.passages, brief.figures)
+        self.is_for_figures = bool(brief.answers) and not brief.wants_words
         self.gate = Gate(brief.passages, brief.figures, question=brief.question)
         answering = [figure for figure in brief.figures if figure.headline]
         shown = answering if answering or brief.passages else brief.figures

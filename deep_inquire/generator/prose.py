@@ -1,30 +1,36 @@
-"""Text that is ready to be shown, with the claims that it makes."""
+"""Blocks that are ready to be shown, with the claims that they make."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from deep_inquire.generator.markdown import blocks
+from deep_inquire.blocks.building import heading
+from deep_inquire.types.blocks import ReportBlock
 from deep_inquire.types.claims import Claim
 
 
 @dataclass(frozen=True)
 class Prose:
-    """Markdown that still cites by key, as `[E12]`."""
+    """Its citations have keys, and no numbers yet."""
 
-    text: str = ""
+    blocks: tuple[ReportBlock, ...] = ()
     claims: tuple[Claim, ...] = ()
 
     def __bool__(self) -> bool:
-        return bool(self.text)
+        return bool(self.blocks)
 
-    def under(self, heading: str, level: int = 2) -> "Prose":
+    def under(self, title: str, level: int = 2) -> "Prose":
         """This as a section. With nothing to say there is no heading either."""
-        return joined(f"{'#' * level} {heading}", self) if self else self
+        return joined(heading(title, level), self) if self else self
 
 
-def joined(*parts: Prose | str) -> Prose:
+def joined(*parts: Prose | ReportBlock | Iterable[ReportBlock] | None) -> Prose:
     """`parts` one below the other."""
-    proses = [Prose(part) if isinstance(part, str) else part for part in parts]
-    return Prose(
-        blocks(*(prose.text for prose in proses)),
-        tuple(claim for prose in proses for claim in prose.claims),
-    )
+    blocks: list[ReportBlock] = []
+    claims: list[Claim] = []
+    for part in filter(None, parts):
+        if isinstance(part, Prose):
+            blocks += part.blocks
+            claims += part.claims
+        else:
+            blocks += [part] if isinstance(part, ReportBlock) else part
+    return Prose(tuple(blocks), tuple(claims))

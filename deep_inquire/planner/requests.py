@@ -1,7 +1,6 @@
 """Checks a question and its options, and makes the request for a run. Light to import."""
 
 import math
-import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +9,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
+from deep_inquire.blocks.building import uncited, with_lines
+from deep_inquire.blocks.markdown import markdown
 from deep_inquire.errors import UsageError
 from deep_inquire.planner.state.limits import within_limits_of, within_limits_of_chat
 from deep_inquire.settings import Settings
@@ -119,8 +120,7 @@ def _following(options: Options, settings: Settings) -> tuple[Options, tuple[Tur
         run_id = store.find(options.follow)
         before, report = store.request(run_id), store.report(run_id)
     # The old citation numbers would point at the wrong sources in a new report.
-    without_sources = report.markdown.rpartition("\n## ")[0] or report.markdown
-    body = re.sub(r" ?\[\d+\]", "", without_sources)
+    body = markdown(with_lines(block, uncited) for block in report.blocks if block.part == "body")
     turns = (Turn(role="user", content=before.question), Turn(role="assistant", content=body))
     options = within_limits_of(before.options, replace(options, follow=run_id))
     return options, (*before.conversation, *turns)[-TURNS_KEPT:]

@@ -87,6 +87,7 @@ def _brief(run: Run, *, simple: bool, stop_after: int | None = None) -> Brief:
         model=options.model,
         words=ceilings(level, run.settings).words,
         short_answer=simple,
+        wants_words=any(map(_wants_words, results)),
         think_with_model=not simple and level not in ("surface", "shallow"),
         sample_answers=level in ("deep", "exhaustive"),
         language=options.language,
@@ -96,6 +97,11 @@ def _brief(run: Run, *, simple: bool, stop_after: int | None = None) -> Brief:
         stop_after=stop_after,
         written=tuple(run.log.written),
     )
+
+
+def _wants_words(result: StepResult) -> bool:
+    step = result.sub_question
+    return step.parent is None and step.kind != "analytical" and not result.answers
 
 
 def _finding(result: StepResult) -> Branch:

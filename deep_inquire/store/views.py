@@ -1,8 +1,10 @@
 """What a log of events adds up to. The store, the planner and every client fold it the same way."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
+from deep_inquire.types.blocks import ReportBlock
 from deep_inquire.types.codec import from_plain
 from deep_inquire.types.outcome import Usage
 from deep_inquire.types.runs import Event, EventKind, Report, RunRequest, TreeNode
@@ -15,6 +17,7 @@ _IDENTITY = {
     "citations": "number",
     "conflicts": "subject",
     "claims": None,
+    "blocks": None,
 }
 
 
@@ -26,6 +29,7 @@ class RunView:
         self._documents_hosts: list[str] = []
         self._markdown: list[str] = []
         self._answers: list[Any] = []
+        self._has_blocks = False
         self._data: dict[str, dict[object, Any]] = {name: {} for name in _IDENTITY}
         for event in events:
             self.add(event)
@@ -36,6 +40,8 @@ class RunView:
             case EventKind.CHUNK:
                 if data["type"] == "completion":
                     self._markdown.append(data["content"])
+                    if data["content"].strip() and not self._has_blocks:
+                        self._add_text_alone(data["content"], is_last=bool(data.get("end")))
                 if data.get("end"):
                     self.ending = data["metadata"]
                     self.usage = from_plain(Usage, data["metadata"]["usage"])
@@ -49,10 +55,27 @@ class RunView:
                 self.usage = from_plain(Usage, data)
             case EventKind.REPORT_DATA:
                 self._answers = data.get("answers", self._answers)
+                self._has_blocks |= "blocks" in data
                 for name, identity in _IDENTITY.items():
                     known = self._data[name]
                     for item in data.get(name, ()):
                         known[item[identity] if identity else len(known)] = item
+
+    def blocks(self, start: int = 0) -> list[ReportBlock]:
+        return [from_plain(ReportBlock, one) for one in [*self._data["blocks"].values()][start:]]
+
+    def _add_text_alone(self, text: str, *, is_last: bool) -> None:
+        """A log of format 3 may have the report as Markdown only. Its last chunk lists sources."""
+        from deep_inquire.blocks.reading import stored_blocks
+
+        cited = {one["number"]: one["keys"] for one in self._data["citations"].values()}
+        known = self._data["blocks"]
+        for block in stored_blocks(text, cited):
+            if is_last and cited:
+                block = replace(
+                    block, part="sources", kind="source" if block.number else block.kind
+                )
+            known[len(known)] = block
 
     def children(self, parent_id: str | None) -> list[TreeNode]:
         nodes = (node for node in self.tree.values() if node.parent_id == parent_id)

@@ -249,11 +249,16 @@ def units_of(unit: str) -> tuple[str, str]:
 
 def format_value(value: Decimal, unit: str = "", currency: str = "") -> str:
     size = abs(value)
-    if unit in ("%", "pp", "days"):
+    if unit == "pp" and size >= Decimal("0.1"):
+        number = _rounded(size, 1)
+    elif unit in ("%", "pp", "days"):
         number = _rounded(size, 1 if size >= 1 or not size else max(2, 1 - size.adjusted()))
     elif (currency or unit == "shares") and size >= 999_999.5:
         power = min(12, (size * Decimal("1.000005")).adjusted() // 3 * 3)
-        number = f"{_rounded(size.scaleb(-power), 2)} {WORDS['scales'][str(power)][0]}"
+        digits = _rounded(size.scaleb(-power), 2)
+        # Statements are in millions, so zeros after that point would claim digits never printed.
+        digits = digits.rstrip("0").rstrip(".") if power == 6 else digits
+        number = f"{digits} {WORDS['scales'][str(power)][0]}"
     elif currency or unit == "x":
         whole = size >= 1000 and size == size.to_integral_value()
         small = 0 < size < Decimal("0.1") and size != round(size, 2)

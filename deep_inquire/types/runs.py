@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal
 
+from deep_inquire.types.blocks import ReportBlock
 from deep_inquire.types.claims import Claim, Confidence, Conflict
 from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.figures import Figure
@@ -134,3 +135,4 @@ class Report:
     answers: tuple[Answer, ...] = ()  # one for each figure asked for, in the order asked
     usage: Usage = Usage()
     documents_hosts: tuple[str, ...] = ()  # the model servers that could see the user's documents
+    blocks: tuple[ReportBlock, ...] = ()  # `markdown` shows them, but for the appendix

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, Literal
 
+from deep_inquire.types.blocks import ReportBlock
 from deep_inquire.types.claims import Claim, Confidence, Conflict
 from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.figures import Figure
@@ -73,6 +74,7 @@ class Written:
     """One step of the generator. Handed back in `Brief.written`, these let it carry on."""
 
     chunk: Chunk | None = None
+    blocks: tuple[ReportBlock, ...] = ()  # of the report; `chunk` shows them as Markdown
     claims: tuple[Claim, ...] = ()  # of the report alone
     citations: tuple[Citation, ...] = ()  # numbers first used in this chunk
     conflicts: tuple[Conflict, ...] = ()
@@ -121,6 +123,7 @@ class Brief:
     model: str = ""  # in place of the configured one
     words: int = 1500  # a ceiling
     short_answer: bool = False  # a single data point: no sections
+    wants_words: bool = False  # a step of the plan asks for more than its `answers`
     think_with_model: bool = True  # False fills the stages before the report by code
     sample_answers: bool = False  # measure how far the model agrees with itself
     language: str = ""  # the question's, if empty

@@ -10,6 +10,8 @@ from decimal import Decimal
 import pyarrow as pa
 from markdown_it import MarkdownIt
 
+from deep_inquire.blocks.building import paragraph
+from deep_inquire.blocks.markdown import markdown
 from deep_inquire.errors import DeepInquireError, UsageError
 from deep_inquire.facts.periods.naming import find_periods
 from deep_inquire.facts.periods.ranges import read_when, window_of
@@ -17,7 +19,6 @@ from deep_inquire.facts.worded import facts_in
 from deep_inquire.finance.compute.calc import calculate
 from deep_inquire.flow import messages
 from deep_inquire.flow.nodes import generator, processor
-from deep_inquire.generator.markdown import inert
 from deep_inquire.llm.reply import Reply, ThoughtFilter
 from deep_inquire.planner.plans.analyzer import _steps
 from deep_inquire.text.cleaning import clean
@@ -62,7 +63,7 @@ def citations(text):
     assert set(KEY.findall(cleaned)) <= set(KNOWN)
     assert not set("[]") & set(KEY.sub("", cleaned))
     assert not KEY.search(defuse(text))
-    for safe in (cleaned, inert(text)):
+    for safe in (cleaned, markdown([paragraph(text)])):
         assert_no_markup(safe)
     assert all(url.startswith(("http", "file")) for one in read_report(text) for url in one.urls)
 

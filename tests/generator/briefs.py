@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from decimal import Decimal
 
+from deep_inquire.blocks.markdown import markdown
 from deep_inquire.generator.writer import Writer
 from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import Passage
@@ -152,6 +153,14 @@ class Run:
         return [citation for step in self.steps for citation in step.citations]
 
     @property
+    def blocks(self):
+        return [block for step in self.steps for block in step.blocks]
+
+    @property
+    def appendix(self):
+        return markdown(block for block in self.blocks if block.part == "appendix")
+
+    @property
     def ending(self):
         assert [chunk for chunk in self.chunks if chunk.end] == [self.steps[-1].chunk]
         return self.steps[-1].chunk.metadata
@@ -168,7 +177,8 @@ class Run:
         return "".join(chunk.content for chunk in self.chunks if chunk.metadata.stage == name)
 
     def section(self, heading):
-        return self.markdown.split(f"## {heading}\n\n", 1)[1].split("\n## ")[0]
+        whole = f"{self.markdown}\n{self.appendix}"
+        return whole.split(f"## {heading}\n\n", 1)[1].split("\n## ")[0]
 
     @property
     def report(self):
@@ -181,6 +191,7 @@ class Run:
             figures=self.brief.figures,
             citations=tuple(self.citations),
             claims=tuple(self.claims),
+            blocks=tuple(self.blocks),
         )
 
 

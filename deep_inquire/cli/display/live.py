@@ -12,8 +12,8 @@ from rich.segment import Segment
 from rich.spinner import Spinner
 from rich.text import Text
 
-from deep_inquire.cli.display.markdown import ReportPrinter
 from deep_inquire.cli.display.plain import Display
+from deep_inquire.cli.display.report import print_blocks
 from deep_inquire.cli.display.tree import draw_tree
 from deep_inquire.text.safety import strip_controls
 from deep_inquire.types.runs import Event, TreeNode
@@ -26,7 +26,7 @@ class LiveDisplay(Display):
         super().__init__()
         self._console = Console(stderr=True, highlight=False)
         self._live = Live(self, console=self._console, transient=True, redirect_stdout=False)
-        self._report = ReportPrinter() if sys.stdout.isatty() else None
+        self._printed = 0  # blocks
         self._waiting = Spinner("dots", "Working", style="cyan")
         self._stages: dict[str, str] = {}
         self._is_reporting = False
@@ -78,11 +78,9 @@ class LiveDisplay(Display):
         if not self._is_reporting:
             self._is_reporting = True
             self.pause()
-        if self._report:
-            self._report.feed(text)
+        blocks = self.view.blocks(self._printed)
+        self._printed += len(blocks)
+        if blocks and sys.stdout.isatty():
+            print_blocks(block for block in blocks if block.part != "appendix")
         else:
             super().chunk(chunk)
-
-    def close_report(self) -> None:
-        if self._report:
-            self._report.close()

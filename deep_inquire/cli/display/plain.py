@@ -42,7 +42,7 @@ class Display:
         if self._last is None:
             self._last = chunk
             self.chunk(chunk)
-            self.close_report()
+            self._close_line()
         return self._last
 
     def end(self, chunk: dict[str, Any], *, stored: bool) -> None:
@@ -59,6 +59,8 @@ class Display:
         if stored:
             spent = describe_usage(from_plain(Usage, metadata["usage"]))
             self.note(f"Run {metadata['run_id']} · {spent}")
+            if any(block.part == "appendix" for block in self.view.blocks()):
+                self.note(f"For the working: deep-inquire show {metadata['run_id']} --evidence")
             if not chunk["content"] and status in ("cancelled", "partial"):
                 self.note(f"To carry on: deep-inquire resume {metadata['run_id']}")
 
@@ -84,9 +86,6 @@ class Display:
             self.note(f"\n── {stage} ──")
         print(text, end="", file=sys.stderr, flush=True)
         self._line_is_open = not text.endswith("\n") if text else self._line_is_open
-
-    def close_report(self) -> None:
-        self._close_line()
 
     def _close_line(self) -> None:
         if self._line_is_open:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 
 from deep_inquire.errors import RunError
 from deep_inquire.generator.journal import Journal
@@ -40,7 +41,7 @@ class Author:
         self._use = ModelUse(client, meter, material.brief.model, settings.llm_prices)
         self._pace = Pace(material, self._use)
         self._judge = Judge(client, model=material.brief.model, today=material.brief.today)
-        self._drafts: list[Draft] = []
+        self._drafts: dict[tuple[int, int], Draft] = {}
         self._reviews: dict[Review, asyncio.Task[None]] = {}
 
     async def prepare_for_stages(self, asks: Sequence[Ask]) -> None:
@@ -63,16 +64,25 @@ class Author:
     def prepare_for_report(self) -> None:
         self._use.deadline, self._use.stopped = self._pace.report_by, ""
 
-    def draft(self, stage: Stage, part: int, ask: Ask) -> Draft:
-        """Starts the call, unless it had ended before a crash."""
+    def draft(self, stage: Stage, part: int, ask: Ask, after: int | None = None) -> Draft:
+        """Starts the call, unless it had ended before a crash.
+
+        It waits for the text of the part that it comes `after`, so as not to say that again.
+        """
         in_report = stage.type == "completion"
         judge = self._judged if in_report else None
         draft = Draft(self._material, self._journal, stage, part, judge)
+        so_far = self._journal.text(stage.number, part)
+
+        async def write() -> str:
+            opening = "" if after is None else await self._text_of(stage, after)
+            told = replace(ask, opening=opening)
+            drafter = Drafter(self._material, self._use, told, so_far, draft.add, in_report)
+            return await self._write(drafter, in_report)
+
         if not draft.restore():
-            so_far = self._journal.text(stage.number, part)
-            drafter = Drafter(self._material, self._use, ask, so_far, draft.add)
-            draft.start(lambda: self._write(drafter, in_report))
-        self._drafts.append(draft)
+            draft.start(write)
+        self._drafts[stage.number, part] = draft
         return draft
 
     def start_reviews(self, conflicts: Sequence[Conflict]) -> None:
@@ -87,15 +97,20 @@ class Author:
             await self._reviews[review]
 
     async def aclose(self) -> None:
-        tasks = [*self._reviews.values(), *(task for d in self._drafts for task in d.tasks)]
+        drafting = (task for draft in self._drafts.values() for task in draft.tasks)
+        tasks = [*self._reviews.values(), *drafting]
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
+    async def _text_of(self, stage: Stage, part: int) -> str:
+        draft = self._drafts.get((stage.number, part))
+        return await draft.whole_text() if draft else self._journal.text(stage.number, part)
+
     async def _write(self, drafter: Drafter, in_report: bool) -> str:
         """Returns why the text could not be finished, if it could not."""
         try:
-            await drafter.write(second_try=in_report)
+            await drafter.write()
         except RunError as error:
             if not (in_report and self._use.worth_another_try):
                 self._use.stop(str(error))

@@ -6,10 +6,14 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 
 from deep_inquire.generator.journal import Journal
 from deep_inquire.generator.material import Material
+from deep_inquire.generator.model.exhibits import exhibit
+from deep_inquire.generator.model.paragraphs import as_prose
 from deep_inquire.generator.model.streaming import silenced
-from deep_inquire.generator.prose import Prose
+from deep_inquire.generator.prose import Prose, joined
 from deep_inquire.generator.quotes.repeats import Said
 from deep_inquire.generator.stages.order import Stage
+from deep_inquire.text.cleaning import plain
+from deep_inquire.types.claims import Claim, Trace
 from deep_inquire.types.codec import from_plain, to_plain
 from deep_inquire.verify.gate.checking import Checked
 from deep_inquire.verify.gate.marks import marked
@@ -27,7 +31,8 @@ class Draft:
     def __init__(
         self, material: Material, journal: Journal, stage: Stage, part: int, judge: Judging | None
     ) -> None:
-        self._brief, self._journal, self._judge = material.brief, journal, judge
+        self._material, self._journal, self._judge = material, journal, judge
+        self._begun = journal.text(stage.number, part)
         self._name = f"{stage.number}.{part}"
         self._in_report = stage.type == "completion"
         *last_part, last_step = journal.place
@@ -39,6 +44,7 @@ class Draft:
         self._writing: asyncio.Task[None] | None = None
         self.tasks: list[asyncio.Task[object]] = []
         self.failure = ""
+        self.title = ""  # the heading that the model gave it
 
     def restore(self) -> bool:
         """Takes up a reply that had ended before a crash, if there is one."""
@@ -47,7 +53,7 @@ class Draft:
             return False
         self._first_step = max(self._first_step, kept["first"])
         for unit in kept["units"][self._first_step - kept["first"] :]:
-            self._queue([from_plain(Checked, plain) for plain in unit])
+            self._queue([from_plain(Checked, one) for one in unit])
         self._ready.put_nowait(None)
         return True
 
@@ -62,15 +68,30 @@ class Draft:
         self._writing.add_done_callback(lambda _: self._ready.put_nowait(None))
         self.tasks.append(self._writing)
 
-    async def checked_text(self) -> AsyncIterator[tuple[int, Prose]]:
-        """Each piece with its step. A piece with nothing left to say is passed over."""
+    async def sentences(self) -> AsyncIterator[tuple[int, str]]:
+        """Of a stage before the report, as Markdown that cites by key."""
+        async for step, unit in self._checked():
+            if text := self._sentence(unit):
+                yield step, text
+
+    async def paragraphs(self) -> AsyncIterator[tuple[int, Prose]]:
+        """Of the report. One with nothing left to say is passed over."""
+        async for step, unit in self._checked():
+            if prose := self._paragraph(unit, step):
+                yield step, prose
+
+    async def whole_text(self) -> str:
+        """All that the model wrote for this part, once it has, and before it is judged."""
+        if self._writing:
+            await asyncio.wait([self._writing])
+        written = (c for unit in self._units for c in unit if c.segment.kind != "layout")
+        return self._begun + "".join(checked.text for checked in written)
+
+    async def _checked(self) -> AsyncIterator[tuple[int, list[Checked]]]:
         while judged := await self._ready.get():
             unit = await judged
-            step = self._first_step + self._released
-            prose = self._paragraph(unit, step) if self._in_report else self._sentence(unit)
             self._released += 1
-            if prose:
-                yield step, prose
+            yield self._first_step + self._released - 1, unit
         if self._writing:
             await self._writing
 
@@ -97,36 +118,56 @@ class Draft:
         name = f"judged {self._name} {zlib.crc32(text.encode())} {len(text)}"
         if name not in self._journal.notes:
             self._journal.remember(name, list(map(to_plain, await self._judge(unit))))
-        return [from_plain(Checked, plain) for plain in self._journal.notes[name]]
+        return [from_plain(Checked, one) for one in self._journal.notes[name]]
 
     def _marked(self, checked: Checked) -> str:
-        brief = self._brief
+        brief = self._material.brief
         return marked(checked, strict=brief.strict, min_confidence=brief.min_confidence)
 
-    def _sentence(self, unit: list[Checked]) -> Prose:
-        text = "".join(map(self._marked, unit))
+    def _sentence(self, unit: list[Checked]) -> str:
         if all(self._marked(checked) == checked.layout for checked in unit):
-            return Prose()
-        return Prose(text.rstrip() + "\n\n" if unit[-1].segment.ends_paragraph else text)
+            return ""
+        text = "".join(map(self._marked, unit))
+        return text.rstrip() + "\n\n" if unit[-1].segment.ends_paragraph else text
 
     def _paragraph(self, unit: list[Checked], step: int) -> Prose:
-        said = Said(claim.text for claim in self._journal.claims)
-        kept, withheld = [], 0
+        said = _Told(self._journal.claims)
+        kept, requests, withheld = [], [], 0
         for checked in unit:
-            is_table_head = checked.segment.kind in ("header", "rule")
-            repeats = checked.claim is not None and not is_table_head and checked.claim.text in said
+            kind = checked.segment.kind
+            if kind == "heading" and checked.body and not (self.title or checked.claim):
+                self.title = plain(checked.body).strip("*_ :")
+            if kind == "layout" and checked.body:
+                requests.append(checked.body)
+            repeats = kind not in ("header", "rule") and checked.claim and checked.claim in said
             left_out = bool(checked.body) and self._marked(checked) == checked.layout
             withheld += left_out and not repeats
-            kept.append(silenced(checked) if repeats or left_out else checked)
+            is_silent = repeats or left_out or kind in ("heading", "layout")
+            kept.append(silenced(checked) if is_silent else checked)
         if withheld:
             self._journal.remember(f"withheld {self._name} {step}", withheld)
+        shown = joined(*(exhibit(self._material, one, self._journal.blocks) for one in requests))
         # A table's head or a list's opening words say nothing once all that followed has gone.
-        while kept and (not kept[-1].body or _only_introduces(kept[-1])):
+        while kept and not shown and (not kept[-1].body or _only_introduces(kept[-1])):
             kept.pop()
-        lines = "".join(map(self._marked, kept)).strip().splitlines()
-        text = "\n".join(line.rstrip() for line in lines if line.strip(" -*+•.)0123456789"))
-        claims = tuple(checked.claim for checked in kept if checked.claim)
-        return Prose(f"{text}\n\n", claims) if text else Prose()
+        return joined(as_prose(kept), shown)
+
+
+class _Told:
+    """What the report has said: in nearly the same words, or as the same figures and no more."""
+
+    def __init__(self, claims: Sequence[Claim]) -> None:
+        self._said = Said(claim.text for claim in claims)
+        self._facts = {_facts(trace) for claim in claims for trace in claim.traces}
+
+    def __contains__(self, claim: Claim) -> bool:
+        is_only_figures = claim.finding == "confirmed" and claim.method == "figure" and claim.traces
+        retells = is_only_figures and self._facts.issuperset(map(_facts, claim.traces))
+        return bool(retells) or claim.text in self._said
+
+
+def _facts(trace: Trace) -> object:
+    return trace.figures, trace.spots, trace.formula
 
 
 def _only_introduces(checked: Checked) -> bool:

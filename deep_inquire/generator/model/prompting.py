@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from deep_inquire.generator.markdown import shorten
+from deep_inquire.blocks.building import shorten
+from deep_inquire.blocks.naming import statement
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.report.citations import without_keys
-from deep_inquire.generator.report.figures import statement
 from deep_inquire.generator.stages.parts import Ask
 from deep_inquire.llm import Prompt, load_prompt
 from deep_inquire.text.caches import while_busy
@@ -15,6 +15,8 @@ from deep_inquire.text.sites import site_of
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
+
+NOTHING_TO_ADD = "NONE"
 
 _PACKAGE = "deep_inquire.generator.model"
 _FROM = "From: "
@@ -64,8 +66,9 @@ def build_prompt(material: Material, ask: Ask, room: int, so_far: str = "") -> P
     """With `so_far`, the prompt asks the model to carry on from there."""
     brief = material.brief
     notes = clipped(ask.notes, room // 4)
+    opening = _opening(clipped(" ".join(without_keys(ask.opening).split()), room // 6))
     values = {
-        "notes": f"{_NOTES}\n{notes}\n\n" if notes else "",
+        "notes": (f"{_NOTES}\n{notes}\n\n" if notes else "") + opening * bool(ask.opening.strip()),
         "task": clipped(defuse(ask.task), room // 4),
         "language": material.say.wanted,
     }
@@ -107,7 +110,12 @@ def is_echo(material: Material, ask: Ask, sentence: str) -> bool:
         evidence="",
     )
     task = load_prompt(
-        _PACKAGE, "write", notes="", task=ask.task, words=ask.words, language=material.say.wanted
+        _PACKAGE,
+        "write",
+        notes=_opening(""),
+        task=ask.task,
+        words=ask.words,
+        language=material.say.wanted,
     )
     words = without_keys(sentence).strip("*_ ")
     return (len(words) > 15 or words.endswith(":")) and words in f"{rules} {task}"
@@ -117,6 +125,10 @@ def clipped(text: str, tokens: int) -> str:
     while count_tokens(text) > max(tokens, 8):
         text = shorten(text, int(len(text) * max(tokens, 8) / count_tokens(text)) - 3)
     return text
+
+
+def _opening(text: str) -> str:
+    return load_prompt(_PACKAGE, "opening", opening=text, none=NOTHING_TO_ADD).strip() + "\n\n"
 
 
 def _with_key_evidence(material: Material, own: Sequence[str]) -> list[str]:

@@ -3,20 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from deep_inquire.generator import markdown
-from deep_inquire.generator.markdown import inert, shorten
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose, joined
 from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.excerpts import Excerpt
 from deep_inquire.generator.quotes.ranking import Match, names_in
 from deep_inquire.generator.quotes.repeats import Gist, Said
-from deep_inquire.generator.report.citations import cite
+from deep_inquire.generator.quotes.setting import quoted_rows, quoted_sentence, words_of
 from deep_inquire.text.words import terms
-from deep_inquire.types.claims import Claim
-from deep_inquire.verify.gate.confidence import LEVELS
 
-_LONGEST_QUOTE = 900
 _MOST_ROWS = 12
 _NEAR_BEST = 0.8
 _FOR_NAMED_ROWS = 0.35  # of the best score, to open another table
@@ -52,12 +47,19 @@ def quote_best(
     good = [match for match in matches[:_CANDIDATES] if match.score >= floor or match.named]
     good = [match for match in good if material.is_confident(match.excerpt.passage)]
     quotes = _choose(good, most, enough or most, Said(said))
-    tables = joined(*(_table(material, quote) for quote in quotes if quote.first.table))
+    rows = ([match.excerpt for match in quote.matches] for quote in quotes if quote.first.table)
+    tables = joined(*(quoted_rows(material, some) for some in rows))
     # Sentences from one source stay together, and the best quotation's kind comes first.
     urls = [quote.first.passage.url for quote in quotes]
     by_source = sorted(quotes, key=lambda quote: urls.index(quote.first.passage.url))
-    items = [_sentence(material, quote) for quote in by_source if not quote.first.table]
-    sentences = Prose("\n".join(item.text for item in items), joined(*items).claims)
+    sentences, named = Prose(), ""
+    for quote in (quote for quote in by_source if not quote.first.table):
+        url = quote.first.passage.url
+        titled = url != named and _needs_title(material, quote.matches[0])
+        named = url if titled or url == named else ""
+        sentences = joined(
+            sentences, quoted_sentence(material, quote.first, quote.also, titled=titled)
+        )
     rows_lead = bool(quotes and quotes[0].first.table)
     return joined(tables, sentences) if rows_lead else joined(sentences, tables)
 
@@ -80,7 +82,7 @@ def _choose(matches: list[Match], most: int, enough: int, earlier: Said) -> list
         else:
             adds = is_new or enough == most or (is_strong and len(quotes) < enough)
         wanted = not quotes or (best.on_subject and adds)
-        if not (wanted and earlier.admit(_statement(best.excerpt))):
+        if not (wanted and earlier.admit(words_of(best.excerpt))):
             continue
         if shown:
             shown.matches = [*shown.matches, best][:_MOST_ROWS]
@@ -123,21 +125,6 @@ def _echoes(excerpt: Excerpt, matches: Sequence[Match]) -> list[Excerpt]:
     ][:3]
 
 
-def _statement(excerpt: Excerpt) -> str:
-    return excerpt.text if excerpt.table else shorten(excerpt.text, _LONGEST_QUOTE)
-
-
-def _sentence(material: Material, quote: _Quote) -> Prose:
-    say, excerpt = material.say, quote.first
-    words = _statement(excerpt)
-    text = f"{say('quote', text=inert(words))} {cite(excerpt.passage.key)}"
-    if quote.also:
-        text += f" ({say('also', keys=cite(*(other.passage.key for other in quote.also)))})"
-    if _needs_title(material, quote.matches[0]):
-        text = f"**{inert(shorten(excerpt.passage.title, 80))}:** {text}"
-    return Prose(markdown.bullets([text]), (_claim(material, words, [excerpt, *quote.also]),))
-
-
 def _needs_title(material: Material, match: Match) -> bool:
     """Whether only its source's title says who "it" or "the company" is."""
     excerpt, title = match.excerpt, terms(match.excerpt.passage.title)
@@ -145,39 +132,3 @@ def _needs_title(material: Material, match: Match) -> bool:
         return False
     nameless = cue("nameless", excerpt.text) and title[0] not in terms(excerpt.text)
     return nameless or bool(match.borrowed & names_in(material.brief.question) & set(title))
-
-
-def _table(material: Material, quote: _Quote) -> Prose:
-    order = {passage.key: place for place, passage in enumerate(material.brief.passages)}
-    rows = sorted(
-        (match.excerpt for match in quote.matches),
-        key=lambda row: (order[row.passage.key], row.position),
-    )
-    first = quote.first
-    assert first.table is not None
-    heading, caption = first.passage.heading.rpartition(" › ")[2], " · ".join(first.table.caption)
-    only_units = caption[:1] in ("", "(")
-    named = (shorten(heading, 100) if only_units else "", caption)
-    caption = " · ".join(part for part in named if part) or first.passage.title
-    keys = cite(*(row.passage.key for row in rows))
-    cells = [[inert(shorten(cell, _LONGEST_QUOTE)) for cell in row.cells] for row in rows]
-    return Prose(
-        markdown.blocks(
-            f"**{inert(caption) or material.say('source')}** {keys}",
-            markdown.table([inert(cell) for cell in first.table.header], cells),
-        ),
-        tuple(_claim(material, row.text, [row]) for row in rows),
-    )
-
-
-def _claim(material: Material, text: str, excerpts: Sequence[Excerpt]) -> Claim:
-    passages = [excerpt.passage for excerpt in excerpts]
-    return Claim(
-        text=text,
-        verdict="supported",
-        method="quotation",
-        evidence=tuple(dict.fromkeys(passage.key for passage in passages)),
-        # Code knows that the source says it, but not that it is what was asked.
-        confidence=min(material.confidence(passages), "medium", key=LEVELS.index),
-        support=(excerpts[0].text,),
-    )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile, zip_longest
+from itertools import count, takewhile, zip_longest
 
 from deep_inquire.facts.passages import blocks_of
 from deep_inquire.generator.quotes.cues import cue
@@ -27,6 +27,8 @@ class Excerpt:
     heading: str = ""
     table: Table | None = None
     cells: tuple[str, ...] = ()
+    row: int = 0
+    table_number: int = 0  # among its passage's
 
     @property
     def label(self) -> str:
@@ -37,6 +39,7 @@ class Excerpt:
 def excerpts_of(passage: Passage) -> list[Excerpt]:
     found: list[Excerpt] = []
     blocks = blocks_of(passage)
+    tables = count()
     for block, following in zip_longest(blocks, blocks[1:]):
         if isinstance(block, Paragraph):
             lines = block.text.rstrip().splitlines()
@@ -45,7 +48,7 @@ def excerpts_of(passage: Passage) -> list[Excerpt]:
                 lines.pop()
             found += _sentences(passage, "\n".join(lines), len(found))
         else:
-            found += _rows(passage, block, len(found))
+            found += _rows(passage, block, next(tables), len(found))
     return found
 
 
@@ -55,14 +58,14 @@ def _titles(caption: Sequence[str]) -> tuple[str, ...]:
     return tuple(line.strip().lstrip("# ") for line in short)[:_CAPTION_LINES][::-1]
 
 
-def _rows(passage: Passage, table: Table, start: int) -> Iterator[Excerpt]:
+def _rows(passage: Passage, table: Table, number: int, start: int) -> Iterator[Excerpt]:
     if cue("contents", " ".join(table.header).strip()):
         return
     head = Table(table.header, (), _titles(table.caption))
     group = ""
-    for position, cells in enumerate(table.rows, start):
+    for row, cells in enumerate(table.rows):
         if any(cells[1:]) or len(cells) == 1:
-            yield Excerpt(passage, position, pipe_row(cells), group, head, cells)
+            yield Excerpt(passage, start + row, pipe_row(cells), group, head, cells, row, number)
         else:
             group = cells[0]
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
+from deep_inquire.blocks.building import has_address
 from deep_inquire.facts.metrics import catalogue
 from deep_inquire.facts.request.clauses import read_clauses
 from deep_inquire.facts.request.reading import read_request
 from deep_inquire.facts.topics import other_wordings
 from deep_inquire.facts.vocabulary import term_list
-from deep_inquire.generator.markdown import has_address
 from deep_inquire.generator.quotes.cues import cue, without
 from deep_inquire.generator.quotes.excerpts import Excerpt, excerpts_of
 from deep_inquire.generator.quotes.reasons import MOVE, Why

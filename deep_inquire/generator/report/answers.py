@@ -1,19 +1,18 @@
-"""The report's first lines: what could not be answered, and then each figure that was asked for."""
+"""The report's first lines: each figure that was asked for, and what could not be answered."""
 
-from itertools import groupby
+from collections.abc import Sequence
 
+from deep_inquire.blocks.building import items, paragraph
+from deep_inquire.blocks.naming import metric_name
 from deep_inquire.facts.metrics import catalogue
-from deep_inquire.generator import markdown
-from deep_inquire.generator.markdown import inert
+from deep_inquire.generator.figures.presenting import cautions_on, needs_a_table, presented
+from deep_inquire.generator.figures.series import grouped
 from deep_inquire.generator.material import Material
-from deep_inquire.generator.prose import Prose
-from deep_inquire.generator.report.citations import cite
-from deep_inquire.generator.report.figures import capital, claim_of, metric_name, period_name
-from deep_inquire.text.numbers import format_figure
+from deep_inquire.generator.prose import Prose, joined
+from deep_inquire.text.words import terms
+from deep_inquire.types.claims import Claim
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.requests import Answer
-
-_DEFINITIONS = ("computed as", "the sum of", "derived as", "recast from", "in doubt")
 
 
 def not_answered(material: Material, *, model_follows: bool = False) -> Prose:
@@ -25,38 +24,40 @@ def not_answered(material: Material, *, model_follows: bool = False) -> Prose:
         return "not_computed" if model_follows and not is_standard else "not_answered"
 
     reasons = {a.missing: phrase(a) for a in material.brief.answers if a.missing}
-    lines = [material.say(key, reason=inert(why).rstrip(".")) for why, key in reasons.items()]
-    return Prose(lines[0] if len(lines) == 1 else markdown.bullets(lines))
+    lines = [material.say.line(key, reason=why.rstrip(".")) for why, key in reasons.items()]
+    return joined(paragraph(lines[0]) if len(lines) == 1 else items(lines))
 
 
-def answers_given(material: Material) -> Prose:
-    """A line for each company's metric, in the order asked, with its definition beside it."""
-    held = (material.evidence.get(answer.figure or "") for answer in material.brief.answers)
-    figures = [one for one in held if isinstance(one, Figure) and material.is_confident(one)]
-    lines = []
-    for (entity, name), series in groupby(figures, lambda f: (f.entity, metric_name(f))):
-        run = list(series)
-        values = "; ".join(_value(material, figure) for figure in run)
-        notes = dict.fromkeys(
-            part for f in run for part in f.note.split("; ") if part.startswith(_DEFINITIONS)
-        )
-        beside = f" ({inert('; '.join(notes))})" if notes else ""
-        lines.append(f"{capital(f'{entity} {name}'.strip())}: {values}{beside}")
-    text = lines[0] if len(lines) == 1 else markdown.bullets(lines)
-    return Prose(text, tuple(claim_of(material, figure) for figure in figures))
+def answering(material: Material) -> list[Figure]:
+    """The figures asked for, in that order; or else those that bear on the question."""
+    if material.brief.answers:
+        held = (material.evidence.get(answer.figure or "") for answer in material.brief.answers)
+        given = (one for one in held if isinstance(one, Figure) and material.is_confident(one))
+        return list({figure.id: figure for figure in given}.values())
+    asked = set(terms(material.brief.question))
+    groups = grouped(material.headline_figures, metric_name)
+    # Growth comes before revenue when the question is about revenue growth.
+    groups.sort(key=lambda same: -len(asked.intersection(terms(metric_name(same[0])))))
+    return [figure for same in groups for figure in same]
 
 
-def _value(material: Material, figure: Figure) -> str:
-    """A change comes with the two figures that it lies between."""
-    about = [period_name(figure)] if figure.period else []
-    ends = [material.figures_by_id.get(name) for name in reversed(figure.inputs)]
-    if figure.expression.lstrip("(").startswith("x0 - x1") and len(ends) == 2:
-        old, new = ends
-        if old and new and (old.entity, old.metric) == (new.entity, new.metric):
-            about += [f"{format_figure(old)} → {format_figure(new)}"] * _follow(old, new)
-    beside = f" ({inert(': '.join(about))})" if about else ""
-    return f"**{inert(format_figure(figure))}**{beside} {cite(figure.key)}"
-
-
-def _follow(old: Figure, new: Figure) -> bool:
-    return bool(old.period and new.period and old.period.end < new.period.end)
+def beside_the_models_answer(material: Material, claims: Sequence[Claim]) -> Prose:
+    """The table of what was asked for; or the cautions on its figures, and any that it left out."""
+    brief = material.brief
+    # To a question for words, figures are the background, and the writer shows what it needs.
+    figures = answering(material) if brief.answers or not brief.passages else []
+    if needs_a_table(material, figures):
+        return presented(material, figures, after_prose=True)
+    sound = [claim for claim in claims if claim.verdict != "unsupported"]
+    traces = [trace for claim in sound for trace in claim.traces]
+    keys = {key for trace in traces for key in trace.figures}
+    cells = {(spot.passage, spot.printed) for trace in traces for spot in trace.spots}
+    left_out = [
+        figure
+        for figure in figures
+        if figure.key not in keys
+        and not (figure.spot and (figure.spot.passage, figure.spot.printed) in cells)
+    ]
+    if left_out:
+        return presented(material, figures)
+    return cautions_on(material, figures) if figures else Prose()

@@ -2,10 +2,11 @@
 
 import re
 
-from deep_inquire.generator.markdown import bullets, inert
+from deep_inquire.blocks.building import cite, items, paragraph, separated
 from deep_inquire.generator.material import Material
-from deep_inquire.generator.prose import Prose
-from deep_inquire.text.keys import WRITTEN
+from deep_inquire.generator.prose import Prose, joined
+from deep_inquire.text.keys import KEY, WRITTEN
+from deep_inquire.types.blocks import Line
 
 _MOST_CHANGES = 20
 _CHANGE = re.compile(rf"\A(?:(New|Moved|Reversed): )?(.*?)((?: ?{WRITTEN})*)\Z", re.DOTALL)
@@ -15,11 +16,11 @@ def what_changed(material: Material) -> Prose:
     changes, say = material.brief.changes or (), material.say
     listed = [_worded(material, change) for change in changes[:_MOST_CHANGES]]
     if len(changes) > _MOST_CHANGES:
-        listed.append(say("more", count=len(changes) - _MOST_CHANGES))
-    return Prose(bullets(listed) or say("no_changes"))
+        listed.append(say.line("more", count=len(changes) - _MOST_CHANGES))
+    return joined(items(listed) or paragraph(say("no_changes")))
 
 
-def _worded(material: Material, change: str) -> str:
+def _worded(material: Material, change: str) -> Line:
     [(kind, text, keys)] = _CHANGE.findall(change)
-    shown = inert(text) + keys
-    return material.say(f"change_{kind.lower()}", text=shown) if kind else shown
+    shown = separated([text, cite(*KEY.findall(keys))], " ")
+    return material.say.line(f"change_{kind.lower()}", text=shown) if kind else shown

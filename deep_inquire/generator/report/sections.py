@@ -4,22 +4,28 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from deep_inquire.blocks.building import note, paragraph, shorten
+from deep_inquire.blocks.places import lineage
 from deep_inquire.facts.request.signs import is_open
+from deep_inquire.generator.figures.presenting import presented
+from deep_inquire.generator.figures.workings import workings
 from deep_inquire.generator.journal import Journal
-from deep_inquire.generator.markdown import inert, shorten
 from deep_inquire.generator.material import Material, Theme
 from deep_inquire.generator.prose import Prose, joined
 from deep_inquire.generator.quotes.choosing import quote_best
 from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.ranking import asking_part
-from deep_inquire.generator.report import appendix
-from deep_inquire.generator.report.answers import answers_given, not_answered
+from deep_inquire.generator.report import appendix, limits
+from deep_inquire.generator.report.answers import answering, beside_the_models_answer, not_answered
 from deep_inquire.generator.report.changes import what_changed
-from deep_inquire.generator.report.figures import figures_answer, figures_in_full
 from deep_inquire.generator.stages.outline import Outline
 from deep_inquire.generator.stages.parts import Ask, Part
+from deep_inquire.types.blocks import Line
+from deep_inquire.types.claims import Conflict
+from deep_inquire.types.figures import Figure
 
 _WORDS_A_QUOTE = 300  # of the ceiling: more quotations than that stop being the best ones
+_MINOR_PROBLEMS = 3  # in the body; the appendix has them all
 
 
 class ReportParts:
@@ -29,87 +35,115 @@ class ReportParts:
         self._material, self._journal, self._say = material, journal, material.say
         self._brief = material.brief
 
-    def quoted(self, notice: str) -> list[Part]:
+    def quoted(self, notice: Line) -> list[Part]:
         themes = self._material.themes if len(self._material.themes) > 1 else []
-        above = () if self._brief.changes is None else (f"## {self._say('answer')}",)
         return [
             *self._changes(),
-            Part(by_code=lambda: Prose(f"> {notice}"), headings=above),
-            self._section("answer", lambda: not_answered(self._material)),
             self._section("answer", self._answer),
-            self._section("figures", lambda: figures_in_full(self._material)),
-            *(self._theme(theme) for theme in themes if not self._brief.short_answer),
-            self._section("supporting", self._supporting),
+            self._section("answer", lambda: not_answered(self._material)),
+            *(self._theme(theme) for theme in themes if self._has_sections),
+            self._section("supporting", self._supporting if self._has_sections else self._nearest),
             *self._closing(),
+            Part(by_code=lambda: joined(note(notice))),
         ]
 
     def written(self, outline: Outline) -> list[Part]:
-        lead = "summary" if outline.themes else "answer"
         bare = self._brief.short_answer and self._brief.changes is None
-        headings = () if bare else (f"## {self._say(lead)}",)
+        title = "" if bare else self._say("summary" if outline.themes else "answer")
         asked = outline.sections
+        missing = Part(
+            by_code=partial(not_answered, self._material, model_follows=True), title=title
+        )
+        has_figures = any(answer.value for answer in self._brief.answers)
         return [
             *self._changes(),
-            Part(
-                by_code=partial(not_answered, self._material, model_follows=True), headings=headings
-            ),
-            Part(by_code=self._answer, ask=outline.lead, headings=headings, leads=True),
-            Part(by_code=lambda: Prose(self._sampled(uncertain=True)), after="sampled"),
-            *self._asked(asked, "key_findings"),
-            self._section("figures", lambda: figures_in_full(self._material)),
+            *[missing] * (not has_figures),
+            Part(by_code=self._answer, ask=outline.lead, title=title, leads=True),
+            Part(by_code=self._figures_beside, title=title),
+            *[missing] * has_figures,
+            Part(by_code=partial(self._sampled, uncertain=True), after="sampled"),
             *(self._theme(theme, ask) for theme, ask in outline.themes),
-            self._section("supporting", self._supporting if outline.themes else Prose),
-            *self._asked(asked, "implications", "recommendations"),
+            *self._asked(asked, "implications"),
             *self._closing(self._asked(asked, "gaps")),
         ]
+
+    def appendix(self) -> Prose:
+        material, claims, say = self._material, self._journal.claims, self._say
+        aside = [c for c in self._journal.conflicts if not self._bears_on_the_report(c)]
+        differing = limits.disagreements(material, aside)
+        is_shown = self._has_sections and not self._by_model
+        is_long = len(self._brief.problems) > _MINOR_PROBLEMS
+        sections = {
+            "supporting": Prose() if is_shown else self._supporting(),
+            "calculations": Prose() if self._tools_lead else appendix.tool_results(material),
+            "agreement": joined(appendix.agreement(material, claims), differing),
+            "problems": limits.problems(material, self._journal.faults) if is_long else Prose(),
+            "confidence": joined(appendix.confidence(material, claims), self._sampled(False)),
+            "method": appendix.method(material),
+        }
+        whole = joined(
+            workings(material, self._cited_figures),
+            *(prose.under(say(name)) for name, prose in sections.items()),
+        )
+        return replace(whole, blocks=tuple(replace(b, part="appendix") for b in whole.blocks))
 
     def _changes(self) -> list[Part]:
         section = self._section("changes", lambda: what_changed(self._material))
         return [] if self._brief.changes is None else [section]
 
     def _closing(self, gaps: Sequence[Part] = ()) -> list[Part]:
-        material, short = self._material, self._brief.short_answer
+        material, journal = self._material, self._journal
         return [
-            self._section("calculations", Prose if self._tools_lead else self._tool_results),
-            replace(self._section("agreement", self._agreement), after="conflicts"),
+            replace(self._section("disagreement", self._disagreements), after="conflicts"),
             *gaps,
-            self._section("gaps", lambda: appendix.gaps(material)),
-            self._section("problems", self._problems),
-            self._section("confidence", self._confidence),
-            self._section("method", Prose if short else lambda: appendix.method(material)),
+            self._section("gaps", lambda: limits.gaps(material)),
+            self._section(
+                "problems", lambda: limits.problems(material, journal.faults, _MINOR_PROBLEMS)
+            ),
+            Part(by_code=self._withheld),
         ]
 
     def _section(self, name: str, by_code: Callable[[], Prose], ask: Ask | None = None) -> Part:
-        return Part(by_code=by_code, ask=ask, headings=(f"## {self._say(name)}",))
+        return Part(by_code=by_code, ask=ask, title=self._say(name))
 
-    def _asked(self, asks: dict[str, Ask], *names: str) -> list[Part]:
-        return [self._section(name, Prose, asks[name]) for name in names if name in asks]
+    def _asked(self, asks: dict[str, Ask], name: str) -> list[Part]:
+        return [self._section(name, Prose, asks[name])] if name in asks else []
 
     def _theme(self, theme: Theme, ask: Ask | None = None) -> Part:
-        title = (f"### {inert(shorten(theme.question, 160))}",) if theme.question else ()
-        return Part(
-            by_code=partial(self._quotes_on, theme),
-            ask=ask,
-            headings=(f"## {self._say('analysis')}", *title),
-        )
+        title = shorten(theme.question, 160) or self._say("analysis")
+        return Part(by_code=partial(self._quotes_on, theme), ask=ask, title=title)
 
     @property
     def _said(self) -> list[str]:
         return [claim.text for claim in self._journal.claims]
 
     @property
+    def _by_model(self) -> bool:
+        return bool(self._journal.notes["words"])
+
+    @property
+    def _has_sections(self) -> bool:
+        """Figures answer a question for figures, and quotations beside them would be padding."""
+        brief = self._brief
+        is_judgement = is_open(brief.question) and any(a.missing for a in brief.answers)
+        return not (brief.short_answer or (self._material.is_for_figures and not is_judgement))
+
+    @property
     def _tools_lead(self) -> bool:
         """A computed result is the answer, when there is no figure and no model to state it."""
-        return not self._material.headline_figures and not self._journal.notes["words"]
+        return not self._material.headline_figures and not self._by_model
 
-    def _tool_results(self) -> Prose:
-        return appendix.tool_results(self._material)
+    @property
+    def _cited_figures(self) -> list[Figure]:
+        cited = {key for claim in self._journal.claims for key in claim.evidence}
+        return [figure for figure in self._brief.figures if figure.key in cited]
 
     def _answer(self) -> Prose:
         material = self._material
-        if material.brief.answers and not (self._tools_lead and self._tool_results()):
-            return answers_given(material)
-        exact = self._tool_results() if self._tools_lead else figures_answer(material)
+        exact = appendix.tool_results(material) if self._tools_lead else Prose()
+        if material.brief.answers and not exact:
+            return presented(material, answering(material))
+        exact = exact or presented(material, answering(material))
         if exact and not cue("wants_cause", asking_part(self._brief.question)):
             return exact
         most, enough = (2, 1) if self._brief.short_answer else (6, 2)
@@ -117,7 +151,15 @@ class ReportParts:
             material, material.matches, most=most, enough=enough, within=0.5, said=self._said
         )
         withheld = self._brief.min_confidence and not (exact or quotes or self._said)
-        return joined(exact, quotes, self._say("none_confident") if withheld else "")
+        none = paragraph(self._say.line("none_confident")) if withheld else None
+        # A reason that is asked for comes before a table of the figures that it explains.
+        is_long = any(block.kind == "table" for block in exact.blocks)
+        return joined(quotes, exact, none) if is_long else joined(exact, quotes, none)
+
+    def _figures_beside(self) -> Prose:
+        if self._journal.notes.get("answered by code"):
+            return Prose()
+        return beside_the_models_answer(self._material, self._journal.claims)
 
     def _quotes_on(self, theme: Theme) -> Prose:
         if not theme.keys:
@@ -127,9 +169,8 @@ class ReportParts:
 
     def _supporting(self) -> Prose:
         material = self._material
-        is_for_figures = material.brief.answers and not is_open(self._brief.question)
-        if is_for_figures and not self._journal.notes["words"]:
-            return self._nearest()
+        if material.is_for_figures and not self._has_sections:
+            return Prose()
         most = 2 if self._brief.short_answer else max(2, self._brief.words // _WORDS_A_QUOTE)
         has_rows = any(statement.startswith("|") for statement in self._said)
         floor = (0.55 if has_rows else 0.45) * material.matches[0].score if material.matches else 0
@@ -143,34 +184,53 @@ class ReportParts:
     def _nearest(self) -> Prose:
         """What the sources say of a thing that has no figure. It is never offered as the figure."""
         material = self._material
-        if not any(answer.missing for answer in material.brief.answers):
+        answers = material.brief.answers
+        given = {(answer.entity, answer.segment) for answer in answers if answer.value}
+        # One more period of a series is not to be found in prose.
+        if not any(
+            a.missing and not (a.period and (a.entity, a.segment) in given) for a in answers
+        ):
             return Prose()
         sentences = [m for m in material.matches if m.on_subject and not m.excerpt.table]
         quotes = quote_best(material, sentences, most=2, within=0.7, said=self._said)
         claims = tuple(replace(claim, confidence="low") for claim in quotes.claims)
-        return (
-            joined(self._say("not_the_answer"), replace(quotes, claims=claims))
-            if quotes
-            else quotes
-        )
+        opening = paragraph(self._say("not_the_answer"))
+        return joined(opening, replace(quotes, claims=claims)) if quotes else quotes
 
-    def _problems(self) -> Prose:
-        return appendix.problems(self._material, self._journal.faults)
-
-    def _confidence(self) -> Prose:
+    def _withheld(self) -> Prose:
         notes = self._journal.notes
-        withheld = sum(count for name, count in notes.items() if name.startswith("withheld"))
-        tally = appendix.confidence(self._material, self._journal.claims, withheld)
-        return joined(tally, self._sampled(uncertain=False))
+        count = sum(count for name, count in notes.items() if name.startswith("withheld"))
+        return joined(note(self._say.line("withheld", count=count)) if count else None)
 
-    def _sampled(self, uncertain: bool) -> str:
-        """Doubt is told straight after the answer; steadiness waits for the confidence section."""
+    def _sampled(self, uncertain: bool) -> Prose:
+        """Doubt is told straight after the answer; steadiness waits for the appendix."""
         sampled = self._journal.notes.get("sampled")
         if not sampled or (sampled["phrase"] == "uncertain") != uncertain:
-            return ""
-        return self._say(
-            sampled["phrase"], **sampled | {"cause": appendix.cause(sampled.get("cause", ""))}
-        )
+            return Prose()
+        values = sampled | {"cause": limits.cause(sampled.get("cause", ""))}
+        return joined(paragraph(self._say.line(sampled["phrase"], **values)))
 
-    def _agreement(self) -> Prose:
-        return appendix.agreement(self._material, self._journal.claims, self._journal.conflicts)
+    def _disagreements(self) -> Prose:
+        conflicts = filter(self._bears_on_the_report, self._journal.conflicts)
+        return limits.disagreements(self._material, list(conflicts))
+
+    def _bears_on_the_report(self, conflict: Conflict) -> bool:
+        """To a question for figures, only a dispute over those figures matters."""
+        material = self._material
+        if not material.is_for_figures:
+            return True
+        used = lineage(answering(material), material.figures_by_id)
+        keys = {figure.key for figure in used}
+        spots = [figure.spot for figure in used if figure.spot]
+        printed = {
+            (passage.key, spot.printed)
+            for passage in self._brief.passages
+            for spot in spots
+            if spot.passage == passage.digest
+        }
+        return any(
+            side.key in keys
+            or side.key not in material.evidence
+            or any(side.key == key and number in side.statement for key, number in printed)
+            for side in conflict.positions
+        )

@@ -1,24 +1,25 @@
 """A finished report at five lengths."""
 
 import asyncio
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import aclosing
+from dataclasses import replace
 from typing import Literal
 
+from deep_inquire.blocks.building import cite, line, lines_of, text_of
+from deep_inquire.blocks.markdown import inline, markdown
 from deep_inquire.errors import ServiceError, UsageError
 from deep_inquire.generator.journal import Journal
 from deep_inquire.generator.language import in_every_language
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.model.calls import Author
 from deep_inquire.generator.model.prompting import clipped
-from deep_inquire.generator.report.citations import cite
 from deep_inquire.generator.stages.order import Stage, tasks
 from deep_inquire.generator.stages.parts import Ask
 from deep_inquire.llm import Meter, ModelClient
 from deep_inquire.settings import Settings
-from deep_inquire.text.sentences import split_sentences
 from deep_inquire.text.tokens import count_tokens
+from deep_inquire.types.blocks import ReportBlock, Span
 from deep_inquire.types.runs import Report
 from deep_inquire.types.writing import Brief, Written
 
@@ -31,9 +32,6 @@ LEVELS: dict[SummaryLevel, int] = {  # tokens
     "comprehensive": 2000,
 }
 _HEADINGS_FROM = 300
-_NOT_SUMMARISED = ("problems", "confidence", "method", "sources")
-_INTRODUCES = re.compile(r"#.*|\*\*.*\*\*[ \[\]\d]*|.*[:：]")
-_CITED_ENDING = re.compile(r"""[”»“」]? ?(?:\[\w+\] ?)+[.。]?(?: \[\w+\])?$""")
 
 
 async def summarize(
@@ -44,11 +42,13 @@ async def summarize(
         raise UsageError(f"There is no summary called {level!r}. Use one of: {', '.join(LEVELS)}.")
     if not report.citations:
         raise UsageError(f"Run {report.id} has no cited report to summarise ({report.status}).")
-    text = await _by_model(report, LEVELS[level], settings, client) if client else report.markdown
-    return _opening(text, LEVELS[level])
+    blocks = await _by_model(report, LEVELS[level], settings, client) if client else report.blocks
+    return _opening(blocks, LEVELS[level])
 
 
-async def _by_model(report: Report, tokens: int, settings: Settings, client: ModelClient) -> str:
+async def _by_model(
+    report: Report, tokens: int, settings: Settings, client: ModelClient
+) -> Sequence[ReportBlock]:
     cited = {key for citation in report.citations for key in citation.keys}
     brief = Brief(
         question=report.question,
@@ -58,10 +58,12 @@ async def _by_model(report: Report, tokens: int, settings: Settings, client: Mod
         written=(Written(citations=report.citations),),
     )
     material, meter = await asyncio.to_thread(Material, brief), Meter()
+    body = (block for block in report.blocks if block.part == "body")
+    made = {"", *(span.claim for block in body for one in lines_of(block) for span in one)}
     sound = [
         claim
         for claim in report.claims
-        if claim.verdict != "unsupported" and not claim.judge_failure
+        if claim.key in made and claim.verdict != "unsupported" and not claim.judge_failure
     ]
     keys = [key for claim in sound for key in claim.evidence if key in material.evidence]
     ask = Ask(
@@ -69,65 +71,69 @@ async def _by_model(report: Report, tokens: int, settings: Settings, client: Mod
         words=tokens * 3 // 5,
         keys=tuple(dict.fromkeys(keys or material.keys_best_first)),
         evidence_tokens=max(2000, 3 * tokens),
-        notes=" ".join(f"{claim.text} {cite(*claim.evidence)}" for claim in sound),
+        notes=" ".join(inline(line(claim.text, " ", cite(*claim.evidence))) for claim in sound),
     )
-    steps: list[Written] = []
-    journal, stage = Journal(material, steps.append, meter.take), Stage(0, "", "completion")
+    journal, stage = Journal(material, lambda _: None, meter.take), Stage(0, "", "completion")
     async with aclosing(Author(material, journal, client, meter, settings)) as author:
         draft = author.draft(stage, 0, ask)
-        async for step, prose in draft.checked_text():
+        async for step, prose in draft.paragraphs():
             journal.release(stage, 0, step, prose)
-    text = "".join(written.chunk.content for written in steps if written.chunk)
-    if draft.failure or not text:
+    if draft.failure or not journal.blocks:
         cause = draft.failure or "It only repeated its instructions."
         raise ServiceError(f"The model could not write the summary. {cause}")
-    return text
+    return journal.blocks
 
 
-def _opening(markdown: str, tokens: int) -> str:
+def _opening(blocks: Sequence[ReportBlock], tokens: int) -> str:
     """Whole sentences and rows from the top, as many as fit."""
-    text = ""
-    for piece in _pieces(markdown, headings=tokens >= _HEADINGS_FROM):
-        if count_tokens(text + piece) > tokens:
-            return (text or _cut_short(piece.strip(), tokens)).strip()
-        text += piece
-    return text.strip()
+    fitting = ""
+    for start in _starts(blocks, headings=tokens >= _HEADINGS_FROM):
+        text = markdown(start).strip()
+        if count_tokens(text) > tokens:
+            return fitting or markdown(_cut_short(start, tokens)).strip()
+        fitting = text
+    return fitting
 
 
-def _cut_short(piece: str, tokens: int) -> str:
+def _cut_short(blocks: Sequence[ReportBlock], tokens: int) -> list[ReportBlock]:
     """A sentence keeps its citation and its mark. A table's first row is of no use in part."""
-    ending = _CITED_ENDING.search(piece)
-    if "\n" in piece or ending is None:
-        return piece
-    return clipped(piece[: ending.start()], tokens - count_tokens(ending[0])) + ending[0]
+    *before, last = blocks
+    if last.kind not in ("paragraph", "item"):
+        return list(blocks)
+    ending = tuple(span for span in last.line if span.keys or span.mark)
+    words = clipped(text_of(last.line), tokens - count_tokens(inline(ending)) - 4)
+    return [*before, replace(last, line=line(words, " ", ending))]
 
 
-def _pieces(markdown: str, headings: bool) -> Iterator[str]:
-    """The places where a summary may stop. What only introduces goes with what follows it."""
-    skipped = {f"## {heading}" for name in _NOT_SUMMARISED for heading in in_every_language(name)}
-    text = re.sub(r"(?ms)^(`{3,})\n(.*?)\n\1$", _on_one_block, markdown)
-    before, skipping = "", False
-    for block in text.strip().split("\n\n"):
-        skipping = block in skipped if block.startswith("## ") else skipping
-        if skipping or block.startswith("> ") or (block.startswith("#") and not headings):
+def _starts(blocks: Sequence[ReportBlock], headings: bool) -> Iterator[list[ReportBlock]]:
+    """Ever longer beginnings of the report. What only introduces goes with what follows it."""
+    skipped = in_every_language("problems") | in_every_language("confidence")
+    skipped |= in_every_language("method")
+    whole: list[ReportBlock] = []
+    skipping = False
+    for block in blocks:
+        words = text_of(block.line).strip()
+        if block.kind == "heading":
+            skipping = words in skipped if block.level == 2 else skipping
+        if skipping or block.part != "body" or block.kind in ("note", "chart"):
             continue
-        lines = block.splitlines()
-        if _INTRODUCES.fullmatch(block):
-            before += f"\n\n{block}"
+        if block.kind == "heading":
+            whole += [block] * headings
             continue
-        if block.startswith("|"):
-            pieces = ["\n".join(lines[:3]), *(f"\n{row}" for row in lines[3:])]
-        elif block.startswith(("`", "$$")):
-            pieces = [block]
-        elif len(lines) > 1 or block.startswith("- "):
-            pieces = [lines[0], *(f"\n{line}" for line in lines[1:])]
-        else:
-            first, *others = split_sentences(block) or [""]
-            pieces = [first, *(f" {sentence}" for sentence in others)]
-        yield f"{before}\n\n{pieces[0]}"
-        yield from pieces[1:]
-        before = ""
+        is_label = all(span.bold for span in block.line if span.text.strip())
+        if block.kind != "paragraph" or not (is_label or words.endswith((":", "："))):
+            yield from ([*whole, part] for part in _parts(block))
+        whole.append(block)
 
 
-def _on_one_block(code: re.Match[str]) -> str:
-    return re.sub(r"\n\s*\n", "\n", code[0])
+def _parts(block: ReportBlock) -> Iterator[ReportBlock]:
+    """A table up to each of its rows, or a paragraph up to each of its sentences."""
+    for count in range(1, len(block.rows)):
+        yield replace(block, rows=block.rows[:count])
+    spans = block.line if block.kind == "paragraph" else ()
+    for count, span in enumerate(spans):
+        # Sentences are set with a space of their own between them.
+        ended = text_of(spans[:count]).rstrip().endswith(tuple(".!?。！？"))
+        if span == Span(" ") and ended and not any(s.mark or s.keys for s in spans[count:][:2]):
+            yield replace(block, line=spans[:count])
+    yield block

@@ -1,64 +1,71 @@
-"""The stages before the report, filled by code."""
+"""The stages before the report, filled by code: a line or two on what was done and found."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from deep_inquire.generator.markdown import blocks, bullets, inert, shorten
+from deep_inquire.blocks.building import items, paragraph, separated, shorten
+from deep_inquire.generator.figures.presenting import needs_a_table, what_they_show
+from deep_inquire.generator.figures.sentences import sentence
+from deep_inquire.generator.figures.series import essentials
+from deep_inquire.generator.figures.setting import Setter
 from deep_inquire.generator.material import Material
-from deep_inquire.generator.prose import Prose
+from deep_inquire.generator.prose import Prose, joined
 from deep_inquire.generator.quotes.choosing import quote_best
 from deep_inquire.generator.quotes.cues import cue
-from deep_inquire.generator.report import appendix
-from deep_inquire.generator.report.citations import cite
-from deep_inquire.generator.report.figures import figures_answer, figures_trend
+from deep_inquire.generator.quotes.ranking import Match
+from deep_inquire.generator.report import appendix, limits
+from deep_inquire.generator.report.answers import answering
 from deep_inquire.generator.stages.order import Stage
 from deep_inquire.text.sites import site_of
 from deep_inquire.types.claims import Conflict
 
-_MOST_SOURCES = 10
+_MOST_LINES = 5
 
 
-def digest(material: Material, stage: Stage, conflicts: Sequence[Conflict]) -> str:
-    say = material.say
-    fills: dict[str, Callable[[], str]] = {
-        "Context Extraction": lambda: _context(material),
+def digest(material: Material, stage: Stage, conflicts: Sequence[Conflict]) -> Prose:
+    say, gaps = material.say, limits.open_gaps(material)
+    missing = [answer.missing for answer in material.brief.answers if answer.missing]
+    fills: dict[str, Callable[[], Prose]] = {
+        "Context Extraction": lambda: _said(appendix.gathered(material)),
         "Intent Analysis": lambda: _intent(material),
-        "Source Evaluation": lambda: _sources(material),
+        "Source Evaluation": lambda: _listed(material, _sources(material)),
         "Contradiction Check": lambda: (
-            appendix.disagreements(material, conflicts) or say("no_conflicts")
+            _listed(material, [say("differ_on", subject=one.subject) for one in conflicts])
+            or _said(say("no_conflicts"))
         ),
-        "Preliminary Synthesis": lambda: _best(material).text,
-        "Think Summary": lambda: say(
-            "tally", conflicts=len(conflicts), gaps=len(appendix.open_gaps(material))
+        "Preliminary Synthesis": lambda: _best(material),
+        "Think Summary": lambda: _said(
+            say("tally", conflicts=len(conflicts), gaps=len(gaps) + len(missing))
         ),
-        "Trends and Insights": lambda: _trends(material).text,
-        "Key Findings": lambda: _findings(material).text,
-        "Gaps": lambda: appendix.gaps(material).text or say("no_gaps"),
+        "Trends and Insights": lambda: _trends(material),
+        "Key Findings": lambda: _findings(material),
+        "Gaps": lambda: _listed(material, [*missing, *gaps]) or _said(say("no_gaps")),
     }
-    return fills.get(stage.name, lambda: _on(material, stage.task))() or say("nothing_more")
+    filled = fills.get(stage.name, lambda: _on(material, stage.task))()
+    return filled or _said(say("nothing_more"))
 
 
-def _context(material: Material) -> str:
-    headings = dict.fromkeys(
-        f"{inert(shorten(p.heading or p.title, 100))} {cite(p.key)}"
-        for p in {(p.url, p.heading): p for p in reversed(material.brief.passages[:5])}.values()
-        if p.heading or p.title
-    )
-    return blocks(appendix.gathered(material), bullets(reversed(headings)))
+def _said(text: str) -> Prose:
+    return joined(paragraph(text))
 
 
-def _intent(material: Material) -> str:
-    question = material.say("question", question=inert(shorten(material.brief.question, 400)))
-    steps = [inert(theme.question) for theme in material.themes if len(material.themes) > 1]
-    return blocks(question, material.say("steps") if steps else "", bullets(steps))
+def _listed(material: Material, lines: Sequence[str]) -> Prose:
+    more = len(lines) - _MOST_LINES
+    return joined(items([*lines[:_MOST_LINES], *[material.say("more", count=more)] * (more > 0)]))
 
 
-def _sources(material: Material) -> str:
+def _intent(material: Material) -> Prose:
+    if len(material.themes) > 1:
+        steps = [theme.question for theme in material.themes]
+        return joined(_said(material.say("steps")), _listed(material, steps))
+    return _said(material.say("question", question=shorten(material.brief.question, 400)))
+
+
+def _sources(material: Material) -> list[str]:
     say, brief = material.say, material.brief
-    counts = Counter(passage.url for passage in brief.passages)
     by_url = {passage.url: passage for passage in brief.passages}
     lines = []
-    for url, count in counts.most_common(_MOST_SOURCES):
+    for url, count in Counter(passage.url for passage in brief.passages).most_common():
         passage = by_url[url]
         facts = (
             say(passage.origin),
@@ -66,34 +73,49 @@ def _sources(material: Material) -> str:
             str(passage.published or ""),
             say("passages", count=count),
         )
-        name = inert(site_of(url) or shorten(passage.title, 80))
+        name = site_of(url) or shorten(passage.title, 80)
         lines.append(f"{name}: {', '.join(fact for fact in facts if fact)}")
     others = (f for f in brief.figures if not f.inputs and f.url not in by_url)
     providers = {site_of(f.url) or f.provider or say(f.origin): f for f in others}
-    lines += [f"{inert(name)}: {say(figure.origin)}" for name, figure in providers.items()]
-    return bullets(lines)
+    return [*(f"{name}: {say(figure.origin)}" for name, figure in providers.items()), *lines]
 
 
 def _best(material: Material) -> Prose:
-    return figures_answer(material) or quote_best(material, material.matches, most=1, within=0.6)
+    setter, figures = Setter(material), essentials(answering(material), material)
+    if not figures:
+        return Prose() if material.is_for_figures else _quoted(material, material.matches, 1)
+    shown = what_they_show(setter, figures) if needs_a_table(material, figures) else ()
+    shown = shown or separated((sentence(setter, figure) for figure in figures[:3]), " ")
+    return setter.prose(paragraph(shown))
 
 
 def _trends(material: Material) -> Prose:
+    if material.is_for_figures:
+        return Prose()
     floor = 0.5 * material.matches[0].score if material.matches else 0.0
     moving = [
         m for m in material.matches if m.score >= floor and cue("gives_trend", m.excerpt.text)
     ]
-    said = [claim.text for claim in _best(material).claims]
-    return figures_trend(material) or quote_best(material, moving, most=2, within=0.7, said=said)
+    return _quoted(material, moving, 1, _best(material))
 
 
 def _findings(material: Material) -> Prose:
-    said = [claim.text for claim in (*_best(material).claims, *_trends(material).claims)]
-    return quote_best(material, material.matches, most=3, within=0.6, said=said)
+    if not material.is_for_figures:
+        return _quoted(material, material.matches, 1, joined(_best(material), _trends(material)))
+    answers = material.brief.answers
+    given = sum(answer.value is not None for answer in answers)
+    return _said(material.say("answered", count=given, total=len(answers)))
 
 
-def _on(material: Material, task: str) -> str:
+def _on(material: Material, task: str) -> Prose:
     matches = material.ranker.rank(
         f"{task} {material.brief.question}".replace("?", "."), material.keys_best_first
     )
-    return (quote_best(material, matches, most=3, within=0.6) or figures_answer(material)).text
+    return _quoted(material, matches, 3) or _best(material)
+
+
+def _quoted(
+    material: Material, matches: Sequence[Match], most: int, before: Prose | None = None
+) -> Prose:
+    said = [claim.text for claim in before.claims] if before else []
+    return quote_best(material, matches, most=most, within=0.6, said=said)

@@ -3,16 +3,20 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from string import Template
 
+from deep_inquire.generator.figures.presenting import needs_a_table
 from deep_inquire.generator.material import Material, Theme
 from deep_inquire.generator.model.prompting import evidence_line, fitting
+from deep_inquire.generator.report.answers import answering
 from deep_inquire.generator.stages.order import Stage, tasks
 from deep_inquire.generator.stages.parts import Ask
 from deep_inquire.text.tokens import count_tokens
 
 LEAST_WORDS = 100
+_STAGE_WORDS = 50  # a stage is a note of progress, unless the user has set its task
+_SHORT_ANSWER = 50
 _ONE_SECTION_UP_TO = 500
 _ALL_SECTIONS_FROM = 1200
 _LONGEST_SLICE = 260  # words; a longer theme is shared between calls that run at once
@@ -42,7 +46,7 @@ def stage_ask(material: Material, stage: Stage, notes: str, disputed: Sequence[s
     light = stage.name in ("Intent Analysis", "Think Summary")
     return Ask(
         task=stage.task,
-        words=LEAST_WORDS,
+        words=LEAST_WORDS if stage.name.startswith("Phase ") else _STAGE_WORDS,
         keys=tuple(keys),
         evidence_tokens=_NOTES_EVIDENCE if light else _STAGE_EVIDENCE,
         notes=notes,
@@ -51,7 +55,7 @@ def stage_ask(material: Material, stage: Stage, notes: str, disputed: Sequence[s
 
 def fitting_length(material: Material) -> int:
     """The report's length: its ceiling, or less when there is less to say."""
-    if material.brief.short_answer:
+    if material.brief.short_answer or material.is_for_figures:
         return LEAST_WORDS
     passages = sum(count_tokens(passage.text) for passage in material.brief.passages)
     return max(LEAST_WORDS, min(material.brief.words, passages * 3 // 4))
@@ -61,8 +65,11 @@ def outline(material: Material, words: int, notes: str = "") -> Outline:
     """`notes` are the content phases, which the summary and the conclusions merge."""
     wording, keys = tasks()["report"], tuple(material.keys_best_first)
     if words <= _ONE_SECTION_UP_TO:
-        task = wording["short_answer" if material.brief.short_answer else "answer"]
-        room = max(3000, 10 * words)
+        task, room = f"{wording['answer']} {wording['exhibits']}", max(3000, 10 * words)
+        if material.brief.answers and needs_a_table(material, answering(material)):
+            task = wording["figures_answer" if material.is_for_figures else "answer"]
+        elif material.brief.short_answer or material.is_for_figures:
+            task, words = wording["short_answer"], _SHORT_ANSWER
         return Outline(Ask(task=task, words=words, keys=keys, evidence_tokens=room, notes=notes))
 
     used = Counter[str]()
@@ -77,15 +84,15 @@ def outline(material: Material, words: int, notes: str = "") -> Outline:
         return max(LEAST_WORDS, round(words * part))
 
     lead = ask(wording["summary"], share(0.1), keys, max(2000, words * 3 // 2), notes)
-    findings = ask(wording["key_findings"], share(0.1), keys, max(1200, words), notes)
-    closing = ("implications", "recommendations", "gaps") if words >= _ALL_SECTIONS_FROM else ()
-    left = words - lead.words - findings.words - len(closing) * share(0.06)
+    closing = ("implications", "gaps") if words >= _ALL_SECTIONS_FROM else ()
+    left = words - lead.words - len(closing) * share(0.06)
     themes = []
     for theme, length in _slices(material, left):
         task = Template(wording["theme"]).substitute(theme=theme.question or "the question")
-        themes.append((theme, ask(task, length, theme.keys, _TOKENS_A_WORD * length)))
+        asked = ask(f"{task} {wording['exhibits']}", length, theme.keys, _TOKENS_A_WORD * length)
+        themes.append((theme, replace(asked, titled=True)))
     sections = {n: ask(wording[n], share(0.06), keys, _NOTES_EVIDENCE, notes) for n in closing}
-    return Outline(lead, {"key_findings": findings, **sections}, themes)
+    return Outline(lead, sections, themes)
 
 
 def _slices(material: Material, words: int) -> list[tuple[Theme, int]]:

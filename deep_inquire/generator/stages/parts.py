@@ -18,11 +18,13 @@ class Ask:
     keys: tuple[str, ...]
     evidence_tokens: int
     notes: str = ""
+    opening: str = ""  # what the report has said already, which this must add to
+    titled: bool = False  # the model is asked for its heading
 
     @property
     def max_tokens(self) -> int:
         """Room for keys, for languages of long words, and for a model that runs over."""
-        return 3 * self.words + 60
+        return 3 * self.words + 120
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +33,6 @@ class Part:
 
     by_code: Callable[[], Prose]
     ask: Ask | None = None
-    headings: tuple[str, ...] = ()
+    title: str = ""  # of its section, which several parts may share
     leads: bool = False  # it must answer the question, whatever the model makes of it
     after: Review | None = None  # a review by the model that must end before it is filled

@@ -117,7 +117,7 @@ class RunLog:
     def add_written(self, written: Written) -> None:
         found = {
             name: [to_plain(item) for item in getattr(written, name)]
-            for name in ("citations", "claims", "conflicts")
+            for name in ("citations", "claims", "conflicts", "blocks")
             if getattr(written, name)
         }
         facts: list[Fact] = [(EventKind.REPORT_DATA, found)] if found else []

@@ -2,12 +2,18 @@
 
 from dataclasses import replace
 
-from deep_inquire.types.claims import Confidence
+from deep_inquire.types.blocks import Mark
+from deep_inquire.types.claims import Claim, Confidence
 from deep_inquire.verify.gate.checking import Checked
 from deep_inquire.verify.gate.confidence import LEVELS
 
 UNVERIFIED = "[unverified]"
-UNCHECKED = "[unchecked]"
+
+
+def mark_of(claim: Claim) -> Mark:
+    if claim.verdict == "unsupported":
+        return "unverified"
+    return "unchecked" if claim.judge_failure else "" if claim.kind == "fact" else claim.kind
 
 
 def marked(
@@ -17,18 +23,15 @@ def marked(
     segment, claim, body = checked.segment, checked.claim, checked.body
     if claim is None:
         return checked.text
-    warning = (
-        UNVERIFIED if claim.verdict == "unsupported" else UNCHECKED * bool(claim.judge_failure)
-    )
+    mark = mark_of(claim)
     too_weak = LEVELS.index(claim.confidence) < LEVELS.index(min_confidence or "low")
     # A table cannot lose its heading row.
-    if ((strict and warning) or too_weak) and segment.kind != "header":
+    if ((strict and mark in ("unverified", "unchecked")) or too_weak) and segment.kind != "header":
         return checked.layout
-    mark = warning or ("" if claim.kind == "fact" else f"[{claim.kind}]")
     if not mark:
         return checked.text
     if segment.kind in ("row", "header"):
-        body = f"{body.removesuffix('|').rstrip()} {mark} |"
+        body = f"{body.removesuffix('|').rstrip()} [{mark}] |"
     else:
-        body = f"{body} {mark}"
+        body = f"{body} [{mark}]"
     return replace(checked, body=body).text

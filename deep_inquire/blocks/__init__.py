@@ -1,0 +1,1 @@
+"""Making a report's blocks, and showing them as Markdown."""

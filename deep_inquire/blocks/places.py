@@ -1,0 +1,122 @@
+"""What a citation stands for: a web page, a page or a section of a document, or a filing."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import PurePosixPath
+
+from deep_inquire.text.sites import site_of
+from deep_inquire.types.evidence import Passage
+from deep_inquire.types.figures import Figure
+from deep_inquire.types.writing import Citation
+
+_ITEM_OR_NOTE = re.compile(r"(?i)(?:^| › )(item|note) ?(\d{1,2}[a-c]?(?:\.\d\d)?)(?![a-z\d])")
+
+
+@dataclass(kw_only=True, eq=False)
+class Place:
+    title: str
+    url: str
+    origin: str  # a passage's, or a figure's
+    page: int | None = None
+    section: str = ""  # of a filing that has no pages: "Item 8, Note 13"
+    author: str = ""
+    site: str = ""  # or the provider; of a file, its name
+    published: date | None = None
+    accession: str = ""
+    keys: list[str] = field(default_factory=list)  # of all the evidence that rests on it
+
+    @property
+    def work(self) -> str:
+        """The same for all the places of one document."""
+        return self.url or self.title
+
+
+class Places:
+    def __init__(self, passages: Sequence[Passage], figures: Sequence[Figure]) -> None:
+        self._by_key: dict[str, list[Place]] = {}
+        self._known: dict[tuple[str, int | None, str], Place] = {}
+        for passage in passages:
+            self._file(passage.key, _of_passage(passage, passage.page, passage.heading))
+        by_id = {figure.id: figure for figure in figures}
+        by_url = {passage.url: passage for passage in passages if passage.url}
+        for figure in figures:
+            for origin in origins_of(figure, by_id):
+                self._file(figure.key, _of_figure(origin, by_url.get(origin.url)))
+
+    def of(self, keys: Sequence[str]) -> list[Place]:
+        """A computed figure is at the places of its inputs."""
+        return list(dict.fromkeys(place for key in keys for place in self._by_key.get(key, ())))
+
+    def behind(self, citation: Citation) -> Place:
+        # A computed figure belongs to several filings, so one key cannot tell them apart.
+        keys = set(citation.keys)
+        return min(self.of(citation.keys), key=lambda place: len(keys ^ set(place.keys)))
+
+    def _file(self, key: str, place: Place) -> None:
+        place = self._known.setdefault((place.work, place.page, place.section), place)
+        if place not in self._by_key.setdefault(key, []):
+            place.keys.append(key)
+            self._by_key[key].append(place)
+
+
+def file_name(url: str) -> str:
+    """Empty for a web page."""
+    return site_of(url) if url.startswith("file:") else ""
+
+
+def section_cited(heading: str) -> str:
+    found = _ITEM_OR_NOTE.findall(heading)
+    return ", ".join(dict.fromkeys(f"{kind.title()} {number.upper()}" for kind, number in found))
+
+
+def _of_passage(passage: Passage, page: int | None, heading: str) -> Place:
+    site = site_of(passage.url)
+    title = passage.title.strip()
+    is_untitled = title in ("", PurePosixPath(file_name(passage.url)).stem)
+    return Place(
+        title=site if is_untitled else title,
+        url=passage.url,
+        origin=passage.origin,
+        page=page,
+        section=section_cited(heading) if page is None and passage.identity.form else "",
+        author=passage.author or passage.identity.company,
+        site=site,
+        published=passage.published,
+    )
+
+
+def _of_figure(figure: Figure, beside: Passage | None) -> Place:
+    heading = figure.spot.section if figure.spot else ""
+    if beside and figure.origin in ("document", "web"):
+        return _of_passage(beside, figure.page, heading)
+    name = file_name(figure.url)
+    return Place(
+        title=name or f"{figure.entity} {figure.form}".strip(),
+        url=figure.url,
+        origin=figure.origin,
+        page=figure.page,
+        section=section_cited(heading) if figure.page is None else "",
+        author=figure.entity,
+        site=site_of(figure.url) or figure.provider,
+        published=figure.filed or (figure.read_at.date() if figure.read_at else None),
+        accession=figure.accession,
+    )
+
+
+def lineage(figures: Sequence[Figure], by_id: dict[str, Figure]) -> list[Figure]:
+    """`figures`, followed by their inputs and the inputs of those."""
+    found, seen = list(figures), {figure.id for figure in figures}
+    for figure in found:
+        for name in figure.inputs:
+            if name in by_id and name not in seen:
+                seen.add(name)
+                found.append(by_id[name])
+    return found
+
+
+def origins_of(figure: Figure, by_id: dict[str, Figure]) -> list[Figure]:
+    """The reported figures that `figure` rests on: itself, unless a formula made it."""
+    ancestors = lineage([figure], by_id)
+    return [each for each in ancestors if by_id.keys().isdisjoint(each.inputs)] or [figure]

@@ -1,0 +1,1 @@
+"""Exact figures, set out by code: as sentences, tables, charts and workings."""
