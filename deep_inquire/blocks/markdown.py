@@ -83,7 +83,7 @@ def _styled(run: Sequence[Span]) -> str:
     around = "**" * (style.bold or style.change == "added") + "*" * style.italic
     around += "~~" * (style.change == "removed")
     text = f"{around}{text}{around[::-1]}"
-    if style.href:
-        text = f"[{text}]({quote(strip_controls(style.href), safe='%/:?#@!&=+,;~')})"
+    if url := quote(strip_controls(style.href), safe="%/:?#@!&=+,;~"):
+        text = f"<{url}>" if words == style.href else f"[{text}]({url})"
     before, _, after = whole.partition(words)
     return before + text + after

@@ -21,11 +21,10 @@ from deep_inquire.generator.stages.outline import outline, stage_ask
 from deep_inquire.generator.stages.parts import Part
 from deep_inquire.llm import Meter, ModelClient
 from deep_inquire.settings import Settings
-from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.blocks import Line
 from deep_inquire.types.claims import Conflict
 from deep_inquire.types.writing import Brief, Written
-from deep_inquire.verify.gate.marks import UNVERIFIED
+from deep_inquire.verify.gate.marks import without_unverified
 
 # A stored journal may hold parts of another outline, numbered from 0. These come after them.
 _FIRST_PART = 100
@@ -173,17 +172,14 @@ class Composition:
         return separated([self._say(phrase), because], " ")
 
     def _notes_on(self, wave: Sequence[Stage]) -> str:
-        """What the model wrote in a wave, less whatever failed its check: that must not spread."""
+        """What the model wrote in a wave."""
         texts = {
             s.name: self._journal.text(s.number, by_model=True)
             .removeprefix(self._working_notes)
             .strip()
             for s in wave
         }
-        sound = {
-            name: " ".join(s for s in split_sentences(text) if UNVERIFIED not in s)
-            for name, text in texts.items()
-        }
+        sound = {name: without_unverified(text) for name, text in texts.items()}
         return "\n".join(f"{name}: {text}" for name, text in sound.items() if text)
 
     def _end(self, stage: Stage, appendix: Prose) -> None:

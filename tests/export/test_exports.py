@@ -12,14 +12,21 @@ import pypdfium2
 import pytest
 
 from deep_inquire import Claim, Figure, Passage, Report, UsageError
+from deep_inquire.blocks.building import heading, line, paragraph
+from deep_inquire.blocks.claims import keyed, tied
+from deep_inquire.blocks.markdown import markdown
 from deep_inquire.export.formats import export
+from deep_inquire.types.blocks import ReportBlock, Span
 from deep_inquire.types.writing import Citation
+from deep_inquire.verify.gate.marks import mark_of
 from tests.browser import chromium_page
 
 HOSTILE = '=cmd|" /c calc"!A1 <script>x()</script> #read("/etc/hostname") \\input{x} }@misc{'
 
 
-def small_report(text="Sales rose to $5 million, and costs were $3 million.", title="Acme's year"):
+def small_report(
+    text="Sales rose to $5 million, and costs were $3 million.", title="Acme's year", doubt=None
+):
     passage = Passage(
         key="E1",
         text=f"It was a good year. {text}",
@@ -31,13 +38,23 @@ def small_report(text="Sales rose to $5 million, and costs were $3 million.", ti
     claim = Claim(
         text=text, verdict="supported", method="quotation", evidence=("E1",), support=(text,)
     )
-    doubt = Claim(text="Profit tripled.", verdict="unsupported", method="none", reason="Not found")
+    missed = Claim(text="Profit tripled.", verdict="unsupported", method="none", reason="Not found")
+    claim, doubt = keyed(claim), keyed(doubt or missed)
+    [cited] = tied([line(text, " ", Span(keys=("E1",), numbers=(1,)))], claim)
+    [marked] = tied([line(doubt.text, " ", Span(mark=mark_of(doubt)))], doubt)
+    blocks = (
+        heading("Answer"),
+        paragraph(cited, " ", marked),
+        replace(heading("Sources"), part="sources"),
+        ReportBlock(kind="source", part="sources", number=1, line=line("x")),
+    )
     return Report(
         id="abc",
         question=title,
         status="complete",
         created=datetime(2025, 9, 1),
-        markdown=f"## Answer\n\n{text} [1] Profit tripled. [unverified]\n\n## Sources\n\n1. x\n",
+        markdown=markdown(blocks)[:-1],
+        blocks=blocks,
         evidence=(passage,),
         citations=(Citation(number=1, keys=("E1",)),),
         claims=(claim, doubt),
@@ -70,9 +87,7 @@ def test_an_unchecked_sentence_stands_out_in_every_format():
     left = Claim(
         text="Profit tripled.", verdict="unchecked", method="none", reason=why, judge_failure="late"
     )
-    report = small_report()
-    markdown = report.markdown.replace("[unverified]", "[unchecked]")
-    report = replace(report, markdown=markdown, claims=(report.claims[0], left))
+    report = small_report(doubt=left)
 
     html = export(report, "html").decode()
     assert '<button class="unchecked"' in html and why in html

@@ -18,8 +18,8 @@ async def test_a_model_that_refuses_is_not_asked_again_at_every_stage(fault):
 
     assert run.ending.status == "partial"
     assert len(prose_calls(rig)) <= 5
-    assert run.markdown.startswith("> The model did not write this; code took it from the sources.")
-    assert run.ending.reason[:20] in run.markdown.splitlines()[0]
+    [notice] = [line for line in run.markdown.splitlines() if line.startswith("> ")]
+    assert "The model did not write this report" in notice and run.ending.reason[:20] in notice
     assert "“In " in run.section("Answer")
     assert LLM_KEY not in repr(run.steps)
 

@@ -73,7 +73,9 @@ async def test_every_section_is_told_the_answers_and_what_is_missing():
         Answer(entity="Apple", metric="revenue", period="Q1", figure=figures[0].key),
         Answer(entity="Apple", metric="net_income", period="FY2031", missing="it is not filed"),
     )
-    brief = replace(web_research(think_with_model=False), figures=figures, answers=answers)
+    brief = replace(
+        web_research(think_with_model=False, wants_words=True), figures=figures, answers=answers
+    )
     with Rig(profile=FAST) as rig:
         await write(brief, rig)
 
@@ -107,7 +109,7 @@ async def test_sources_that_disagree_in_words_are_both_shown():
     with Rig(profile=FAST) as rig:
         run = await write(merger("one.com", "two.com"), rig)
 
-    differences = run.section("Where sources agree and differ")
+    differences = run.section("Where sources differ")
     assert "Not settled" in differences
     assert "approved the merger" in differences and "rejected the merger" in differences
 

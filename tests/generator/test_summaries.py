@@ -39,7 +39,7 @@ async def test_a_quoted_row_keeps_its_columns():
 
     [text] = await summaries(run.report, Settings(), ["ultra_brief"])
 
-    assert text == run.section("Answer").strip()
+    assert text == run.section("Answer").partition("\n> ")[0].strip()
 
 
 async def test_a_summary_is_checked_and_cites_by_the_reports_numbers():

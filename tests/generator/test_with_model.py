@@ -46,15 +46,15 @@ async def test_a_medium_run_gives_the_full_report_with_no_sentence_twice():
     assert run.ending.status == "complete"
     assert re.findall(r"^## (.*)", run.markdown, re.MULTILINE) == [
         "Executive summary",
-        "Key findings",
-        "Analysis",
-        "Supporting evidence",
+        *(finding.question for finding in run.brief.findings),
         "Implications",
-        "Recommendations",
         "Gaps and next actions",
+        "Sources",
+    ]
+    assert re.findall(r"^## (.*)", run.appendix, re.MULTILINE) == [
+        "Supporting evidence",
         "Confidence",
         "Plan and evidence chain",
-        "Sources",
     ]
     texts = [claim.text for claim in run.claims]
     assert len(set(texts)) == len(texts) > 50
@@ -74,7 +74,7 @@ async def test_prompts_keep_their_contract_and_each_stage_builds_on_the_last():
     for call in calls:
         assert run.brief.question in call.prompt and "2026-03-02" in call.prompt
         assert "user: Tell me about electric cars" in call.prompt
-        assert int(re.findall(r"about (\d+) words", call.prompt)[-1]) >= 100
+        assert int(re.findall(r"about (\d+) words", call.prompt)[-1]) >= 50
         assert re.search(r"^\[E\d+\] In ", call.prompt, re.MULTILINE)
     assert "Preliminary Synthesis: In " in next(c.prompt for c in calls if "Condense" in c.prompt)
     assert "Think Summary: In " in next(c.prompt for c in calls if "the trends" in c.prompt)
@@ -109,7 +109,7 @@ async def test_nothing_that_a_model_invents_gets_through_unmarked(strict):
     lie = rf"(?:{re.escape(INVENTED_FIGURE)}|secret inquiry)(?:[^.(]|\([^)]*\))*\."
     shown = re.findall(rf"{lie}( \[unverified\])?", run.everything)
     if strict:
-        assert not shown and "Left out by `--strict`" in run.section("Confidence")
+        assert not shown and "Left out by `--strict`" in run.markdown
     else:
         assert shown and all(shown)
         assert "unsupported" in run.section("Confidence")
@@ -176,7 +176,7 @@ async def test_a_section_that_only_repeats_an_earlier_one_is_left_out():
         run = await write(brief, rig)
 
     assert run.markdown.count(sentence) == 1
-    assert "## Key findings" not in run.markdown and "## Analysis" not in run.markdown
+    assert re.findall(r"(?m)^## (.*)", run.markdown) == ["Executive summary", "Sources"]
 
 
 async def test_stop_after_writes_the_first_stages_and_no_end():

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from deep_inquire.generator import markdown
+from deep_inquire.blocks.building import paragraph
+from deep_inquire.blocks.markdown import markdown
 from deep_inquire.types.claims import Conflict, Position
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.outcome import Problem, Usage
@@ -46,11 +47,11 @@ async def test_ten_stages_leave_in_order_and_only_the_last_chunk_ends_the_run():
     assert (run.ending.status, run.ending.reason, run.ending.usage) == ("complete", None, Usage())
 
 
-async def test_the_first_line_says_that_no_model_was_used_and_how_to_set_one():
+async def test_the_answer_comes_first_and_a_note_says_that_no_model_was_used_and_how_to_set_one():
     run = await write(annual_report("How many people does Harbor Tools employ?"))
 
-    first_line = run.markdown.splitlines()[0]
-    assert "No model was used" in first_line and "LLM_API_KEY" in first_line
+    assert run.markdown.startswith("## Answer\n\n- “The company employs 9,400 people.” [1]")
+    assert re.search(r"(?m)^> No model was used.*LLM_API_KEY", run.markdown)
 
 
 async def test_the_sentence_that_answers_comes_first_with_its_reason_and_its_page():
@@ -60,7 +61,7 @@ async def test_the_sentence_that_answers_comes_first_with_its_reason_and_its_pag
         "- “Net sales rose 12% to $4.2 billion in 2024. "
         "The increase was due to higher prices in Europe.” [1]"
     )
-    assert "1. [Harbor Tools 10-K](file:///docs/harbor.pdf), p. 21" in run.section("Sources")
+    assert run.section("Sources") == "1. Harbor Tools 10-K, p. 21 · harbor.pdf\n\n"
     assert "table below" not in run.markdown
 
 
@@ -96,7 +97,7 @@ async def test_each_part_of_the_question_is_answered_and_no_section_is_empty():
 
     for topic in ("battery cost", "charging network", "grid demand"):
         assert topic in run.section("Answer")
-        assert f"### What is changing in {topic}?" in run.section("Analysis")
+        assert topic in run.section(f"What is changing in {topic}?")
         assert f"“{topic} news”" in run.section("Plan and evidence chain")
     assert not re.search(r"^(#+) .*\n\n\1 ", run.markdown, re.MULTILINE)
 
@@ -135,7 +136,7 @@ async def test_quoted_text_cannot_become_markup_or_a_citation():
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from([*"[]()!<>#*_`|\\$&~:-=1. \na", "http://", "<b>", "&#91;"])))
 def test_any_text_stays_plain_text(pieces):
-    line = markdown.line(markdown.inert("".join(pieces)))
+    line = markdown([paragraph("".join(pieces))])
 
     tokens = PARSER.parse(line)
     assert {token.type for token in tokens} <= {"paragraph_open", "inline", "paragraph_close"}
@@ -170,10 +171,10 @@ async def test_a_disagreement_shows_both_sides_and_how_it_was_settled():
 
     run = await write(Brief(question="Acme staff?", passages=passages, conflicts=(conflict,)))
 
-    section = run.section("Where sources agree and differ")
+    section = run.section("Where sources differ")
     assert "Settled by date: It is newer." in section
     assert re.search(r"- 4,000 staff \[\d\]\n- 5,200 staff \[\d\], preferred", section)
-    assert "5,200 staff" in run.stage("Contradiction Check")
+    assert "Acme staff" in run.stage("Contradiction Check")
     assert [c for step in run.steps for c in step.conflicts] == [conflict]
 
 

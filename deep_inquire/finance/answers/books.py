@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from deep_inquire.facts.metrics import Metric, catalogue, name_for, printed_rank
+from deep_inquire.facts.passages import spot_of
 from deep_inquire.facts.recipes import follow, tags_read
 from deep_inquire.facts.tags import words_of_tag
 from deep_inquire.finance.answers.library import Held, Holdings, recency
@@ -273,6 +274,8 @@ class Books:
             )
             for n, h in enumerate(parts)
         }
+        for name, held in zip(list(operands), parts, strict=True):
+            operands[name] = replace(operands[name], spot=spot_of(held.fact, held.passage))
         signed = (f"{'+' if term.sign > 0 else '-'} x{n}" for n, term in enumerate(reading.terms))
         template = " ".join(signed).removeprefix("+ ")
         return derive(

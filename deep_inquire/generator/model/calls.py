@@ -18,6 +18,7 @@ from deep_inquire.llm import Meter, ModelClient
 from deep_inquire.settings import Settings
 from deep_inquire.types.claims import Conflict
 from deep_inquire.verify.gate.checking import Checked
+from deep_inquire.verify.gate.marks import without_unverified
 from deep_inquire.verify.judge.agreement import sample_agreement
 from deep_inquire.verify.judge.arbiter import settle_conflicts
 from deep_inquire.verify.judge.disputes import comparable, find_disputes
@@ -76,7 +77,7 @@ class Author:
 
         async def write() -> str:
             opening = "" if after is None else await self._text_of(stage, after)
-            told = replace(ask, opening=opening)
+            told = replace(ask, opening=without_unverified(opening))
             drafter = Drafter(self._material, self._use, told, so_far, draft.add, in_report)
             return await self._write(drafter, in_report)
 

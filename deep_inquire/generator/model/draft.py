@@ -85,7 +85,7 @@ class Draft:
         if self._writing:
             await asyncio.wait([self._writing])
         written = (c for unit in self._units for c in unit if c.segment.kind != "layout")
-        return self._begun + "".join(checked.text for checked in written)
+        return self._begun + "".join(map(marked, written))
 
     async def _checked(self) -> AsyncIterator[tuple[int, list[Checked]]]:
         while judged := await self._ready.get():

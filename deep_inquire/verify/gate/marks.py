@@ -2,18 +2,22 @@
 
 from dataclasses import replace
 
+from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.blocks import Mark
 from deep_inquire.types.claims import Claim, Confidence
 from deep_inquire.verify.gate.checking import Checked
 from deep_inquire.verify.gate.confidence import LEVELS
-
-UNVERIFIED = "[unverified]"
 
 
 def mark_of(claim: Claim) -> Mark:
     if claim.verdict == "unsupported":
         return "unverified"
     return "unchecked" if claim.judge_failure else "" if claim.kind == "fact" else claim.kind
+
+
+def without_unverified(text: str) -> str:
+    """For a prompt: what failed its check must not spread."""
+    return " ".join(one for one in split_sentences(text) if "[unverified]" not in one)
 
 
 def marked(
