@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from deep_inquire.api.jobs import diff, earnings_note, grid, guidance, statements
     from deep_inquire.api.memos import check_memo
     from deep_inquire.api.research import research, research_stream, run_iterative_research
     from deep_inquire.api.steps import GapDetector, QueryAnalyzer, ResearchExecutor, Synthesizer
@@ -46,9 +47,14 @@ __all__ = [
     "Usage",
     "UsageError",
     "check_memo",
+    "diff",
+    "earnings_note",
+    "grid",
+    "guidance",
     "research",
     "research_stream",
     "run_iterative_research",
+    "statements",
 ]
 
 # Lightest first. Nothing is imported until it is asked for, so that the command starts quickly.
@@ -65,6 +71,7 @@ _HOMES = (
     "api.research",
     "api.steps",
     "api.memos",
+    "api.jobs",
 )
 
 

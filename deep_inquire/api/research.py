@@ -37,8 +37,10 @@ def research(
     sub-questions to run in its place, or None to keep it.
     """
     settings = settings or Settings()
-    request = _request(question, settings, review, options)
+    return report_on(_request(question, settings, review, options), settings, review)
 
+
+def report_on(request: RunRequest, settings: Settings, review: Reviewer | None = None) -> Report:
     async def report() -> Report:
         events = [event async for event in _events(request, settings, review)]
         return RunView(events).report(request)

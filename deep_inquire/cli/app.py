@@ -14,6 +14,11 @@ from deep_inquire.cli.doctor import doctor
 from deep_inquire.cli.facts import facts
 from deep_inquire.cli.find import find
 from deep_inquire.cli.init import init
+from deep_inquire.cli.jobs.diff import diff
+from deep_inquire.cli.jobs.grid import grid
+from deep_inquire.cli.jobs.guidance import guidance
+from deep_inquire.cli.jobs.note import note
+from deep_inquire.cli.jobs.statements import statements
 from deep_inquire.cli.mcp import mcp
 from deep_inquire.cli.memory import memory
 from deep_inquire.cli.monitor import monitor
@@ -38,6 +43,8 @@ app = typer.Typer(
 
 
 for _command in (ask, terminal, runs, show, resume, read, find, facts, check):
+    app.command()(_command)
+for _command in (grid, statements, diff, guidance, note):
     app.command()(_command)
 app.command(context_settings={"ignore_unknown_options": True})(calc)  # "-5 + 3" is no option
 for _command in (insiders, holdings, serve, monitor, mcp, init, doctor):

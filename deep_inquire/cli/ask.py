@@ -22,6 +22,7 @@ def ask(
     json: JsonFlag = False,
 ) -> None:
     """Research a question, and print a cited report."""
+    from deep_inquire.cli.display import new_display
     from deep_inquire.cli.running import run_once
     from deep_inquire.planner.requests import new_request
     from deep_inquire.settings import Settings
@@ -34,4 +35,4 @@ def ask(
         request = replace(request, options=replace(request.options, follow=options.follow))
     else:
         request = new_request(question, options, settings)
-    run_once(request, settings, in_process=in_process, server=server, json=json)
+    run_once(request, settings, new_display(json=json), in_process=in_process, server=server)

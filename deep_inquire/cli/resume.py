@@ -8,6 +8,7 @@ from deep_inquire.cli.run_options import InProcessFlag
 
 def resume(run: RunArgument, in_process: InProcessFlag = False, json: JsonFlag = False) -> None:
     """Finish a run that was interrupted or cancelled, repeating no finished work."""
+    from deep_inquire.cli.display import new_display
     from deep_inquire.cli.running import run_once
     from deep_inquire.settings import Settings
     from deep_inquire.store.runs import Store
@@ -17,4 +18,4 @@ def resume(run: RunArgument, in_process: InProcessFlag = False, json: JsonFlag =
         request = store.request(store.find(run))
         if "approval" in store.journal(request.run_id):
             request = replace(request, options=replace(request.options, review=False))
-    run_once(request, settings, in_process=in_process, json=json)
+    run_once(request, settings, new_display(json=json), in_process=in_process)

@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import Annotated, Any, Literal
 
@@ -74,9 +74,17 @@ def _flags(
     """Only its signature is used. The names are those of `Options`."""
 
 
-def with_run_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command these flags, and hands it their values as `options`."""
-    shared = inspect.signature(_flags).parameters
+Command = Callable[..., None]
+
+
+def with_options(*names: str) -> Callable[[Command], Command]:
+    return functools.partial(with_run_options, names=names)
+
+
+def with_run_options(command: Command, names: Sequence[str] = ()) -> Command:
+    """Gives a command these flags, or those in `names`, and hands it their values as `options`."""
+    flags = inspect.signature(_flags).parameters
+    shared = {name: flags[name] for name in names or flags}
     own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
 
     @functools.wraps(command)

@@ -6,11 +6,11 @@ import os
 import signal
 import sys
 import time
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import aclosing, asynccontextmanager
 from typing import Any, NoReturn, cast
 
-from deep_inquire.cli.display import Display, new_display
+from deep_inquire.cli.display import Display
 from deep_inquire.cli.output import shield_stdout
 from deep_inquire.cli.prompts import review_plan
 from deep_inquire.errors import RunError
@@ -22,26 +22,37 @@ from deep_inquire.store.home import ERROR_LOG
 from deep_inquire.types.codec import from_plain
 from deep_inquire.types.outcome import EXIT_CODES, Status
 from deep_inquire.types.plans import Plan
-from deep_inquire.types.runs import Command, EventKind, RunRequest
+from deep_inquire.types.runs import Command, EventKind, Report, RunRequest
 
 _CANCEL_SECONDS = 5.0
 _STOPPED = "You stopped the run."
 
 
 def run_once(
-    request: RunRequest, settings: Settings, *, in_process: bool, server: str = "", json: bool
+    request: RunRequest,
+    settings: Settings,
+    display: Display,
+    *,
+    in_process: bool,
+    server: str = "",
+    then: Callable[[Report], None] | None = None,
 ) -> NoReturn:
+    """`then` is given what the run came to, however it ended."""
+
     async def main() -> int:
-        display = new_display(json=json)
         status: Status
         signal.signal(signal.SIGINT, signal.default_int_handler)
         try:
             async with _engine(settings, display, in_process, server) as client:
-                return EXIT_CODES[await attend(client, request, display)]
+                status = await attend(client, request, display)
         except KeyboardInterrupt:
             status, reason = "cancelled", _STOPPED
         except RunError as error:
             status, reason = "failed", str(error)
+        else:
+            if then:
+                then(display.view.report(request, unfinished=status))
+            return EXIT_CODES[status]
         display.end(end_chunk(request.run_id, status, reason).to_dict(), stored=False)
         return EXIT_CODES[status]
 
@@ -93,6 +104,7 @@ async def _show(client: Client, request: RunRequest, display: Display) -> dict[s
         async for event in events:
             if event.kind == EventKind.CHUNK and event.data.get("end"):
                 ending = event.data
+                display.view.add(event)
                 if ending["content"]:  # it ends a report, so no attempt follows; only memory does
                     display.last_chunk(ending)
                 continue

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
@@ -45,6 +46,10 @@ class FinanceTools:
     async def answer(self, query: FigureQuery) -> FigureReply:
         """Expected failures come back as problems that are no fault: the web can stand in."""
         chain = Chain.configured(self._settings, self._fresh_http if query.fresh else self._http)
+        if query.job:
+            job = import_module(f"deep_inquire.finance.jobs.{query.job.kind}")
+            reply: FigureReply = await job.look_up(_lookup(chain, query), query.job, query)
+            return replace(reply, problems=(*chain.problems, *reply.problems))
         assistant = await in_thread(self._assistant, query) if self._settings.has_model else None
         found = Findings()
         seconds = min(query.allowance.seconds or _LONGEST_SECONDS, _LONGEST_SECONDS)
@@ -75,8 +80,7 @@ class FinanceTools:
             found.passages.append(code_passage(query.code, await run_python(query.code)))
             return
         question = query.question
-        now = query.now.astimezone(ZoneInfo(query.timezone)) if query.timezone else query.now
-        lookup = Lookup(chain, now, query.as_of)
+        lookup = _lookup(chain, query)
         arithmetic = signs.needs_arithmetic(question)
         held = bool(query.figures or query.passages)
         tolerance = self._settings.conflict_tolerance
@@ -152,3 +156,8 @@ def _names_metrics(request: Request) -> bool:
     """Whether the plan has read it as lines of the accounts, with no word left over."""
     terms = [term for asked in request.asked for term in asked.terms]
     return bool(terms) and all(term.metric and not term.words for term in terms)
+
+
+def _lookup(chain: Chain, query: FigureQuery) -> Lookup:
+    now = query.now.astimezone(ZoneInfo(query.timezone)) if query.timezone else query.now
+    return Lookup(chain, now, query.as_of)

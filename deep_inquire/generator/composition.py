@@ -49,11 +49,11 @@ class Composition:
     async def write(self) -> None:
         *early, [completion] = self._waves
         stop = self._brief.stop_after
-        if not self._material.evidence:
+        if not (self._material.evidence or self._brief.job):
             if stop is None:
                 self._end_without_evidence(completion)
             return
-        if stop is None:
+        if stop is None and not self._brief.job:
             self._conflicts = await asyncio.to_thread(_all_conflicts, self._brief, self._tolerance)
         try:
             notes = ""
@@ -111,18 +111,19 @@ class Composition:
         # The report's form is decided once, since its parts must be the same after a crash.
         if "words" not in journal.notes:
             journal.remember("words", await author.prepare_report_length() if author else 0)
-        parts = list(enumerate(self._report_parts(notes), _FIRST_PART))
+        parts = list(enumerate(await asyncio.to_thread(self._report_parts, notes), _FIRST_PART))
         waiting = [(n, part) for n, part in parts if not journal.is_closed(stage.number, n)]
         drafts: dict[int, Draft] = {}
         if author and journal.notes["words"]:
             author.prepare_for_report()
-            lead = next(number for number, part in parts if part.leads)
+            lead = next((number for number, part in parts if part.leads), None)
             for number, part in waiting:
                 if part.ask:
                     after = None if part.leads else lead
                     drafts[number] = author.draft(stage, number, part.ask, after)
-            author.start_reviews(self._conflicts)
-            await asyncio.to_thread(lambda: self._material.matches)  # while the model starts
+            if not self._brief.job:
+                author.start_reviews(self._conflicts)
+                await asyncio.to_thread(lambda: self._material.matches)  # while the model starts
         elif "conflicts" not in journal.notes:
             journal.remember("conflicts", True, self._conflicts)
         for number, part in waiting:
@@ -131,6 +132,8 @@ class Composition:
             await self._release(stage, number, part, drafts.get(number))
 
     def _report_parts(self, notes: str) -> list[Part]:
+        if job := self._brief.job:
+            return self._sections.of_job(job)
         if words := self._journal.notes["words"]:
             return self._sections.written(outline(self._material, words, notes))
         if faults := self._journal.faults:

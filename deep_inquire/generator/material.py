@@ -15,7 +15,7 @@ from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.writing import Article, Brief
 from deep_inquire.verify.gate.checking import Gate
-from deep_inquire.verify.gate.confidence import LEVELS, confidence_of
+from deep_inquire.verify.gate.confidence import LEVELS, ByKey, confidence_of
 
 _MOST_ARTICLES = 20
 
@@ -37,12 +37,21 @@ class Material:
         self.evidence: dict[str, Passage | Figure] = {f.key: f for f in brief.figures}
         self.evidence |= {passage.key: passage for passage in brief.passages}
         self.figures_by_id = {figure.id: figure for figure in brief.figures}
+        self._keyed = ByKey(
+            {passage.key: passage for passage in brief.passages},
+            {figure.key: figure for figure in brief.figures},
+        )
         self.places = Places(brief.passages, brief.figures)
-        self.is_for_figures = bool(brief.answers) and not brief.wants_words
-        self.gate = Gate(brief.passages, brief.figures, question=brief.question)
+        self.is_for_figures = bool(brief.job or brief.answers) and not brief.wants_words
         answering = [figure for figure in brief.figures if figure.headline]
         shown = answering if answering or brief.passages else brief.figures
-        self.headline_figures = [figure for figure in shown if self.is_confident(figure)]
+        self.headline_figures = [f for f in shown if not brief.job and self.is_confident(f)]
+        if not brief.job:  # most jobs never need it
+            _ = self.gate
+
+    @cached_property
+    def gate(self) -> Gate:
+        return Gate(self.brief.passages, self.brief.figures, question=self.brief.question)
 
     @cached_property
     def ranker(self) -> Ranker:
@@ -104,7 +113,7 @@ class Material:
         return {site_of(self.evidence[key].url) for key in keys if key in self.evidence} - {""}
 
     def confidence(self, evidence: Sequence[Passage | Figure]) -> Confidence:
-        return confidence_of([item.key for item in evidence], self.gate.index, exact=True)
+        return confidence_of([item.key for item in evidence], self._keyed, exact=True)
 
     def is_confident(self, evidence: Passage | Figure) -> bool:
         least = self.brief.min_confidence

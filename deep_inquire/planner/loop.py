@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 
+from deep_inquire.planner.jobs.work import do_job
 from deep_inquire.planner.plans.analyzer import analyze
 from deep_inquire.planner.plans.steering import Steering
 from deep_inquire.planner.recall import remember
@@ -11,6 +12,7 @@ from deep_inquire.planner.state.run import Run
 from deep_inquire.planner.steps.executor import Executor
 from deep_inquire.planner.steps.gaps import find_gaps
 from deep_inquire.planner.synthesis import write_early_stages, write_report
+from deep_inquire.types.jobs import Job
 from deep_inquire.types.outcome import Problem
 from deep_inquire.types.plans import Plan, SubQuestion
 
@@ -19,6 +21,9 @@ async def research(run: Run, executor: Executor, steering: Steering) -> None:
     """Takes a run to its end chunk. Work that the journal holds is read back, not done again."""
     state_terms(run)
     await list_documents(run)
+    if job := run.request.job:
+        await _see_through(run, job)
+        return
     if run.options.review:
         plan = await steering.review(await analyze(run))
     else:
@@ -43,6 +48,12 @@ async def research(run: Run, executor: Executor, steering: Steering) -> None:
     async with asyncio.timeout(run.budget.seconds_left):
         await write_report(run, simple=plan.simple)
     await remember(run)
+
+
+async def _see_through(run: Run, job: Job) -> None:
+    async with asyncio.timeout(run.budget.seconds_left):
+        await do_job(run, job)
+        await write_report(run, simple=True)
 
 
 def _may_go_on(run: Run, plan: Plan, round_seconds: float) -> bool:

@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import aclosing
-from dataclasses import replace
+from dataclasses import fields, replace
 
 from deep_inquire.errors import RunError
 from deep_inquire.facts.conflicts import compare_sources
@@ -12,6 +12,7 @@ from deep_inquire.planner.state.run import Run
 from deep_inquire.planner.steps.answers import answers_of
 from deep_inquire.store.runs import Entry
 from deep_inquire.types.codec import to_plain
+from deep_inquire.types.jobs import JobResult
 from deep_inquire.types.plans import StepResult
 from deep_inquire.types.runs import EventKind
 from deep_inquire.types.writing import Branch, Brief
@@ -42,7 +43,8 @@ async def write_early_stages(run: Run) -> None:
 
 async def write_report(run: Run, *, simple: bool) -> None:
     log = run.log
-    await _seek_second_sources(run)
+    if not run.job:
+        await _seek_second_sources(run)
     log.set_node("plan", "complete")
     log.add_node(REPORT, "plan", "summary", "Write the report")
     changes = await asyncio.to_thread(changes_since, run)
@@ -79,8 +81,10 @@ def _brief(run: Run, *, simple: bool, stop_after: int | None = None) -> Brief:
         figures=pool.figures,
         findings=tuple(map(_finding, results)),
         answers=answers_of(results, pool.figures),
+        job=run.job,
+        result=_job_result(run) if run.job else JobResult(),
         conflicts=pool.conflicts,
-        notes=tuple(dict.fromkeys(note for result in results for note in result.notes)),
+        notes=tuple(dict.fromkeys([*run.notes, *(n for result in results for n in result.notes)])),
         gaps=tuple(dict.fromkeys(gaps)),
         problems=tuple(run.problems),
         conversation=request.conversation,
@@ -97,6 +101,11 @@ def _brief(run: Run, *, simple: bool, stop_after: int | None = None) -> Brief:
         stop_after=stop_after,
         written=tuple(run.log.written),
     )
+
+
+def _job_result(run: Run) -> JobResult:
+    report = run.log.view.report(run.request)
+    return JobResult(**{field.name: getattr(report, field.name) for field in fields(JobResult)})
 
 
 def _wants_words(result: StepResult) -> bool:

@@ -11,6 +11,7 @@ from deep_inquire.net import Deadline, HttpClient
 from deep_inquire.net.threads import Threads, start_thread
 from deep_inquire.processor.answers import filing_of, with_answers
 from deep_inquire.processor.documents import DocumentIndex, LoadDocument
+from deep_inquire.processor.jobs.desk import Desk
 from deep_inquire.processor.passages import select_passages, split_passages
 from deep_inquire.processor.ranking.ranker import Candidate, Ranker
 from deep_inquire.processor.ranking.urls import clean_url, page_key
@@ -39,6 +40,8 @@ class Gatherer:
 
     async def gather(self, found: SearchResult, load: LoadDocument) -> Evidence:
         query = found.query
+        if query.job:
+            return await Desk(query, self._index, self._reader, load).do_job()
         deadline = Deadline(max(0.0, query.seconds - found.seconds) * _SHARE_FOR_READING)
         web, own = await asyncio.gather(
             self._from_the_web(found, deadline), self._from_documents(query, load, deadline)

@@ -1,7 +1,9 @@
 """What a client may ask for. It cannot name a server path, a base URL or a private address."""
 
 from collections.abc import Sequence
+from dataclasses import fields
 from datetime import date
+from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
@@ -10,12 +12,15 @@ from pydantic import BaseModel, ConfigDict, Field
 from deep_inquire.errors import UsageError
 from deep_inquire.net.errors import Refused
 from deep_inquire.net.guard import AddressGuard, literal_address
+from deep_inquire.planner.jobs.requests import job_request
 from deep_inquire.planner.requests import new_request
 from deep_inquire.planner.state.limits import with_depth_chosen
 from deep_inquire.server.uploads import UPLOAD_ID, Uploads
 from deep_inquire.settings import Settings
 from deep_inquire.text.questions import LONGEST_QUESTION
+from deep_inquire.text.sites import host_of
 from deep_inquire.types.claims import Confidence
+from deep_inquire.types.jobs import Job, JobKind
 from deep_inquire.types.runs import Depth, Limit, Options, RunRequest
 
 Name = Annotated[str, Field(max_length=200, pattern=r"^[^\x00-\x1f]*$")]
@@ -83,6 +88,47 @@ class NewSession(Body):
         request = new_request(self.query, options, settings)
         refuse_private(self.urls, settings)
         return request
+
+
+class NewJob(Body):
+    """A document is an upload's id, or the name of a file among the uploads and folders."""
+
+    kind: JobKind
+    company: Name = ""
+    period: Name = ""
+    rows: Annotated[tuple[Line, ...], Field(max_length=1000)] = ()
+    columns: Annotated[tuple[Line, ...], Field(max_length=1000)] = ()
+    earlier: Annotated[Name, Field(description="A grid's session, whose cells are kept")] = ""
+    estimates: Name = ""
+    quarterly: bool = False
+    old: Annotated[str, Field(max_length=2000)] = ""
+    new: Annotated[str, Field(max_length=2000)] = ""
+    section: Name = ""
+    uploads: UploadIds = ()
+    folders: Annotated[Names, Field(description="Names that the operator has listed")] = ()
+    no_web: bool = False
+    as_of: date | None = None
+    max_cost: Annotated[float | None, Field(gt=0, le=1e6)] = None
+
+    def request(self, settings: Settings, uploads: Uploads) -> RunRequest:
+        def address(name: str) -> str:
+            return (
+                next(Path(uploads.path(name)).iterdir()).as_uri() if name in self.uploads else name
+            )
+
+        given = self.model_dump(include={field.name for field in fields(Job)})
+        given |= {name: address(given[name]) for name in ("old", "new", "estimates")}
+        docs = (*map(uploads.path, self.uploads), *listed_folders(self.folders, settings))
+        # A grid that adds to another keeps that one's documents and limits.
+        options = Options(
+            docs=docs,
+            no_web=self.no_web,
+            as_of=self.as_of,
+            max_cost=self.max_cost,
+            follow=self.earlier,
+        )
+        refuse_private(tuple(filter(host_of, (self.old, self.new, *self.rows))), settings)
+        return job_request(Job(**given), options, settings)
 
 
 class Approval(Body):

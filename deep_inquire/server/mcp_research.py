@@ -3,7 +3,6 @@
 import asyncio
 import base64
 import json
-from contextlib import aclosing
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -20,18 +19,20 @@ from mcp.types import (
 )
 from pydantic import AnyUrl, Field
 
-from deep_inquire.errors import RunError, UsageError
+from deep_inquire.errors import UsageError
 from deep_inquire.memo.auditing import Audited, audit_memo, check_commentable
 from deep_inquire.memo.reading import Memo, open_memo, read_memo
 from deep_inquire.processor.extract.formats import suffix_of
 from deep_inquire.server.bodies import NewSession, listed_folders
+from deep_inquire.server.mcp_jobs import add_job_tools
+from deep_inquire.server.mcp_runs import seen_through, shown
 from deep_inquire.server.mcp_tools import build_server
 from deep_inquire.server.sessions import Sessions
 from deep_inquire.server.uploads import Uploads
 from deep_inquire.settings import Settings
 from deep_inquire.types.codec import to_plain
 from deep_inquire.types.memos import MemoStatement
-from deep_inquire.types.runs import Command, Depth, Event, EventKind, Limit
+from deep_inquire.types.runs import Depth, Limit
 from deep_inquire.verify.audit.claims import audit_claims, judge_client
 
 
@@ -61,23 +62,9 @@ def full_server(settings: Settings, sessions: Sessions) -> FastMCP:
         body = NewSession(
             query=question, folders=folders, no_web=no_web, follow=follow, lift=lift, **chosen
         )
-        request = body.request(settings, uploads)
-        await sessions.start(request)
-        steps, doing = 0, ""
-        try:
-            async with aclosing(sessions.follow(request.run_id)) as events:
-                async for event in events:
-                    if event is None or _doing(event) not in ("", doing):
-                        steps, doing = steps + 1, _doing(event) if event else doing
-                        await context.report_progress(steps, message=doing)
-        except asyncio.CancelledError:
-            sessions.client.command(Command(run_id=request.run_id, action="cancel"))
-            raise
-        report = sessions.store.report(request.run_id)
-        if report.status in ("failed", "interrupted"):
-            raise RunError(report.reason or sessions.outcome(report.id)["reason"])
-        shown = ("id", "status", "reason", "markdown", "usage", "documents_hosts")
-        return {name: value for name, value in to_plain(report).items() if name in shown}
+        return shown(await seen_through(body.request(settings, uploads), sessions, context))
+
+    add_job_tools(server, settings, sessions)
 
     @server.tool()
     async def check(
@@ -152,9 +139,3 @@ def _commented_file(audited: Audited) -> EmbeddedResource:
         blob=base64.b64encode(audited.commented()).decode(),
     )
     return EmbeddedResource(type="resource", resource=contents)
-
-
-def _doing(event: Event) -> str:
-    if event.kind == EventKind.TREE_NODE_ADDED and event.data["node_type"] != "summary":
-        return str(event.data["title"])
-    return str(event.data["metadata"]["stage"]) if event.kind == EventKind.CHUNK else ""

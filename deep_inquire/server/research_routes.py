@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse, Response
 
 from deep_inquire.export.formats import FORMATS, export
 from deep_inquire.export.html import html_body
-from deep_inquire.server.bodies import Approval, BranchAction, Created, NewSession
+from deep_inquire.server.bodies import Approval, BranchAction, Created, NewJob, NewSession
 from deep_inquire.server.guards import UPLOAD_ROUTE
 from deep_inquire.server.sessions import Sessions
 from deep_inquire.server.uploads import Uploads
@@ -66,6 +66,13 @@ def routes(settings: Settings, sessions: Sessions, uploads: Uploads) -> APIRoute
         await sessions.start(request)
         return Created(id=request.run_id)
 
+    @router.post("/api/jobs")
+    async def start_job(body: NewJob) -> Created:
+        """A grid, statements, a redline, guidance or a note. It is a session like any other."""
+        request = body.request(settings, uploads)
+        await sessions.start(request)
+        return Created(id=request.run_id)
+
     @router.get(SESSIONS)
     async def list_sessions(
         q: str = "", limit: Annotated[int, Query(ge=1, le=10_000)] = 200
@@ -76,7 +83,7 @@ def routes(settings: Settings, sessions: Sessions, uploads: Uploads) -> APIRoute
     @router.get(_ONE)
     def read_session(report: Stored) -> dict[str, Any]:
         shown = {"id", "question", "created", "status", "reason", "usage", "markdown", "tree"}
-        shown.add("documents_hosts")
+        shown |= {"documents_hosts", "job"}
         return {name: value for name, value in to_plain(report).items() if name in shown}
 
     @router.get(_ONE + "/full", response_model=Report)

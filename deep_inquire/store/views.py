@@ -18,6 +18,10 @@ _IDENTITY = {
     "conflicts": "subject",
     "claims": None,
     "blocks": None,
+    "cells": "id",
+    "statement_rows": "id",
+    "edits": "id",
+    "guidance": "id",
 }
 
 
@@ -29,6 +33,7 @@ class RunView:
         self._documents_hosts: list[str] = []
         self._markdown: list[str] = []
         self._answers: list[Any] = []
+        self._job: Any = None
         self._has_blocks = False
         self._data: dict[str, dict[object, Any]] = {name: {} for name in _IDENTITY}
         for event in events:
@@ -55,11 +60,20 @@ class RunView:
                 self.usage = from_plain(Usage, data)
             case EventKind.REPORT_DATA:
                 self._answers = data.get("answers", self._answers)
+                self._job = data.get("job", self._job)
                 self._has_blocks |= "blocks" in data
                 for name, identity in _IDENTITY.items():
                     known = self._data[name]
                     for item in data.get(name, ()):
                         known[item[identity] if identity else len(known)] = item
+
+    def unknown(self, lists: dict[str, list[Any]]) -> dict[str, list[Any]]:
+        """Those of a job's rows that the log does not hold as they are."""
+        new = {
+            name: [row for row in rows if self._data[name].get(row["id"]) != row]
+            for name, rows in lists.items()
+        }
+        return {name: rows for name, rows in new.items() if rows}
 
     def blocks(self, start: int = 0) -> list[ReportBlock]:
         return [from_plain(ReportBlock, one) for one in [*self._data["blocks"].values()][start:]]
@@ -86,6 +100,7 @@ class RunView:
         return [n for child in self.children(parent_id) for n in (child, *self.walk(child.node_id))]
 
     def report(self, request: RunRequest, unfinished: str = "running") -> Report:
+        self._data["cells"] = dict(sorted(self._data["cells"].items(), key=_in_the_grid))
         ending = self.ending or {"status": unfinished}
         return from_plain(
             Report,
@@ -100,6 +115,12 @@ class RunView:
                 "usage": self.usage,
                 "documents_hosts": self._documents_hosts,
                 "answers": self._answers,
+                "job": self._job or request.job,
                 **{name: list(items.values()) for name, items in self._data.items()},
             },
         )
+
+
+def _in_the_grid(entry: tuple[object, Any]) -> tuple[int, int]:
+    """Cells arrive in any order."""
+    return entry[1]["row_number"], entry[1]["column_number"]

@@ -8,6 +8,7 @@ from typing import Literal
 from deep_inquire.types.documents import Identity, Scan, Table
 from deep_inquire.types.facts import Fact
 from deep_inquire.types.figures import Figure
+from deep_inquire.types.jobs import Job, JobResult
 from deep_inquire.types.outcome import Problem, Usage
 from deep_inquire.types.requests import Answer, Request
 
@@ -59,6 +60,7 @@ class Query:
     token_budget: int = 4000
     seconds: float = 60.0
     request: Request | None = None  # the model's reading of the question; else rules read it
+    job: Job | None = None  # to do on the whole of `documents` and `urls`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,3 +154,4 @@ class Evidence:
     answers: tuple[Answer, ...] = ()
     figures: tuple[Figure, ...] = ()
     notes: tuple[str, ...] = ()
+    result: JobResult = JobResult()

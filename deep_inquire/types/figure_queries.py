@@ -6,6 +6,7 @@ from datetime import date, datetime
 from deep_inquire.types.claims import Conflict
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
+from deep_inquire.types.jobs import Job, JobResult
 from deep_inquire.types.outcome import Allowance, Problem, Usage
 from deep_inquire.types.requests import Answer, Request
 
@@ -26,6 +27,7 @@ class FigureQuery:
     code: str = ""  # Python to run in the sandbox, in place of routing the question
     allowance: Allowance = Allowance()
     request: Request | None = None  # the model's reading of the question; else rules read it
+    job: Job | None = None  # to do in place of answering the question
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,3 +43,4 @@ class FigureReply:
     problems: tuple[Problem, ...] = ()
     usage: Usage = Usage()
     answers: tuple[Answer, ...] = ()
+    result: JobResult = JobResult()

@@ -8,9 +8,14 @@ from deep_inquire.types.blocks import ReportBlock
 from deep_inquire.types.claims import Claim, Confidence, Conflict
 from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.figures import Figure
+from deep_inquire.types.grids import Cell
+from deep_inquire.types.guidance import GuidanceRange
+from deep_inquire.types.jobs import Job
 from deep_inquire.types.outcome import Usage
 from deep_inquire.types.plans import Plan
+from deep_inquire.types.redlines import Edit
 from deep_inquire.types.requests import Answer
+from deep_inquire.types.statements import StatementRow
 from deep_inquire.types.writing import Citation, Turn
 
 Depth = Literal["surface", "shallow", "medium", "deep", "exhaustive", "adaptive"]
@@ -64,6 +69,7 @@ class RunRequest:
     plan: Plan | None = None  # one made beforehand
     baseline: str = ""  # the run to say what has changed since
     fresh: bool = False  # read every page anew, and recall nothing from memory
+    job: Job | None = None  # to do in place of planning; `question` is then its title
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +93,9 @@ class EventKind:
     ATTEMPT_STARTED = "ATTEMPT_STARTED"  # question, depth, no_web and documents_host
     PLAN_PROPOSED = "PLAN_PROPOSED"  # the plan; the run waits for approval
     PLAN_APPROVED = "PLAN_APPROVED"  # the plan as it will be run
-    REPORT_DATA = "REPORT_DATA"  # more of the report's lists, by their names; answers come whole
+    REPORT_DATA = (
+        "REPORT_DATA"  # more of the report's lists, by their names; answers and job come whole
+    )
     USAGE = "USAGE"  # the run's total so far
 
 
@@ -136,3 +144,13 @@ class Report:
     usage: Usage = Usage()
     documents_hosts: tuple[str, ...] = ()  # the model servers that could see the user's documents
     blocks: tuple[ReportBlock, ...] = ()  # `markdown` shows them, but for the appendix
+    job: Job | None = None  # with one of the four lists that follow
+    cells: tuple[Cell, ...] = ()
+    statement_rows: tuple[StatementRow, ...] = ()
+    edits: tuple[Edit, ...] = ()
+    guidance: tuple[GuidanceRange, ...] = ()
+
+    @property
+    def rows(self) -> tuple[Cell | StatementRow | Edit | GuidanceRange, ...]:
+        """A job's result, whichever kind it is."""
+        return (*self.cells, *self.statement_rows, *self.edits, *self.guidance)

@@ -8,6 +8,7 @@ from deep_inquire.types.blocks import ReportBlock
 from deep_inquire.types.claims import Claim, Confidence, Conflict
 from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.figures import Figure
+from deep_inquire.types.jobs import Job, JobResult
 from deep_inquire.types.outcome import Allowance, Problem, Status, Usage
 from deep_inquire.types.requests import Answer
 
@@ -114,6 +115,8 @@ class Brief:
     figures: tuple[Figure, ...] = ()
     findings: tuple[Branch, ...] = ()
     answers: tuple[Answer, ...] = ()
+    job: Job | None = None
+    result: JobResult = JobResult()
     conflicts: tuple[Conflict, ...] = ()
     changes: tuple[str, ...] | None = None  # since the baseline, if the run has one
     notes: tuple[str, ...] = ()

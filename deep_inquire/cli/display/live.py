@@ -22,8 +22,8 @@ _TAIL_LINES = 4
 
 
 class LiveDisplay(Display):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, stages: bool = True, report: bool = True) -> None:
+        super().__init__(stages, report)
         self._console = Console(stderr=True, highlight=False)
         self._live = Live(self, console=self._console, transient=True, redirect_stdout=False)
         self._printed = 0  # blocks

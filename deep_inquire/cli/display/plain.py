@@ -12,7 +12,8 @@ from deep_inquire.types.runs import Event, EventKind, TreeNode
 
 
 class Display:
-    def __init__(self) -> None:
+    def __init__(self, stages: bool = True, report: bool = True) -> None:
+        self._shows = {"thinking": stages, "content": stages, "completion": report}
         self.view = RunView()
         self.has_text = False
         self.pieces = 0  # of the report
@@ -30,7 +31,8 @@ class Display:
             case EventKind.CHUNK:
                 self.has_text = True
                 self.pieces += event.data["type"] == "completion"
-                self.chunk(event.data)
+                if self._shows[event.data["type"]]:
+                    self.chunk(event.data)
             case EventKind.PROGRESS if event.data["message"] not in self._said:
                 self._said.add(event.data["message"])
                 self.note(event.data["message"], warning=event.data["warning"])
@@ -41,7 +43,8 @@ class Display:
         """Shows an end chunk unless one has been shown, and returns the one that was."""
         if self._last is None:
             self._last = chunk
-            self.chunk(chunk)
+            if self._shows["completion"]:
+                self.chunk(chunk)
             self._close_line()
         return self._last
 

@@ -49,7 +49,7 @@ def open_gaps(material: Material) -> list[str]:
     found = [gap for gap in brief.gaps if gap not in said_first]
     if (
         brief.passages
-        and not (brief.figures or brief.answers)
+        and not (brief.figures or brief.answers or brief.job)
         and (absent := _unmentioned(material))
     ):
         found.append(say("unmentioned", words=", ".join(absent)))

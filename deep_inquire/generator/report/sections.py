@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 
 from deep_inquire.blocks.building import note, paragraph, shorten
 from deep_inquire.blocks.places import lineage
@@ -23,6 +24,7 @@ from deep_inquire.generator.stages.parts import Ask, Part
 from deep_inquire.types.blocks import Line
 from deep_inquire.types.claims import Conflict
 from deep_inquire.types.figures import Figure
+from deep_inquire.types.jobs import Job
 
 _WORDS_A_QUOTE = 300  # of the ceiling: more quotations than that stop being the best ones
 _MINOR_PROBLEMS = 3  # in the body; the appendix has them all
@@ -67,11 +69,15 @@ class ReportParts:
             *self._closing(self._asked(asked, "gaps")),
         ]
 
+    def of_job(self, job: Job) -> list[Part]:
+        module = import_module(f"deep_inquire.generator.jobs.{job.kind}")
+        return [*module.parts(self._material, job, self._by_model), *self._closing()]
+
     def appendix(self) -> Prose:
         material, claims, say = self._material, self._journal.claims, self._say
         aside = [c for c in self._journal.conflicts if not self._bears_on_the_report(c)]
         differing = limits.disagreements(material, aside)
-        is_shown = self._has_sections and not self._by_model
+        is_shown = self._brief.job or (self._has_sections and not self._by_model)
         is_long = len(self._brief.problems) > _MINOR_PROBLEMS
         sections = {
             "supporting": Prose() if is_shown else self._supporting(),
@@ -135,8 +141,10 @@ class ReportParts:
 
     @property
     def _cited_figures(self) -> list[Figure]:
+        """Of the hundreds that a job may show, only those that were computed need a working."""
         cited = {key for claim in self._journal.claims for key in claim.evidence}
-        return [figure for figure in self._brief.figures if figure.key in cited]
+        figures = (figure for figure in self._brief.figures if figure.key in cited)
+        return [figure for figure in figures if figure.inputs or not self._brief.job]
 
     def _answer(self) -> Prose:
         material = self._material

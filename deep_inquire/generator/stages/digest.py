@@ -104,7 +104,7 @@ def _findings(material: Material) -> Prose:
         return _quoted(material, material.matches, 1, joined(_best(material), _trends(material)))
     answers = material.brief.answers
     given = sum(answer.value is not None for answer in answers)
-    return _said(material.say("answered", count=given, total=len(answers)))
+    return _said(material.say("answered", count=given, total=len(answers))) if answers else Prose()
 
 
 def _on(material: Material, task: str) -> Prose:

@@ -15,6 +15,7 @@ from deep_inquire.store.runs import Entry
 from deep_inquire.types.codec import from_plain, to_plain
 from deep_inquire.types.evidence import DocumentRef, Evidence
 from deep_inquire.types.figure_queries import FigureReply
+from deep_inquire.types.jobs import Job
 from deep_inquire.types.outcome import Problem
 from deep_inquire.types.plans import StepResult
 from deep_inquire.types.runs import Report, RunRequest
@@ -44,6 +45,8 @@ class Run:
         self.pool = EvidencePool(log, log.view.report(request))
         self.adviser = Adviser(request, log, client, self.budget)
         self.documents: tuple[DocumentRef, ...] = ()
+        self.job: Job | None = None
+        self.notes: list[str] = []  # for the report, from a job's calls
         self.results: dict[int, StepResult] = {}
         self.problems: list[Problem] = []
         self.open_gaps: list[str] = []

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from deep_inquire.errors import DeepInquireError, StoreError
+from deep_inquire.finance.answers.library import Filing
 from deep_inquire.processor.answers import with_answers
 from deep_inquire.processor.documents.indexing import Indexer, LoadDocument
 from deep_inquire.processor.documents.scan import skipped
@@ -57,6 +58,14 @@ class DocumentIndex:
 
         found, problems = await self._with_corpus(query.documents, load, read)
         return replace(found or Evidence(query=query), problems=tuple(problems))
+
+    async def with_filings(
+        self, refs: Sequence[DocumentRef], load: LoadDocument, use: Callable[[list[Filing]], Found]
+    ) -> tuple[Found | None, list[Problem]]:
+        """`use` is called in a thread, while the index is open."""
+        return await self._with_corpus(
+            refs, load, lambda corpus, _: asyncio.to_thread(lambda: use(corpus.filings()))
+        )
 
     async def _select(
         self, matcher: Matcher, token_budget: int, problems: list[Problem], *, may_download: bool

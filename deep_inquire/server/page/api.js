@@ -24,7 +24,9 @@ export async function upload(file) {
   return (await (await request(path, { method: "POST", body: file })).json()).id;
 }
 
-export async function startSession(body) {
-  const { id } = await api(SESSIONS, "POST", body);
+export async function startSession(body, path = SESSIONS) {
+  const { id } = await api(path, "POST", body);
   location.hash = `#/run/${id}`;
 }
+
+export const startJob = (body) => startSession(body, "/api/jobs");

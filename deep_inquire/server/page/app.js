@@ -3,13 +3,14 @@
 import { api, SESSIONS } from "./api.js";
 import * as ask from "./ask.js";
 import { el, fill, guarded, throttled } from "./dom.js";
+import * as jobs from "./jobs.js";
 import * as memo from "./memo.js";
 import * as memory from "./memory.js";
 import * as run from "./run.js";
 import { STATUS } from "./status.js";
 import * as watches from "./watches.js";
 
-const VIEWS = { "": ask, run, memo, memory, watches };
+const VIEWS = { "": ask, run, jobs, memo, memory, watches };
 
 const $ = (id) => document.getElementById(id);
 let leave;

@@ -1,15 +1,25 @@
 """How far a claim can be trusted, by what it rests on."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from deep_inquire.text.sites import origin_of
 from deep_inquire.types.claims import Confidence
+from deep_inquire.types.evidence import Passage
+from deep_inquire.types.figures import Figure
 from deep_inquire.verify.gate.index import EvidenceIndex
 
 LEVELS: tuple[Confidence, ...] = ("low", "medium", "high")
 
 
-def confidence_of(keys: Iterable[str], index: EvidenceIndex, *, exact: bool) -> Confidence:
+class ByKey(NamedTuple):
+    """All that a level needs of the evidence, for a caller that has no use for its facts."""
+
+    passages: dict[str, Passage]
+    figures: dict[str, Figure]
+
+
+def confidence_of(keys: Iterable[str], index: EvidenceIndex | ByKey, *, exact: bool) -> Confidence:
     """The level of something that `keys` each bear out: by code if `exact`, else by the judge."""
     keys = list(keys)
     figures = [index.figures[key] for key in keys if key in index.figures]
@@ -25,8 +35,9 @@ def confidence_of(keys: Iterable[str], index: EvidenceIndex, *, exact: bool) -> 
     )
 
 
-def _is_reported(key: str, index: EvidenceIndex) -> bool:
+def _is_reported(key: str, index: EvidenceIndex | ByKey) -> bool:
     """Structured data, a figure with a second source, or a formula over nothing weaker."""
     figure = index.figures[key]
-    inputs = [other for other in index.figures.values() if other.id in figure.inputs]
+    others = index.figures.values() if figure.inputs else ()
+    inputs = [other for other in others if other.id in figure.inputs]
     return bool(figure.confirmed_by) or all(f.origin != "web" for f in (figure, *inputs))

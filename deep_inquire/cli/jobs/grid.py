@@ -1,0 +1,38 @@
+"""`deep-inquire grid`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from deep_inquire.cli.jobs.running import (
+    EstimatesFlag,
+    OutputFlag,
+    PeriodFlag,
+    run_job,
+    with_job_options,
+)
+from deep_inquire.cli.output import JsonFlag
+from deep_inquire.cli.run_options import InProcessFlag, repeatable
+
+if TYPE_CHECKING:
+    from deep_inquire.types.runs import Options
+
+
+@with_job_options
+def grid(
+    rows: Annotated[list[str], repeatable("--row", "ROW", "A company or a document.")],
+    columns: Annotated[
+        list[str], repeatable("--column", "COLUMN", "A metric, a formula or a question.")
+    ],
+    options: "Options",
+    period: PeriodFlag = "",
+    estimates: EstimatesFlag = "",
+    output: OutputFlag = None,
+    in_process: InProcessFlag = False,
+    json: JsonFlag = False,
+) -> None:
+    """Compare companies or documents in a table, with a source for each cell."""
+    from deep_inquire.types.jobs import Job
+
+    job = Job(
+        kind="grid", rows=tuple(rows), columns=tuple(columns), period=period, estimates=estimates
+    )
+    run_job(job, options, output=output, in_process=in_process, json=json)
