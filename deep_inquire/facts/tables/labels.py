@@ -36,7 +36,7 @@ class Naming:
         """For a table with a column for each metric, whose rows are then its segments."""
         if not (column.name and (metric := metric_printed_as(column.name))):
             return None, self.segment
-        row = bare(self.path[-1]) if self.path else ""
+        row = _part_named(self.path[-1]) if self.path else ""
         return metric, "" if is_whole(row) else row
 
 
@@ -72,11 +72,17 @@ def name_rows(table: Table, rows: Sequence[BodyRow], keys: Keys) -> list[Naming]
             is_part = metric.segmented and len(groups_of[metric]) > 1 and not above
             namings.append(Naming(path, metric, group if is_part and not is_whole(group) else ""))
         elif above and _is_part_of(above, path[-1], table):
-            row = bare(path[-1])
+            row = _part_named(path[-1])
             namings.append(Naming(path, above, "" if is_whole(row) else TOTAL.sub("", row).strip()))
         else:
             namings.append(Naming(path))
     return namings
+
+
+def _part_named(label: str) -> str:
+    """The last word of a name, as of "United States", may be one that means nothing elsewhere."""
+    name, printed = bare(label), unmarked(label)
+    return printed if name and re.fullmatch(rf"{re.escape(name)} [A-Z][a-z]+", printed) else name
 
 
 def _is_part_of(above: Metric, label: str, table: Table) -> bool:

@@ -173,10 +173,24 @@ class Names:
             if axes and all(axis.startswith(_AXES[by]) for axis in axes):
                 found[names.setdefault(axes, part_name(held))].append(held)
         for held in own if not found else ():
-            title = " ".join((*_titles(held), held.fact.path[0]))
-            if not held.fact.tag and re.search(_TITLES[by], title, re.IGNORECASE):
+            if not held.fact.tag and by in _broken_down_by(held):
                 found[held.fact.segment].append(held)
-        return found
+        # A subtotal is no part, and nor is a row that has only dashes in this column.
+        return {
+            name: facts
+            for name, facts in found.items()
+            if not (TOTAL.match(name) and is_whole(re.sub(_TITLES[by], "", name, flags=re.I)))
+            and any(held.fact.value for held in facts)
+        }
+
+
+def _broken_down_by(held: Held) -> list[Breakdown]:
+    """A table's own title counts before that of its section, which may hold several kinds."""
+    section, *caption = _titles(held)
+    for title in (" ".join((*caption, held.fact.path[0])), section):
+        if kinds := [by for by, words in _TITLES.items() if re.search(words, title, re.I)]:
+            return kinds
+    return []
 
 
 @while_busy(50_000)
