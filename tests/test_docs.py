@@ -18,7 +18,7 @@ from tests.servers.sec import Filer
 
 PYTHON = [code for page in PAGES for code in blocks(page, "python")]
 PRINTS = {
-    "README.md": ["| 114.2% |", "| 6.4% |", "✓ dora", "✓ search", "<title>"],
+    "README.md": ["(+114.2%) |", "(+6.4%) |", "✓ dora", "✓ search", "<title>"],
     "docs/answers.md": ["830 basis points", '"answers": ['],
     "docs/checks.md": ["1 supported", '"id": "one"'],
     "docs/documents.md": ["capex of $12 million", '"title": '],

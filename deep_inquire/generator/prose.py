@@ -27,10 +27,10 @@ def joined(*parts: Prose | ReportBlock | Iterable[ReportBlock] | None) -> Prose:
     """`parts` one below the other."""
     blocks: list[ReportBlock] = []
     claims: list[Claim] = []
-    for part in filter(None, parts):
+    for part in parts:
         if isinstance(part, Prose):
             blocks += part.blocks
             claims += part.claims
-        else:
+        elif part is not None:
             blocks += [part] if isinstance(part, ReportBlock) else part
     return Prose(tuple(blocks), tuple(claims))

@@ -8,7 +8,7 @@ import pytest
 from deep_inquire import research
 from tests.answers.asking import consult, given
 from tests.chunks import parse
-from tests.facts.filings import filing, titled
+from tests.facts.filings import filing, table, titled
 from tests.servers.sec import SecServer
 
 M = 10**6
@@ -150,7 +150,7 @@ def test_a_series_takes_the_recast_figure_and_notes_the_first(ask):
         ("Norvik revenue in euros in 2025", "no rate to EUR"),
         ("Norvik revenue divided by zorkmids in 2025", "zorkmids"),
         ("Norvik diluted EPS in 2023", "$3.60, from before a stock split"),
-        ("Norvik free cash flow in Q2 2026", "$50.00 million for the 6 months"),
+        ("Norvik free cash flow in Q2 2026", "$50 million for the 6 months"),
     ],
 )
 def test_what_cannot_be_answered_gets_its_reason(ask, question, reason):
@@ -165,7 +165,7 @@ def test_one_failed_thing_loses_no_other_and_is_said_first(folder):
         ("Norvik", "40000000"),
         ("Zorblax", None),
     ]
-    assert report.markdown.index("Not answered") < report.markdown.index("$40.00 million")
+    assert report.markdown.index("Not answered") < report.markdown.index("$40 million")
 
 
 @pytest.mark.parametrize(
@@ -257,3 +257,28 @@ def test_with_a_model_only_a_standard_line_is_called_unanswered(rig, folder, kin
         words for words in ("No figure from code.", "Not answered.") if words in report.markdown
     ]
     assert said == [opens] * bool(opens)
+
+
+DIVISIONS = """| 2*Net Revenue
+    | 2025 | 2024
+    Snacks | $70 | $60
+    Drinks | 30 | 25
+    Total division | 100 | 85
+    Corporate expenses | — | —
+    Total | $100 | $85"""
+COUNTRIES = """| 2*Net Revenue
+    | 2025 | 2024
+    United States | $80 | $70
+    Mexico | 20 | 15
+    Total | $100 | $85"""
+
+
+@pytest.mark.parametrize(
+    ("by", "parts"), [("segment", ["Snacks", "Drinks"]), ("region", ["United States", "Mexico"])]
+)
+def test_a_breakdown_has_the_parts_of_its_own_table_by_their_whole_names(tmp_path, by, parts):
+    body = titled("Our Divisions", DIVISIONS)
+    body += "<p>Net revenue by country, in millions, is as follows:</p>" + table(COUNTRIES)
+    (file := tmp_path / "annual.html").write_text(filing(body), "utf-8")
+    report = research(f"Norvik revenue by {by} in 2025", docs=file, no_web=True)
+    assert [answer.segment for answer in report.answers] == parts

@@ -56,10 +56,12 @@ def test_the_report_alone_goes_to_standard_output_and_show_has_it_too(cli, tmp_p
     question = "How did Apple's gross margin change?"
     done = cli("ask", question, "--docs", EXAMPLES, "--no-web", "--in-process")
     assert done.returncode == 0
-    assert "no model" in done.stdout.splitlines()[0].lower()
+    assert "> No model was used" in done.stdout and "--evidence" in done.stderr
     assert "46.9%" in done.stdout and "Context Extraction" in done.stderr
     stored = json.loads(cli("show", "last", "--format", "json").stdout)
     assert stored["markdown"] == done.stdout
+    working = cli("show", "last", "--evidence").stdout
+    assert working.startswith(done.stdout) and "formula: 46.9 − 46.2" in working
     assert {"status", "tree", "evidence", "figures", "claims", "conflicts", "usage"} <= set(stored)
     assert "tool-1-1" in cli("show", "last", "--tree").stdout
     assert (

@@ -25,7 +25,9 @@ def test_a_newcomer_gets_a_cited_report_from_the_examples_and_nothing_is_left(cl
     question = "How did Apple's and Nvidia's revenue and margins change in fiscal 2025?"
     done = cli("ask", question, "--docs", EXAMPLES, "--no-web")
     assert done.returncode == 0, done.stderr
-    assert all(fact in done.stdout for fact in ("416,161", "114.2%", "75.0%", "[1]", "nvidia.md"))
+    assert all(
+        fact in done.stdout for fact in ("$416.16 billion", "114.2%", "75.0%", "[1]", "nvidia.md")
+    )
     assert with_home(home) == []
     assert list(Path().iterdir()) == list((home / "dataflows").iterdir()) == []
 

@@ -76,7 +76,7 @@ def test_one_figure_is_one_sentence_with_its_source():
     body, sources = report.markdown.split("## Sources")
     assert "Nvidia had revenue of **$130.50 billion** (130,497 million) in FY2025 [1]." in body
     assert len(body.split()) <= 80
-    assert "nvidia.md" in sources and EXAMPLES not in report.markdown
+    assert re.search(r"1\. .*\.(md|csv)", sources) and EXAMPLES not in report.markdown
 
 
 def test_changes_stand_beside_their_ends_and_each_number_leads_to_its_own_figure():

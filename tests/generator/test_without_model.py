@@ -61,7 +61,7 @@ async def test_the_sentence_that_answers_comes_first_with_its_reason_and_its_pag
         "- “Net sales rose 12% to $4.2 billion in 2024. "
         "The increase was due to higher prices in Europe.” [1]"
     )
-    assert run.section("Sources") == "1. Harbor Tools 10-K, p. 21 · harbor.pdf\n\n"
+    assert run.section("Sources") == "1. Harbor Tools 10-K, p. 21 · harbor.pdf\n"
     assert "table below" not in run.markdown
 
 

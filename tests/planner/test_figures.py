@@ -53,6 +53,6 @@ async def test_an_analytical_step_is_computed_from_the_steps_before_it(rig, sec)
         ]
     }
     text, _, metadata = await run_iterative_research("How fast did Acme grow?", [], MODEL)
-    assert "× 100" in text
+    assert "25.8%" in text
     assert (metadata["mcp_hits"], metadata["web_hits"]) == (2, 0)
     assert rig.requests("search") == []

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from deep_inquire.blocks.building import items, paragraph
-from deep_inquire.blocks.naming import metric_name
+from deep_inquire.blocks.naming import metric_name, statement
 from deep_inquire.facts.metrics import catalogue
 from deep_inquire.generator.figures.presenting import cautions_on, needs_a_table, presented
 from deep_inquire.generator.figures.series import grouped
@@ -28,12 +28,26 @@ def not_answered(material: Material, *, model_follows: bool = False) -> Prose:
     return joined(paragraph(lines[0]) if len(lines) == 1 else items(lines))
 
 
+def lacks_a_whole_answer(material: Material) -> bool:
+    """Whether more is missing than some period of a series that is given."""
+    answers = material.brief.answers
+    given = [answer for answer in answers if answer.value]
+
+    def is_a_hole(gap: Answer) -> bool:
+        # Growth that lacks its base is named by its line: revenue, for revenue_growth_yoy.
+        own = (a for a in given if (a.entity, a.segment) == (gap.entity, gap.segment))
+        return bool(gap.period) and any(a.metric.startswith(gap.metric) for a in own)
+
+    return any(answer.missing and not is_a_hole(answer) for answer in answers)
+
+
 def answering(material: Material) -> list[Figure]:
     """The figures asked for, in that order; or else those that bear on the question."""
     if material.brief.answers:
         held = (material.evidence.get(answer.figure or "") for answer in material.brief.answers)
         given = (one for one in held if isinstance(one, Figure) and material.is_confident(one))
-        return list({figure.id: figure for figure in given}.values())
+        # Two steps may find one figure in two documents.
+        return [same[0] for same in grouped(given, lambda f: (statement(f), f.value))]
     asked = set(terms(material.brief.question))
     groups = grouped(material.headline_figures, metric_name)
     # Growth comes before revenue when the question is about revenue growth.

@@ -17,7 +17,12 @@ from deep_inquire.generator.quotes.choosing import quote_best
 from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.ranking import asking_part
 from deep_inquire.generator.report import appendix, limits
-from deep_inquire.generator.report.answers import answering, beside_the_models_answer, not_answered
+from deep_inquire.generator.report.answers import (
+    answering,
+    beside_the_models_answer,
+    lacks_a_whole_answer,
+    not_answered,
+)
 from deep_inquire.generator.report.changes import what_changed
 from deep_inquire.generator.stages.outline import Outline
 from deep_inquire.generator.stages.parts import Ask, Part
@@ -41,8 +46,10 @@ class ReportParts:
         themes = self._material.themes if len(self._material.themes) > 1 else []
         return [
             *self._changes(),
-            self._section("answer", self._answer),
-            self._section("answer", lambda: not_answered(self._material)),
+            *self._with_missing(
+                [self._section("answer", self._answer)],
+                self._section("answer", lambda: not_answered(self._material)),
+            ),
             *(self._theme(theme) for theme in themes if self._has_sections),
             self._section("supporting", self._supporting if self._has_sections else self._nearest),
             *self._closing(),
@@ -53,16 +60,14 @@ class ReportParts:
         bare = self._brief.short_answer and self._brief.changes is None
         title = "" if bare else self._say("summary" if outline.themes else "answer")
         asked = outline.sections
-        missing = Part(
-            by_code=partial(not_answered, self._material, model_follows=True), title=title
-        )
-        has_figures = any(answer.value for answer in self._brief.answers)
-        return [
-            *self._changes(),
-            *[missing] * (not has_figures),
+        missing = partial(not_answered, self._material, model_follows=True)
+        answer = (
             Part(by_code=self._answer, ask=outline.lead, title=title, leads=True),
             Part(by_code=self._figures_beside, title=title),
-            *[missing] * has_figures,
+        )
+        return [
+            *self._changes(),
+            *self._with_missing(answer, Part(by_code=missing, title=title)),
             Part(by_code=partial(self._sampled, uncertain=True), after="sampled"),
             *(self._theme(theme, ask) for theme, ask in outline.themes),
             *self._asked(asked, "implications"),
@@ -92,6 +97,10 @@ class ReportParts:
             *(prose.under(say(name)) for name, prose in sections.items()),
         )
         return replace(whole, blocks=tuple(replace(b, part="appendix") for b in whole.blocks))
+
+    def _with_missing(self, answer: Sequence[Part], missing: Part) -> list[Part]:
+        """A hole in a series is told after it. Anything more is told first."""
+        return [missing, *answer] if lacks_a_whole_answer(self._material) else [*answer, missing]
 
     def _changes(self) -> list[Part]:
         section = self._section("changes", lambda: what_changed(self._material))
@@ -192,12 +201,7 @@ class ReportParts:
     def _nearest(self) -> Prose:
         """What the sources say of a thing that has no figure. It is never offered as the figure."""
         material = self._material
-        answers = material.brief.answers
-        given = {(answer.entity, answer.segment) for answer in answers if answer.value}
-        # One more period of a series is not to be found in prose.
-        if not any(
-            a.missing and not (a.period and (a.entity, a.segment) in given) for a in answers
-        ):
+        if not lacks_a_whole_answer(material):
             return Prose()
         sentences = [m for m in material.matches if m.on_subject and not m.excerpt.table]
         quotes = quote_best(material, sentences, most=2, within=0.7, said=self._said)
