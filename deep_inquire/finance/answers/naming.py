@@ -179,7 +179,7 @@ class Names:
         return {
             name: facts
             for name, facts in found.items()
-            if not (TOTAL.match(name) and is_whole(re.sub(_TITLES[by], "", name, flags=re.I)))
+            if not is_whole(re.sub(rf"(?i)\b(?:{_TITLES[by]})\w*", "", name))
             and any(held.fact.value for held in facts)
         }
 
