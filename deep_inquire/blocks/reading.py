@@ -49,7 +49,10 @@ def _emphasis() -> MarkdownIt:
 
 @cache
 def _commonmark() -> MarkdownIt:
-    return MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    # A link that it refused would show a file's path. Only links to the web keep their address.
+    parser.validateLink = lambda url: True  # type: ignore[method-assign]
+    return parser
 
 
 def _spans(node: SyntaxTreeNode, style: Span) -> Iterator[Span]:

@@ -91,7 +91,7 @@ def _export(
             raise UsageError(f"Cannot write {output}: {error.strerror}.") from error
     elif format is None and sys.stdout.isatty():
         from deep_inquire.cli.display.report import print_blocks
-        from deep_inquire.export.references import restyled
+        from deep_inquire.export.styles.restyling import restyled
 
         print_blocks(b for b in restyled(report, cite).blocks if evidence or b.part != "appendix")
     else:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from deep_inquire.blocks.markdown import markdown
 from deep_inquire.errors import UsageError
-from deep_inquire.export.references import STYLES, bibtex, restyled
+from deep_inquire.export.styles.bibtex import bibtex
+from deep_inquire.export.styles.restyling import STYLES, restyled
 from deep_inquire.types.codec import to_plain
 from deep_inquire.types.runs import Report
 
@@ -64,8 +65,8 @@ def export(report: Report, format: str, cite: str = "simple", *, evidence: bool 
     """With `evidence`, Markdown has the appendix too, as the other documents always do."""
     if format not in FORMATS:
         raise UsageError(f"Unknown format {format!r}. The formats are {', '.join(FORMATS)}.")
-    if cite not in ("simple", *STYLES):
-        raise UsageError(f"Unknown style {cite!r}. The styles are simple, {', '.join(STYLES)}.")
+    if cite not in STYLES:
+        raise UsageError(f"Unknown style {cite!r}. The styles are {', '.join(STYLES)}.")
     report = restyled(report, cite)
     if evidence:
         report = replace(report, markdown=markdown(report.blocks)[:-1])

@@ -1,7 +1,11 @@
-"""What every document says of its run, under the title."""
+"""What every document says of its run, under the title, and the language that it is in."""
 
+from deep_inquire.blocks.building import text_of
+from deep_inquire.export.scripts import RIGHT_TO_LEFT, language_by_script
 from deep_inquire.generator.language import choose_language
 from deep_inquire.types.runs import Report
+
+_SAMPLE = 2000  # characters
 
 
 def byline(report: Report) -> str:
@@ -16,5 +20,13 @@ def byline(report: Report) -> str:
 
 
 def language_of(report: Report) -> str:
-    """It picks the shapes of Chinese and Japanese characters, and the rules for breaking lines."""
-    return choose_language(report.markdown[:2000] or report.question).code
+    """It picks the direction, the shapes of Chinese and Japanese characters, and line breaks."""
+    # Headings and notices are in English wherever the generator has no phrases for the language.
+    prose = (b.line for b in report.blocks if b.part == "body" and b.kind in ("paragraph", "item"))
+    sample = " ".join((report.question[: _SAMPLE // 4], *map(text_of, prose)))[:_SAMPLE]
+    by_words = choose_language(report.markdown[:_SAMPLE] or report.question)
+    return language_by_script(sample) or by_words.code
+
+
+def direction_of(report: Report) -> str:
+    return "rtl" if language_of(report) in RIGHT_TO_LEFT else "ltr"

@@ -1,188 +1,113 @@
-"""The list of sources in a citation style, and as BibTeX."""
+"""The works that a report cites, and the place in one of them that each citation means."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date
-from urllib.parse import quote
+from datetime import date, timedelta
+from functools import cached_property
 
-from deep_inquire.blocks.building import harmless
-from deep_inquire.blocks.markdown import inline, markdown
-from deep_inquire.blocks.places import Places
-from deep_inquire.blocks.reading import stored_blocks
-from deep_inquire.text.safety import strip_controls
+from deep_inquire.blocks.building import is_web_link
+from deep_inquire.blocks.naming import company_name
+from deep_inquire.blocks.places import Place, Places
+from deep_inquire.export.styles.authors import Author, authors_of
 from deep_inquire.types.blocks import Span
+from deep_inquire.types.documents import Identity
+from deep_inquire.types.figures import Figure
 from deep_inquire.types.runs import Report
 
-_MONTHS = "January February March April May June July August September October November December"
-_NOT_A_PERSON = re.compile(r"(?i:\b(?:and|of|inc|ltd|corp|co|plc)\b)|\b[A-Z]{2}|, L\.?P")
-_LATEX = {c: f"\\{c}" for c in "&%$#_"} | {
-    "\\": r"\textbackslash{}",
-    "{": r"\textbraceleft{}",
-    "}": r"\textbraceright{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "@": r"\char64{}",
-}
+_EDGAR_FOLDER = re.compile(r"/Archives/edgar/data/\d+/(\d{10})(\d\d)(\d{6})/")
+_LATEST_FILING = timedelta(days=125)  # a 20-F is due four months after the year's end
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Work:
+    title: str
+    authors: tuple[Author, ...] = ()
+    site: str = ""  # or the file's name
+    url: str = ""  # on the web: a file has none
+    published: date | None = None
+    year: int | None = None
+    form: str = ""  # of a filing
+    period_end: date | None = None
+    accession: str = ""
+
+    @property
+    def name(self) -> str:
+        """Its title, or a filing's company and form."""
+        return f"{self.authors[0].family} {self.form}" if self.form else self.title
 
 
 @dataclass(frozen=True)
 class Reference:
-    number: int
-    title: str
-    url: str
-    author: str
-    site: str
-    published: date | None
-    accessed: date
+    work: Work
     page: int | None = None
+    section: str = ""
 
 
-def references(report: Report) -> list[Reference]:
-    places = Places(report.evidence, report.figures)
-    accessed = report.created.date() if report.created else date.today()
-    cited = ((citation.number, places.behind(citation)) for citation in report.citations)
-    return [
-        Reference(
-            number, p.title or p.origin, p.url, p.author, p.site, p.published, accessed, p.page
-        )
-        for number, p in cited
-    ]
+class References:
+    def __init__(self, report: Report) -> None:
+        self.accessed = report.created.date() if report.created else date.today()
+        self._places = Places(report.evidence, report.figures)
+        self._identities = {p.url: p.identity for p in report.evidence}
+        self._filed = {f.accession or f.url: f for f in report.figures if f.form and not f.inputs}
+        self._works: dict[str, Work] = {}
+        self.numbered = {c.number: self._at(self._places.behind(c)) for c in report.citations}
+
+    @cached_property
+    def works(self) -> list[Work]:
+        """Those in the list of sources, each once."""
+        return list(dict.fromkeys(reference.work for reference in self.numbered.values()))
+
+    def of(self, citations: Sequence[Span]) -> list[Reference]:
+        found: list[Reference] = []
+        for span in citations:
+            numbered = [self.numbered[n] for n in span.numbers if n in self.numbered]
+            found += numbered or map(self._at, self._places.of(span.keys))
+        return list(dict.fromkeys(found))
+
+    def _at(self, place: Place) -> Reference:
+        # A filing's figures and its text have two addresses, in one folder.
+        folder = _EDGAR_FOLDER.search(place.url)
+        accession = place.accession or ("-".join(folder.groups()) if folder else "")
+        if (name := accession or place.work) not in self._works:
+            identity = self._identities.get(place.url)
+            work = _work(place, identity, self._filed.get(accession or place.url))
+            self._works[name] = replace(work, accession=accession)
+        return Reference(self._works[name], place.page, place.section)
 
 
-def restyled(report: Report, style: str) -> Report:
-    """The report with its list of sources in `style`. The numbers in the text stay."""
-    if style == "simple":
-        return report
-
-    def inert(text: str) -> str:
-        return inline((Span(harmless(text)),))
-
-    escaped = (
-        replace(r, title=inert(r.title), author=inert(r.author), site=inert(r.site))
-        for r in references(report)
+def _work(place: Place, identity: Identity | None, filed: Figure | None) -> Work:
+    """`identity` is None where only figures come from the place, and no passage."""
+    if identity is not None:
+        authors = authors_of(place.author, place.site)
+    else:  # a price is its provider's work, and not the company's
+        authors = (Author(place.site),) if place.origin == "structured" and place.site else ()
+    identity = identity or Identity()
+    work = Work(
+        title=place.title or place.origin,
+        authors=authors,
+        site=place.site,
+        url=place.url if is_web_link(place.url) else "",
+        published=place.published,
+        year=place.published.year if place.published else None,
     )
-    entries = {r.number: stored_blocks(STYLES[style](r), {})[0].line for r in escaped}
-    blocks = tuple(
-        replace(block, line=entries[block.number or 0]) if block.kind == "source" else block
-        for block in report.blocks
+    # The author that a filing's file names is the filing agent, or the program that printed it.
+    if company := identity.company or (filed.entity if filed else ""):
+        work = replace(work, authors=(Author(company_name(company)),))
+    form = identity.form or (filed.form if filed else "")
+    if not company or form in ("", "release"):
+        return work
+    day, end = place.published, identity.end
+    if filed and filed.filed:
+        day = filed.filed
+    elif day and end and not end <= day <= end + _LATEST_FILING:
+        day = None  # when somebody saved it
+    dated = day or end
+    return replace(
+        work,
+        title=f"Form {form}",
+        form=form,
+        period_end=end,
+        published=day,
+        year=dated.year if dated else None,
     )
-    text = markdown(block for block in blocks if block.part != "appendix")[:-1]
-    return replace(report, blocks=blocks, markdown=text)
-
-
-def _apa(r: Reference) -> str:
-    when = (
-        f"({r.published.year}, {_month(r.published)} {r.published.day})"
-        if r.published
-        else "(n.d.)"
-    )
-    title = f"*{r.title}*" + (f" (p. {r.page})" if r.page else "")
-    opening = (r.author, when, title) if r.author else (title, when)
-    retrieved = "" if r.published or not r.url else f"Retrieved {_long(r.accessed)}, from "
-    return f"{_sentences(*opening, r.site)} {retrieved}{_address(r)}".strip()
-
-
-def _mla(r: Reference) -> str:
-    def day_first(day: date) -> str:
-        return f"{day.day} {_month(day, short=True)} {day.year}"
-
-    where = (_italic(r.site), r.published and day_first(r.published), _page(r), _address(r))
-    return _sentences(
-        r.author, f"“{_stop(r.title)}”", _commas(*where), f"Accessed {day_first(r.accessed)}"
-    )
-
-
-def _chicago(r: Reference) -> str:
-    when = _long(r.published) if r.published else f"accessed {_long(r.accessed)}"
-    return _sentences(r.author, f"“{_stop(r.title)}”", _commas(r.site, when, r.page), _address(r))
-
-
-def _ieee(r: Reference) -> str:
-    def abbreviated(day: date) -> str:
-        return f"{_month(day, short=True)} {day.day}, {day.year}"
-
-    where = _commas(_italic(r.site), r.published and abbreviated(r.published), _page(r))
-    cited = _sentences(
-        _commas(r.author, f"“{r.title},” {where}"), f"Accessed: {abbreviated(r.accessed)}"
-    )
-    return f"{cited} \\[Online\\]. Available: {_address(r)}" if r.url else cited
-
-
-STYLES: dict[str, Callable[[Reference], str]] = {
-    "apa": _apa,
-    "mla": _mla,
-    "chicago": _chicago,
-    "ieee": _ieee,
-}
-
-
-def bibtex(report: Report) -> str:
-    entries = []
-    for r in references(report):
-        fields = {
-            "author": " and ".join(map(_bibtex_name, _authors(r.author))),
-            "title": f"{{{_latex(r.title)}}}",
-            "howpublished": _latex(r.site),
-            "year": r.published and r.published.year,
-            "date": r.published,
-            "pages": r.page,
-            "url": _quoted(r.url),
-            "urldate": r.url and r.accessed,
-        }
-        body = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
-        entries.append(f"@misc{{{report.id}-{r.number},\n{body}}}\n")
-    return "\n".join(entries)
-
-
-def _authors(author: str) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(str.strip, author.split(";")))))
-
-
-def _bibtex_name(name: str) -> str:
-    """BibTeX takes "Berg, Ada" apart. Braces keep any other name whole: it may be a company's."""
-    is_inverted = re.fullmatch(r"[^,&]+, [^,&]+", name) and not _NOT_A_PERSON.search(name)
-    return _latex(name) if is_inverted else f"{{{_latex(name)}}}"
-
-
-def _latex(text: str) -> str:
-    return "".join(
-        _LATEX.get(character, character) for character in " ".join(strip_controls(text).split())
-    )
-
-
-def _quoted(url: str) -> str:
-    return quote(strip_controls(url), safe="%/:?#!&=+,;~")
-
-
-def _address(r: Reference) -> str:
-    return f"<{_quoted(r.url)}>" if r.url else ""
-
-
-def _page(r: Reference) -> str:
-    return f"p. {r.page}" if r.page else ""
-
-
-def _italic(text: str) -> str:
-    return text and f"*{text}*"
-
-
-def _month(day: date, *, short: bool = False) -> str:
-    name = _MONTHS.split()[day.month - 1]
-    return f"{name[:3]}." if short and len(name) > 4 else name
-
-
-def _long(day: date) -> str:
-    return f"{_month(day)} {day.day}, {day.year}"
-
-
-def _stop(text: str) -> str:
-    return text if re.search(r"[.?!。]”?$", text) else f"{text}."
-
-
-def _sentences(*parts: str) -> str:
-    return " ".join(_stop(part) for part in parts if part)
-
-
-def _commas(*parts: object) -> str:
-    return ", ".join(str(part) for part in parts if part)

@@ -8,7 +8,8 @@ from typing import Any
 
 from deep_inquire.blocks.building import is_web_link
 from deep_inquire.blocks.naming import metric_name
-from deep_inquire.export.references import references
+from deep_inquire.blocks.places import file_name
+from deep_inquire.export.references import Reference, References
 from deep_inquire.text.safety import strip_controls
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.runs import Report
@@ -83,7 +84,7 @@ def workbook(report: Report) -> bytes:
         book,
         "Sources",
         ("number", "title", "page", "published", "source"),
-        [[r.number, r.title, r.page, r.published, r.url] for r in references(report)],
+        [_source_row(*numbered) for numbered in References(report).numbered.items()],
     )
     book.active = 0 if report.figures else 1
     book.save(saved := io.BytesIO())
@@ -108,9 +109,14 @@ def _row(figure: Figure, report: Report) -> list[Any]:
         figure.tag,
         figure.accession,
         figure.filed,
-        figure.url,
+        file_name(figure.url) or figure.url,
     ]
     return [strip_controls(value) if isinstance(value, str) else value for value in row]
+
+
+def _source_row(number: int, reference: Reference) -> list[Any]:
+    work = reference.work
+    return [number, work.name, reference.page, work.published, work.url or work.site]
 
 
 def _formula(figure: Figure, cells: dict[str, str]) -> str | None:

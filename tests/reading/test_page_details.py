@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from deep_inquire.export.references import bibtex
+from deep_inquire.export.styles.bibtex import bibtex
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.runs import Report
 from deep_inquire.types.writing import Citation

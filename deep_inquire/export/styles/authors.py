@@ -1,0 +1,107 @@
+"""A byline as people and bodies. A name is taken apart only where it is plainly a person's."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
+
+from deep_inquire.facts.companies.directory import KNOWN, SUFFIXES, name_key
+
+_LISTS = tomllib.loads((files(__package__) / "authors.toml").read_text("utf-8"))
+_WORDS = {name: frozenset(words.split()) for name, words in _LISTS.items()}
+_NAME_WORD = re.compile(r"[^\W\d_]+(?:(?:[-'’]|\.-?)[^\W\d_]+)*\.?")
+_BETWEEN_PEOPLE = re.compile(r",? (?:and|und|&) |, ")
+_LONGEST_NAME = 4  # words, less particles
+
+
+@dataclass(frozen=True)
+class Author:
+    family: str  # or the whole name of a body
+    given: str = ""
+    generation: str = ""  # "Jr."
+
+    @property
+    def initials(self) -> str:
+        """ "Jean-Paul R" is "J.-P. R."."""
+        words = self.given.replace(".-", "-").replace(".", " ").split()
+        names = (name for word in words for name in (word if _is_initials(word) else [word]))
+        return " ".join("-".join(f"{p[0]}." for p in name.split("-") if p) for name in names)
+
+    def inverted(self, *, short: bool = False) -> str:
+        given = self.initials if short else self.given
+        return ", ".join(filter(None, (self.family, given, self.generation)))
+
+    def in_order(self, *, short: bool = False) -> str:
+        given = self.initials if short else self.given
+        return " ".join(filter(None, (given, self.family, self.generation)))
+
+
+def authors_of(byline: str, site: str = "") -> tuple[Author, ...]:
+    """Each once. A name that is also the name of `site` is the publisher's."""
+    names = [name for part in byline.split(";") if (name := " ".join(part.split()).strip(" ,…"))]
+    found: dict[str, Author] = {}
+    for name in names:
+        if _plain(name) in _WORDS["nobody"]:
+            continue
+        is_publisher = name_key(name) in map(name_key, site.split("."))
+        people = [] if is_publisher else _people(name, is_listed=len(names) > 1)
+        for author in people or [Author(name)]:
+            found.setdefault(_plain(author.in_order()), author)
+    return tuple(found.values())
+
+
+def _people(name: str, *, is_listed: bool) -> list[Author]:
+    """Empty if it is a body's name, or may be. Among semicolons, a comma inverts one name."""
+    parts = _BETWEEN_PEOPLE.split(name)
+    generation = next((part for part in parts[1:] if _plain(part) in _WORDS["generations"]), "")
+    if generation:
+        parts.remove(generation)
+    if not all(map(_could_be_personal, parts)) or name_key(name) in KNOWN:
+        return []
+    if len(parts) == 2 and f"{parts[0]}, " in name:
+        family, given = (part.split() for part in parts)
+        is_one = len(_proper(family)) == 1 or len(given) == 1 or _is_initials(given[-1])
+        if is_listed or is_one:
+            return [Author(*parts, generation)]
+        if not (_is_initials(family[0]) and _is_initials(given[0])):
+            return []  # "García Márquez, Gabriel José" and "Ada Berg, Tam Neil" look alike
+    people = [_person(part, generation if len(parts) == 1 else "") for part in parts]
+    return [person for person in people if person] if all(people) else []
+
+
+def _person(name: str, generation: str) -> Author | None:
+    words = name.split()
+    if _plain(words[0]) in _WORDS["titles"]:
+        del words[0]
+    if words and _plain(words[-1]) in _WORDS["generations"]:
+        generation = words.pop()
+    if len(words) < 2 or words[-1].isupper() or words[0].islower():
+        return None
+    starts = (n for n, word in enumerate(words) if n and _plain(word) in _WORDS["particles"])
+    start = next(starts, len(words) - 1)
+    return Author(" ".join(words[start:]), " ".join(words[:start]), generation)
+
+
+def _could_be_personal(name: str) -> bool:
+    words = _proper(name.split())
+    return 0 < len(words) <= _LONGEST_NAME and all(
+        _NAME_WORD.fullmatch(word)
+        and (word[0].isupper() or _plain(re.split("[-'’]", word)[0]) in {*_WORDS["particles"], "d"})
+        and _plain(word) not in _WORDS["bodies"]
+        and (_plain(word) not in SUFFIXES or ("." in word[:-1] and word != "L.P."))
+        and (not word.isupper() or _is_initials(word) or _plain(word) in _WORDS["generations"])
+        for word in words
+    )
+
+
+def _proper(words: list[str]) -> list[str]:
+    """The last word is a name whatever it is, as in "Minh Le"."""
+    return [word for word in words[:-1] if _plain(word) not in _WORDS["particles"]] + words[-1:]
+
+
+def _is_initials(word: str) -> bool:
+    return word.isupper() and ("." in word or len(word) <= 2)
+
+
+def _plain(text: str) -> str:
+    return text.casefold().replace(".", "")
