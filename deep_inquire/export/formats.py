@@ -18,18 +18,19 @@ from deep_inquire.types.runs import Report
 class Format:
     suffix: str
     media_type: str
-    write: Callable[[Report], bytes]
+    write: Callable[..., bytes]
+    paged: bool = False  # then `write` is told whether citations are footnotes
 
 
-def _late(module: str, name: str) -> Callable[[Report], bytes]:
-    def write(report: Report) -> bytes:
+def _late(module: str, name: str) -> Callable[..., bytes]:
+    def write(report: Report, **options: bool) -> bytes:
         try:
             writer = getattr(import_module(f"deep_inquire.export.{module}"), name)
         except ModuleNotFoundError as error:
             raise UsageError(
                 f'This format needs {error.name}. In the checkout, run: pip install ".[export]"'
             ) from error
-        return bytes(writer(report))
+        return bytes(writer(report, **options))
 
     return write
 
@@ -43,8 +44,10 @@ FORMATS = {
     "md": Format(".md", "text/markdown; charset=utf-8", _text(lambda report: report.markdown)),
     "json": Format(".json", "application/json", _text(lambda r: json.dumps(to_plain(r)) + "\n")),
     "html": Format(".html", "text/html; charset=utf-8", _late("html", "html_page")),
-    "pdf": Format(".pdf", "application/pdf", _late("pdf", "pdf")),
-    "docx": Format(".docx", f"{_OFFICE}.wordprocessingml.document", _late("word", "word")),
+    "pdf": Format(".pdf", "application/pdf", _late("pdf.document", "pdf"), paged=True),
+    "docx": Format(
+        ".docx", f"{_OFFICE}.wordprocessingml.document", _late("word.document", "word"), paged=True
+    ),
     "csv": Format(".csv", "text/csv; charset=utf-8", _late("sheets", "figures_csv")),
     "xlsx": Format(".xlsx", f"{_OFFICE}.spreadsheetml.sheet", _late("sheets", "workbook")),
     "bibtex": Format(".bib", "application/x-bibtex; charset=utf-8", _text(bibtex)),
@@ -70,4 +73,5 @@ def export(report: Report, format: str, cite: str = "simple", *, evidence: bool 
     report = restyled(report, cite)
     if evidence:
         report = replace(report, markdown=markdown(report.blocks)[:-1])
-    return FORMATS[format].write(report)
+    options = {"footnotes": cite == "simple"} if FORMATS[format].paged else {}
+    return FORMATS[format].write(report, **options)

@@ -8,15 +8,16 @@ from deep_inquire.types.runs import Report
 _SAMPLE = 2000  # characters
 
 
+def imprint(report: Report) -> str:
+    day = f"{report.created:%Y-%m-%d}" if report.created else ""
+    return " · ".join(filter(None, ("Deep Inquire", day, f"run {report.id}")))
+
+
 def byline(report: Report) -> str:
-    parts = [
-        "Deep Inquire",
-        f"{report.created:%Y-%m-%d}" if report.created else "",
-        f"run {report.id}",
-    ]
-    if report.status != "complete":
-        parts.append(f"{report.status.replace('_', ' ')}{report.reason and ': '}{report.reason}")
-    return " · ".join(filter(None, parts))
+    if report.status == "complete":
+        return imprint(report)
+    status = f"{report.status.replace('_', ' ')}{report.reason and ': '}{report.reason}"
+    return f"{imprint(report)} · {status}"
 
 
 def language_of(report: Report) -> str:
