@@ -1,6 +1,6 @@
 """What every document says of its run, under the title, and the language that it is in."""
 
-from deep_inquire.blocks.building import text_of
+from deep_inquire.blocks.building import shorten, text_of
 from deep_inquire.export.scripts import RIGHT_TO_LEFT, language_by_script
 from deep_inquire.generator.language import choose_language
 from deep_inquire.types.runs import Report
@@ -17,7 +17,7 @@ def byline(report: Report) -> str:
     if report.status == "complete":
         return imprint(report)
     status = f"{report.status.replace('_', ' ')}{report.reason and ': '}{report.reason}"
-    return f"{imprint(report)} · {status}"
+    return f"{imprint(report)} · {shorten(status, 200)}"
 
 
 def language_of(report: Report) -> str:

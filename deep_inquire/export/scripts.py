@@ -25,8 +25,8 @@ _BACKWARD_WORD, _FORWARD_WORD = re.compile(f"{_BACKWARD}+"), re.compile(f"{_FORW
 _LATIN_LETTER = re.compile("[A-Za-zÀ-ž]")
 # A stretch against the paragraph's direction, with the spaces and numbers inside it.
 _AGAINST = {
-    False: re.compile(rf"({_BACKWARD}(?:(?:(?!{_FORWARD}).)*{_BACKWARD})?)"),
-    True: re.compile(rf"({_FORWARD}(?:[^{_HEBREW}{_ARABIC}]*(?:{_FORWARD}|\d))?)"),
+    False: re.compile(rf"({_BACKWARD}(?:(?:(?!{_FORWARD}|\u200e).)*{_BACKWARD})?)"),
+    True: re.compile(rf"({_FORWARD}(?:[^{_HEBREW}{_ARABIC}\u200f]*(?:{_FORWARD}|\d))?)"),
 }
 
 
@@ -57,6 +57,11 @@ def runs_backward(text: str, *, usually: bool) -> bool:
     if not (backward := len(_BACKWARD_WORD.findall(text))):
         return False
     return backward * (3 if usually else 1) > len(_FORWARD_WORD.findall(text))
+
+
+def fence(text: str, *, backward: bool) -> str:
+    """The unseen letter that keeps what follows out of a stretch in the other direction."""
+    return ("\u200f" if backward else "\u200e") if _AGAINST[backward].search(text) else ""
 
 
 def stretches(text: str, *, backward: bool) -> Iterator[tuple[str, bool]]:

@@ -1,29 +1,30 @@
-"""Citations on paper: footnotes for prose, and one line of sources under a table or a chart.
+"""Citations on paper: footnotes for prose, and one run of lettered notes under a table.
 
-A footnote has its source's number, so a number means one source on every page and in every format.
+A number in brackets is always the source's own, as in the list of sources and every other format.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from deep_inquire.blocks.building import line, link, separated, shorten, text_of, uncited
+from deep_inquire.blocks.building import link, separated, shorten, text_of, uncited
 from deep_inquire.export.masthead import language_of
-from deep_inquire.export.pages.text import Inline, Marker, Markers, Text
+from deep_inquire.export.pages.text import Footnote, Inline, Raised, SourceLink, Text, printed
 from deep_inquire.export.references import References
-from deep_inquire.export.scripts import RIGHT_TO_LEFT, backward_language, runs_backward
+from deep_inquire.export.scripts import RIGHT_TO_LEFT, backward_language, fence, runs_backward
 from deep_inquire.export.styles.labels import letters
 from deep_inquire.generator.language import choose_language
 from deep_inquire.types.blocks import Line, ReportBlock, Span
 from deep_inquire.types.runs import Report
 
 _STOPS = ".,;:!?。，；：！？、،؛؟"
-_MOST_NOTES = 6  # that one citation may start
+_MOST_MARKERS = 6  # of one citation. More are numbers in brackets
 _SHORTEST_RANGE = 3
+_NEXT_NOTE = Span("; ")
 
 
 class Notes:
-    """Give it the report's lines in reading order."""
+    """Give it the report's blocks in reading order."""
 
     def __init__(self, report: Report, *, footnotes: bool) -> None:
         self.language = language_of(report)
@@ -32,118 +33,125 @@ class Notes:
         self._footnotes = footnotes
         self._references = References(report).numbered
         self._listed = {block.number for block in report.blocks if block.kind == "source"}
-        self._noted: set[int] = set()
+        self._noted: dict[int, int] = {}  # each source's footnote
 
     def text(self, pieces: Sequence[Inline]) -> Text:
         words = text_of(tuple(piece for piece in pieces if isinstance(piece, Span)))
-        if runs_backward(words, usually=self.backward):
-            return Text(tuple(pieces), True, backward_language(words, self.language))
-        return Text(tuple(pieces), False, "en" if self.backward else self.language)
+        backward = runs_backward(words, usually=self.backward)
+        pieces = _punctuated(pieces, fence(words, backward=backward))
+        if backward:
+            return Text(pieces, True, backward_language(words, self.language))
+        return Text(pieces, False, "en" if self.backward else self.language)
 
     def prose(self, block: ReportBlock) -> Text:
-        raised = self._footnotes and block.kind != "heading"
+        has_notes = self._footnotes and block.part == "body" and block.kind != "heading"
         pieces: list[Inline] = []
-        for piece in _joined(block.line):
-            if piece.numbers:
-                starts_notes = raised and block.part == "body"
-                add(pieces, Markers(self.markers(piece.numbers, notes=starts_notes), raised))
+        for span in _joined(block.line):
+            if has_notes and 0 < len(span.numbers) <= _MOST_MARKERS:
+                notes = sorted(map(self._footnote, span.numbers), key=lambda note: note.number)
+                pieces.append(Raised(tuple(notes)))
             else:
-                add(pieces, piece)
+                pieces += self.bracketed(span.numbers) or [span]
         return self.text(pieces)
 
-    def markers(self, numbers: Sequence[int], *, notes: bool = False) -> tuple[Marker, ...]:
-        def marker(first: int, last: int, note: Text | None = None) -> Marker:
-            label = str(first) if first == last else f"{first}–{last}"
-            return Marker(label, first if first in self._listed else None, note)
-
-        new = {n for n in numbers if n in self._references and n not in self._noted}
-        if notes and 0 < len(new) <= _MOST_NOTES:
-            self._noted |= new
-            noted = {n: self.text(self.short_form(n, site=True)) for n in new}
-            return tuple(marker(n, n, noted.get(n)) for n in numbers)
-        found: list[Marker] = []
+    def bracketed(self, numbers: Sequence[int]) -> list[Inline]:
+        """As "[1], [4]–[9]"."""
+        pieces: list[Inline] = []
         for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
-            same = [number for _, number in run]
-            is_range = len(same) >= _SHORTEST_RANGE
-            found += [marker(same[0], same[-1])] if is_range else [marker(n, n) for n in same]
-        return tuple(found)
+            links = [SourceLink(number, number in self._listed) for _, number in run]
+            if len(links) >= _SHORTEST_RANGE:
+                pieces += [Span(", "), links[0], Span("–"), links[-1]]
+            else:
+                pieces += [piece for each in links for piece in (Span(", "), each)]
+        return pieces[1:]
 
-    def short_form(self, number: int, *, site: bool = False) -> Line:
+    def short_form(self, number: int, longest: int = 50) -> list[Inline]:
         """Enough to know the source by. The list of sources has the rest."""
         if not (reference := self._references.get(number)):
-            return ()
+            return self.bracketed([number])
         work, page = reference.work, reference.page
-        shows_site = (site or not work.form) and work.site != work.name
         details = (
-            link(shorten(work.name, 90 if site else 50), work.url),
-            work.site if shows_site else "",
+            link(shorten(work.name, longest), work.url),
+            "" if (work.form and work.url) or work.site == work.name else work.site,
             str(work.published or work.year or ""),
             self.say("page", page=page) if page else reference.section,
         )
-        return separated(details, ", ")
+        return [*separated(details, ", "), Span("\xa0"), *self.bracketed([number])]
+
+    def _footnote(self, source: int) -> Footnote:
+        if source in self._noted:
+            return Footnote(self._noted[source])
+        self._noted[source] = len(self._noted) + 1
+        return Footnote(self._noted[source], self.text(self.short_form(source, 100)))
 
 
-class ExhibitNotes:
-    """The citations of one table or chart. One by author gets a letter, to keep its cell narrow."""
+class TableNotes:
+    """A citation beside a figure becomes a letter, which keeps its cell narrow."""
 
     def __init__(self, notes: Notes) -> None:
         self._notes = notes
-        self._numbers: set[int] = set()
-        self._letters: dict[str, str] = {}
-        self._named: list[str] = []
+        self._letters: dict[int | str, int] = {}  # by a source's number, or a citation's words
 
-    def text(self, spans: Line, *, in_cell: bool = True) -> Text:
+    def cell(self, spans: Line) -> Text:
         beside_words = bool(text_of(spans).strip())
         pieces: list[Inline] = []
         for span in _joined(spans):
-            if span.numbers:
-                self._numbers.update(span.numbers)
-                add(pieces, Markers(self._notes.markers(span.numbers), beside_words))
-            elif span.keys and span.text and in_cell and beside_words:
-                letter = self._letters.setdefault(span.text, letters(len(self._letters)))
-                add(pieces, Markers((Marker(letter),)))
+            cited: Sequence[int | str] = span.numbers or [span.text] * bool(span.keys)
+            if beside_words and 0 < len(cited) <= _MOST_MARKERS:
+                places = [self._letters.setdefault(each, len(self._letters)) for each in cited]
+                pieces.append(Raised(tuple(map(letters, sorted(places)))))
             else:
-                add(pieces, span)
+                pieces += self._notes.bracketed(span.numbers) or [span]
         return self._notes.text(pieces)
 
-    def of_chart(self, title: Line) -> Line:
-        """The title less its citations, which go under the chart."""
-        self._numbers.update(number for span in title for number in span.numbers)
-        self._named += [span.text for span in title if span.keys and not span.numbers]
-        return uncited(title)
-
-    def sources(self, *, numbered: bool) -> Text:
-        """The appendix comes straight after the list of sources, and spells out no number."""
-
-        def bare(citation: str) -> Span:
-            return Span(citation.removeprefix("(").removesuffix(")"))
-
+    def under(self, title: Line) -> Text:
+        """The title's citations, which hold for all of it, and then what the letters stand for."""
         notes = self._notes
-        entries: list[Sequence[Inline]] = [[bare(citation)] for citation in self._named]
-        for number in sorted(self._numbers) if numbered else ():
-            entries.append([Markers(notes.markers([number])), *notes.short_form(number)])
-        for citation, letter in self._letters.items():
-            entries.append([Markers((Marker(letter),)), bare(citation)])
+        numbers = sorted({number for span in title for number in span.numbers})
+        entries = [_bare(span.text) for span in title if span.keys and not span.numbers]
+        if len(numbers) > _MOST_MARKERS:
+            entries.append(notes.bracketed(numbers))
+        else:
+            entries += map(notes.short_form, numbers)
+        for cited, place in self._letters.items():
+            named = _bare(cited) if isinstance(cited, str) else notes.short_form(cited)
+            entries.append([Raised((letters(place),)), Span("\u202f"), *named])
         if not entries:
             return notes.text(())
-        title = line(f"{notes.say('sources' if entries[1:] else 'source')}: ")
-        pieces = [piece for entry in entries for piece in (Span("; "), *entry)]
-        return notes.text([*title, *pieces[1:]])
+        opening = Span(notes.say("sources" if entries[1:] or numbers[1:] else "source") + ":\xa0")
+        pieces = [piece for entry in entries for piece in (_NEXT_NOTE, *entry)]
+        return notes.text([opening, *pieces[1:]])
+
+    def caption(self, title: Line) -> Text:
+        return self._notes.text(uncited(title))
 
 
-def add(pieces: list[Inline], piece: Inline) -> None:
-    """A raised marker stands close to its word, and after the stop: "rose 6%.¹"."""
-    last = pieces[-1] if pieces else None
-    if isinstance(piece, Markers) and piece.raised and isinstance(last, Span) and not last.mark:
-        pieces[-1] = replace(last, text=last.text.rstrip())
-    elif isinstance(last, Markers) and last.raised and isinstance(piece, Span) and not piece.keys:
-        rest = piece.text.lstrip(_STOPS)
-        if stop := piece.text[: len(piece.text) - len(rest)]:
-            pieces.insert(-1, replace(piece, text=stop))
-            if not rest:
-                return
-            piece = replace(piece, text=rest)
-    pieces.append(piece)
+def _bare(citation: str) -> list[Inline]:
+    return [Span(citation.removeprefix("(").removesuffix(")"))]
+
+
+def _punctuated(pieces: Iterable[Inline], fence: str) -> tuple[Inline, ...]:
+    """A marker stands close to its word and after the stop, and apart from a digit."""
+    done: list[Inline] = []
+    for piece in pieces:
+        last = done[-1] if done else None
+        if isinstance(piece, Span):
+            if isinstance(last, Raised) and piece.text[:1] in {*_STOPS}:
+                rest = piece.text.lstrip(_STOPS)
+                done.insert(-1, replace(piece, text=piece.text.removesuffix(rest)))
+                piece = replace(piece, text=rest)
+        else:
+            if isinstance(piece, Raised) and isinstance(last, Span) and last != _NEXT_NOTE:
+                done[-1] = replace(last, text=last.text.rstrip(" "))
+            done.append(Span(fence))
+        done.append(piece)
+    spaced: list[Inline] = []
+    for piece in filter(printed, done):
+        is_note = isinstance(piece, Raised) and isinstance(piece.markers[0], Footnote)
+        if is_note and spaced and printed(spaced[-1])[-1].isdigit():
+            spaced.append(Span("\u202f"))  # or 412 with note 1 is copied as 4121
+        spaced.append(piece)
+    return tuple(spaced)
 
 
 def _joined(spans: Line) -> Iterator[Span]:

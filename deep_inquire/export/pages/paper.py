@@ -1,20 +1,21 @@
 """A report's blocks as stretches of upright or turned pages."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from deep_inquire.blocks.building import heading
+from deep_inquire.blocks.building import heading, text_of, uncited
 from deep_inquire.export.masthead import byline
-from deep_inquire.export.pages.notes import ExhibitNotes, Notes
+from deep_inquire.export.pages.notes import Notes, TableNotes
 from deep_inquire.export.pages.tables import Grid, grids
-from deep_inquire.export.pages.text import Text, printed
+from deep_inquire.export.pages.text import Footnote, Raised, Text, printed
 from deep_inquire.text.safety import strip_controls
 from deep_inquire.types.blocks import ReportBlock, Span
 from deep_inquire.types.runs import Report
 
 _LONG_TITLE = 160  # characters
-_SHORT_LEAD = 1000  # characters of text that would leave a page nearly empty
+_TURNED_HEIGHT, _MASTHEAD, _SHORT_LEAD = 480, 85, 260  # points
 _DEEPEST = 4
 
 
@@ -24,6 +25,11 @@ class Paragraph:
 
     block: ReportBlock
     text: Text
+
+    @property
+    def leads(self) -> bool:
+        """It stays on one page with what it announces."""
+        return text_of(self.block.line).rstrip().endswith((":", "："))
 
 
 @dataclass(frozen=True)
@@ -57,7 +63,6 @@ class Paper:
     byline: Text
     language: str
     backward: bool
-    footnotes: bool  # or else numbers are in brackets
     sections: tuple[Section, ...]
 
     @property
@@ -85,7 +90,6 @@ def paper_of(report: Report, *, footnotes: bool) -> Paper:
         byline=text(byline(report)),
         language=notes.language,
         backward=notes.backward,
-        footnotes=footnotes,
         sections=tuple(sections),
     )
 
@@ -96,20 +100,31 @@ def _ranked(block: ReportBlock, shift: int) -> ReportBlock:
     return replace(block, level=min(block.level, _DEEPEST))
 
 
+def _captioned(blocks: Sequence[ReportBlock]) -> list[ReportBlock]:
+    """A report that was stored as Markdown has a table's title as a bold line above it."""
+    done: list[ReportBlock] = []
+    for block in blocks:
+        if block.kind == "table" and not block.line and done and done[-1].kind == "paragraph":
+            words = [span for span in uncited(done[-1].line) if span.text.strip()]
+            if words and all(span.bold for span in words):
+                block = replace(block, line=done.pop().line)
+        done.append(block)
+    return done
+
+
 def _elements(blocks: Sequence[ReportBlock], notes: Notes) -> Iterator[Element]:
     def list_of(placed: tuple[int, Paragraph]) -> object:
         place, item = placed
         offset = None if item.block.number is None else item.block.number - place
         return item.block.level, offset, item.text.backward
 
-    for kind, run in groupby(blocks, lambda block: block.kind):
+    for kind, run in groupby(_captioned(blocks), lambda block: block.kind):
         if kind == "table":
             yield from (grid for block in run for grid in grids(block, notes))
         elif kind == "chart":
             for block in run:
-                exhibit = ExhibitNotes(notes)
-                bare = replace(block, line=exhibit.of_chart(block.line))
-                yield Chart(bare, exhibit.sources(numbered=True))
+                bare = replace(block, line=uncited(block.line))
+                yield Chart(bare, TableNotes(notes).under(block.line))
         elif kind in ("item", "source"):
             items = (Paragraph(block, notes.prose(block)) for block in run)
             for _, same in groupby(enumerate(items), list_of):
@@ -119,18 +134,20 @@ def _elements(blocks: Sequence[ReportBlock], notes: Notes) -> Iterator[Element]:
 
 
 def _sections(elements: list[Element]) -> list[Section]:
-    """A turned table takes along its heading, its notes, and text too short to fill a page."""
+    """A turned table takes along its heading, text too short to fill a page, and notes that fit."""
     turned = [isinstance(element, Grid) and element.turned for element in elements]
+    heights = list(map(_height, elements))
     start = 0  # of what is upright before the table
     for place in [place for place, is_turned in enumerate(turned) if is_turned]:
-        first = last = place
-        if sum(map(_characters, elements[start:place])) <= _SHORT_LEAD:
-            first = start
+        first = start if sum(heights[start:place]) <= _SHORT_LEAD else place
         while first > start and _is(elements[first - 1], "heading"):
             first -= 1
-        while last + 1 < len(elements) and _is(elements[last + 1], "note"):
-            last += 1
-        start = last + 1
+        start = place + 1
+        used = sum(heights[first:start]) + _MASTHEAD * (first == 0)
+        while start < len(elements) and _is(elements[start], "note"):
+            if (used := used + heights[start]) > _TURNED_HEIGHT:
+                break
+            start += 1
         turned[first:start] = [True] * (start - first)
     runs = groupby(zip(elements, turned, strict=True), lambda pair: pair[1])
     return [Section(tuple(element for element, _ in run), is_turned) for is_turned, run in runs]
@@ -140,14 +157,21 @@ def _is(element: Element, kind: str) -> bool:
     return isinstance(element, Paragraph) and element.block.kind == kind
 
 
-def _characters(element: Element) -> int:
-    """About as many as would take its room."""
+def _height(element: Element) -> float:
+    """About the points that it takes of a turned page."""
+
+    def lines(text: Text, characters: int) -> int:
+        return math.ceil(sum(len(printed(piece)) for piece in text.pieces) / characters)
+
     match element:
-        case Paragraph():
-            return 50 + sum(len(printed(p)) for p in element.text.pieces) + len(element.block.text)
-        case Listing():
-            return sum(map(_characters, element.items))
+        case Paragraph(block, text):
+            markers = (m for p in text.pieces if isinstance(p, Raised) for m in p.markers)
+            notes = sum(isinstance(m, Footnote) and m.text is not None for m in markers)
+            return 15 * (lines(text, 140) + len(block.text.splitlines())) + 13 * notes + 15
+        case Listing(items):
+            return sum(map(_height, items))
         case Grid():
-            return 100 * sum(row.lines for row in (element.header, *element.rows))
+            rows = (1.25 * element.size * row.lines + 6 for row in (element.header, *element.rows))
+            return sum(rows) + 24 * bool(element.title) + 11 * lines(element.sources, 190) + 15
         case Chart():
-            return 2 * _SHORT_LEAD
+            return _TURNED_HEIGHT

@@ -9,8 +9,8 @@ from functools import cache
 
 from deep_inquire.blocks.building import lines_of, text_of
 from deep_inquire.blocks.layout import is_numeric
-from deep_inquire.export.pages.notes import ExhibitNotes, Notes
-from deep_inquire.export.pages.text import Markers, Text, printed
+from deep_inquire.export.pages.notes import Notes, TableNotes
+from deep_inquire.export.pages.text import Raised, Text, printed
 from deep_inquire.export.scripts import runs_backward
 from deep_inquire.types.blocks import ReportBlock, Span
 
@@ -18,12 +18,12 @@ UPRIGHT, TURNED = 481.0, 728.0  # points between the margins of A4
 PADDING = 4.0  # points, on each side of a cell
 # Widths are in ems from here on.
 _LONGEST_WORD = 13.0
-_NARROWEST_PROSE = 9.0
+_NARROWEST_PROSE = 10.0
 _WIDEST_MARKERS = 3.0
-_BOLD, _RAISED, _GAP = 1.07, 0.62, 0.15
+_BOLD, _RAISED = 1.07, 0.64
 _SETTINGS = (
-    *((UPRIGHT, size) for size in (9.0, 8.0, 7.5)),
-    *((TURNED, size) for size in (9.0, 8.0, 7.5, 7.0)),
+    *((UPRIGHT, size) for size in (8.5, 8.0, 7.5)),
+    *((TURNED, size) for size in (8.5, 8.0, 7.5, 7.0)),
 )
 _SIZE_IN_PARTS = _SIZE_IN_APPENDIX = 8.0
 _TALLEST_ROW, _TALLEST_WHOLE = 20, 18  # lines that are kept on one page
@@ -74,8 +74,8 @@ class _Column:
 def grids(table: ReportBlock, notes: Notes) -> Iterator[Grid]:
     if not table.header:
         return
-    exhibit = ExhibitNotes(notes)
-    rows = [[exhibit.text(cell) for cell in row] for row in (table.header, *table.rows)]
+    cited = TableNotes(notes)
+    rows = [[cited.cell(cell) for cell in row] for row in (table.header, *table.rows)]
     columns = [
         _measured(place, cells, numeric=is_numeric(table, place))
         for place, cells in enumerate(zip(*rows, strict=True))
@@ -83,23 +83,22 @@ def grids(table: ReportBlock, notes: Notes) -> Iterator[Grid]:
     largest = _SIZE_IN_APPENDIX if table.part == "appendix" else math.inf
     fitting = (s for s in _SETTINGS if s[1] <= largest and _need(columns, s[1]) <= s[0])
     page, size = next(fitting, (UPRIGHT, _SIZE_IN_PARTS))
-    words = " ".join(map(text_of, lines_of(table)))
+    backward = runs_backward(" ".join(map(text_of, lines_of(table))), usually=notes.backward)
     for part in _parts(columns, page, size):
-        exhibit = ExhibitNotes(notes)  # each part has its own line of sources
-        title = exhibit.text(table.line, in_cell=False)
-        rows = [[exhibit.text(row[c.place]) for c in part] for row in (table.header, *table.rows)]
-        widths = _widths(part, page, size)
+        cited = TableNotes(notes)  # each part has its own line of sources
+        rows = [[cited.cell(row[c.place]) for c in part] for row in (table.header, *table.rows)]
+        widths = _widths(part, page, size, fill=backward or notes.backward)
         header, *body = _rows(rows, part, widths, size)
         yield Grid(
-            title=title,
+            title=cited.caption(table.line),
             header=header,
             rows=tuple(body),
-            sources=exhibit.sources(numbered=table.part == "body"),
+            sources=cited.under(table.line),
             widths=widths,
             numeric=tuple(column.numeric for column in part),
             size=size,
             turned=page == TURNED,
-            backward=runs_backward(words, usually=notes.backward),
+            backward=backward,
         )
 
 
@@ -144,7 +143,10 @@ def _parts(columns: list[_Column], page: float, size: float) -> list[list[_Colum
     return filled(math.ceil(len(others) / len(filled(len(others)))))
 
 
-def _widths(columns: Sequence[_Column], page: float, size: float) -> tuple[float, ...]:
+def _widths(
+    columns: Sequence[_Column], page: float, size: float, *, fill: bool
+) -> tuple[float, ...]:
+    """`fill` the page where word processors disagree on the side that a narrow table keeps to."""
     least = [column.least * size + 2 * PADDING for column in columns]
     wants = [(column.most - column.least) * size for column in columns]
     spare = max(0, page - sum(least))
@@ -157,7 +159,7 @@ def _widths(columns: Sequence[_Column], page: float, size: float) -> tuple[float
         wants = given
     widths = [a + b for a, b in zip(least, wants, strict=True)]
     # A narrow table is not stretched until the eye loses its rows.
-    whole = page if sum(widths) > 0.55 * page else max(0.55 * page, sum(widths) * 1.25)
+    whole = page if fill or sum(widths) > 0.55 * page else max(0.55 * page, sum(widths) * 1.25)
     return tuple(round(width * whole / sum(widths), 1) for width in widths)
 
 
@@ -186,12 +188,8 @@ def _unbroken(text: Text) -> Text:
     return replace(text, pieces=tuple(tied(p) if isinstance(p, Span) else p for p in text.pieces))
 
 
-def _is_raised(piece: object) -> bool:
-    return isinstance(piece, Markers) and piece.raised
-
-
 def _words(text: Text) -> str:
-    return "".join(printed(piece) for piece in text.pieces if not _is_raised(piece))
+    return "".join(printed(piece) for piece in text.pieces if not isinstance(piece, Raised))
 
 
 def _weight(text: Text) -> float:
@@ -199,15 +197,15 @@ def _weight(text: Text) -> float:
 
 
 def _length(text: Text) -> float:
-    markers = (ems(printed(piece)) * _RAISED + _GAP for piece in text.pieces if _is_raised(piece))
+    markers = (ems(printed(piece)) * _RAISED for piece in text.pieces if isinstance(piece, Raised))
     return ems(_words(text)) * _weight(text) + sum(markers)
 
 
 def _hanging(text: Text) -> float:
     """The width of the markers at its end."""
-    if not (text.pieces and _is_raised(text.pieces[-1])):
+    if not (text.pieces and isinstance(text.pieces[-1], Raised)):
         return 0
-    return min(ems(printed(text.pieces[-1])) * _RAISED + _GAP, _WIDEST_MARKERS)
+    return min(ems(printed(text.pieces[-1])) * _RAISED, _WIDEST_MARKERS)
 
 
 def ems(text: str) -> float:

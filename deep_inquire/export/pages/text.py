@@ -1,4 +1,4 @@
-"""A paragraph or a cell as it is printed: its spans, its citations' markers and its direction."""
+"""A paragraph or a cell as it is printed: its spans, its citations and its direction."""
 
 from dataclasses import dataclass
 
@@ -7,28 +7,27 @@ from deep_inquire.types.blocks import Span
 
 
 @dataclass(frozen=True)
-class Marker:
-    label: str
-    source: int | None = None  # the entry in the list of sources that it leads to
-    note: "Text | None" = None  # the footnote that starts here
+class Footnote:
+    number: int
+    text: "Text | None" = None  # None refers to a note that came earlier
 
 
 @dataclass(frozen=True)
-class Markers:
-    """Raised, as ¹,², or else on the line, as [1], [2]."""
+class Raised:
+    """Footnotes, or the letters of the notes under a table."""
 
-    each: tuple[Marker, ...]
-    raised: bool = True
-
-    @property
-    def separator(self) -> str:
-        return "," if self.raised else ", "
-
-    def shown(self, marker: Marker) -> str:
-        return marker.label if self.raised else f"[{marker.label}]".replace("–", "]–[")
+    markers: tuple[Footnote | str, ...]
 
 
-Inline = Span | Markers
+@dataclass(frozen=True)
+class SourceLink:
+    """ "[3]", which leads to that entry in the list of sources if the run came as far as one."""
+
+    number: int
+    is_listed: bool
+
+
+Inline = Span | Raised | SourceLink
 
 
 @dataclass(frozen=True)
@@ -42,6 +41,10 @@ class Text:
 
 
 def printed(piece: Inline) -> str:
-    if isinstance(piece, Span):
-        return plain_text(piece)
-    return piece.separator.join(map(piece.shown, piece.each))
+    match piece:
+        case Span():
+            return plain_text(piece)
+        case Raised(markers):
+            return ",".join(each if isinstance(each, str) else str(each.number) for each in markers)
+        case SourceLink(number):
+            return f"[{number}]"

@@ -11,7 +11,7 @@ from deep_inquire.export.formulas import typst_string as quoted
 from deep_inquire.export.masthead import imprint
 from deep_inquire.export.pages.paper import Chart, Element, Listing, Paper, Paragraph, paper_of
 from deep_inquire.export.pages.tables import PADDING, Cell, Grid, ems
-from deep_inquire.export.pages.text import Markers, Text
+from deep_inquire.export.pages.text import Footnote, Inline, Raised, SourceLink, Text, printed
 from deep_inquire.export.pdf.compiling import font_list, pdf_of
 from deep_inquire.types.blocks import Span
 from deep_inquire.types.runs import Report
@@ -50,7 +50,7 @@ def _element(element: Element, paper: Paper) -> str:
         case Paragraph():
             return _paragraph(element, paper)
         case Listing():
-            return _listing(element, paper)
+            return _listing(element)
         case Grid():
             return _table(element)
         case Chart(block, sources):
@@ -71,11 +71,12 @@ def _paragraph(paragraph: Paragraph, paper: Paper) -> str:
             code = _UNBROKEN_CODE.sub("\\g<0>\n", block.text)
             return f"verbatim({quoted(code)})"
         case "formula":
-            return f"shrunk({typst_math(block.text)})"
-    return _in(text, f"par({_content(text)})")
+            return f"fitted({typst_math(block.text)})"
+    made = _in(text, f"par({_content(text)})")
+    return f"block(width: 100%, sticky: true, {made})" if paragraph.leads else made
 
 
-def _listing(listing: Listing, paper: Paper) -> str:
+def _listing(listing: Listing) -> str:
     first = listing.items[0].block
     is_sources = first.kind == "source"
     items = [_text(item.text) for item in listing.items]
@@ -87,7 +88,7 @@ def _listing(listing: Listing, paper: Paper) -> str:
         if is_sources:
             anchors = (f"#metadata(none)<source-{first.number + n}>" for n in range(len(items)))
             items = [f"[{anchor}#{item}]" for anchor, item in zip(anchors, items, strict=True)]
-        pattern = "[1]" if is_sources and not paper.footnotes else "1."
+        pattern = "[1]" if is_sources else "1."
         made = (
             f'enum(tight: false, start: {first.number}, numbering: "{pattern}", {", ".join(items)})'
         )
@@ -131,26 +132,26 @@ def _in(text: Text, content: str) -> str:
 
 
 def _content(text: Text, room: float = _LINE) -> str:
-    pieces = (_span(p, room) if isinstance(p, Span) else _markers(p) for p in text.pieces)
-    return f"[{''.join(f'#{piece};' for piece in pieces)}]"
+    return f"[{''.join(f'#{_piece(piece, room)};' for piece in text.pieces)}]"
 
 
-def _markers(markers: Markers) -> str:
-    def styled(content: str) -> str:
-        return f"raised({content})" if markers.raised else content
+def _piece(piece: Inline, room: float) -> str:
+    match piece:
+        case Span():
+            return _span(piece, room)
+        case Raised(markers):
+            return f"raised({', '.join(map(_marker, markers))})"
+        case SourceLink(number, is_listed):
+            label = quoted(printed(piece))
+            return f"link(<source-{number}>, {label})" if is_listed else label
 
-    made = []
-    for marker in markers.each:
-        label = quoted(markers.shown(marker))
-        if marker.note is not None:
-            made.append(f"note({label}, {_text(marker.note)})")
-        else:
-            made.append(
-                styled(f"link(<source-{marker.source}>, {label})" if marker.source else label)
-            )
-    separator = styled(quoted(markers.separator)) + " + tap" * (len(made) > 3)
-    joined = f" + {separator} + ".join(made)
-    return f"(gap + {joined})" if markers.raised else f"({joined})"
+
+def _marker(marker: Footnote | str) -> str:
+    if isinstance(marker, str):
+        return f"super({quoted(marker)})"
+    if marker.text is None:
+        return f'link(<note-{marker.number}>, super("{marker.number}"))'
+    return f"[#footnote({_text(marker.text)})<note-{marker.number}>]"
 
 
 def _span(span: Span, room: float) -> str:

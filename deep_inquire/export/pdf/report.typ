@@ -4,10 +4,8 @@
 #let hairline = 0.4pt + rgb("d5d9de")
 #let rule = 0.7pt + quiet
 
-#let tap = h(0pt) // a line may break here
-#let raised(body) = super(typographic: false, size: 0.62em, baseline: -0.38em, text(fill: accent, weight: "regular", body))
-#let gap = box(width: 0.12em)
-#let note(label, body) = footnote(numbering: _ => label, body)
+#let tap = box() // a line may break here
+#let raised(..markers) = text(fill: accent, sym.wj + markers.pos().join(super(",")))
 #let labelled(body) = text(size: 0.85em, fill: quiet, body)
 #let warning(body) = highlight(fill: rgb("ffe9a8"), extent: 1pt, text(size: 0.88em, weight: "bold", fill: rgb("7a3e00"), body))
 #let added(body) = text(fill: rgb("146c2e"), underline(offset: 0.15em, body))
@@ -15,9 +13,15 @@
 
 #let aside(body) = block(width: 100%, inset: (x: 8pt, y: 7pt), fill: rgb("f3f4f6"), text(size: 0.88em, body))
 #let verbatim(code) = aside(text(dir: ltr, raw(block: true, code)))
-#let shrunk(formula) = layout(room => {
+// One that is too wide runs over several lines if its terms allow, and is otherwise scaled down.
+#let fitted(formula) = layout(room => {
   let width = measure(formula).width
-  if width <= room.width { formula } else {
+  let terms = formula.body.at("children", default: (formula.body,))
+  if width <= room.width {
+    formula
+  } else if terms.all(term => measure($term$).width <= room.width) {
+    par(math.equation(formula.body))
+  } else {
     scale(room.width / width * 100%, reflow: true, box(width: width, formula))
   }
 })
@@ -74,10 +78,9 @@
   set list(spacing: 0.95em, indent: 0.3em, body-indent: 0.65em)
   set enum(spacing: 0.95em, body-indent: 0.65em)
   show link: set text(fill: accent)
-  show footnote: set super(typographic: false, size: 0.62em, baseline: -0.38em)
-  show footnote: set text(fill: accent)
+  set super(typographic: false, size: 0.64em, baseline: -0.36em)
   set footnote.entry(separator: line(length: 25%, stroke: hairline), gap: 0.55em)
-  show footnote.entry: it => grid(columns: (2em, 1fr), (it.note.numbering)(1), it.note.body)
+  show footnote.entry: it => grid(columns: (2em, 1fr), counter(footnote).display(at: it.note.location()), it.note.body)
   show footnote.entry: set text(size: 7.5pt, fill: quiet, dir: direction)
   show heading: set block(above: 1.7em, below: 0.9em, width: 100%)
   show heading: set text(size: 10pt)

@@ -72,8 +72,6 @@ class _Writer:
         return w(
             "sectPr",
             f'<w:footerReference w:type="default" r:id="{self._footers[section.turned]}"/>',
-            # A footnote that the reader adds is counted apart from the sources' numbers.
-            w("footnotePr", w("numFmt", val="lowerRoman")),
             w("pgSz", w=width, h=height, orient="landscape" if section.turned else "portrait"),
             w("pgMar", **margins, header=567, footer=567, gutter=0),
             flag("bidi", self._paper.backward),
@@ -83,7 +81,8 @@ class _Writer:
         block, text = paragraph.block, paragraph.text
         match block.kind:
             case "heading":
-                return self._paragraph(text, Format(style=f"Heading{block.level}", side=self._side))
+                style, quiet = f"Heading{block.level}", section.appendix
+                return self._paragraph(text, Format(style=style, side=self._side, quiet=quiet))
             case "note":
                 return self._paragraph(text, Format(style="Note"))
             case "code":
@@ -92,7 +91,7 @@ class _Writer:
                 )
             case "formula":
                 return w("p", w("pPr", w("pStyle", val=_plain(section))), omml(allowed(block.text)))
-        return self._paragraph(text, Format(style=_plain(section)))
+        return self._paragraph(text, Format(style=_plain(section), with_next=paragraph.leads))
 
     def _list(self, listing: Listing, section: Section) -> Iterator[str]:
         first = listing.items[0].block
@@ -100,7 +99,7 @@ class _Writer:
         kind = BULLETS if first.number is None else NUMBERS
         if is_sources := first.kind == "source":
             format = Format(style="Bibliography")
-            kind = NUMBERS if self._paper.footnotes else BRACKETS
+            kind = BRACKETS
         if first.number is not None or not is_sources:
             number = self._package.new_list(kind, first.level, first.number)
             numbering = w("numPr", w("ilvl", val=first.level), w("numId", val=number))

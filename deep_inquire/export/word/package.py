@@ -4,6 +4,7 @@ import io
 from datetime import datetime
 from itertools import count
 
+import docx
 from docx.opc.constants import CONTENT_TYPE as TYPE
 from docx.opc.constants import RELATIONSHIP_TYPE as RELATION
 from docx.opc.package import OpcPackage
@@ -11,7 +12,7 @@ from docx.opc.packuri import PackURI
 from docx.opc.part import Part
 
 from deep_inquire.export.styles.entries import quoted_url
-from deep_inquire.export.word.styles import list_kinds, styles
+from deep_inquire.export.word.styles import font_table, list_kinds, styles
 from deep_inquire.export.word.xml import allowed, w, whole_part
 
 AUTHOR = "Deep Inquire"
@@ -78,6 +79,9 @@ class Package:
         self._add("styles.xml", TYPE.WML_STYLES, RELATION.STYLES, styles(language))
         self._add("numbering.xml", TYPE.WML_NUMBERING, RELATION.NUMBERING, numbering)
         self._add("settings.xml", TYPE.WML_SETTINGS, RELATION.SETTINGS, _settings())
+        self._add("fontTable.xml", TYPE.WML_FONT_TABLE, RELATION.FONT_TABLE, font_table())
+        theme = docx.Document().part.part_related_by(RELATION.THEME).blob
+        self._add("theme/theme1.xml", TYPE.OFC_THEME, RELATION.THEME, theme)
         properties = self._package.core_properties
         properties.title, properties.language = allowed(title)[:255], language
         properties.author = properties.last_modified_by = AUTHOR

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from deep_inquire.export.pages.text import Markers, Text, printed
+from deep_inquire.export.pages.text import Footnote, Raised, SourceLink, Text, printed
 from deep_inquire.export.scripts import stretches
 from deep_inquire.export.word.package import AUTHOR, Package, Story
 from deep_inquire.export.word.styles import language_tag, sized
@@ -23,6 +23,7 @@ class Format:
     style: str = "Normal"
     side: Side = ""  # of the page; by default, the one that its text starts from
     size: float | None = None
+    quiet: bool = False
     with_next: bool = False
     numbering: str = ""
     right_indent: float = 0
@@ -48,25 +49,28 @@ class Paragraphs:
             w("jc", val="right") if format.side not in ("", start) else "",
             whole and w("rPr", whole),
         )
-        runs = "".join(self._pieces(text, format.size))
+        runs = "".join(self._pieces(text, format))
         if format.bookmark:
-            number = next(self._package.ids)
-            opening += w("bookmarkStart", id=number, name=format.bookmark)
-            runs += w("bookmarkEnd", id=number)
+            runs = self._bookmarked(format.bookmark, runs)
         return w("p", properties, opening, runs)
 
-    def _pieces(self, text: Text, size: float | None) -> Iterator[str]:
+    def _pieces(self, text: Text, format: Format) -> Iterator[str]:
         # Word does not find the direction of words itself: each run has to say it.
         words = "".join(printed(piece) for piece in text.pieces if isinstance(piece, Span))
         parts = stretches(words, backward=text.backward)
         directions = iter([backward for part, backward in parts for _ in part])
+        plain = (sized(format.size) if format.size else "") + flag("rtl", text.backward)
         for piece in text.pieces:
-            if isinstance(piece, Markers):
-                yield from self._markers(piece, size, backward=text.backward)
+            if isinstance(piece, Raised):
+                yield from self._markers(piece, plain)
+                continue
+            if isinstance(piece, SourceLink):
+                runs = run(printed(piece), w("rStyle", val="Hyperlink") * piece.is_listed + plain)
+                yield w("hyperlink", runs, anchor=anchor(piece.number)) if piece.is_listed else runs
                 continue
             runs = ""
             for backward, same in groupby(zip(printed(piece), directions, strict=False), _second):
-                look = _look(piece, size) + flag("rtl", backward)
+                look = _look(piece, format) + flag("rtl", backward)
                 if text.language != self._language and backward == text.backward:
                     look += language_tag(text.language)
                 part = "".join(character for character, _ in same)
@@ -76,31 +80,29 @@ class Paragraphs:
                 link = piece.href and self._story.link(piece.href)
                 yield f'<w:hyperlink r:id="{link}">{runs}</w:hyperlink>' if link else runs
 
-    def _markers(self, markers: Markers, size: float | None, *, backward: bool) -> Iterator[str]:
-        rest = (sized(size) if size else "") + flag("rtl", backward)
-        look = w("rStyle", val="SourceMarker" if markers.raised else "Hyperlink") + rest
-        if markers.raised and size:
-            yield run("\u202f", look)  # or 412 with the marker 1 would be copied as 4121
-        for place, marker in enumerate(markers.each):
+    def _markers(self, raised: Raised, look: str) -> Iterator[str]:
+        look = w("rStyle", val="FootnoteReference") + look
+        for place, marker in enumerate(raised.markers):
             if place:
-                yield run(markers.separator, look)
-            if marker.note is not None:
-                yield self._footnote(marker.label, marker.note, rest)
-            elif marker.source:
-                yield w("hyperlink", run(markers.shown(marker), look), anchor=anchor(marker.source))
+                yield run(",", look)
+            if isinstance(marker, str):
+                yield run(marker, look)
+            elif marker.text is None:
+                field = rf" NOTEREF {_note_anchor(marker)} \f \h "
+                yield w("fldSimple", run(str(marker.number), look), instr=field)
             else:
-                yield run(markers.shown(marker), look)
+                reference = w("footnoteReference", id=self._footnote(marker.text))
+                yield self._bookmarked(_note_anchor(marker), w("r", w("rPr", look), reference))
 
-    def _footnote(self, label: str, note: Text, look: str) -> str:
-        """It is marked with its source's number, which must not change when text is moved."""
-        style = w("rStyle", val="FootnoteReference")
+    def _footnote(self, text: Text) -> int:
         notes = Paragraphs(self._package, self._package.notes, self._language)
-        opening = run(label, style) + run("\t")
-        number = self._package.footnote(
-            notes.paragraph(note, Format(style="FootnoteText"), opening)
-        )
-        reference = w("footnoteReference", customMarkFollows=1, id=number)
-        return w("r", w("rPr", style, look), reference, w("t", label))
+        number = w("r", w("rPr", w("rStyle", val="FootnoteReference")), w("footnoteRef"))
+        note = notes.paragraph(text, Format(style="FootnoteText"), number + run("\t"))
+        return self._package.footnote(note)
+
+    def _bookmarked(self, name: str, runs: str) -> str:
+        number = next(self._package.ids)
+        return w("bookmarkStart", id=number, name=name) + runs + w("bookmarkEnd", id=number)
 
     def _tracked(self, change: str, runs: str = "") -> str:
         if not change:
@@ -112,6 +114,10 @@ def anchor(source: int) -> str:
     return f"source_{source}"
 
 
+def _note_anchor(note: Footnote) -> str:
+    return f"_Ref{note.number:09}"
+
+
 def run(text: str, look: str = "", tag: str = "t") -> str:
     parts = (
         _BREAKS.get(part) or f'<w:{tag} xml:space="preserve">{escaped(part)}</w:{tag}>'
@@ -121,14 +127,14 @@ def run(text: str, look: str = "", tag: str = "t") -> str:
     return w("r", look and w("rPr", look), *parts)
 
 
-def _look(span: Span, size: float | None) -> str:
-    styles = {"Warning": span.warns, "Label": span.mark, "Hyperlink": span.href}
+def _look(span: Span, format: Format) -> str:
+    styles = {"Warning": span.warns, "Label": span.mark or format.quiet, "Hyperlink": span.href}
     style = next(filter(styles.get, styles), "CodeText" if span.code else "")
     bold = span.bold or span.warns
     return (
         (style and w("rStyle", val=style))
         + (flag("b", bold) + flag("bCs", bold) + flag("i", span.italic) + flag("iCs", span.italic))
-        + (sized(size) if size else "")
+        + (sized(format.size) if format.size else "")
         + (w("highlight", val="yellow") if span.warns else "")
     )
 

@@ -8,7 +8,7 @@ _REGIONS = {"ar": "SA", "fa": "IR", "ur": "PK", "he": "IL", "zh": "CN", "ja": "J
 _REGIONS |= {"en": "US", "hi": "IN", "bn": "IN", "ta": "IN", "el": "GR", "uk": "UA", "pt": "BR"}
 _EAST_ASIAN = {"zh": "Microsoft YaHei", "ja": "Yu Gothic", "ko": "Malgun Gothic"}
 _COMPLEX = ("ar", "fa", "ur", "he", "hi", "bn", "ta", "th")
-_INDENT = 400  # twips
+_INDENT = 420  # twips
 BULLETS, NUMBERS, BRACKETS = range(3)
 
 
@@ -83,8 +83,7 @@ def _run_styles() -> list[str]:
     fonts = {
         "Hyperlink": w("color", val=_ACCENT),
         "footnote reference": raised,
-        "Source Marker": raised,
-        "Code Text": w("rFonts", ascii="Consolas", hAnsi="Consolas"),
+        "Code Text": w("rFonts", ascii="Consolas", hAnsi="Consolas") + sized(9),
         "Label": w("color", val=_QUIET),
         "Warning": w("color", val="7A3E00"),
     }
@@ -108,6 +107,13 @@ def _table_style() -> str:
     )
 
 
+def font_table() -> bytes:
+    """What to take in place of a font that the reader does not have."""
+    families = {"Calibri": "swiss", "Arial": "swiss", "Consolas": "modern"}
+    fonts = (w("font", w("family", val=family), name=name) for name, family in families.items())
+    return whole_part("fonts", *fonts)
+
+
 def list_kinds() -> str:
     """In the order of BULLETS, NUMBERS and BRACKETS."""
 
@@ -115,7 +121,6 @@ def list_kinds() -> str:
         return w(
             "lvl",
             w("start", val=1) + w("numFmt", val=form) + w("lvlText", val=pattern.format(depth + 1)),
-            w("lvlJc", val="left"),
             w("pPr", w("ind", left=_INDENT * (depth + 1), hanging=_INDENT)),
             ilvl=depth,
         )

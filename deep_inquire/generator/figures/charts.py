@@ -40,4 +40,5 @@ def _chart(setter: Setter, figures: Sequence[Figure]) -> ReportBlock | None:
     )
     name = capital(metric_name(figures[0]))
     title = setter.say("by_calendar", title=name) if by_calendar else name
-    return ReportBlock(kind="chart", line=line(title), data=tuple(data), unit=figures[0].unit)
+    cited = line(title, " ", setter.cite(*figures))
+    return ReportBlock(kind="chart", line=cited, data=tuple(data), unit=figures[0].unit)
