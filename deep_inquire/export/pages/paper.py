@@ -167,11 +167,11 @@ def _height(element: Element) -> float:
         case Paragraph(block, text):
             markers = (m for p in text.pieces if isinstance(p, Raised) for m in p.markers)
             notes = sum(isinstance(m, Footnote) and m.text is not None for m in markers)
-            return 15 * (lines(text, 140) + len(block.text.splitlines())) + 13 * notes + 15
+            return 14 * (lines(text, 150) + len(block.text.splitlines())) + 13 * notes + 12
         case Listing(items):
             return sum(map(_height, items))
         case Grid():
             rows = (1.25 * element.size * row.lines + 6 for row in (element.header, *element.rows))
-            return sum(rows) + 24 * bool(element.title) + 11 * lines(element.sources, 190) + 15
+            return sum(rows) + 24 * bool(element.title) + 10 * lines(element.sources, 210) + 14
         case Chart():
             return _TURNED_HEIGHT

@@ -25,7 +25,7 @@ _SETTINGS = (
     *((UPRIGHT, size) for size in (8.5, 8.0, 7.5)),
     *((TURNED, size) for size in (8.5, 8.0, 7.5, 7.0)),
 )
-_SIZE_IN_PARTS = _SIZE_IN_APPENDIX = 8.0
+_SIZE_IN_PARTS, _SIZE_IN_APPENDIX = 8.0, 7.5
 _TALLEST_ROW, _TALLEST_WHOLE = 20, 18  # lines that are kept on one page
 _BETWEEN_FIGURES = re.compile(r"(?<=;) | (?=[(\[])")
 
@@ -119,7 +119,7 @@ def _measured(place: int, cells: Sequence[Text], *, numeric: bool) -> _Column:
         longest = min(widest([w for cell in body for w in _words(cell).split()]), _LONGEST_WORD)
         least = min(most, max(longest * _BOLD, _NARROWEST_PROSE, min(most / 8, 20)))
     heading = min(widest(_words(top).split()) * _BOLD + max(_hanging(top), gutter), _LONGEST_WORD)
-    least = max(least, heading, 1)
+    least = max(least, heading, 1, min(most, _LONGEST_WORD) if place == 0 else 0)
     return _Column(place, numeric, least, max(least, most, min(_length(top) * _BOLD + gutter, 16)))
 
 

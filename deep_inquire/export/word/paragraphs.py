@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import Literal
 
 from deep_inquire.export.pages.text import Footnote, Raised, SourceLink, Text, printed
@@ -69,7 +70,9 @@ class Paragraphs:
                 yield w("hyperlink", runs, anchor=anchor(piece.number)) if piece.is_listed else runs
                 continue
             runs = ""
-            for backward, same in groupby(zip(printed(piece), directions, strict=False), _second):
+            # A mark stays in one piece, with its brackets.
+            turns = [each and not piece.mark for each in islice(directions, len(printed(piece)))]
+            for backward, same in groupby(zip(printed(piece), turns, strict=True), itemgetter(1)):
                 look = _look(piece, format) + flag("rtl", backward)
                 if text.language != self._language and backward == text.backward:
                     look += language_tag(text.language)
@@ -137,7 +140,3 @@ def _look(span: Span, format: Format) -> str:
         + (sized(format.size) if format.size else "")
         + (w("highlight", val="yellow") if span.warns else "")
     )
-
-
-def _second(pair: tuple[str, bool]) -> bool:
-    return pair[1]
