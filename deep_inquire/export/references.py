@@ -1,6 +1,7 @@
 """The works that a report cites, and the place in one of them that each citation means."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -51,6 +52,7 @@ class References:
         self._identities = {p.url: p.identity for p in report.evidence}
         self._filed = {f.accession or f.url: f for f in report.figures if f.form and not f.inputs}
         self._works: dict[str, Work] = {}
+        self._files = Counter[object]()
         self.numbered = {c.number: self._at(self._places.behind(c)) for c in report.citations}
 
     @cached_property
@@ -72,8 +74,16 @@ class References:
         if (name := accession or place.work) not in self._works:
             identity = self._identities.get(place.url)
             work = _work(place, identity, self._filed.get(accession or place.url))
-            self._works[name] = replace(work, accession=accession)
+            self._works[name] = self._told_apart(replace(work, accession=accession))
         return Reference(self._works[name], place.page, place.section)
+
+    def _told_apart(self, work: Work) -> Work:
+        """Two files in different folders may have nothing else to tell them by."""
+        looks = work.title, work.authors, work.site, work.url, work.published, work.accession
+        self._files[looks] += 1
+        if (count := self._files[looks]) == 1:
+            return work
+        return replace(work, site=f"{work.site} ({count})")
 
 
 def _work(place: Place, identity: Identity | None, filed: Figure | None) -> Work:

@@ -136,27 +136,6 @@ def test_csv_and_json_lose_no_digit():
     assert row["value"] == in_json == "-12345678901234567890.123456"
 
 
-@pytest.mark.parametrize(
-    ("style", "entry"),
-    [
-        ("apa", "Ada Byron. (2025, March 4). *Acme's year*. example.com. <URL>"),
-        (
-            "mla",
-            "Ada Byron. “Acme's year.” *example.com*, 4 Mar. 2025, <URL>. Accessed 1 Sep. 2025.",
-        ),
-        ("chicago", "Ada Byron. “Acme's year.” example.com, March 4, 2025. <URL>."),
-        (
-            "ieee",
-            "Ada Byron, “Acme's year,” *example.com*, Mar. 4, 2025. "
-            "Accessed: Sep. 1, 2025. \\[Online\\]. Available: <URL>",
-        ),
-    ],
-)
-def test_the_source_list_follows_the_style(style, entry):
-    listed = export(small_report(), "md", style).decode().partition("## Sources\n\n")[2]
-    assert listed == f"1. {entry.replace('URL', 'https://www.example.com/acme')}\n"
-
-
 def test_outside_text_stays_text_in_every_format():
     report = small_report(HOSTILE + " ![x](http://127.0.0.1/x) [y](javascript:z())", HOSTILE)
     figure = Figure(

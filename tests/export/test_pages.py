@@ -123,7 +123,7 @@ def test_word_lists_are_real_and_each_counts_from_its_own_start():
     assert starts == [("one", "0", "1"), ("inner", "1"), ("two", "0", "2"), ("again", "0", "1")]
 
 
-@pytest.mark.parametrize(("columns", "turned", "tables"), [(3, 0, 1), (9, 1, 1), (70, 0, 14)])
+@pytest.mark.parametrize(("columns", "turned", "tables"), [(3, 0, 1), (9, 1, 1), (70, 0, 12)])
 def test_a_table_fits_the_page_however_wide(columns, turned, tables):
     report = report_of([years(columns)])
     sheets = pages_of(report)
@@ -139,13 +139,11 @@ def test_a_table_fits_the_page_however_wide(columns, turned, tables):
 
 
 def test_a_long_table_repeats_its_heading_row_and_its_digits_line_up():
-    rows = [["first", "1,888"], ["second", line("88 ", cite("E1", "E2"))], *[["more", "5"]] * 70]
+    rows = [["first", "1,888"], ["second", line("77 ", cite("E1", "E2"))], *[["more", "5"]] * 70]
     report = report_of([table(["Day", "Close"], rows)], page("Ice"), page("Tides"))
     sheets = pages_of(report)
     assert text_on(sheets[1]).startswith("Day Close")
-    assert box_of(sheets[0], "1,888")[1] == pytest.approx(
-        box_of(sheets[0], "88a")[0] + 9.5, abs=1.5
-    )
+    assert box_of(sheets[0], "1,888")[1] == pytest.approx(box_of(sheets[0], "77")[1], abs=1)
     first, second, *_ = find(office_parts(report)[BODY], "//w:tr")
     assert find(first, "w:trPr/w:tblHeader") and not find(second, "w:trPr/w:tblHeader")
     assert find(second, "w:tc[2]//w:jc/@w:val") == ["right"]

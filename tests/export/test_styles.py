@@ -158,6 +158,8 @@ def test_a_run_that_stopped_before_its_list_gets_one():
         ("Dr. Minh Le", ["Le, Minh"]),
         ("Ada Berg and Tam O'Neil", ["Berg, Ada", "O'Neil, Tam"]),
         ("A Berg, JP Müller, T O'Neil…", ["Berg, A", "Müller, JP", "O'Neil, T"]),
+        ("Troy Smith; Troy L Smith; Troy K. Smyth", ["Smith, Troy", "Smyth, Troy K."]),
+        ("Li, Wei J.; Li, Wei K.", ["Li, Wei J.", "Li, Wei K."]),
         ("anonymous", []),
         *(
             (whole, [whole])
@@ -166,6 +168,7 @@ def test_a_run_that_stopped_before_its_list_gets_one():
                 "World Health Organization",
                 "Ernst & Young",
                 "Norvik Harbour",
+                "NorvikHarbour Insight",
                 "Jane Doe, Staff Writer",
                 "Ada Berg, Tam Neil",
                 "王小明",

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import defaultdict
 from dataclasses import dataclass
 from importlib.resources import files
 
@@ -37,17 +38,29 @@ class Author:
 
 
 def authors_of(byline: str, site: str = "") -> tuple[Author, ...]:
-    """Each once. A name that is also the name of `site` is the publisher's."""
+    """Each once. A name that is, or starts with, the name of `site` is the publisher's."""
     names = [name for part in byline.split(";") if (name := " ".join(part.split()).strip(" ,…"))]
-    found: dict[str, Author] = {}
+    found: defaultdict[str, list[Author]] = defaultdict(list)
+    authors = []
     for name in names:
         if _plain(name) in _WORDS["nobody"]:
             continue
-        is_publisher = name_key(name) in map(name_key, site.split("."))
+        is_publisher = bool(
+            {name_key(name), name_key(name.split()[0])} & {*map(name_key, site.split("."))}
+        )
         people = [] if is_publisher else _people(name, is_listed=len(names) > 1)
         for author in people or [Author(name)]:
-            found.setdefault(_plain(author.in_order()), author)
-    return tuple(found.values())
+            namesakes = found[_plain(author.family)]
+            if not any(_is_same(author, other) for other in namesakes):
+                namesakes.append(author)
+                authors.append(author)
+    return tuple(authors)
+
+
+def _is_same(one: Author, other: Author) -> bool:
+    """Of one family name: "Troy" is "Troy L.", but "Wei J." is not "Wei K."."""
+    shorter, longer = sorted((_plain(each.given).split() for each in (one, other)), key=len)
+    return longer[: len(shorter)] == shorter and one.generation == other.generation
 
 
 def _people(name: str, *, is_listed: bool) -> list[Author]:
@@ -62,7 +75,7 @@ def _people(name: str, *, is_listed: bool) -> list[Author]:
         family, given = (part.split() for part in parts)
         is_one = len(_proper(family)) == 1 or len(given) == 1 or _is_initials(given[-1])
         if is_listed or is_one:
-            return [Author(*parts, generation)]
+            return [Author(parts[0], parts[1], generation)]
         if not (_is_initials(family[0]) and _is_initials(given[0])):
             return []  # "García Márquez, Gabriel José" and "Ada Berg, Tam Neil" look alike
     people = [_person(part, generation if len(parts) == 1 else "") for part in parts]
