@@ -101,11 +101,14 @@ def _work(place: Place, identity: Identity | None, filed: Figure | None) -> Work
         published=place.published,
         year=place.published.year if place.published else None,
     )
-    # The author that a filing's file names is the filing agent, or the program that printed it.
-    if company := identity.company or (filed.entity if filed else ""):
-        work = replace(work, authors=(Author(company_name(company)),))
+    company = identity.company or (filed.entity if filed else "")
     form = identity.form or (filed.form if filed else "")
-    if not company or form in ("", "release"):
+    is_filing = bool(company) and form not in ("", "release")
+    # A company's file names its filing agent as the author, or the program that printed it.
+    # On the web, a story that reads like a release of results keeps its own byline.
+    if company and (is_filing or not work.url or place.author == company):
+        work = replace(work, authors=(Author(company_name(company)),))
+    if not is_filing:
         return work
     day, end = place.published, identity.end
     if filed and filed.filed:

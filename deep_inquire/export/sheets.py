@@ -49,7 +49,7 @@ _LONGEST_FORMULA = 8000  # Excel's limit
 def figures_csv(report: Report) -> bytes:
     writer = csv.writer(text := io.StringIO())
     writer.writerow(_COLUMNS)
-    writer.writerows(map(_as_csv, _row(figure, report)) for figure in report.figures)
+    writer.writerows(map(_as_csv, row) for row in _rows(report))
     return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark to read UTF-8
 
 
@@ -65,7 +65,7 @@ def workbook(report: Report) -> bytes:
 
     book = Workbook()
     book.remove(book.active)
-    sheet = _add_sheet(book, "Figures", _COLUMNS, [_row(f, report) for f in report.figures])
+    sheet = _add_sheet(book, "Figures", _COLUMNS, _rows(report))
     cells = {figure.id: f"{_VALUE_COLUMN}{row}" for row, figure in enumerate(report.figures, 2)}
     for figure in report.figures:
         cell = sheet[cells[figure.id]]
@@ -91,8 +91,12 @@ def workbook(report: Report) -> bytes:
     return saved.getvalue()
 
 
-def _row(figure: Figure, report: Report) -> list[Any]:
+def _rows(report: Report) -> list[list[Any]]:
     keys = {each.id: each.key for each in report.figures}
+    return [_row(figure, keys) for figure in report.figures]
+
+
+def _row(figure: Figure, keys: dict[str, str]) -> list[Any]:
     period = figure.period
     row = [
         figure.key,

@@ -119,6 +119,12 @@ def test_a_filing_is_its_companys_and_its_pages_are_one_work():
     ]
 
 
+def test_a_story_about_results_keeps_its_byline_and_a_release_is_its_companys():
+    release = page("Results", identity=Identity(company="Foot Locker, Inc.", form="release"))
+    story = replace(release, url="https://example.org/story", author="Ada Berg")
+    assert styled("mla", release, story)[0] == ["(Foot Locker)", "(Berg)"]
+
+
 def test_the_day_on_which_a_filing_was_saved_is_not_its_date():
     assert styled("chicago", replace(FILING, published=date(2025, 2, 1)))[0] == ["(Nike 2023, 59)"]
 
