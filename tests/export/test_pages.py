@@ -152,7 +152,13 @@ def test_a_long_table_repeats_its_heading_row_and_its_digits_line_up():
 def test_nothing_runs_off_the_page_or_is_lost():
     cells = [["Z" * 200, "word " * 1500 + "END"]]
     wide = formula(" + ".join(["391{,}035"] * 30)), formula(rf"\frac{{{'1 + ' * 90}1}}{{2}}")
-    blocks = [paragraph("x" * 400), code("y" * 400), *wide, table(["a", "b"], cells)]
+    url = f"https://example.org/{'7' * 200}/{'0' * 200}"
+    blocks = [
+        paragraph("x" * 400, " ", Span(url, href=url)),
+        code("y" * 400),
+        *wide,
+        table(["a", "b"], cells),
+    ]
     sheets = pages_of(report_of(blocks, question="Why? " * 200))
     assert not any(map(overflows, sheets))
     shown = "".join(map(text_on, sheets))

@@ -155,7 +155,9 @@ def _marker(marker: Footnote | str) -> str:
 
 
 def _span(span: Span, room: float) -> str:
-    text = _breakable(plain_text(span), room)
+    # Typst has its own rules for breaking an address.
+    is_address = bool(span.href) and span.text == span.href
+    text = quoted(span.text) if is_address else _breakable(plain_text(span), room)
     styles = {
         "emph": span.italic,
         "strong": span.bold,

@@ -29,7 +29,7 @@
 #let entry(body) = par(hanging-indent: 2em, body)
 #let listed(body) = {
   set text(size: 0.88em)
-  set par(spacing: 0.85em)
+  set par(leading: 0.55em, spacing: 1.05em)
   set enum(spacing: 0.85em)
   body
 }
