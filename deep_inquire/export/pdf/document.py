@@ -17,6 +17,7 @@ from deep_inquire.types.blocks import Span
 from deep_inquire.types.runs import Report
 
 _LONG_WORD = re.compile(r"([^\s\u0600-\u06ff\u0900-\uffff]{9,})")  # other scripts break themselves
+_AFTER_SLASH = re.compile("(?<=/)(?!/)")  # where an address breaks best
 _LINE = 36.0  # ems
 _UNBROKEN_CODE = re.compile(r"\S{90}(?=\S)")
 
@@ -155,9 +156,8 @@ def _marker(marker: Footnote | str) -> str:
 
 
 def _span(span: Span, room: float) -> str:
-    # Typst has its own rules for breaking an address.
-    is_address = bool(span.href) and span.text == span.href
-    text = quoted(span.text) if is_address else _breakable(plain_text(span), room)
+    parts = _AFTER_SLASH.split(span.text) if span.text == span.href != "" else [plain_text(span)]
+    text = f"({' + tap + '.join(_breakable(part, room) for part in parts)})"
     styles = {
         "emph": span.italic,
         "strong": span.bold,
