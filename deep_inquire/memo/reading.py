@@ -90,13 +90,14 @@ def _own_words(document: Document, *, is_word: bool) -> str:
 
 def _without_bookkeeping(markdown: str) -> tuple[list[Cited], list[str]]:
     """Our own reports also speak of the run that made them, which no source can bear out."""
-    for notice in in_every_language("no_model") | in_every_language("by_code"):
-        markdown = markdown.replace(notice, "")
     report = read_report(markdown)
-    if in_every_language("confidence").isdisjoint(cited.section for cited in report):
-        return report, []
-    names = ("agreement", "gaps", "problems", "confidence", "method")
+    notices = in_every_language("no_model") | in_every_language("all_by_code")
+    names = ("agreement", "disagreement", "gaps", "problems", "confidence", "method")
     headings = {heading for name in names for heading in in_every_language(name)}
+    has_notice = any(notice in markdown for notice in notices)
+    if not has_notice and headings.isdisjoint(cited.section for cited in report):
+        return report, []
+    report = read_report(re.sub(r"(?m)^> .*", "", markdown))  # code's notes are set so
     skipped = dict.fromkeys(c.section for c in report if c.section in headings and not c.urls)
     notes = [f"Not checked: uncited text under {', '.join(skipped)}."] if skipped else []
     return [cited for cited in report if cited.urls or cited.section not in skipped], notes
