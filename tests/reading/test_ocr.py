@@ -165,6 +165,11 @@ def test_a_sum_clears_an_unsure_figure_and_one_outside_any_sum_stays_flagged():
     assert figures["870"]["note"] == "read by OCR"
 
 
+def test_round_figures_show_a_sum_as_well():
+    body = [("Revenue", "1,250", "1,100"), ("Cost of sales", "(780)", "(680)")]
+    assert doubted(checked(*body, ("Gross profit", "520", "420"))) == {"1,250", "(780)", "520"}
+
+
 def test_a_single_column_is_held_against_its_named_total():
     body = [("Cash", "1,204"), ("Stock", "388"), ("Total", "1,587")]
     assert doubted(checked(*body, header=("", "2024"))) == {"1,204", "388", "1,587"}

@@ -41,7 +41,7 @@ def _misses(
             sums[column] += (amount := _amount(row[column]))
             terms[column] += bool(amount)
         off = {c for c, n in printed if 2 * abs(sums[c] - n.value) > n.precision * (count + 1)}
-        sound = [c for c in totals.keys() - off if terms[c] > 1 and is_telling(totals[c])]
+        sound = [c for c in totals.keys() - off if terms[c] > 1 and _is_telling(totals[c])]
         if sound and not off:
             return {}
         alike = {(totals[c].unit, _step(totals[c])) for c in sound}
@@ -70,7 +70,7 @@ def _step(fact: Fact) -> Decimal:
     return printed_number(fact).precision
 
 
-def is_telling(fact: Fact) -> bool:
+def _is_telling(fact: Fact) -> bool:
     return len(_digits(fact).replace(".", "").strip("0")) >= _TELLING_DIGITS
 
 
@@ -85,14 +85,14 @@ class Repeats:
         self._scales: defaultdict[str, set[int]] = defaultdict(set)
         self._values: defaultdict[object, set[Decimal]] = defaultdict(set)
         for fact in facts:
-            if fact.value and fact.scale and is_telling(fact):
+            if fact.value and fact.scale and _is_telling(fact):
                 self._scales[_digits(fact)].add(fact.scale)
                 self._values[_identity(fact)].add(abs(fact.value))
         self._is_at_odds = any(len(values) > 1 for values in self._values.values())
 
     def scale_of(self, facts: Iterable[Fact]) -> int:
         """The scale that several of a table's figures have elsewhere, or else 0."""
-        unknown = {_digits(fact) for fact in facts if fact.value is None and is_telling(fact)}
+        unknown = {_digits(fact) for fact in facts if fact.value is None and _is_telling(fact)}
         known = [self._scales[digits] for digits in unknown if digits in self._scales]
         shared = set.intersection(*known) if len(known) >= max(2, len(unknown) / 8) else set()
         return shared.pop() if len(shared) == 1 else 0

@@ -7,7 +7,6 @@ from decimal import Decimal
 from itertools import groupby
 from typing import NamedTuple
 
-from deep_inquire.facts.tables.checks import is_telling
 from deep_inquire.facts.tables.layout import TOTAL
 from deep_inquire.facts.tables.plain import printed_number
 from deep_inquire.types.documents import Scan
@@ -18,6 +17,7 @@ READ_BY_OCR = "read by OCR"
 _NOTES = {"": "", "read": READ_BY_OCR, "summed": f"{READ_BY_OCR}, and its column adds up"}
 _UNSURE = "OCR was not sure of it"
 _MOST_TERMS = 40
+_TELLING_DIGITS = 3
 _NUMBER = re.compile(r"\d(?:[\d,.]*\d)?")
 _GROUPED_BY_COMMAS = re.compile(r"\d{1,3}(?:,\d{3})+")
 _GROUPED_BY_POINTS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
@@ -100,7 +100,7 @@ def _best_sum(above: Sequence[Cells], total: Cells) -> _Sum | None:
         one
         for one in tried
         if len(one.sound) >= len(one.off)
-        if any(is_telling(total[c]) for c in one.sound) or len(one.sound) > (not is_named)
+        if any(_is_long(total[c]) for c in one.sound) or len(one.sound) > (not is_named)
     ]
     if likely:
         return min(likely, key=lambda one: len(one.off))
@@ -108,6 +108,10 @@ def _best_sum(above: Sequence[Cells], total: Cells) -> _Sum | None:
         nearest = min(tried, key=lambda one: _miss(one, total))
         return nearest if nearest.sound or len(total) == 1 else None
     return None
+
+
+def _is_long(fact: Fact) -> bool:
+    return len(printed_number(fact).value.as_tuple().digits) >= _TELLING_DIGITS
 
 
 def _miss(one: _Sum, total: Cells) -> tuple[int, Decimal]:
