@@ -1,7 +1,7 @@
 """What a document is, and the blocks that every format is read into."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 
@@ -68,6 +68,7 @@ class Paragraph:
     page: int | None = None
     tags: tuple[Tag, ...] = ()
     scan: Scan | None = None
+    lead: int = field(default=0, compare=False)  # how many of its first characters stand out
 
     @property
     def markdown(self) -> str:

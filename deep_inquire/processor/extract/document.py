@@ -45,6 +45,7 @@ class Document:
     sponsored: bool = False
     needs_javascript: bool = False
     unread: str = ""  # which part was left out, and why
+    furniture: int = 0  # how many running headers, footers and page numbers were left out
 
     @property
     def text(self) -> str:

@@ -102,6 +102,14 @@ def with_items(blocks: Sequence[Block], form: str) -> list[Block]:
     return ranked
 
 
+def with_any_items(blocks: Sequence[Block]) -> Sequence[Block]:
+    """An excerpt of a filing has its items but no cover to say so."""
+    if not _true_items(blocks, restarts=False):
+        return blocks
+    below = [replace(b, level=b.level + NOTE) if isinstance(b, Heading) else b for b in blocks]
+    return with_items(below, "")
+
+
 def _completes(heading: Block, block: Block) -> bool:
     """An item's number and its title are often set apart."""
     is_bare = isinstance(heading, Heading) and (item := _ITEM.match(heading.text)) and not item[3]

@@ -25,7 +25,9 @@ def structured(document: Document) -> Document:
     if identity == Identity():
         identity = read_cover(list(_lines(blocks)))
     if identity.form and identity.form != "release":
-        blocks = with_items(_without_furniture(blocks), identity.form)
+        kept = _without_furniture(blocks)
+        document = replace(document, furniture=document.furniture + len(blocks) - len(kept))
+        blocks = with_items(kept, identity.form)
     blocks = list(_with_headings_carried_on(blocks))
     title = title_of(identity) or document.title
     identity = dated_identity(named(identity), blocks)

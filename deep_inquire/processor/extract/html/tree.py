@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import lxml.html
 from lxml import etree
@@ -65,21 +66,28 @@ def tree_blocks(root: HtmlElement, tags: Tags | None = None) -> Iterator[Block]:
     open_blocks = [root]
     emphasis = [0]  # of each open element
     least = _UNSTYLED  # the least emphasis on any word since the last block
+    leading = 0  # how many of `pieces` stand out before any word that does not
 
     def add(text: str | None) -> None:
-        nonlocal least
+        nonlocal least, leading
         if text:
             pieces.append(text.replace("\n", " "))
             least = least if text.isspace() else min(least, emphasis[-1])
+            leading = len(pieces) if least else leading
 
     def flush() -> Iterator[Block]:
-        nonlocal least
+        nonlocal least, leading
         lines = re.split(r"\n\s*\n", "".join(pieces)) if pieces else ()
+        lead = len(one_line("".join(pieces[:leading]))) if leading else 0
         for text in filter(None, map(one_line, lines)):
-            yield _text_block(text, open_blocks, least, [t for t in found if t.printed in text])
+            block = _text_block(text, open_blocks, least, [t for t in found if t.printed in text])
+            if lead > 0 and isinstance(block, Paragraph) and block.text == text:
+                block = replace(block, lead=min(lead, len(text)))
+            yield block
+            lead -= len(text) + 1
         pieces.clear()
         found.clear()
-        least = _UNSTYLED
+        least, leading = _UNSTYLED, 0
 
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:

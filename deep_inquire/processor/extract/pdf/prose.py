@@ -63,7 +63,7 @@ class ProseReader:
             elif self._is_heading(group[0], text):
                 yield Heading(text, 1 if re.match(r"(?i)(?:item|note|part) \w{1,3}\b", text) else 2)
             elif text:
-                yield Paragraph(text)
+                yield Paragraph(text, lead=len(text) * all(line.bold for line in group))
 
     def mend_page_breaks(self, pages: list[list[Block]]) -> Iterator[Block]:
         """A sentence that runs over a page goes whole to the page where it starts."""

@@ -36,11 +36,12 @@ def _document(read: Pages, data: bytes, ocr: Ocr) -> Document:
         pages[number - 1], scans[number] = _with_stamps(lines, pages[number - 1]), scan
     if not any(pages):
         raise Unreadable(f"it has no text: {unread}" if unread else "it has no text")
-    prose = ProseReader(pages)
+    prose, bodies = ProseReader(pages), without_furniture(pages)
+    furniture = sum(map(len, pages)) - sum(map(len, bodies))
     blocks = prose.mend_page_breaks(
         [
             _page_blocks(lines, tables, number, scans.get(number), prose)
-            for number, (lines, tables) in enumerate(with_tables(without_furniture(pages)), 1)
+            for number, (lines, tables) in enumerate(with_tables(bodies), 1)
         ]
     )
     text = "\n".join(line.text for lines in pages for line in lines)
@@ -54,6 +55,7 @@ def _document(read: Pages, data: bytes, ocr: Ocr) -> Document:
         blocks=tuple(blocks),
         links=tuple(map(Link, addresses)),
         unread=unread,
+        furniture=furniture,
     )
 
 
