@@ -33,6 +33,7 @@ RUN_ELSEWHERE = {
     "docs/cluster.md": "tests/flow/test_cluster.py",
     "docs/dataflows.md": "tests/flow/test_dora_start.py",
     "docs/models.md": "by hand, since it downloads a model",
+    "docs/redlines.md": "tests/jobs/test_diff.py",
 }
 SAID = "Acme had FY2024 capex of $12 million."
 

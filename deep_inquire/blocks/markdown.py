@@ -77,6 +77,10 @@ def _bracketed(span: Span) -> str:
 
 def _styled(run: Sequence[Span]) -> str:
     style, whole = run[0], "".join(span.text for span in run)
+    # Emphasis cannot open between a word and a comma.
+    if style.change and (stop := re.match(r"[,;:.)”]+", whole)):
+        rest = _styled([replace(style, text=whole[stop.end() :])])
+        return stop[0] * (style.change == "added") + rest
     if not (words := whole.strip()):
         return whole
     text = f"`{words.replace('`', '')}`" if style.code else _ACTIVE.sub(r"\\\g<0>", words)

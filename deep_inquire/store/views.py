@@ -21,6 +21,7 @@ _IDENTITY = {
     "cells": "id",
     "statement_rows": "id",
     "edits": "id",
+    "redlines": "id",
     "guidance": "id",
 }
 

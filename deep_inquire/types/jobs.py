@@ -5,7 +5,7 @@ from typing import Literal
 
 from deep_inquire.types.grids import Cell
 from deep_inquire.types.guidance import GuidanceRange
-from deep_inquire.types.redlines import Edit
+from deep_inquire.types.redlines import Edit, Redline
 from deep_inquire.types.statements import StatementRow
 
 JobKind = Literal["grid", "statements", "diff", "guidance", "note"]
@@ -38,4 +38,5 @@ class JobResult:
     cells: tuple[Cell, ...] = ()
     statement_rows: tuple[StatementRow, ...] = ()
     edits: tuple[Edit, ...] = ()
+    redlines: tuple[Redline, ...] = ()
     guidance: tuple[GuidanceRange, ...] = ()

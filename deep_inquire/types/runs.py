@@ -13,7 +13,7 @@ from deep_inquire.types.guidance import GuidanceRange
 from deep_inquire.types.jobs import Job
 from deep_inquire.types.outcome import Usage
 from deep_inquire.types.plans import Plan
-from deep_inquire.types.redlines import Edit
+from deep_inquire.types.redlines import Edit, Redline
 from deep_inquire.types.requests import Answer
 from deep_inquire.types.statements import StatementRow
 from deep_inquire.types.writing import Citation, Turn
@@ -148,6 +148,7 @@ class Report:
     cells: tuple[Cell, ...] = ()
     statement_rows: tuple[StatementRow, ...] = ()
     edits: tuple[Edit, ...] = ()
+    redlines: tuple[Redline, ...] = ()  # one, with what `edits` compare and what they ignore
     guidance: tuple[GuidanceRange, ...] = ()
 
     @property
