@@ -15,7 +15,7 @@ _FIGURE = re.compile(
     r"[-+−–~(]*(?:[A-Z]{0,2}[$€£¥]|[A-Z]{3} )? ?[-−(]? ?\.?\d[\d.,]*(?:[ \u00a0\u202f]\d{3})*"
     rf" ?(?:%|x|bps|pts?)? ?\)? ?%? ?{RAISED}*"
 )
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_YEAR = re.compile(r"(?:[A-Z]{3} )?(?:19|20)\d\d")  # "EPS 2026" is no amount in a currency
 
 
 class TaggedText(str):
