@@ -66,6 +66,22 @@ def test_a_question_for_words_asks_for_no_figure(question):
     assert not [one for one in read_request(question, TODAY).asked if not one.tentative]
 
 
+@pytest.mark.parametrize(
+    ("formula", "cause"),
+    [
+        ("revenue * 10%", "write 10% in its formula as a decimal"),
+        ("revenue FY2024 / revenue FY2023", "different periods"),
+        ("revenue growth + free cash flow margin", "a rate of growth"),
+        ("operating income * (1 - tax rate)", "mixes a percentage"),
+        ("gross margin - operating margin", ""),
+        ("net income / revenue * 100%", ""),
+    ],
+)
+def test_a_formula_is_not_read_without_what_sets_its_terms_apart(formula, cause):
+    (asked,) = read_request(f"What is Apple's {formula}?", TODAY).asked
+    assert cause in asked.unread and bool(cause) == bool(asked.unread)
+
+
 def test_a_formula_that_cannot_be_read_says_why():
     (asked,) = read_request("Apple's (revenue - capex / assets in 2024", TODAY).asked
     assert "bracket" in asked.unread

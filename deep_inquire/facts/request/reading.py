@@ -214,6 +214,8 @@ class _Reader:
             _check_sense(item, blank.when)
             for formula, excluded in self._formulas(content, blank.when, operations):
                 formula = with_definitions(formula, self._clauses, self._all, blank.when)
+                if not formula.is_one_line:
+                    _check_formula(item, formula)
                 only = formula.terms[0]
                 yield replace(
                     blank,
@@ -281,6 +283,30 @@ def _check_sense(item: list[Token], when: Timeframe) -> None:
     is_one_time = len(when.points) < 2 and not when.count and len(companies_of(item)) < 2
     if said[:1] in (["sum"], ["difference"]) and is_list and is_one_time:
         raise Unread("it is not plain which lines it combines; write it as A + B or A - B")
+
+
+def _check_formula(item: list[Token], formula: Formula) -> None:
+    """Raises Unread where its terms would lose what sets them apart. A grid's column keeps it."""
+    signs = [token.start for token in item if token.is_("+", "-", "*", "/")]
+    if not signs:
+        return
+    for number, following in pairwise(item):
+        if number.kind == "number" and following.value == "%" and number.value != "100":
+            raise Unread(f"write {number.value}% in its formula as a decimal, or use a grid")
+    times = [token for token in item if token.kind == "time"]
+    named = [token.start for token in item if token.kind == "metric"]
+    if len(named) > len(formula.terms) and any(
+        one.value != other.value and any(one.start < sign < other.start for sign in signs)
+        for one, other in pairwise(times)
+    ):
+        raise Unread("its terms are of different periods, which only a grid's column can be")
+    rates = (t for t in item if t.kind == "operations" and t.value in ("growth", "cagr"))
+    if named and any(named[0] < rate.start < signs[-1] for rate in rates):
+        raise Unread("it computes with a rate of growth, which only a grid's column can")
+    percents = [bool(t.metric) and catalogue()[t.metric].unit == "%" for t in formula.terms]
+    has_constant = re.search(r"(?<!\w)\d+\)* [-+]|[-+] \(*\d", formula.text)
+    if any(percents) and (has_constant or not all(percents)):
+        raise Unread("it mixes a percentage with other figures, which only a grid's column can")
 
 
 def _without_broad_words(item: list[Token]) -> list[Token]:
