@@ -24,6 +24,7 @@ PRINTS = {
     "docs/documents.md": ["capex of $12 million", '"title": '],
     "docs/exports.md": ["key,entity,metric"],
     "docs/finance.md": ["Q4 FY2017", "Kraft Heinz", "0.263", "revenue growth", "$75,000", "-30.0%"],
+    "docs/grids.md": ["| **Median** |", "Wrote peers.csv", "chips = NVDA, AAPL"],
     "docs/memo.md": ["1 statement: 1 confirmed", "Wrote checked.docx"],
     "docs/serving.md": ["<title>"],
     "docs/watching.md": ["rates", ".timer"],

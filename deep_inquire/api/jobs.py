@@ -20,13 +20,18 @@ def grid(
     *,
     period: str = "",
     estimates: Name = "",
+    earlier: str = "",
     **options: Any,
 ) -> Report:
-    """Companies or documents by metrics, formulas or questions. See `Report.cells`."""
+    """Companies or documents by metrics, formulas or questions. See `Report.cells`.
+
+    With the id of an `earlier` grid, `rows` and `columns` are those to add to it.
+    """
     job = Job(
         kind="grid",
         rows=_names(rows),
         columns=_names(columns),
+        earlier=earlier,
         period=str(period),
         estimates=os.fspath(estimates),
     )

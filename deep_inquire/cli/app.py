@@ -22,6 +22,7 @@ from deep_inquire.cli.jobs.statements import statements
 from deep_inquire.cli.mcp import mcp
 from deep_inquire.cli.memory import memory
 from deep_inquire.cli.monitor import monitor
+from deep_inquire.cli.names import names
 from deep_inquire.cli.output import print_note
 from deep_inquire.cli.ownership import holdings, insiders
 from deep_inquire.cli.read import read
@@ -50,6 +51,7 @@ app.command(context_settings={"ignore_unknown_options": True})(calc)  # "-5 + 3"
 for _command in (insiders, holdings, serve, monitor, mcp, init, doctor):
     app.command()(_command)
 app.add_typer(memory, name="memory")
+app.add_typer(names, name="names")
 app.add_typer(watch, name="watch")
 
 

@@ -39,6 +39,10 @@ def _text(make: Callable[[Report], str]) -> Callable[[Report], bytes]:
     return lambda report: make(report).encode("utf-8", "replace")
 
 
+def _csv(report: Report) -> bytes:
+    return (_late("grids", "grid_csv") if report.cells else _late("sheets", "figures_csv"))(report)
+
+
 _OFFICE = "application/vnd.openxmlformats-officedocument"
 FORMATS = {
     "md": Format(".md", "text/markdown; charset=utf-8", _text(lambda report: report.markdown)),
@@ -48,7 +52,7 @@ FORMATS = {
     "docx": Format(
         ".docx", f"{_OFFICE}.wordprocessingml.document", _late("word.document", "word"), paged=True
     ),
-    "csv": Format(".csv", "text/csv; charset=utf-8", _late("sheets", "figures_csv")),
+    "csv": Format(".csv", "text/csv; charset=utf-8", _csv),
     "xlsx": Format(".xlsx", f"{_OFFICE}.spreadsheetml.sheet", _late("sheets", "workbook")),
     "bibtex": Format(".bib", "application/x-bibtex; charset=utf-8", _text(bibtex)),
 }

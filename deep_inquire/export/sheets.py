@@ -49,11 +49,11 @@ _LONGEST_FORMULA = 8000  # Excel's limit
 def figures_csv(report: Report) -> bytes:
     writer = csv.writer(text := io.StringIO())
     writer.writerow(_COLUMNS)
-    writer.writerows(map(_as_csv, row) for row in _rows(report))
+    writer.writerows(map(as_csv, row) for row in _rows(report))
     return text.getvalue().encode("utf-8-sig", "replace")  # Excel needs the mark to read UTF-8
 
 
-def _as_csv(value: object) -> object:
+def as_csv(value: object) -> object:
     if isinstance(value, Decimal):
         return f"{value:f}"
     acts = isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@"))

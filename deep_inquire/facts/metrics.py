@@ -50,6 +50,7 @@ class Metric:
     leaves_out: Mapping[str, Sequence[str]] = field(default_factory=dict)
     borrowings: Mapping[str, Sequence[str]] = field(default_factory=dict)
     outflow: bool = False
+    differs: Mapping[str, str] = field(default_factory=dict)  # by tag, how it is another measure
     vendors_differ: str = ""  # why a vendor's figure cannot be held against a filing's
 
     @property
@@ -180,12 +181,18 @@ def metric_tagged(tag: str) -> Metric | None:
     return next((metric for metric in catalogue().values() if tag in metric.tags), None)
 
 
+@lru_cache(maxsize=256)
+def metrics_near(text: str, likeness: float = 0.6) -> list[str]:
+    """The names of those that `text` may be a misspelling of."""
+    spellings = {" ".join(key): metric.name for key, (metric, _) in _phrases().items()}
+    close = difflib.get_close_matches(" ".join(_key(text)), spellings, n=4, cutoff=likeness)
+    return list(dict.fromkeys(spellings[spelling] for spelling in close))
+
+
 def require_metric(text: str) -> Metric:
     if metric := metric_called(text):
         return metric
-    spellings = {" ".join(key): metric.name for key, (metric, _) in _phrases().items()}
-    close = difflib.get_close_matches(" ".join(_key(text)), spellings, n=4)
-    if names := list(dict.fromkeys(spellings[spelling] for spelling in close)):
+    if names := metrics_near(text):
         raise UsageError(f"Unknown metric {text!r}; did you mean {' or '.join(names)}?")
     raise UsageError(f"Unknown metric {text!r}. The metrics are: {', '.join(catalogue())}")
 

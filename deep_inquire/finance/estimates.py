@@ -7,8 +7,10 @@ its name, its period or its unit, so a table may be laid out any way round.
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import lru_cache
+from itertools import dropwhile
 
 from deep_inquire.errors import UsageError
 from deep_inquire.facts.companies.directory import Directory, is_called
@@ -38,8 +40,9 @@ _ROLES = {
 _ESTIMATE_WORDS = frozenset(
     ("e", "est", "estimate", "estimates", "estimated", "forecast", "my", "our", "own", "your")
 )
-_IDLE_WORDS = frozenset(("value", "amount", "in", "of", "for", "fiscal", "per"))
-_PRICE = re.compile(r"(?i)\b(?:price|close|last|px|pt|target|per share|eps|dps)\b")
+_IDLE_WORDS = frozenset(("value", "values", "amount", "in", "of", "for", "fiscal", "per"))
+_DAY_ZERO = date(1899, 12, 30)  # from which spreadsheets count days
+_PRICE = re.compile(r"(?i)\b(?:price|close|px|pt|per share|eps|dps)\b|^target$")
 _VENDORS_TICKER = re.compile(r"(?i)^(?:nasdaq|nyse) ?: ?|^\$| (?:us|uw|un)(?: equity)?$")
 
 
@@ -55,6 +58,13 @@ class Name:
     def key(self) -> str:
         term = _term(self.words)
         return f"{term.basis} {term.metric}".strip() or name_for(self.words)
+
+    @property
+    def is_per_share(self) -> bool:
+        metric = catalogue().get(_term(self.words).metric)
+        if metric and metric.name not in ("price", "close"):
+            return metric.kind == "per_share"
+        return bool(_PRICE.search(self.words))
 
 
 @dataclass(frozen=True)
@@ -85,7 +95,7 @@ class Estimates:
         found = [cell for cell in self.of(company) if cell.name.key == wanted.key]
         found = [cell for cell in found if not when or is_same_period(cell.name.when, when)]
         found = [cell for cell in found if cell.name.is_estimate == wanted.is_estimate] or found
-        days = [cell.name.when and day_of(cell.name.when) for cell in found]
+        days = [day_of(cell.name.when or When()) for cell in found]
         if all(days):
             latest = max(filter(None, days), default=None)
             found = [cell for cell, day in zip(found, days, strict=True) if day == latest]
@@ -131,6 +141,7 @@ def read_name(text: str) -> Name:
     if not metric_called(" ".join(words)):  # "enterprise value" needs all of its words
         while words and words[-1].lower() in _IDLE_WORDS:
             words.pop()
+        words = list(dropwhile(lambda word: word.lower() in _IDLE_WORDS, words))
     return Name(" ".join(words), dated[0] if len(dated) == 1 else None, is_estimate)
 
 
@@ -160,8 +171,8 @@ class _Sheet:
             owner = next(filter(None, named), self._whose)
             for place, role in enumerate(self._roles):
                 company = self._owner(self._table.header[place]) or owner
-                number = parse_quantity(row[place]) if company and role == "figure" else None
-                if number and (cell := self._cell(company, row, place, number)):
+                is_figure = company and role == "figure" and row[place]
+                if is_figure and (cell := self._cell(company, row, place)):
                     yield cell
 
     def _role(self, place: int) -> str:
@@ -204,7 +215,7 @@ class _Sheet:
             owners = set(self._companies)
         return owners.pop() if len(owners) == 1 else ""
 
-    def _cell(self, company: str, row: Row, place: int, number: Quantity) -> Estimate | None:
+    def _cell(self, company: str, row: Row, place: int) -> Estimate | None:
         heading = "" if self._owner(self._table.header[place]) else self._table.header[place]
         above = read_name(heading)
         # Beside a company, other words are its sector or a remark, unless nothing else is a name.
@@ -237,6 +248,8 @@ class _Sheet:
             column=place,
         )
         try:
+            if (number := parse_quantity(row[place])) is None:
+                raise UsageError(f"your file has “{row[place]}” for “{words}”, which is no number")
             figure = _figure(company, name, number, near, self._units, passage, spot)
         except UsageError as error:
             return Estimate(company, name, passage, None, str(error))
@@ -245,9 +258,17 @@ class _Sheet:
     def _periods(self, row: Row) -> Iterator[str]:
         for text, heading, role in zip(row, self._table.header, self._roles, strict=True):
             if role == "period" and text:
-                is_quarter = heading.lower().startswith(("q", "fiscal q")) and len(text) == 1
-                is_year = len(text) == 2 and text.isdigit()
-                yield f"{'Q' * is_quarter}{'FY' * is_year}{text}"
+                yield _spelled_out(text, heading)
+
+
+def _spelled_out(period: str, heading: str) -> str:
+    """A cell that leaves to its heading, or to a spreadsheet, what kind of period it is."""
+    if not period.isdecimal():
+        return re.sub(r"^(\d{4})[/.](\d\d)[/.](\d\d)", r"\1-\2-\3", period)
+    if len(period) == 5:
+        return str(_DAY_ZERO + timedelta(int(period)))
+    is_quarter = len(period) == 1 and re.search("(?i)quarter|qtr", heading)
+    return f"Q{period}" if is_quarter else f"FY{period}"
 
 
 def _figure(
@@ -310,7 +331,7 @@ def _measured(
     # A bare $ is whichever dollar the table says.
     currency = stated if stated.endswith("D") and "$" in number.text[:2] else number.currency
     currency = currency or stated
-    if (metric and metric.kind == "per_share") or _PRICE.search(name.words):
+    if name.is_per_share:
         return number.value, currency and f"{currency}/shares", currency
     scale = next((units.scale for units in (*near, of_table) if units.scale), 0)
     value = Decimal(f"{number.value.scaleb(0 if number.scale else scale):f}")

@@ -14,6 +14,7 @@ from deep_inquire.blocks.markdown import markdown
 from deep_inquire.errors import UsageError
 from deep_inquire.planner.state.limits import within_limits_of, within_limits_of_chat
 from deep_inquire.settings import Settings
+from deep_inquire.store.names import saved_names
 from deep_inquire.store.runs import Store
 from deep_inquire.text.questions import checked_question
 from deep_inquire.types.evidence import SourceFilter
@@ -31,7 +32,7 @@ def new_request(
     question: str, options: Options, settings: Settings, chat: Sequence[Turn] = ()
 ) -> RunRequest:
     """`chat` is what was said before. Raises `UsageError` for what the user has to mend."""
-    question = checked_question(question)
+    question = checked_question(saved_names(settings).in_question(checked_question(question)))
     conversation = tuple(chat)
     if options.follow:
         options, conversation = _following(options, settings)

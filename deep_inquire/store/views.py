@@ -103,7 +103,7 @@ class RunView:
     def report(self, request: RunRequest, unfinished: str = "running") -> Report:
         self._data["cells"] = dict(sorted(self._data["cells"].items(), key=_in_the_grid))
         ending = self.ending or {"status": unfinished}
-        return from_plain(
+        report = from_plain(
             Report,
             {
                 "id": request.run_id,
@@ -120,6 +120,16 @@ class RunView:
                 **{name: list(items.values()) for name, items in self._data.items()},
             },
         )
+        return _with_its_cells_shown(report) if report.cells and not report.blocks else report
+
+
+def _with_its_cells_shown(report: Report) -> Report:
+    """A grid that was cut off before its report."""
+    from deep_inquire.blocks.grids import grid_blocks
+    from deep_inquire.blocks.markdown import markdown
+
+    blocks = tuple(grid_blocks(report.cells))
+    return replace(report, blocks=blocks, markdown=markdown(blocks))
 
 
 def _in_the_grid(entry: tuple[object, Any]) -> tuple[int, int]:

@@ -14,7 +14,7 @@ from deep_inquire.text.safety import strip_controls
 from deep_inquire.text.sites import host_of
 from deep_inquire.text.words import terms
 from deep_inquire.triggers.queue import Queue
-from deep_inquire.triggers.watches import feed_name, trigger_of
+from deep_inquire.triggers.watches import feed_name, sources_of, trigger_of
 
 _MOST_READ = 5  # new entries that one run starts from
 _MOST_REMEMBERED = 2000
@@ -46,10 +46,14 @@ class News:
 
     async def poll(self, watches: list[WatchSpec], now: float) -> list[str]:
         """Reads the sources that are due. Returns what went wrong."""
+        try:
+            sources = [sources_of(watch, self._settings) for watch in watches]
+        except DeepInquireError as error:
+            return [str(error)]
         due = [
             (watch, source)
-            for watch in watches
-            for source in (*watch.feeds, *watch.filings)
+            for watch, own in zip(watches, sources, strict=True)
+            for source in own
             if self._take_turn(watch, source, now)
         ]
         errors = await asyncio.gather(*(self._poll(watch, source, now) for watch, source in due))

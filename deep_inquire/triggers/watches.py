@@ -8,7 +8,9 @@ from pydantic import ValidationError
 
 from deep_inquire.errors import UsageError
 from deep_inquire.planner.requests import checked_options
+from deep_inquire.settings import Settings
 from deep_inquire.settings.watching import WatchSpec
+from deep_inquire.store.names import saved_names
 from deep_inquire.triggers.cron import next_slot, schedule_of
 from deep_inquire.triggers.queue import Queue
 from deep_inquire.triggers.tasks import IMMEDIATE, Origin, Task, Trigger
@@ -97,7 +99,7 @@ class Watches:
     def describe(self, watch: WatchSpec, now: float) -> dict[str, Any]:
         """The public form. A feed is shown by its host, since its URL may hold a token."""
         timers = self._database.rows("SELECT * FROM watch_timers WHERE watch = ?", watch.name)
-        sources = {schedule_of(watch), *watch.feeds, *watch.filings}
+        sources = {schedule_of(watch), *sources_of(watch, self._queue.settings)}
         slot = next((row["due"] for row in timers if row["source"] == schedule_of(watch)), None)
         last = self._queue.where("watch = ? ORDER BY id DESC LIMIT 1", watch.name)
         return watch.model_dump(mode="json") | {
@@ -143,6 +145,15 @@ def trigger_of(watch: WatchSpec, topic: str, kind: str, origin: Origin, reason: 
         options=_options(watch),
         watch=watch.name,
     )
+
+
+def sources_of(watch: WatchSpec, settings: Settings) -> list[str]:
+    """Its feeds and its filers. A saved list is read anew, so a watch follows changes to it."""
+    if not watch.filings:
+        return list(watch.feeds)
+    names = saved_names(settings)
+    filers = (company for name in watch.filings for company in names.companies(name))
+    return [*watch.feeds, *dict.fromkeys(filers)]
 
 
 def feed_name(url: str) -> str:

@@ -155,3 +155,4 @@ class Evidence:
     figures: tuple[Figure, ...] = ()
     notes: tuple[str, ...] = ()
     result: JobResult = JobResult()
+    covers: tuple[Passage, ...] = ()  # with no text: what each of the documents says it is

@@ -73,8 +73,9 @@ def test_another_companys_table_is_not_taken():
     assert not read("Ticker,EPS\nMSFT,13.1\nORCL,5\n", {"Apple": ("AAPL",)}).cells
 
 
-def test_the_latest_price_is_the_price():
-    own = read("Date,Ticker,Close\n2025-03-31,AAPL,222.13\n2025-01-31,AAPL,236\n")
+@pytest.mark.parametrize("day", ["2025-03-31", "2025/03/31", "31 Mar 2025", "45747"])
+def test_the_latest_price_is_the_price(day):
+    own = read(f"Date,Ticker,Close\n{day},AAPL,222.13\n2025-01-31,AAPL,236\n")
     assert value(own, "Apple", "price") == Decimal("222.13")
 
 
@@ -83,6 +84,7 @@ def test_the_latest_price_is_the_price():
     [
         ("Ticker,Price\nAAPL,250\nApple,251\n", "price", r"several figures .* \(250; 251\)"),
         ("Ticker,EPS 2026,EPS 2027\nAAPL,8.1,9.0\n", "EPS", "8.1 FY2026; 9.0 FY2027"),
+        ("Ticker,Price\nAAPL,#N/A\nNRVK,2\n", "price", "“#N/A” for “Price”, which is no"),
         ("Ticker,Gross margin\nAAPL,0.46\n", "gross margin", "a fraction or a percentage"),
         ("Date,Ticker,Price\n03/04/2025,AAPL,2\n04/03/2025,AAPL,3\n", "price", "several"),
     ],

@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Annotated
 
+from typer import Option
+
 from deep_inquire.cli.jobs.running import (
     EstimatesFlag,
     OutputFlag,
@@ -18,11 +20,16 @@ if TYPE_CHECKING:
 
 @with_job_options
 def grid(
-    rows: Annotated[list[str], repeatable("--row", "ROW", "A company or a document.")],
-    columns: Annotated[
-        list[str], repeatable("--column", "COLUMN", "A metric, a formula or a question.")
-    ],
     options: "Options",
+    rows: Annotated[
+        list[str] | None, repeatable("--row", "ROW", "A company, a saved list or a document.")
+    ] = None,
+    columns: Annotated[
+        list[str] | None, repeatable("--column", "COLUMN", "A metric, a formula or a question.")
+    ] = None,
+    earlier: Annotated[
+        str, Option(metavar="RUN", help="Add to this grid, and keep its finished cells.")
+    ] = "",
     period: PeriodFlag = "",
     estimates: EstimatesFlag = "",
     output: OutputFlag = None,
@@ -33,6 +40,11 @@ def grid(
     from deep_inquire.types.jobs import Job
 
     job = Job(
-        kind="grid", rows=tuple(rows), columns=tuple(columns), period=period, estimates=estimates
+        kind="grid",
+        rows=tuple(rows or ()),
+        columns=tuple(columns or ()),
+        earlier=earlier,
+        period=period,
+        estimates=estimates,
     )
     run_job(job, options, output=output, in_process=in_process, json=json)

@@ -4,6 +4,7 @@ import ast
 import decimal
 import operator
 import re
+import statistics
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import lru_cache
@@ -67,6 +68,7 @@ FUNCTIONS: dict[str, Callable[..., Decimal]] = {
     "growth": _percent_change,
     "ln": lambda value: value.ln(),
     "max": lambda first, *rest: max((first, *rest)),
+    "median": lambda first, *rest: statistics.median((first, *rest)),
     "min": lambda first, *rest: min((first, *rest)),
     "round": _round,
     "sqrt": lambda value: value.sqrt(),

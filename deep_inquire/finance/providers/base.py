@@ -86,6 +86,7 @@ class Provider:
     """A source of data. Methods block, and a provider overrides those that it can serve."""
 
     label: ClassVar[str]
+    years: int | None = None  # of statements, before the latest, if the request needs no more
 
     def companies(self) -> list[Company]:
         """Every listing that it knows, largest first."""

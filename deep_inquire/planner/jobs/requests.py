@@ -5,9 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from deep_inquire.errors import UsageError
+from deep_inquire.planner.jobs.grid_request import whole_grid
 from deep_inquire.planner.requests import new_request
 from deep_inquire.settings import Settings
+from deep_inquire.text.questions import checked_question
 from deep_inquire.text.sites import site_of
+from deep_inquire.types.grids import split_heading
 from deep_inquire.types.jobs import Job
 from deep_inquire.types.runs import Options, RunRequest
 
@@ -22,11 +25,14 @@ _MOST_NAMED = 6
 
 
 def job_request(job: Job, options: Options, settings: Settings) -> RunRequest:
+    if job.kind == "grid":
+        job, options = whole_grid(job, options, settings)
     for name in _NEEDS[job.kind]:
         given = getattr(job, name)
         if not given or not all(map(str.strip, [given] if isinstance(given, str) else given)):
             raise UsageError(f"The {job.kind} job needs its {name}, and none may be empty.")
-    return replace(new_request(title_of(job), options, settings), job=job)
+    title = checked_question(title_of(job))  # its saved names have been read already
+    return replace(new_request(title, options, settings), question=title, job=job)
 
 
 def with_own_files(job: Job, options: Options) -> tuple[Job, Options]:
@@ -60,7 +66,7 @@ def title_of(job: Job) -> str:
         return ", ".join(name[:200] for name in shown[:_MOST_NAMED]) + more
 
     titles = {
-        "grid": f"{named(job.rows)}: {named(job.columns)}",
+        "grid": f"{named(job.rows)}: {named(tuple(split_heading(c)[0] for c in job.columns))}",
         "statements": f"{job.company}: {'quarterly' if job.quarterly else 'annual'} statements",
         "diff": f"{job.company and job.company + ': '}"
         f"what changed from {named((job.old,))} to {named((job.new,))}",

@@ -36,6 +36,10 @@ class EvidencePool:
         return tuple(self._figures.values())
 
     @property
+    def figures_by_id(self) -> dict[str, Figure]:
+        return self._figures
+
+    @property
     def conflicts(self) -> tuple[Conflict, ...]:
         return tuple(self._conflicts.values())
 

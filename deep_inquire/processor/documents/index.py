@@ -33,13 +33,19 @@ class DocumentIndex:
             self._by_meaning = MeaningSearch(settings)
 
     async def search(
-        self, question: str, refs: Sequence[DocumentRef], load: LoadDocument, *, token_budget: int
+        self,
+        question: str,
+        refs: Sequence[DocumentRef],
+        load: LoadDocument,
+        *,
+        token_budget: int,
+        offline: bool = False,
     ) -> tuple[list[Passage], list[Problem]]:
         """The best passages, and the documents that were skipped. No ref's URL is opened."""
 
         async def read(corpus: ShelfCorpus, problems: list[Problem]) -> list[Passage]:
             matcher = await asyncio.to_thread(Matcher, parse_question(question), corpus)
-            return await self._select(matcher, token_budget, problems, may_download=True)
+            return await self._select(matcher, token_budget, problems, may_download=not offline)
 
         found, problems = await self._with_corpus(refs, load, read)
         return found or [], problems

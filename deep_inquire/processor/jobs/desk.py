@@ -13,7 +13,7 @@ from deep_inquire.processor.documents import DocumentIndex, LoadDocument
 from deep_inquire.processor.extract import Document, extract
 from deep_inquire.processor.passages import split_passages
 from deep_inquire.processor.web.reader import PageReader
-from deep_inquire.types.evidence import Evidence, Query
+from deep_inquire.types.evidence import DocumentRef, Evidence, Passage, Query
 from deep_inquire.types.outcome import Problem, Usage
 
 T = TypeVar("T")
@@ -50,6 +50,15 @@ class Desk:
         )
         self._problems += problems
         return results[0] if results else await asyncio.to_thread(use, pages)
+
+    async def matching(
+        self, question: str, documents: Sequence[DocumentRef], token_budget: int
+    ) -> list[Passage]:
+        """The best passages of some of the user's documents, which need not say whose they are."""
+        found, _ = await self._index.search(
+            question, documents, self._load, token_budget=token_budget, offline=True
+        )
+        return found
 
     async def _fetched(self, url: str) -> Filing | None:
         try:

@@ -3,6 +3,7 @@
 import { api, SESSIONS, startSession } from "./api.js";
 import { questionBox } from "./ask.js";
 import { el, fill, guarded, throttled } from "./dom.js";
+import { GridView } from "./grid.js";
 import { planEditor } from "./plan.js";
 import { exportMenu, ReportView } from "./report.js";
 import { Stages } from "./stages.js";
@@ -31,6 +32,7 @@ class RunView {
     this.tree = new Tree(path);
     this.stages = new Stages();
     this.report = new ReportView(path);
+    this.grid = new GridView(session.id);
     this.redraw = throttled(() => this.draw(), 60);
     for (const part of ["summary", "actions", "notice", "plan", "follow"]) this[part] = el(`div.${part}-slot`);
     this.summary.setAttribute("role", "status");
@@ -39,7 +41,7 @@ class RunView {
     this.work.addEventListener("click", () => { this.touched = true; });
     this.element = el("article.run", {}, el("h1", {}, session.question),
       el("div.row.head", {}, this.summary, el("span.spacer"), this.actions),
-      this.notice, this.plan, this.work, this.report.element, this.follow);
+      this.notice, this.plan, this.work, this.grid.element, this.report.element, this.follow);
     document.title = `${session.question} · Deep Inquire`;
     this.draw();
   }
@@ -64,6 +66,7 @@ class RunView {
 
   apply({ seq, kind, data }) {
     this.seq = seq;
+    this.grid.apply(kind, data);
     if (kind.startsWith("TREE_NODE_")) this.tree.put(data);
     else if (kind === "USAGE") this.usage = data;
     else if (kind === "ATTEMPT_STARTED") Object.assign(this, { reason: "", depth: data.depth, noWeb: data.no_web, host: data.documents_host });
@@ -88,6 +91,7 @@ class RunView {
     const { name, mark, next } = STATUS[this.status] ?? { name: this.status, mark: "–" };
     this.tree.draw(running);
     this.stages.draw(running && !this.report.started);
+    this.grid.draw(running, this.report.started);
     this.report.waiting(running && !this.plan.firstChild);
     this.change(this.summary, [name, this.usage], () => [
       el(`span.status.${this.status}`, {}, el("span", { "aria-hidden": "true" }, mark), " ", name),

@@ -57,7 +57,7 @@ class Edgar(Provider):
         if (company, as_of) not in self._lines:
             url = f"{self._data}/api/xbrl/companyfacts/CIK{_cik(company):010}.json"
             reply = self.get(url, 48 * HOUR, 20)
-            facts = CompanyFacts(reply.json(parse_float=Decimal), as_of)
+            facts = CompanyFacts(reply.json(parse_float=Decimal), as_of, self.years)
             sent = reply.headers.get("date")  # a cached reply was read then, not now
             read_at = parsedate_to_datetime(sent) if sent else datetime.now(UTC)
             self._lines[company, as_of] = Lines(company, facts, self._archive(company), read_at)

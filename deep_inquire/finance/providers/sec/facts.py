@@ -13,6 +13,7 @@ from deep_inquire.facts.periods.calendars import (
     FiscalCalendar,
     FiscalYear,
     Span,
+    add_months,
     closing_year,
     days_in,
     is_year,
@@ -70,9 +71,10 @@ class Report:
 
 
 class CompanyFacts:
-    """The SEC's companyfacts reply, as it stood on `as_of`."""
+    """The SEC's companyfacts reply, as it stood on `as_of`, for the last so many `years`."""
 
-    def __init__(self, reply: dict[str, Any], as_of: date | None) -> None:
+    def __init__(self, reply: dict[str, Any], as_of: date | None, years: int | None = None) -> None:
+        self._years = years
         self._facts: dict[str, Any] = reply["facts"]
         self._cutoff = (as_of or date.max).isoformat()
         self._by_metric: dict[Metric, tuple[dict[Dates, list[FiledValue]], dict[Dates, str]]] = {}
@@ -81,11 +83,16 @@ class CompanyFacts:
         periodic = row["form"].removesuffix("/A") in _PERIODIC_FORMS
         return periodic and row["end"] <= row["filed"] <= self._cutoff
 
+    @cached_property
+    def _since(self) -> str:
+        ends = [report.end for report in self.reports.values()]
+        return str(add_months(max(ends), -12 * self._years - 1)) if self._years and ends else ""
+
     def tagged(self, tag: str) -> Iterator[FiledValue]:
         for taxonomy in _TAXONOMIES:
             units = self._facts.get(taxonomy, {}).get(tag, {}).get("units", {})
             for unit, rows in units.items():
-                for row in filter(self._counts, rows):
+                for row in filter(self._counts, (row for row in rows if row["end"] >= self._since)):
                     yield FiledValue(
                         start=date.fromisoformat(row["start"]) if "start" in row else None,
                         end=date.fromisoformat(row["end"]),

@@ -44,8 +44,14 @@ class Lines:
         self._calendar = facts.calendar
         self._archive = archive
         self._read_at = read_at
+        self._made: dict[tuple[Metric, Reported], Line] = {}
 
     def line(self, metric: Metric, frequency: Reported) -> Line:
+        if (metric, frequency) not in self._made:
+            self._made[metric, frequency] = self._line(metric, frequency)
+        return self._made[metric, frequency]
+
+    def _line(self, metric: Metric, frequency: Reported) -> Line:
         source = self._share_counts if metric.unit == "shares" else self._facts
         versions = list(source.versions(metric).values())
         periods = self._periods(frequency)
@@ -67,7 +73,14 @@ class Lines:
             tuple(sorted(map(_note_length, by_label.values()), key=lambda f: period_of(f).end)),
             tuple(sorted(known.values(), key=lambda period: period.end)),
             refused,
+            tuple(self._years_to_date(metric, versions)) if frequency == "quarterly" else (),
         )
+
+    def _years_to_date(self, metric: Metric, versions: list[list[FiledValue]]) -> Iterator[Figure]:
+        """With no fourth quarter, they are the only way to twelve months of a figure per share."""
+        for facts in versions if metric.kind == "per_share" else ():
+            if 150 < days_in(*(span := _span(facts[-1]))) < 300:
+                yield self._figure(metric, facts, self._name(*span))
 
     def _refused(self, metric: Metric, periods: list[Period]) -> Iterator[tuple[Period, str]]:
         reasons = {end: reason for (_, end), reason in self._facts.refusals(metric).items()}
