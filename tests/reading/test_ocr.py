@@ -67,6 +67,7 @@ def test_a_scan_is_read_again_with_the_extra_and_its_figures_say_how(cli, tmp_pa
     question = "What was Norvik's gross margin in 2024?"
     report = research(question, docs=[str(file)], no_web=True)
     assert "41.6%" in report.markdown
+    assert report.evidence[0].title == "Norvik statement of income (in millions)"
     assert all("; read by OCR" in figure.note for figure in report.figures)
 
     (kept,) = (path for path in our_caches(home) if path.parent.name == "ocr")

@@ -90,7 +90,7 @@ def _ocr_notes(inputs: Iterable[Figure]) -> list[str]:
     """What is computed from a scan is no surer than the scan."""
     notes = [figure.note.split("; ") for figure in inputs if READ_BY_OCR in figure.note]
     doubts = dict.fromkeys(part for note in notes for part in note if part.startswith("in doubt"))
-    return [f"{READ_BY_OCR} in its inputs", *doubts] if notes else []
+    return [READ_BY_OCR, *doubts] if notes else []
 
 
 def _shown(operands: Mapping[str, Figure], *, scale_cancels: bool) -> dict[str, str]:

@@ -18,7 +18,10 @@ def find_title(pages: Sequence[list[Line]], stated: str) -> str:
         return ""
     largest = max(lines, key=lambda line: (round(line.height), line.bold))
     same_style = takewhile(
-        lambda line: (round(line.height), line.bold) == (round(largest.height), largest.bold),
+        lambda line: (
+            (round(line.height), line.bold) == (round(largest.height), largest.bold)
+            and (line is largest or len(line.cells) == 1)  # a table's rows are no part of it
+        ),
         lines[lines.index(largest) :],
     )
     title = join_lines(line.text for line in same_style)
