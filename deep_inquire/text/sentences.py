@@ -52,7 +52,7 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     word = _LAST_WORD.findall(before)[0]
     if word.isdigit() and before.strip() == word and len(word) < 3:
         return False  # a list number
-    if _SOMETIMES_LAST.fullmatch(word) or re.search(r"[-&][A-Z]$|°[CF]$", before):
+    if _SOMETIMES_LAST.fullmatch(word) or re.search(r"[-&/][A-Z]$|°[CF]$", before):
         return bool(_OPENER.match(following)) or len(word) == 1
     if _BEFORE_NUMBERS.fullmatch(word):
         return not following[0].isdigit()

@@ -196,6 +196,30 @@ def test_a_claim_of_absence_is_checked(sentence, outcome):
     assert outcomes(f"# Norvik FY2025\n\n{sentence}") == [outcome]
 
 
+def test_a_side_table_does_not_overrule_the_statements_line():
+    docs = write_reports()
+    with Path("filings/norvik.md").open("a") as report:
+        report.write(
+            "| Marketing and sales | $90 | $100 |\n\n## Notes\n\nShare-based pay expense was as "
+            "follows (in millions):\n\n| | 2025 | 2024 |\n|---|---|---|\n"
+            "| Marketing and sales | $8 | $5 |\n| Research | $4 | $3 |\n"
+        )
+    memo = "# Norvik FY2025\n\nMarketing and sales expense fell 10%."
+    assert outcomes(memo, docs=docs) == ["recomputed"]
+
+
+def test_the_sentence_above_a_table_is_not_held_against_its_rows():
+    table = "| $ millions | FY2025 |\n|---|---|\n| Revenue | 520 |"
+    memo = f"# Norvik FY2025\n\nWe like the yards, and our price target is $140.\n\n{table}"
+    assert outcomes(memo) == ["opinion", "confirmed"]
+
+
+def test_the_summary_says_where_only_the_figures_were_checked(cli):
+    memo = "# Norvik FY2025\n\nRevenue was a disappointing $520 million."
+    result = cli("check", "-", "--docs", write_reports(), input=memo)
+    assert "Its other words were not checked" in result.stdout
+
+
 def test_a_memo_in_the_folder_of_its_sources_does_not_confirm_itself():
     memo = write_memo(f"{write_reports()}/memo.docx")
     first = check_memo(memo, docs="filings", output="filings/checked.docx")

@@ -45,6 +45,10 @@ FISCAL = """(in millions)
 | | Three months ended December 31, 2023 | Three months ended December 31, 2022 |
 |---|---|---|
 | Operating profit | $84.2 | $168.2 |"""
+QUARTERS = """(in millions)
+| | Q2 2024 | Q1 2024 | Q2 2023 | Six months ended June 30, 2024 |
+|---|---|---|---|---|
+| Charges | $49 | $711 | $30 | $760 |"""
 STACKED = (
     "NORVIK, INC. AND SUBSIDIARIES\nBalance sheets\n(In millions)\nDecember 28,\n2021\nDecember 29,"
     "\n2020\nCurrent assets:\n \nCash and equivalents\n$\n9,889 $\n8,348 \nAccounts receivable\n"
@@ -103,6 +107,7 @@ CASES = {
         "Free cash flow was $120 million in 2022": "contradicted",
         "Revenue grew 9% in 2022, while inventories fell": "contradicted",
         "Revenue grew 9% in 2022, despite a decline in inventories": "contradicted",
+        "Revenue grew 9% to $8,639 million in 2022, while it fell": "open",
         "Revenue grew 9% in 2022, while inventories rose": "open",
         "Footwear did well in 2022, while inventories fell": "open",
         "Revenue grew 9% in 2022, while inventories fell in Europe": "open",
@@ -119,6 +124,16 @@ CASES = {
         "The Oslo yard lease expires on April 30, 2027": "contradicted",
         "The $300 million credit facility expires in March 2027": "contradicted",
         "The port licence expires in May 2026": "open",
+    },
+    QUARTERS: {
+        "Charges fell to $49 million in Q2 2024 from $711 million in Q1": "confirmed",
+        "Charges fell to $49 million in Q2 2024 from $30 million a year earlier": "contradicted",
+        "Charges were $790 million in the first six months of 2024": "contradicted",
+        "In 2024, charges for the first six months were $760 million": "confirmed",
+    },
+    "Support revenue was $8 billion, up 12% Y/Y. Services revenue was $1 billion, up 3% Y/Y.": {
+        "Services revenue rose 3%": "confirmed",
+        "Services revenue rose 12%": "contradicted",
     },
     FISCAL: {
         "Operating profit was $168.2 million in Q1 2023": "open",

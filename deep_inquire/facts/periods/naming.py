@@ -51,6 +51,7 @@ _PIECE = re.compile(
       (?:\ ?['’]?(?:FY)?(?P<part_year>{_YEAR})|(?:\ ?FY|\ ?['’])?(?P<part_short>\d\d))?(?![a-z\d])
     | (?i:(?P<ordinal>first|second|third|fourth|final|[1-4](?=st|nd|rd|th))(?:st|nd|rd|th)?
       [\ -](?:fiscal\ )?(?P<of>quarter|half))
+    | (?i:first\ (?P<to_date>six|nine)\ months)
     | (?i:(?:(?P<length>three|six|nine|twelve|[369]|12)[\ -]month
             |(?P<weeks>{any_of(_WEEKS)})[\ -]week)s?
       (?=\ end|\ to\ |\ of\ |\ period|\ {_YEAR}|\ {MONTH}|\ *$))
@@ -103,7 +104,7 @@ def _read(text: str, groups: tuple[str, ...]) -> When:
     part = first("part", "part_first", "year_part", "ordinal", "han_part", "han_half")
     half = first("letter", "letter_last", "of").startswith("h") or piece["han_half"]
     months = 6 if half else 3 if part or piece["quarterly"] else 0
-    if length := first("length"):
+    if length := first("length", "to_date"):
         months = _MONTH_COUNTS.get(length) or int(length)
     months = _WEEKS.get(first("weeks"), months)
     # 3/25/2024 can be read one way only. Of 3/4/2024 only the year is known.

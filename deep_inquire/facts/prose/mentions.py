@@ -371,7 +371,9 @@ def _in_context(mentions: list[Mention]) -> list[Mention]:
         others = [*reversed(mentions[:index]), *mentions[index + 1 :]][:6]
         label, trend, lead = mention.label, mention.trend, ""
         bases = (m.periods for m in mentions[index + 1 : index + 3] if m.base)
-        against = mention.against or tuple(w for w in next(bases, ()) if w.year and not w.earlier)
+        against = mention.against or tuple(
+            w for w in next(bases, ()) if (w.year or w.part) and not w.earlier
+        )
         if following and not mention.trend and _restates(mention, following, joint=following):
             mention = replace(mention, change=following.change, compares=following.compares)
         if last:

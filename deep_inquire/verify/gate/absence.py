@@ -23,7 +23,7 @@ _FRAME = (
 _FORMS = {
     "10-K": re.compile(r"10-K|annual report"),
     "10-Q": re.compile(r"10-Q|quarterly report"),
-    "release": re.compile(r"(?:earnings|press) release"),
+    "release": re.compile(r"(?:earnings |press )?release"),
 }
 
 

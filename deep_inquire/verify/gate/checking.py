@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from deep_inquire.facts.prose.mentions import Mention, read_mentions, read_movement
-from deep_inquire.facts.tables.units import read_units, scaled
 from deep_inquire.facts.vocabulary import pattern_of, terms_of
 from deep_inquire.text.cleaning import clean, plain, safe_line, with_keys, without_keys
 from deep_inquire.text.keys import KEY
@@ -13,7 +12,6 @@ from deep_inquire.text.numbers import find_quantities
 from deep_inquire.types.claims import Claim, ClaimKind
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
-from deep_inquire.verify.gate.asides import without_asides
 from deep_inquire.verify.gate.confidence import LEVELS, confidence_of
 from deep_inquire.verify.gate.deadlines import settle_deadline
 from deep_inquire.verify.gate.figures.beside import reversed_move
@@ -23,16 +21,15 @@ from deep_inquire.verify.gate.figures.trends import settle_movement
 from deep_inquire.verify.gate.grounding import Grounding, ground
 from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.kinds import is_about_the_research, is_caption, kind_of
+from deep_inquire.verify.gate.mentions import as_understood, mentions_of
 from deep_inquire.verify.gate.numbered import is_a_name
 from deep_inquire.verify.gate.places import passage_place, place_of
 from deep_inquire.verify.gate.quotations import Quotable, contains, normalised, quotations_in
 from deep_inquire.verify.gate.restating import is_restated
-from deep_inquire.verify.gate.rows import row_mentions
 from deep_inquire.verify.gate.setting import in_setting
 from deep_inquire.verify.gate.stream import Segment
 
 _SOURCES_HEADING = re.compile(rf"(?i)\W*{pattern_of('sources')}\W*")
-_OWN_UNITS = re.compile(r"(?i)\bin (?:thousands|millions|billions)\b")
 _MAY = re.compile(r"\bmay\b")
 _LONGEST = 4000  # characters; no sentence is longer, and the work grows faster than the length
 
@@ -98,7 +95,7 @@ class Gate:
         if segment.kind == "sentence" and (keys := self._restating(sentence, cited)):
             return self._copied(segment, body, cited, keys, "in nearly the same words")
 
-        mentions = [_understood(m, segment) for m in _mentions(segment, without_keys(body))]
+        mentions = mentions_of(segment, without_keys(body))
         quotations = [] if segment.kind == "heading" else quotations_in(sentence)
         quotations = [q for q in quotations if not contains(self._question, q)]
         titular = segment.kind in ("heading", "header") or (is_caption(sentence) and not cited)
@@ -181,6 +178,11 @@ class Gate:
 
     def _grounded(self, segment: Segment, found: Grounding, cited: list[str]) -> Checked:
         sentence = plain(found.body)
+        if segment.caption.endswith(".") and read_mentions(plain(segment.caption)):
+            # The sentence above a table is then a claim of its own, and not a part of each row.
+            found.unexplained -= terms_of(segment.caption) - terms_of(
+                f"{segment.header} {sentence}"
+            )
         if found.failures:
             return self._failed(segment, found, cited)
         # Another cited passage may be there for the words that no figure accounts for.
@@ -242,7 +244,7 @@ class Gate:
     def _moved(self, segment: Segment, body: str, cited: list[str]) -> Checked | None:
         """A sentence that says only that something rose or fell, if the facts show which."""
         said = read_movement(plain(body)) if segment.kind == "sentence" else None
-        said = said and _understood(said, segment)
+        said = said and as_understood(said, segment)
         if not said or (found := settle_movement(said, cited, self.index)).finding == "open":
             return None
         keys = list(dict.fromkeys(fact.key for fact in found.facts))
@@ -331,28 +333,3 @@ def _unsupported(text: str, reason: str, method: str = "none", cited: Sequence[s
     return Claim(
         text=text, verdict="unsupported", method=method, evidence=tuple(cited), reason=reason
     )
-
-
-def _understood(mention: Mention, segment: Segment) -> Mention:
-    """With the company and the period that went without saying. A forecast is of a later one."""
-    mention = replace(mention, owners=mention.owners or terms_of(segment.company))
-    period = segment.period
-    if not period or "@forecast" in mention.words or any(when.year for when in mention.periods):
-        return mention
-    periods = tuple(
-        when if when.earlier else replace(when, year=period.year) for when in mention.periods
-    )
-    return replace(mention, periods=periods or (period,))
-
-
-def _mentions(segment: Segment, text: str) -> list[Mention]:
-    if segment.kind == "row":
-        return row_mentions(text, segment.header, segment.caption)
-    mentions = read_mentions(without_asides(text))
-    if not (stated := _OWN_UNITS.search(text)):
-        return mentions
-    scale = read_units(stated[0]).scale
-    return [
-        m if m.quantity.scale or m.quantity.unit else replace(m, quantity=scaled(m.quantity, scale))
-        for m in mentions
-    ]

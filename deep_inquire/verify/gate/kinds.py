@@ -4,7 +4,7 @@ import re
 
 from deep_inquire.types.claims import ClaimKind
 
-_FORM = r"10-[KQ]|(?:annual|quarterly) report|(?:earnings|press) release"
+_FORM = r"10-[KQ]|(?:annual|quarterly) report|(?:earnings |press )?release"
 _EVIDENCE = (
     r"(?:sources?|evidence|passages?|documents?|filings?|excerpts?|data|search(?:es)?|material"
     rf"|{_FORM})"

@@ -6,13 +6,22 @@ from dataclasses import replace
 
 from deep_inquire.facts.periods.naming import periods_in, without_periods
 from deep_inquire.facts.prose.mentions import Mention, read_movement
-from deep_inquire.facts.vocabulary import METRICS, PHRASING, names_in, pattern_of, terms_of
+from deep_inquire.facts.vocabulary import (
+    METRICS,
+    PHRASING,
+    is_inside_a_name,
+    names_in,
+    pattern_of,
+    terms_of,
+)
 from deep_inquire.types.facts import When
 from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.figures.trends import settle_movement
 from deep_inquire.verify.gate.index import EvidenceIndex
 
-_NEW_CLAUSE = re.compile(r"(?i)[;,] |\.$|\b(?:while|whereas|but|although|despite)\b| and (?=a|the)")
+_NEW_CLAUSE = re.compile(
+    r"(?i)[;,] |\.$|\b(?:while|whereas|but|although|despite)\b| and (?=an? |the )"
+)
 _AS_A_NOUN = re.compile(
     rf"(?i)\W*(?:and |with )?an? (?:\w+ )?(?:({pattern_of('rise')}|rise)|{pattern_of('fall')}|fall)"
     r" in (.+)"
@@ -43,15 +52,17 @@ def _moves(sentence: str, understood: When | None) -> Iterator[tuple[str, Mentio
     if len(dated) > 2 or any(when.months and not when.year for when in periods):
         return
     bare = without_periods(sentence)
-    for clause in filter(str.strip, _NEW_CLAUSE.split(bare)):
+    breaks = [cut for cut in _NEW_CLAUSE.finditer(bare) if not is_inside_a_name(bare, cut.start())]
+    starts, ends = [0, *(cut.end() for cut in breaks)], [*(cut.start() for cut in breaks), None]
+    for start, end in zip(starts, ends, strict=True):
+        clause = bare[start:end]
         as_a_verb = _DEGREE.sub("", clause)
         if noun := _AS_A_NOUN.fullmatch(clause):
             as_a_verb = f"{noun[2]} {'rose' if noun[1] else 'fell'}"
         # With two periods, only a comparison says which is which.
         if (said := read_movement(as_a_verb)) and (len(dated) < 2 or " compared " in clause):
             own = tuple(dated[-1:]) or ((understood,) if understood else ())
-            words = sentence[bare.index(clause) :][: len(clause)].strip()
-            yield words, replace(said, periods=own, against=tuple(dated[:-1]))
+            yield sentence[start:end].strip(), replace(said, periods=own, against=tuple(dated[:-1]))
 
 
 def _is_of_the_whole(sentence: str, found: Found, index: EvidenceIndex) -> bool:

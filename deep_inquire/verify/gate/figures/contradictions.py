@@ -33,6 +33,7 @@ from deep_inquire.verify.gate.figures.naming import (
     asks_for_arithmetic,
     best_of,
     fit_of,
+    is_outranked,
     subject_of,
 )
 from deep_inquire.verify.gate.figures.objections import OTHER_WAY, objection_to
@@ -77,6 +78,7 @@ def contradicting_fact(
     alike = [fit for fit in named if _is_alike(claimed, fit.fact)]
     best = [fit for fit in best_of(alike) if _is_meant(claimed, fit, refused)]
     best = [fit for fit in best if refused or not _is_one_of_several(fit, alike)]
+    best = [fit for fit in best if not is_outranked(fit, alike, index)]
     facts = [o.instead for _, o in refused if o.instead] or [fit.fact for fit in best]
     meant = [fact for fact in facts if not objection_to(with_value(claimed, fact), fact, index)]
     # Of several, the one whose other period has the claim's number is the one that was misread.

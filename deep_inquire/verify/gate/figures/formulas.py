@@ -26,6 +26,7 @@ from deep_inquire.verify.gate.figures.naming import (
     asks_for_arithmetic,
     best_of,
     fit_of,
+    is_outranked,
 )
 from deep_inquire.verify.gate.figures.pairs import within_sentences
 from deep_inquire.verify.gate.figures.timing import (
@@ -89,6 +90,8 @@ def _changes(claimed: Mention, levels: Sequence[Fit], index: EvidenceIndex) -> I
     ]
     now = [fit for fit in with_history if is_now(claimed, fit.fact, index)]
     best = best_of(fit for fit in now if fit.fact.periods)
+    if any(is_outranked(fit, now, index) for fit in best):
+        best = [*best, *best_of(fit for fit in now if index.is_in_a_statement(fit.fact))]
     stated = [fit for fit in best if index.is_in_a_statement(fit.fact)] or best
     is_one_line = all(agree(stated[0].fact, fit.fact, 0) for fit in stated)
     operation: Operation = "growth" if unit == "%" else "ratio" if unit == "x" else "difference"

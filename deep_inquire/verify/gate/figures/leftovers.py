@@ -22,7 +22,7 @@ from deep_inquire.facts.vocabulary import (
 )
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.verify.gate.figures.found import Found
-from deep_inquire.verify.gate.figures.naming import company_words, fit_of
+from deep_inquire.verify.gate.figures.naming import COSTS, company_words, fit_of
 from deep_inquire.verify.gate.figures.timing import is_dated
 from deep_inquire.verify.gate.index import EvidenceIndex
 
@@ -38,8 +38,8 @@ _SAID_BY = {
 }
 _RANKS = {"largest": max, "biggest": max, "smallest": min}
 _WEIGHTY = terms_of(" , ".join(listed("weighty", "unsure", "because", "loss", "gain")))
-_COSTS = terms_of("cost , expense , expenditure")
 _FEW_WORDS = 2
+_GOES_ON = re.compile(r"\W*to\b")
 _FUTURE = re.compile(r"\b(?:will|would)\b")
 
 
@@ -66,8 +66,8 @@ def explained_words(claimed: Mention, found: Found, index: EvidenceIndex) -> Ter
         words |= _PAID
     if _GIVES_A_REASON.search(first.words):
         words |= _BECAUSE
-    if words & _COSTS or "@operating_expenses" in words:
-        words |= _COSTS
+    if words & COSTS or "@operating_expenses" in words:
+        words |= COSTS
     if found.operation == "ratio" and first.readings[0].currency and claimed.quantity.currency:
         words |= terms_of("average price")
     if "@profit" in words and "profit margin" in claimed.wording:
@@ -120,7 +120,9 @@ def unchecked_parts(claimed: Mention, found: Found, index: EvidenceIndex) -> Ter
     """What the fact is silent on. These are in brackets, so that no word explains them."""
     first = found.facts[0]
     has_period = first.periods or (first.years and first.kind == "prose")
-    own_moves = int(bool(claimed.is_change or claimed.trend or claimed.denied))
+    # In "rose 5% to $6 million", the rise stands in the clause of the first figure.
+    is_moved = claimed.is_change or (claimed.trend and not _GOES_ON.match(claimed.clause))
+    own_moves = int(bool(is_moved or claimed.denied))
     is_a_column = found.operation in ("sum", "average") and not any(
         fact.core & claimed.words for fact in found.facts
     )

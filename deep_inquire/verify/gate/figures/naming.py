@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from deep_inquire.facts.companies.directory import KNOWN
 from deep_inquire.facts.companies.mentions import PLACES
 from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.values import agree
 from deep_inquire.facts.vocabulary import (
     ADDS,
     AVERAGES,
@@ -19,6 +20,7 @@ from deep_inquire.facts.vocabulary import (
     terms_of,
 )
 from deep_inquire.facts.worded import WordedFact
+from deep_inquire.verify.gate.index import EvidenceIndex
 
 SHARE_OF = re.compile(r"(?i)\bpercent(?:age)? of\b")
 MOST_NAMED = 8  # facts of one period. With more, some two of them give any figure
@@ -29,6 +31,7 @@ _COMPANY = re.compile(
     r"|((?:[A-Z][\w&]*,? ){1,5})(?i:inc|corp\w*|co|ltd|plc|llc)\b"
     rf"|({'|'.join(name for name in KNOWN if not name.isascii())})"
 )
+COSTS = terms_of("cost , expense , expenditure")
 _MANY_WORDS = 4
 _OF_A_CHANGE = terms_of("net absolute rate")
 
@@ -89,6 +92,8 @@ def fit_of(claimed: Mention, fact: WordedFact, subject: Terms | None = None) -> 
     elif "@profit" in labels and said & PROFITS:
         labels, said = labels | said & PROFITS, said | {"@profit"}
     left = subject - labels - fact.context - fact.entity - PHRASING
+    if "@operating_expenses" in fact.context:
+        left -= COSTS
     if not fact.entity:
         left -= company_words(claimed)
     left -= _OF_A_CHANGE if claimed.is_change else frozenset()
@@ -111,6 +116,17 @@ def asks_for_arithmetic(claimed: Mention, fact: WordedFact) -> bool:
     is_share = SHARE_OF.search(claimed.clause) and fact.readings[0].unit != "%"
     spans_years = claimed.against and not (claimed.is_change or claimed.trend)
     return bool(words or is_share or spans_years)
+
+
+def is_outranked(fit: Fit, others: Iterable[Fit], index: EvidenceIndex) -> bool:
+    """Side tables give parts of a statement's line under its label, such as the pay in shares."""
+    return not index.is_in_a_statement(fit.fact) and any(
+        index.is_in_a_statement(other.fact)
+        and other.own >= fit.own
+        and not (other.unsaid or len(other.left) > 1 or agree(fit.fact, other.fact, 0))
+        and other.fact.readings[0].unit == fit.fact.readings[0].unit
+        for other in others
+    )
 
 
 def best_of(fits: Iterable[Fit]) -> Sequence[Fit]:
