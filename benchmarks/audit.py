@@ -5,7 +5,8 @@ python -m benchmarks.audit DATA_FOLDER [--held-out] [--show]
 TAT-QA's arithmetic questions, put as statements with their answers, are a third set. A hash of the
 filer, the id or the table cuts each set into a half and two quarters. The half and the first
 quarter were read while the rules were written. `--held-out` measures the last quarter, which was
-not. `--show` lists the mistakes in the parts that were read.
+unread for the figures in docs/checks.md. Its claims and sentences were read after that, in the
+trial of the judge. `--show` lists the mistakes in the first two parts.
 """
 
 import asyncio
@@ -20,7 +21,7 @@ from pathlib import Path
 from deep_inquire.verify.audit.claims import audit_claim
 
 FINDINGS = ("confirmed", "contradicted", "open")
-PARTS = ("read half", "read quarter", "unread quarter")
+PARTS = ("read half", "read quarter", "last quarter")
 
 
 def part_of(first, second):

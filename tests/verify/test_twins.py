@@ -135,6 +135,10 @@ CASES = {
         "Services revenue rose 3%": "confirmed",
         "Services revenue rose 12%": "contradicted",
     },
+    "| | 2023 | 2022 |\n|---|---|---|\n| Loan | $219.4 | $224.0 |\n| Net loss | 143 | (465) |": {
+        "The loan was $219.4 million in 2023": "open",
+        "The net loss decreased 130.8% in 2023": "open",
+    },
     FISCAL: {
         "Operating profit was $168.2 million in Q1 2023": "open",
         "Operating profit was $168.2 million in Q4 2023": "contradicted",

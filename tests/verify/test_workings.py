@@ -128,6 +128,11 @@ FLOWS = """(in millions)
 
 Result: {'Europe': -20.8, 'share': 0.0417}. Tariffs had a 98-percentage-point impact."""
 QUARTERS = "| | Three months ended December 31, 2023 |\n|---|---|\n| Sales | $84.2 million |"
+TERMS = """The board allowed repurchases of $60 million through March 31, 2024. We placed
+$227 million under the Investment Company Act of 1940.
+
+| – | Shares were sold for $125,000. |
+| – | Shares were issued for 5,000 hours of services. |"""
 UNSCALED = "| | 2024 |\n|---|---|\n| Sales | $1,331 |"
 
 
@@ -167,6 +172,9 @@ UNSCALED = "| | 2024 |\n|---|---|\n| Sales | $1,331 |"
             "It sold $84.2 million in Q1 2024.",
             "It sold $84.2 million in Q1 2026.",
         ),
+        (TERMS, ("a", "$60 million"), "It allowed $60 million in 2023.", "It allowed $60 billion."),
+        (TERMS, ("a", "$227 million"), "It held $227 million in 2023.", "It held $272 million."),
+        (TERMS, ("a", "$125,000"), "It raised $125,000.", "It raised $125 million."),
         (UNSCALED, ("a", "1,331"), "It sold $1,331 million.", "It sold over $500 million."),
     ],
 )

@@ -61,7 +61,7 @@ _PIECE = re.compile(
     | (?i:(?P<quarterly>(?<!over.)(?<!on.)quarter(?:ly|s(?=\ ended))?(?!.o(?:ver|n).quarter)))\b
     | (?i:(?P<calendar>calendar))
     | (?:(?:FY?|CY)\ ?['’]?|(?i:fiscal\ (?:year\ )?))(?P<short>\d\d)(?![\d%]|[.,]\d)
-    | (?:FY|F|CY)?(?P<year>{_YEAR})(?:Q(?P<year_part>[1-4]))?
+    | (?<!Act\ of\ )(?<!Code\ of\ )(?:FY|F|CY)?(?P<year>{_YEAR})(?:Q(?P<year_part>[1-4]))?
       (?:[-–/](?P<until>\d\d)(?![\d-]))?(?![\d%]|[.,]\d{{3}}\b|s\b)
     )
     | (?=[第一二三四上下全去\d])(?:

@@ -8,6 +8,7 @@ from deep_inquire.facts.passages import blocks_of
 from deep_inquire.facts.periods.naming import can_be_same, find_periods, periods_in, without_periods
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.vocabulary import NEUTRAL, Terms, pattern_of, term_list, terms_of
+from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.documents import Paragraph, Table
@@ -47,6 +48,14 @@ def without_deadlines(mention: Mention) -> Mention:
     due = {deadline.when for deadline in _in_sentence(mention.wording)}
     periods = tuple(when for when in mention.periods if when not in due)
     return mention if periods == mention.periods else replace(mention, periods=periods)
+
+
+def is_dated_by_its_end(fact: WordedFact) -> bool:
+    """Whether the only date that a sentence gives a figure is the day until which it holds."""
+    words = fact.words.replace(" through ", " until ") if fact.kind == "prose" else ""
+    return bool(fact.said.periods) and set(fact.said.periods) <= {
+        d.when for d in _in_sentence(words)
+    }
 
 
 def settle_deadline(sentence: str, cited: Sequence[str], index: EvidenceIndex) -> Dated | None:

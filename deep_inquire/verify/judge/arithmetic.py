@@ -9,6 +9,7 @@ from deep_inquire.text.numbers import Quantity
 from deep_inquire.verify.gate.derivations import Derivation, Operation, derive
 from deep_inquire.verify.gate.figures.timing import months_between
 
+RATES = ("%", "pp")
 _LONGEST_FORMULA = 200
 _CALENDAR = (2, 3, 4, 12, 52, 360, 365)
 _CONVERSIONS = (10**2, 10**3, 10**4, 10**6, 10**9)

@@ -17,8 +17,8 @@ from deep_inquire.verify.gate.checking import Gate
 from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.quotations import contains, normalised
 from deep_inquire.verify.judge.excerpts import LONGEST_QUESTION, shown_evidence
+from deep_inquire.verify.judge.lookup import bare_key
 from deep_inquire.verify.judge.patience import while_answering
-from deep_inquire.verify.judge.workings import bare_key
 
 _MOST_PASSAGES = 8
 _TOKENS_A_PASSAGE = 250

@@ -19,8 +19,9 @@ from deep_inquire.verify.gate.kinds import is_about_the_evidence
 from deep_inquire.verify.gate.places import passage_place, place_of, trace_of
 from deep_inquire.verify.gate.quotations import contains, normalised
 from deep_inquire.verify.judge.excerpts import LONGEST_QUESTION, shown_evidence
+from deep_inquire.verify.judge.lookup import bare_key
 from deep_inquire.verify.judge.patience import while_answering
-from deep_inquire.verify.judge.workings import Working, bare_key, redo
+from deep_inquire.verify.judge.workings import Working, redo
 
 _TOKENS_A_VERDICT = 120
 _TOKENS_A_FIGURE = 80

@@ -9,15 +9,11 @@ from string import ascii_lowercase
 from pydantic import BaseModel
 
 from deep_inquire.facts.periods.naming import can_be_same, periods_in
-from deep_inquire.facts.prose.mentions import Mention, read_mentions
-from deep_inquire.facts.tables.plain import cell_quantity
-from deep_inquire.facts.tables.units import scaled
-from deep_inquire.facts.values import as_printed, is_taken_by_size, same_size
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.values import is_taken_by_size, same_size
 from deep_inquire.facts.vocabulary import PROFITS
 from deep_inquire.facts.worded import WordedFact
-from deep_inquire.text.numbers import Quantity, find_quantities, parse_quantity
-from deep_inquire.types.facts import Fact
-from deep_inquire.verify.gate.deadlines import without_deadlines
+from deep_inquire.verify.gate.deadlines import is_dated_by_its_end, without_deadlines
 from deep_inquire.verify.gate.derivations import (
     Derivation,
     formula_of,
@@ -37,10 +33,10 @@ from deep_inquire.verify.gate.figures.timing import (
 )
 from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.places import shown_value
-from deep_inquire.verify.judge.arithmetic import Refused, parsed, times, worked
+from deep_inquire.verify.judge.arithmetic import RATES, Refused, parsed, times, worked
+from deep_inquire.verify.judge.lookup import look_up
 
 _UNSTATED_SCALES = (3, 6, 9)
-_RATES = ("%", "pp")
 
 
 class NamedFact(BaseModel):
@@ -54,15 +50,13 @@ class Working(BaseModel):
     formula: str = "a"  # over a, b, c, …, which are `facts` in order
 
 
-def bare_key(key: str) -> str:
-    return key.strip("[] ").upper()
-
-
 def redo(claimed: Mention, working: Working, shown: Sequence[str], index: EvidenceIndex) -> Found:
     """`confirmed` if the named facts exist and give the figure as it is printed; else `open`."""
     claimed = in_points(without_deadlines(claimed))
     try:
-        facts = [_look_up(named, claimed, shown, index) for named in working.facts]
+        facts = [
+            look_up(named.key, named.printed, claimed, shown, index) for named in working.facts
+        ]
         formula = parsed(working.formula or "a")
         nodes = list(ast.walk(formula))
         names = {node.id for node in nodes if isinstance(node, ast.Name)}
@@ -79,52 +73,6 @@ def redo(claimed: Mention, working: Working, shown: Sequence[str], index: Eviden
         return Found(finding="open", reason=str(refusal))
 
 
-def _look_up(
-    named: NamedFact, claimed: Mention, shown: Sequence[str], index: EvidenceIndex
-) -> WordedFact:
-    """Of several facts printed alike, the one that fits the claim best."""
-    key = bare_key(named.key)
-    # Alone, "1995" is an amount and a dash is zero.
-    number = next(iter(find_quantities(named.printed, counts_in_words=True)), None)
-    number = number or cell_quantity(named.printed) or parse_quantity(named.printed)
-    if not number or key not in shown:
-        raise Refused("rests on a number that code did not find in the evidence")
-    same = [fact for fact in index.facts[key] if _is_printed(number, fact)]
-    same = same or [fact for fact in _in_labels(index.facts[key]) if _is_printed(number, fact)]
-    if not same:
-        raise Refused("rests on a number that code did not find in the evidence")
-
-    def fit(fact: WordedFact) -> tuple[bool, bool, bool, int]:
-        printed = fact.said.quantity
-        alike = (printed.unit in _RATES) == (number.unit in _RATES)
-        exact = abs(printed.value) == abs(number.value)
-        return alike, exact, can_be_then(claimed, fact), len(claimed.words & fact.labels)
-
-    return max(same, key=fit)
-
-
-def _in_labels(facts: Sequence[WordedFact]) -> Iterator[WordedFact]:
-    """The amounts in rows' labels, as in "net of an allowance of $21", in their table's scale."""
-    rows = {cell.fact.label: cell for cell in facts if cell.kind == "cell" and cell.fact}
-    for label, cell in rows.items():
-        for said in read_mentions(label):
-            number = said.quantity
-            is_as_it_stands = number.scale or number.unit or not number.currency
-            in_scale = () if is_as_it_stands else (scaled(number, cell.readings[0].scale),)
-            fact = Fact(printed=number.text)
-            readings = (number, *in_scale) if number.precision < 1 else (*in_scale, number)
-            yield replace(cell, kind="prose", said=said, readings=readings, words=label, fact=fact)
-
-
-def _is_printed(number: Quantity, fact: WordedFact) -> bool:
-    gap = abs(abs(number.value) - abs(fact.readings[0].value))
-    if fact.figure:  # the judge was shown it rounded
-        return gap <= number.precision / 2
-    printed = fact.said.quantity
-    digits = abs(printed.value.scaleb(-printed.scale))
-    return not gap or as_printed(number, fact) or abs(number.value) == digits
-
-
 def _check_subject(claimed: Mention, facts: Sequence[WordedFact], index: EvidenceIndex) -> None:
     """A formula may reach into other periods and companies, but not leave the claim's own out."""
     if is_dated(claimed) and not any(_may_be_then(claimed, fact, index) for fact in facts):
@@ -136,6 +84,8 @@ def _check_subject(claimed: Mention, facts: Sequence[WordedFact], index: Evidenc
 
 def _may_be_then(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> bool:
     if not fact.said.periods or may_be_named_otherwise(claimed, fact) or can_be_then(claimed, fact):
+        return True
+    if is_dated_by_its_end(fact):
         return True
     # Of a sentence's several dates, code may have given a figure the wrong one.
     named = periods_in(fact.words) if fact.kind == "prose" else ()
@@ -170,9 +120,9 @@ def _in_one_unit(claimed: Mention, fact: WordedFact) -> Iterator[tuple[Mention, 
     """A script's result has no unit, and nor has the second rate of a list."""
     yield claimed, fact
     mine, theirs = claimed.quantity, fact.readings[0]
-    if claimed.is_bare and theirs.unit in _RATES:
+    if claimed.is_bare and theirs.unit in RATES:
         yield replace(claimed, quantity=replace(mine, unit=theirs.unit)), fact
-    if mine.unit in _RATES and fact.kind == "prose" and fact.said.is_bare:
+    if mine.unit in RATES and fact.kind == "prose" and fact.said.is_bare:
         for power in (0, 2) if abs(theirs.value) < 1 else (0,):
             rate = replace(theirs, value=theirs.value.scaleb(power), unit=mine.unit)
             yield claimed, replace(fact, readings=(rate,))
@@ -190,7 +140,7 @@ def _is_within(claimed: Mention, given: Derivation) -> bool:
 def _lacks_a_scale(given: Derivation) -> bool:
     """With a scale to choose, any number is within any bound. It cancels out of a rate."""
     unscaled = [fact for fact in given.facts if _is_unscaled(fact)]
-    cancels = given.result.unit in (*_RATES, "x") and len(unscaled) == len(given.facts)
+    cancels = given.result.unit in (*RATES, "x") and len(unscaled) == len(given.facts)
     return bool(unscaled) and not cancels
 
 
@@ -247,7 +197,7 @@ def _readings(facts: Mapping[str, WordedFact]) -> Iterator[dict[str, WordedFact]
 
 def _is_unscaled(fact: WordedFact) -> bool:
     reading = fact.readings[0]
-    is_known = reading.scale or reading.unit in (*_RATES, "x") or (fact.fact and fact.fact.scale)
+    is_known = reading.scale or reading.unit in (*RATES, "x") or (fact.fact and fact.fact.scale)
     return fact.kind == "cell" and not is_known
 
 
@@ -264,15 +214,15 @@ def _in_scale(fact: WordedFact, power: int) -> WordedFact:
 def _input(fact: WordedFact, *, unsigned: bool) -> Derivation:
     """Rates go in as fractions, so that "times 100" is never a part of the sum."""
     given = operand(fact, unsigned=unsigned)
-    return times(given, Decimal("0.01"), "x") if given.result.unit in _RATES else given
+    return times(given, Decimal("0.01"), "x") if given.result.unit in RATES else given
 
 
 def _in_unit_of(claimed: Mention, result: Derivation) -> Derivation:
     unit = claimed.quantity.unit
     if result.result.unit != "x" or unit == "x":
         return result
-    if unit in _RATES:
+    if unit in RATES:
         return times(result, Decimal(100), unit)
     # So much a head, or so many days: a quotient of two amounts takes the claim's unit.
-    is_of_amounts = all(fact.readings[0].unit not in _RATES for fact in result.facts)
+    is_of_amounts = all(fact.readings[0].unit not in RATES for fact in result.facts)
     return times(result, Decimal(1), unit) if is_of_amounts else result

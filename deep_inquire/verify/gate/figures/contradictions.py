@@ -13,6 +13,8 @@ from deep_inquire.facts.values import (
     is_telling,
     same_kind,
     same_size,
+    says_loss,
+    signed_value,
 )
 from deep_inquire.facts.vocabulary import ADDS, PHRASING, PROFITS
 from deep_inquire.facts.worded import WordedFact
@@ -195,8 +197,9 @@ def _may_be(claimed: Mention, fact: WordedFact) -> bool:
     given = fact.readings[0]
     if abs(abs(claimed.quantity.value) - abs(given.value)) <= given.precision / 2:
         return True
-    if not (claimed.quantity.scale and given.scale) and as_printed(claimed.quantity, fact):
-        return not claimed.quantity.scale or given.precision >= 1  # no price, which has cents
+    lacks_a_scale = not given.scale and given.precision.adjusted() != -2  # a price has cents
+    if (lacks_a_scale or not claimed.quantity.scale) and as_printed(claimed.quantity, fact):
+        return True
     unscaled = fact.kind == "cell" and not (given.scale or given.unit)
     return unscaled and any(
         same_size(claimed, replace(fact, readings=(replace(given, value=given.value.scaleb(n)),)))
@@ -204,19 +207,20 @@ def _may_be(claimed: Mention, fact: WordedFact) -> bool:
     )
 
 
-def _is_only_bracketed(claimed: Mention, formula: Candidate) -> bool:
-    """Tax in brackets is a charge in one statement, and a benefit in another."""
+def _has_no_sure_sign(claimed: Mention, formula: Candidate) -> bool:
+    """Tax in brackets is a charge or a benefit, and a loss that becomes a profit rose or fell."""
     derivation = formula.derivation
     costs = (fact for fact in derivation.facts if not fact.labels & PROFITS)
     in_brackets = any(is_taken_by_size(claimed, fact, fact) for fact in costs)
-    return bool(derivation.metric) and in_brackets and has_size(derivation, claimed)
+    turned = says_loss(claimed.clause) and len({signed_value(f) < 0 for f in derivation.facts}) > 1
+    return bool((derivation.metric and in_brackets) or turned) and has_size(derivation, claimed)
 
 
 def contradicting_formula(claimed: Mention, formulas: Sequence[Candidate]) -> Found | None:
     """One that the words name in full, or that the figure just misses or gives the other way."""
     if claimed.bound in ("over", "under") or any(gives(f.derivation, claimed) for f in formulas):
         return None
-    if any(_is_only_bracketed(claimed, formula) for formula in formulas):
+    if any(_has_no_sure_sign(claimed, formula) for formula in formulas):
         return None
     size = abs(claimed.quantity.value)
 

@@ -1,0 +1,77 @@
+"""Finds the number that the judge names among those that the evidence prints."""
+
+from collections.abc import Iterator, Sequence
+
+from deep_inquire.facts.passages import blocks_of
+from deep_inquire.facts.prose.mentions import Mention, read_mentions
+from deep_inquire.facts.tables.plain import cell_quantity
+from deep_inquire.facts.tables.units import scaled
+from deep_inquire.facts.values import as_printed
+from deep_inquire.facts.worded import WordedFact
+from deep_inquire.text.numbers import Quantity, find_quantities, parse_quantity
+from deep_inquire.types.documents import Table
+from deep_inquire.types.facts import Fact
+from deep_inquire.verify.gate.figures.timing import can_be_then
+from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.judge.arithmetic import RATES, Refused
+
+
+def bare_key(key: str) -> str:
+    return key.strip("[] ").upper()
+
+
+def look_up(
+    key: str, printed: str, claimed: Mention, shown: Sequence[str], index: EvidenceIndex
+) -> WordedFact:
+    """Of several facts printed alike, the one that fits the claim best."""
+    key = bare_key(key)
+    # Alone, "1995" is an amount and a dash is zero.
+    number = next(iter(find_quantities(printed, counts_in_words=True)), None)
+    number = number or cell_quantity(printed) or parse_quantity(printed)
+    if not number or key not in shown:
+        raise Refused("rests on a number that code did not find in the evidence")
+    same = [fact for fact in index.facts[key] if _is_printed(number, fact)]
+    same = same or [fact for fact in _in_cells(key, index) if _is_printed(number, fact)]
+    if not same:
+        raise Refused("rests on a number that code did not find in the evidence")
+
+    def fit(fact: WordedFact) -> tuple[int, ...]:
+        given = fact.said.quantity
+        alike = (given.unit in RATES) == (number.unit in RATES)
+        exact = abs(given.value) == abs(number.value)
+        named = len(claimed.label & fact.labels) - len(fact.name - claimed.label)
+        is_copied = "(" in printed and given.text == printed.strip()
+        shared = len(claimed.words & fact.labels)
+        return alike, exact, can_be_then(claimed, fact), is_copied, named, shared
+
+    return max(same, key=fit)
+
+
+def _in_cells(key: str, index: EvidenceIndex) -> Iterator[WordedFact]:
+    """The figures among a table's words, as in "net of an allowance of $21", which are no facts."""
+    scales = {one.fact.label: one.readings[0].scale for one in index.facts[key] if one.fact}
+    blocks = blocks_of(index.passages[key]) if key in index.passages else ()
+    rows = (row for one in blocks if isinstance(one, Table) for row in (one.header, *one.rows))
+    for cell in (cell for row in rows for cell in row if not cell_quantity(cell)):
+        for said in read_mentions(cell):
+            number = said.quantity
+            is_an_amount = number.currency and not number.scale and number.precision >= 1
+            yield WordedFact(
+                key=key,
+                kind="prose",
+                said=said,
+                readings=(scaled(number, scales.get(cell, 0)) if is_an_amount else number,),
+                core=said.label,
+                context=frozenset(),
+                words=cell,
+                fact=Fact(printed=number.text),
+            )
+
+
+def _is_printed(number: Quantity, fact: WordedFact) -> bool:
+    gap = abs(abs(number.value) - abs(fact.readings[0].value))
+    if fact.figure:  # the judge was shown it rounded
+        return gap <= number.precision / 2
+    printed = fact.said.quantity
+    digits = abs(printed.value.scaleb(-printed.scale))
+    return not gap or as_printed(number, fact) or abs(number.value) == digits
