@@ -61,13 +61,15 @@ async def check_report(
         print_note(note)
     if audit.sources and not docs:
         print_note(f"Checked against: {'; '.join(audit.sources)}")
-    if json:
-        print_note(audit.summary)
-    else:
-        _print_worst_first(audit)
-    if output:
-        audited.save(output)
-        print_note(f"Wrote {output}")
+    try:
+        if json:
+            print_note(audit.summary)
+        else:
+            _print_worst_first(audit)
+    finally:  # a reader such as `head` may close the pipe first
+        if output:
+            audited.save(output)
+            print_note(f"Wrote {output}")
     return _exit_status(audit, has_judge=settings.has_model)
 
 
