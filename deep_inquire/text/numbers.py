@@ -212,6 +212,10 @@ def _joined(first: Quantity, second: Quantity, text: str) -> list[Quantity]:
     if first.unit not in ("", second.unit) or (first.currency and second.unit):
         return [first, second]
     currency = first.currency or second.currency
+    is_bare = not (first.unit or first.currency or first.scale)
+    if is_bare and second.unit != "%" and second.text.lower().endswith(tuple(_HUNDREDTHS)):
+        # "50 to 70 basis points"
+        first = replace(first, value=first.value.scaleb(-2), precision=first.precision.scaleb(-2))
     scaled = first.value.scaleb(second.scale)
     if not first.scale and abs(scaled) <= 20 * abs(second.value):
         precision = first.precision.scaleb(second.scale)
