@@ -32,7 +32,9 @@ _TASKS_SHOWN = 30
 def add(
     context: typer.Context,
     name: Name,
-    topics: Annotated[list[str], Argument(metavar="QUESTION...", help="Each gets its own run.")],
+    topics: Annotated[
+        list[str] | None, Argument(metavar="[QUESTION]...", help="Each gets its own run.")
+    ] = None,
     cron: Annotated[str, Option(metavar="LINE", help='When, such as "0 7 * * 1-5".')] = "",
     timezone: Annotated[str, Option(metavar="ZONE", help="If not this computer's.")] = "",
     feeds: Annotated[
@@ -41,6 +43,9 @@ def add(
     filings: Annotated[
         list[str] | None, repeatable("--filings", "COMPANY", "Run on its new SEC filings.")
     ] = None,
+    note: Annotated[
+        bool, Option("--note", help="Send an earnings note on each release filed.")
+    ] = False,
     depth: Annotated[
         Literal["surface", "shallow", "medium", "deep", "exhaustive", "adaptive"],
         Option(help="How far to go."),
@@ -188,6 +193,7 @@ def _print_watch(shown: dict[str, Any]) -> None:
     triggers = [f"{shown['cron']} {shown['timezone']}".strip()] if shown["cron"] else []
     triggers += [f"feed at {host}" for host in shown["feeds"]]
     triggers += [f"filings of {company}" for company in shown["filings"]]
+    triggers += ["an earnings note on each release"] * shown["note"]
     lines = [f"{shown['name']}  {'; '.join(triggers)}  ({shown['depth']})", *shown["topics"]]
     if shown["next_run"]:
         lines.append(f"next: {_local(shown['next_run'])}")

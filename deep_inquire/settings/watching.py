@@ -63,7 +63,7 @@ class WebWatch(Section):
     """Topics to research again and again: on a schedule, or when a feed or a filer has news."""
 
     name: Annotated[str, AfterValidator(_check_name)]
-    topics: Annotated[Texts, Field(min_length=1)]
+    topics: Texts = ()
     cron: Annotated[str, Field(max_length=200), AfterValidator(_check_cron)] = ""
     timezone: Annotated[str, Field(max_length=64), AfterValidator(_check_zone)] = ""
     depth: Depth = "shallow"
@@ -74,12 +74,19 @@ class WebWatch(Section):
     block_sites: Texts = ()
     feeds: Annotated[Texts, AfterValidator(_check_urls)] = ()
     filings: Texts = ()  # tickers or names of companies
+    note: bool = False  # an earnings note on each release that one of them files
     max_cost: Dollars | None = None  # of each run
 
     @model_validator(mode="after")
     def _has_a_trigger(self) -> Self:
+        if self.note and not self.filings:
+            raise ValueError("an earnings note needs a company's filings to watch")
+        if not (self.topics or self.note):
+            raise ValueError("topics: it needs at least one question, or an earnings note")
         if not (self.cron or self.feeds or self.filings):
             raise ValueError("it needs a cron line, a feed or a company's filings to set it off")
+        if not self.topics and (self.cron or self.feeds):
+            raise ValueError("a cron line or a feed needs a question to run")
         return self
 
 
@@ -88,6 +95,12 @@ class WatchSpec(WebWatch):
 
     docs: Texts = ()
     no_web: bool = False
+
+    @model_validator(mode="after")
+    def _may_fetch_releases(self) -> Self:
+        if self.note and self.no_web:
+            raise ValueError("an earnings note reads the release at the SEC, so it needs the web")
+        return self
 
 
 def _check_distinct(watches: tuple[WatchSpec, ...]) -> tuple[WatchSpec, ...]:

@@ -23,6 +23,8 @@ _IDENTITY = {
     "edits": "id",
     "redlines": "id",
     "guidance": "id",
+    "unread": "id",
+    "note_lines": "id",
 }
 
 

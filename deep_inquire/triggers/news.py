@@ -14,7 +14,7 @@ from deep_inquire.text.safety import strip_controls
 from deep_inquire.text.sites import host_of
 from deep_inquire.text.words import terms
 from deep_inquire.triggers.queue import Queue
-from deep_inquire.triggers.watches import feed_name, sources_of, trigger_of
+from deep_inquire.triggers.watches import feed_name, note_trigger, sources_of, trigger_of
 
 _MOST_READ = 5  # new entries that one run starts from
 _MOST_REMEMBERED = 2000
@@ -28,6 +28,7 @@ class Item:
     url: str
     title: str
     summary: str = ""
+    is_release: bool = False  # of earnings
 
     @property
     def digest(self) -> str:
@@ -96,6 +97,9 @@ class News:
                 new = [item for item in items if item.digest not in seen]
                 for topic in watch.topics:
                     self._alert(watch, topic, name, is_feed, new, now)
+                if release := next((i for i in new if watch.note and i.is_release), None):
+                    reason = f"New in {name}: “{release.title}”, with its earnings."
+                    self._queue.add(note_trigger(watch, source, "filing", reason), now)
             kept = list(dict.fromkeys([*(item.digest for item in items), *(seen or ())]))
             connection.execute(
                 f"UPDATE watch_timers SET error = '', seen = ? {where}",
@@ -140,7 +144,15 @@ class News:
             company = Directory(edgar.companies()).resolve(name)
             # It looks ahead too: a filing made late in the day is dated the next business day.
             found = edgar.filings(company, today - _FILINGS_SPAN, today + _FILINGS_SPAN, max_age=0)
-            return [Item(f.url, f.url, f"{company.name} {f.form}, filed {f.filed}") for f in found]
+            return [
+                Item(
+                    f.url,
+                    f.url,
+                    f"{company.name} {f.form}, filed {f.filed}",
+                    is_release=f.is_earnings_release,
+                )
+                for f in found
+            ]
 
         chain = Chain([edgar])
         if (items := chain.first(read)) is None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from deep_inquire.errors import RunError, cause_of
 from deep_inquire.planner.client import Client
+from deep_inquire.planner.jobs.requests import job_request
 from deep_inquire.planner.requests import new_request
 from deep_inquire.planner.synthesis import REPORT
 from deep_inquire.store.runs import Store
@@ -14,7 +15,8 @@ from deep_inquire.text.keys import KEY
 from deep_inquire.triggers.alerts import Alerts
 from deep_inquire.triggers.queue import Queue
 from deep_inquire.triggers.quotas import DAY, start_of_day
-from deep_inquire.triggers.tasks import Task, TaskStatus
+from deep_inquire.triggers.tasks import NOTE, Task, TaskStatus
+from deep_inquire.types.jobs import Job
 from deep_inquire.types.runs import Report, RunRequest
 
 MOST_DEATHS = 3
@@ -71,6 +73,10 @@ class Runner:
             costs = filter(None, (options.max_cost, task.cost))
             tokens = min(task.tokens, options.max_tokens or task.tokens)
             options = replace(options, max_tokens=tokens, max_cost=min(costs, default=None))
+        if task.kind == NOTE:
+            job = Job(kind="note", company=task.question)
+            request = job_request(job, options, self._queue.settings)
+            return replace(request, run_id=task.run_id, fresh=True)
         before = self._queue.previous(task, "done")
         return replace(
             new_request(task.question, options, self._queue.settings),
@@ -117,7 +123,7 @@ class Runner:
             elif changes:
                 self._alert(task, "\n".join(f"- {line}" for line in changes[:_CHANGES_SENT]))
             elif status == "done" and changes is None:
-                self._alert(task, markdown[:_OPENING].strip())
+                self._alert(task, markdown[: None if task.kind == NOTE else _OPENING].strip())
         return Outcome(task, changes)
 
     def _alert(self, task: Task, text: str) -> None:

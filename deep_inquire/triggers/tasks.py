@@ -33,11 +33,13 @@ class Kind:
     depth: Depth
 
 
+NOTE = "earnings_note"  # a task whose question is a company
 KINDS = {
     "user_request": Kind(IMMEDIATE, "medium"),
     "unknown_topic": Kind(IMMEDIATE, "shallow"),
     "contradiction_detected": Kind(IMMEDIATE, "medium"),
     "news_alert": Kind(IMMEDIATE, "shallow"),
+    NOTE: Kind(IMMEDIATE, "shallow"),
     "outdated_info": Kind(DEFERRED, "shallow"),
     "memory_gap": Kind(DEFERRED, "medium"),
     "trending_topic": Kind(DEFERRED, "shallow"),
@@ -70,7 +72,9 @@ class Trigger:
     @property
     def unasked(self) -> bool:
         """Whether it spends from the daily budget. An agent's request is not a person's."""
-        requested = self.kind == "user_request" and self.origin != "agent"
+        requested = self.origin == "user" or (
+            self.kind == "user_request" and self.origin != "agent"
+        )
         return not requested and self.kind != "schedule"
 
 
@@ -92,6 +96,8 @@ class Task(Trigger):
     def summary(self) -> str:
         if self.status != "done":
             return self.status
+        if self.kind == NOTE:
+            return "earnings note"
         named = {None: "first report", 0: "nothing changed", 1: "1 change"}
         return named.get(self.changes, f"{self.changes} changes")
 

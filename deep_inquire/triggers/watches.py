@@ -1,5 +1,6 @@
 """The user's watches: those in config.yaml, and those added by a command or the web page."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import urlsplit
@@ -13,7 +14,7 @@ from deep_inquire.settings.watching import WatchSpec
 from deep_inquire.store.names import saved_names
 from deep_inquire.triggers.cron import next_slot, schedule_of
 from deep_inquire.triggers.queue import Queue
-from deep_inquire.triggers.tasks import IMMEDIATE, Origin, Task, Trigger
+from deep_inquire.triggers.tasks import IMMEDIATE, NOTE, Origin, Task, Trigger
 from deep_inquire.types.runs import Options
 
 MOST_WATCHES = 200
@@ -72,13 +73,14 @@ class Watches:
 
     def run_now(self, name: str, now: float) -> list[Task]:
         watch = self.get(name)
+        reason = "You asked for it."
+        triggers = [trigger_of(watch, t, "user_request", "user", reason) for t in watch.topics]
+        sources = sources_of(watch, self._queue.settings) if watch.note else []
+        triggers += [
+            note_trigger(watch, s, "user", reason) for s in sources if s not in watch.feeds
+        ]
         with self._database.transaction():
-            return [
-                self._add_once(
-                    trigger_of(watch, topic, "user_request", "user", "You asked for it."), now
-                )
-                for topic in watch.topics
-            ]
+            return [self._add_once(trigger, now) for trigger in triggers]
 
     def fire_schedules(self, now: float) -> None:
         """However many slots a watch has missed, it gets one run for them."""
@@ -145,6 +147,12 @@ def trigger_of(watch: WatchSpec, topic: str, kind: str, origin: Origin, reason: 
         options=_options(watch),
         watch=watch.name,
     )
+
+
+def note_trigger(watch: WatchSpec, company: str, origin: Origin, reason: str) -> Trigger:
+    """Without the watch's documents, whose releases would be read in place of the new one."""
+    trigger = trigger_of(watch, company, NOTE, origin, reason)
+    return replace(trigger, options=Options(max_cost=watch.max_cost))
 
 
 def sources_of(watch: WatchSpec, settings: Settings) -> list[str]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from deep_inquire.types.grids import Cell
-from deep_inquire.types.guidance import GuidanceRange
+from deep_inquire.types.guidance import GuidanceRange, NoteLine, UnreadGuidance
 from deep_inquire.types.redlines import Edit, Redline
 from deep_inquire.types.statements import StatementRow
 
@@ -40,3 +40,5 @@ class JobResult:
     edits: tuple[Edit, ...] = ()
     redlines: tuple[Redline, ...] = ()
     guidance: tuple[GuidanceRange, ...] = ()
+    unread: tuple[UnreadGuidance, ...] = ()
+    note_lines: tuple[NoteLine, ...] = ()

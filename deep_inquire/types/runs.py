@@ -9,7 +9,7 @@ from deep_inquire.types.claims import Claim, Confidence, Conflict
 from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.grids import Cell
-from deep_inquire.types.guidance import GuidanceRange
+from deep_inquire.types.guidance import GuidanceRange, NoteLine, UnreadGuidance
 from deep_inquire.types.jobs import Job
 from deep_inquire.types.outcome import Usage
 from deep_inquire.types.plans import Plan
@@ -144,14 +144,16 @@ class Report:
     usage: Usage = Usage()
     documents_hosts: tuple[str, ...] = ()  # the model servers that could see the user's documents
     blocks: tuple[ReportBlock, ...] = ()  # `markdown` shows them, but for the appendix
-    job: Job | None = None  # with one of the four lists that follow
+    job: Job | None = None  # with the lists of its kind among those that follow
     cells: tuple[Cell, ...] = ()
     statement_rows: tuple[StatementRow, ...] = ()
     edits: tuple[Edit, ...] = ()
     redlines: tuple[Redline, ...] = ()  # one, with what `edits` compare and what they ignore
     guidance: tuple[GuidanceRange, ...] = ()
+    unread: tuple[UnreadGuidance, ...] = ()
+    note_lines: tuple[NoteLine, ...] = ()  # a note has its release's `guidance` too
 
     @property
-    def rows(self) -> tuple[Cell | StatementRow | Edit | GuidanceRange, ...]:
+    def rows(self) -> tuple[Cell | StatementRow | Edit | GuidanceRange | NoteLine, ...]:
         """A job's result, whichever kind it is."""
-        return (*self.cells, *self.statement_rows, *self.edits, *self.guidance)
+        return (*self.cells, *self.statement_rows, *self.edits, *(self.note_lines or self.guidance))

@@ -282,3 +282,20 @@ def test_a_breakdown_has_the_parts_of_its_own_table_by_their_whole_names(tmp_pat
     (file := tmp_path / "annual.html").write_text(filing(body), "utf-8")
     report = research(f"Norvik revenue by {by} in 2025", docs=file, no_web=True)
     assert [answer.segment for answer in report.answers] == parts
+
+
+def test_a_total_with_no_label_below_a_statement_is_not_its_revenue(tmp_path, home):
+    income = """Year Ended December 31, | 2025 | 2024
+        Net revenues | $500 | $400
+        Cost of revenue | 200 | 190
+        Operating income | 90 | 70
+        Net income | 40 | 37
+        (1) Includes stock-based compensation as follows: | |
+        Product development | 9 | 8
+        General and administrative | 3 | 2
+         | $12 | $10"""
+    path = tmp_path / "annual.html"
+    path.write_text(
+        filing(titled("Consolidated Statements of Income", income), ended="December 31, 2025")
+    )
+    assert given(consult("Revenue in 2025", [path], home)) == [500 * M]

@@ -54,7 +54,13 @@ def in_short(statement):
     measure, previous = statement.measure, statement.previous
     period = period_label(statement.period).replace(" FY2025", "").replace("FY2025", "FY")
     basis = {"GAAP": "", None: "?", "constant currency": "cc"}.get(measure.basis, measure.basis)
-    words = (period, basis, measure.metric, ends(statement.range), previous and f"was {ends(previous)}")
+    words = (
+        period,
+        basis,
+        measure.metric,
+        ends(statement.range),
+        previous and f"was {ends(previous)}",
+    )
     return " ".join(filter(None, words))
 
 
@@ -96,7 +102,13 @@ FIRST = release(
     GAAP EPS | $1.25 - $1.35 | $4.90 - $5.10
     Capital expenditures | N/A | ~$120 million
     """
-    + statements(1, (450, 400), ("1.00", "0.90"), ("1.20", "1.10"), {"Marine": (350, 300), "Rail": (100, 100)}),
+    + statements(
+        1,
+        (450, 400),
+        ("1.00", "0.90"),
+        ("1.20", "1.10"),
+        {"Marine": (350, 300), "Rail": (100, 100)},
+    ),
     quarter=1,
 )
 SECOND = release(
@@ -111,7 +123,9 @@ SECOND = release(
     - Capital expenditures of approximately $120 million
     - Free cash flow growth in the low double digits
     """
-    + statements(2, (495, 420), ("1.20", "1.00"), ("1.40", "1.20"), {"Marine": (400, 320), "Rail": (95, 100)})
+    + statements(
+        2, (495, 420), ("1.20", "1.00"), ("1.40", "1.20"), {"Marine": (400, 320), "Rail": (95, 100)}
+    )
 )
 
 
@@ -120,3 +134,24 @@ def folder_of(path, **releases):
     for name, text in (releases or {"a": SECOND, "b": FIRST}).items():
         (path / f"{name}.html").write_text(text, "utf-8")
     return path
+
+
+def file_releases(sec, *pages):
+    """Acme's 8-Ks at a local EDGAR, newest first: each a day and its exhibit, or None for other news."""
+    numbers = [f"0000000001-25-{day.replace('-', '')[2:]}" for day, _ in pages]
+    recent = {
+        "form": ["8-K"] * len(pages),
+        "accessionNumber": numbers,
+        "filingDate": [day for day, _ in pages],
+        "reportDate": [""] * len(pages),
+        "primaryDocument": ["cover.htm"] * len(pages),
+        "items": ["2.02,9.01" if page else "5.02" for _, page in pages],
+    }
+    sec.replies["/submissions/CIK0000000001.json"] = {"filings": {"recent": recent}}
+    for number, (_, page) in zip(numbers, pages, strict=True):
+        folder = f"/Archives/edgar/data/1/{number.replace('-', '')}"
+        row = f'<table><tr><td><a href="{folder}/ex.htm">ex</a></td><td>EX-99.1</td></tr></table>'
+        sec.replies[f"{folder}/{number}-index.htm"] = row
+        sec.replies[f"{folder}/ex.htm"] = (
+            (page or "").replace("Norvik", "Acme").replace("NRVK", "ACME")
+        )

@@ -69,6 +69,11 @@ NO_RANGE = [
     "We expect 2025 operating margin to increase from 20% to 22%.",
 ]
 LAYOUTS = {
+    """# Outlook
+    (in millions, except per share data) | | Fiscal 2025 |
+    Net sales | $1,900 | to | $2,000
+    Adjusted EPS | $5.60 | - | $5.80
+    """: "FY revenue 1900..2000; FY adjusted eps_diluted 5.6..5.8",
     """# Business Outlook
     Third Quarter 2025:
     - Revenue is expected to be $151 to $154 million.

@@ -61,3 +61,11 @@ def test_sentences_end_at_stops_but_not_at_abbreviations():
         "好！",
     ]
     assert split_sentences(" ".join(sentences)) == sentences
+
+
+def test_both_ends_of_a_range_in_hundredths_are_hundredths():
+    for text, ends in {
+        "50 to 70 basis points": ("0.5", "0.7"),
+        "5-10 cents": ("0.05", "0.1"),
+    }.items():
+        assert [one.value for one in find_quantities(text)] == list(map(Decimal, ends))

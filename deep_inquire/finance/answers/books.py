@@ -163,7 +163,8 @@ class Books:
             if (fact.unit == "%") != (metric.unit == "%"):
                 continue
             in_statement = bool(held.statement) and held.statement == metric.statement
-            if in_statement and fact.label.lower() == own_name and metric.name == "revenue":
+            is_so_called = bool(own_name) and fact.label.lower() == own_name
+            if in_statement and is_so_called and metric.name == "revenue":
                 yield (0,), held
             elif fact.tag and fact.tag.rpartition(":")[2] in tags:
                 yield (1,), held

@@ -53,7 +53,11 @@ def find_bounds(text: str) -> list[Bounds]:
         Quantity(value=Decimal(0), precision=Decimal(1), span=word.span(), text=word[0])
         for word in _ZERO.finditer(text)
     )
-    numbers = [_signed(one) for one in find_quantities(text, counts_in_words=True) if one.unit in ("", "%", "pp")]
+    numbers = [
+        _signed(one)
+        for one in find_quantities(text, counts_in_words=True)
+        if one.unit in ("", "%", "pp")
+    ]
     waiting = sorted((*numbers, *zeros), key=lambda one: one.span)
     found = []
     while waiting:

@@ -12,7 +12,10 @@ Form = Literal["level", "growth", "change"]  # a change is of a percentage, in p
 ALL_ADJUSTED = "all_adjusted"  # a mark: the release says that its guidance is not GAAP
 _MOST_WORDS = 4  # of a name, on either side of its noun
 _BOTTOM_LINE = re.compile(r"(?:net )?(?:income|earnings)|eps")
-_TAX = re.compile(r"(?:income )?tax (?:provision|rates?)|provision for income taxes")
+_TAXES = {
+    "effective_tax_rate": re.compile(r"(?:effective )?(?:income )?tax rates?"),
+    "income_tax": re.compile(r"(?:income )?tax provision"),
+}
 _LIKE_FOR_LIKE = re.compile(r"compar|comp\b|comps|same.store|identical")
 _LABELS = {"eps_diluted": "EPS", "buybacks": "share repurchases", "dividends_paid": "dividends"}
 _NOT_GAAP = ("free_cash_flow", "ebitda", "ebitda_margin", "free_cash_flow_margin", "net_debt")
@@ -105,7 +108,7 @@ def measure_of(phrase: Phrase) -> Measure | None:
         words = f"{_as_printed(phrase).removesuffix('EPS') or ''}"
         words = f"{words}earnings per share" if name.endswith("eps") else f"{words} per share"
         return Measure(name=name_for(words), words=words).on_basis_of(phrase)
-    known = catalogue()["effective_tax_rate"] if _TAX.fullmatch(name) else None
+    known = next((catalogue()[tax] for tax, words in _TAXES.items() if words.fullmatch(name)), None)
     known = known or metric_printed_as(re.sub(r"^net (?=sales|revenue)", "", name))
     if "margin" in name and known and known.unit != "%":
         known = catalogue()["gross_margin"] if known.name == "gross_profit" else None
@@ -137,7 +140,9 @@ def _is_a_name(words: list[str]) -> bool:
     if not own or own[-1] not in NOUNS or len(own) > _MOST_WORDS + 1 or len(whose) > _MOST_WORDS:
         return False
     lists_two = "and" in own and not NOUNS.isdisjoint(own[: own.index("and")])
-    is_wordy = {"the", "a", "an", "its", "our", "we", "is", "be", "at", "on", "or", "of", "%"} & {*words}
+    is_wordy = {"the", "a", "an", "its", "our", "we", "is", "be", "at", "on", "or", "of", "%"} & {
+        *words
+    }
     is_odd = any(word.isdigit() or word in EFFECTS for word in words)
     return not (lists_two or is_wordy or is_odd or {*whose} & {"and", *JOINING})
 
@@ -145,6 +150,4 @@ def _is_a_name(words: list[str]) -> bool:
 def _as_printed(phrase: Phrase) -> str:
     """A label's capitals say nothing, but those of "EBIT" or of "sales in Europe" do."""
     is_title = all(word[0].isupper() or word in JOINING for word in phrase.words)
-    return " ".join(
-        word.lower() if word.istitle() and is_title else word for word in phrase.words
-    )
+    return " ".join(word.lower() if word.istitle() and is_title else word for word in phrase.words)

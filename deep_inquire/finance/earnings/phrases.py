@@ -71,7 +71,9 @@ def read_phrase(text: str) -> Phrase:
             marks.add(mark)  # what will "rise to" a number is a level
     named = [place for place, (_, mark) in enumerate(tokens) if mark == "word"]
     inside = tokens[named[0] : named[-1] + 1] if named else []
-    kept = (word for word, mark in inside if mark in ("word", "filler") and word.lower() != "diluted")
+    kept = (
+        word for word, mark in inside if mark in ("word", "filler") and word.lower() != "diluted"
+    )
     return Phrase(tuple(" ".join(kept).split()), frozenset(marks - {"word", "filler"}))
 
 

@@ -25,7 +25,9 @@ _REMEMBERED = 4  # sentences on other things, after which the period of an outlo
 _LOOKS_AHEAD = re.compile(
     r"(?i)guid|outlook|expect|anticipat|forecast|project|\bsees\b|\bimpl(?:y|ies)|target|on track"
 )
-_WRAPPED = re.compile(r"(?<![.:;!?”\"])\n+(?=[a-z]{2,}\b|\(previous)|(?<=\(previously)\n+|(?<=,)\n+(?![-•])")
+_WRAPPED = re.compile(
+    r"(?<![.:;!?”\"])\n+(?=[a-z]{2,}\b|\(previous)|(?<=\(previously)\n+|(?<=,)\n+(?![-•])"
+)
 _INTRODUCES = re.compile(r"(?i):\W*$|\b(?:following|as follows|below)\b")
 _IN_A_PART = re.compile(r"(?i)\b(?:segments?|divisions?|business units?)\b")
 _ALL_ADJUSTED = re.compile(r"(?i)\b(?:non-gaap|adjusted) basis\b|\bunless (?:otherwise|noted)")
@@ -55,7 +57,9 @@ def read_outlook(release: Release) -> Outlook:
         if len({statement.range for statement in same}) > 1:
             # One of them is of a segment, or is an old range. It cannot be told which.
             unread += (Unread(one.range.passage, one.range.spots[0].words) for one in same)
-        elif not (measure.name == "revenue" and plain is not same and plain[0].range == same[0].range):
+        elif not (
+            measure.name == "revenue" and plain is not same and plain[0].range == same[0].range
+        ):
             statements.append(_merged(same))
     return Outlook(release, tuple(statements), tuple(dict.fromkeys(unread)))
 
@@ -72,7 +76,9 @@ def _merged(same: list[Statement]) -> Statement:
         in_doubt=any(one.in_doubt for one in measures),
     )
     previous = recalled.pop() if len(recalled) == 1 else None
-    return replace(same[0], measure=measure, previous=previous, move="".join(moves) * (len(moves) == 1))
+    return replace(
+        same[0], measure=measure, previous=previous, move="".join(moves) * (len(moves) == 1)
+    )
 
 
 class _Reader:
@@ -109,7 +115,9 @@ class _Reader:
         titles = heading.split(" › ")
         phrases = [self._phrase(title) for title in titles]
         goes_on = self._context.listing and bool(heading) and not phrases[-1].words
-        first = next((n for n, p in enumerate(phrases) if p.has("forecast") and not p.has("past")), None)
+        first = next(
+            (n for n, p in enumerate(phrases) if p.has("forecast") and not p.has("past")), None
+        )
         self._in_outlook = first is not None or (goes_on and self._in_outlook)
         if first is None and goes_on:
             self._note(titles[-1])
@@ -134,7 +142,9 @@ class _Reader:
             context,
             period=context.period if period in (None, When(months=3)) else period,
             units=units if units.scale else context.units,
-            marks=marks | (bases if len(bases) == 1 else frozenset()) | phrase.marks & {"continuing"},
+            marks=marks
+            | (bases if len(bases) == 1 else frozenset())
+            | phrase.marks & {"continuing"},
             of_a_part=bool(phrase.words or phrase.has("apart", "prior", "past"))
             or (context.of_a_part and not (period or phrase.has("forecast"))),
         )
@@ -160,7 +170,9 @@ class _Reader:
             context,
             listing=True,
             period=period or context.period,
-            marks=marks - BASES - {"keeps"} | own.marks & {"keeps"} | (frozenset() if has_noun(phrase) else bases),
+            marks=marks - BASES - {"keeps"}
+            | own.marks & {"keeps"}
+            | (frozenset() if has_noun(phrase) else bases),
             of_a_part=bool(is_apart or in_a_part),
         )
 
@@ -236,7 +248,12 @@ class _Reader:
                 self._note_caption(line)
             else:
                 self._introduce(line)
-        top = (cell for row in (table.header, *table.rows[:2]) for cell in row if not find_bounds(cell) or row is table.header)
+        top = (
+            cell
+            for row in (table.header, *table.rows[:2])
+            for cell in row
+            if not find_bounds(cell) or row is table.header
+        )
         if not (self._context.listing or any(self._phrase(cell).has("forecast") for cell in top)):
             return None
         return TableReader(self._release, self._context, " ".join(table.caption))
@@ -251,7 +268,10 @@ class _Reader:
             self._context = replace(self._context, of_a_part=in_a_part, marks=before.marks)
 
     def _take(
-        self, reader: TableReader, rows: Sequence[tuple[Sequence[str], int | None]], passage: Passage
+        self,
+        reader: TableReader,
+        rows: Sequence[tuple[Sequence[str], int | None]],
+        passage: Passage,
     ) -> None:
         stated, unread = len(reader.statements), len(reader.unread)
         for cells, number in rows:

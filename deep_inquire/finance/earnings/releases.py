@@ -12,6 +12,8 @@ from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import When
 
+RELEASE_FORMS = ("release", "8-K", "6-K")
+
 _OPENING = 12  # passages, in which the dateline stands if no cover comes before it
 _REPORTED_AFTER = timedelta(30)
 _REPORTS = re.compile(r"(?i)\b(?:announce[sd]|report(?:s|ed))\b.{0,80}\b(?:results|earnings)\b")
@@ -69,7 +71,7 @@ class Release:
     def issued(self) -> date | None:
         """From its dateline. The date that a file carries may be that of a draft."""
         identity = self.cover.identity
-        if identity.form not in ("", "release", "8-K"):
+        if identity.form not in ("", *RELEASE_FORMS):
             return None
         if not (identity.form or self.quarter):
             return self.cover.published
@@ -202,4 +204,8 @@ def is_known(when: When | None) -> bool:
 
 
 def period_label(when: When) -> str:
-    return f"{'H' if when.months == 6 else 'Q'}{when.part} FY{when.year}" if when.part else f"FY{when.year}"
+    return (
+        f"{'H' if when.months == 6 else 'Q'}{when.part} FY{when.year}"
+        if when.part
+        else f"FY{when.year}"
+    )

@@ -72,10 +72,19 @@ class _Clause:
 class SentenceReader:
     """Reads from left to right, since each clause leaves things for the next to understand."""
 
-    def __init__(self, release: Release, passage: Passage, sentence: str, context: Context, above: Said | None = None) -> None:
+    def __init__(
+        self,
+        release: Release,
+        passage: Passage,
+        sentence: str,
+        context: Context,
+        above: Said | None = None,
+    ) -> None:
         """`above` is the line above in a list, which a line that says only "growth" is about."""
         self._passage, self._sentence, self._context = passage, sentence, context
-        self._spot = Spot(passage=passage.digest, printed="", section=passage.heading, words=sentence)
+        self._spot = Spot(
+            passage=passage.digest, printed="", section=passage.heading, words=sentence
+        )
         self._every = find_bounds(sentence)
         text = sentence
         for bounds in self._every:
@@ -110,7 +119,11 @@ class SentenceReader:
             for piece in rest if stop == len(self._text) else rest[:-1]:
                 if piece.phrase.has("excluding"):
                     after.append(Piece("excluding", ()))
-                elif piece.phrase.words or _VERB.search(piece.text) or re.match(r"\W*and\b", piece.text):
+                elif (
+                    piece.phrase.words
+                    or _VERB.search(piece.text)
+                    or re.match(r"\W*and\b", piece.text)
+                ):
                     break
                 elif stop == len(self._text) or not piece.periods:
                     after.append(piece)
@@ -206,7 +219,9 @@ class SentenceReader:
             return True
         if re.search(r"(?i)\bnow\b", " ".join(piece.text for piece in clause.before)):
             self._is_prior = False
-        return self._is_prior or bool(_FROM.search(clause.lead) and not self._is_a_move(clause, phrase))
+        return self._is_prior or bool(
+            _FROM.search(clause.lead) and not self._is_a_move(clause, phrase)
+        )
 
     def _is_a_move(self, clause: _Clause, phrase: Phrase) -> bool:
         """ "Raises its guidance from $5 to $6" has two numbers, and no range."""
@@ -281,7 +296,9 @@ class SentenceReader:
             return False
         moves = phrase.marks & MOVES or ({"kept"} if phrase.has("keeps") else set())
         move = next(iter(moves)) if len(moves) == 1 else ""
-        goes_on = not moves and clause.lead.lstrip(" ,").startswith("and") and phrase.has("forecast")
+        goes_on = (
+            not moves and clause.lead.lstrip(" ,").startswith("and") and phrase.has("forecast")
+        )
         self._move = move = self._move if goes_on and not _VERB.search(clause.lead) else move
         for one in _on_each_basis(found[0]):
             statement = Statement(
@@ -333,9 +350,7 @@ def _phrase_of(own: list[Piece], clause: _Clause) -> Phrase:
     return Phrase((*before.words, *joint, *after.words), marks)
 
 
-def _going_on(
-    last: Said, phrase: Phrase, bounds: Bounds, *, is_new: bool
-) -> Phrase:
+def _going_on(last: Said, phrase: Phrase, bounds: Bounds, *, is_new: bool) -> Phrase:
     """A number with no name is the last measure again: its growth, or on another basis."""
     statement, said = last
     if is_new:

@@ -63,6 +63,8 @@ def ranged(
         return None
     grows = phrase.has(*GROWS) or bounds.directed
     unit = bounds.unit
+    if measure.name == "income_tax" and unit == "%" and not grows:
+        measure = replace(measure, name="effective_tax_rate", words="effective tax rate")
     if measure.is_percentage:
         form = {("%", False): "level", ("pp", True): "change"}.get((unit, grows))
         if not form:
@@ -82,7 +84,9 @@ def ranged(
     numbers = (signed.first, signed.last or signed.tolerance)
     spots = tuple(replace(spot, printed=number.text) for number in numbers if number)
     low, high = (None if end is None else plain(end) for end in ends)
-    return measure, Range(low=low, high=high, unit=unit, bounds=signed, passage=passage, spots=spots)
+    return measure, Range(
+        low=low, high=high, unit=unit, bounds=signed, passage=passage, spots=spots
+    )
 
 
 def _as_money(

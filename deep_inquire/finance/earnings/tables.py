@@ -22,6 +22,7 @@ from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import Spot, When
 
 _EMPTY = re.compile(r"(?i)\W*(?:n/?[am]|no impact)?\W*")
+_TO = re.compile(r"(?i)\s*(?:to|[-–—])\s*")
 _CURRENT = re.compile(r"(?i)\bcurrent\b")
 _RECONCILING = re.compile(r"(?i)\W*(?:plus|less|add|add back|deduct|adjustments?|excluding)\b")
 _ROLE = re.compile(
@@ -102,7 +103,9 @@ class TableReader:
         issued = self._release.issued
         if issued and any(day.when.month != issued.month for day in timed.days):
             phrase = phrase.marked(frozenset({"prior"}))  # "as of April 25", in July
-        elif timed.days and not (issued and (timed.periods or phrase.has(*AHEAD) or not phrase.words)):
+        elif timed.days and not (
+            issued and (timed.periods or phrase.has(*AHEAD) or not phrase.words)
+        ):
             phrase = phrase.marked(frozenset({"past"}))
         if timed.compared and not timed.periods:
             phrase = phrase.marked(frozenset({"past"}))
@@ -111,7 +114,9 @@ class TableReader:
 
     def _heads(self, cell: str) -> bool:
         column = self._column(cell)
-        is_role = column.phrase.has(*AHEAD, *BASES, *_ENDS, "prior", "past") or _CURRENT.search(cell)
+        is_role = column.phrase.has(*AHEAD, *BASES, *_ENDS, "prior", "past") or _CURRENT.search(
+            cell
+        )
         return bool(column.period or (is_role and not find_bounds(cell)))
 
     def _head(self, corner: str, cells: Sequence[str], *, is_anew: bool) -> None:
@@ -122,7 +127,9 @@ class TableReader:
             for column in self._columns:
                 over = column.heading or over
                 spread.append(over)
-            texts = [f"{over} {text}" if text else "" for over, text in zip(spread, texts, strict=True)]
+            texts = [
+                f"{over} {text}" if text else "" for over, text in zip(spread, texts, strict=True)
+            ]
         self._columns = list(map(self._column, texts))
         own = self._column(corner)
         self._context = replace(
@@ -168,7 +175,7 @@ class TableReader:
         if is_effect(phrase) or is_item or phrase.has("past"):
             return True
         self._above = phrase
-        cells = list(self._cells(values, found, spot))
+        cells = list(self._spanning(list(self._cells(values, found, spot)), values))
         wanted = [
             c
             for c in self._columns[: len(values)]
@@ -218,7 +225,9 @@ class TableReader:
     def _cells(
         self, values: Sequence[str], found: Sequence[Sequence[Bounds]], spot: Spot
     ) -> Iterator[_Cell]:
-        for place, (value, own, column) in enumerate(zip(values, found, self._columns, strict=False)):
+        for place, (value, own, column) in enumerate(
+            zip(values, found, self._columns, strict=False)
+        ):
             if own:
                 said = Phrase() if self._heads(value) else self._column(value).phrase
                 where = replace(
@@ -226,7 +235,18 @@ class TableReader:
                 )
                 yield _Cell(place, column, own[0], said, (where, where))
 
-    def _range(self, row: _Column, named: Phrase, cell: _Cell, passage: Passage) -> Statement | None:
+    def _spanning(self, cells: list[_Cell], values: Sequence[str]) -> Iterator[_Cell]:
+        """A range may take three cells, of which any may have its heading: "$1.50", "to", "$1.60"."""
+        while cells:
+            cell = cells.pop(0)
+            if cells and cells[0].place == cell.place + 2 and _TO.fullmatch(values[cell.place + 1]):
+                headed = (one for one in self._columns[cell.place : cell.place + 3] if one.heading)
+                cell = _joined(replace(cell, column=next(headed, cell.column)), cells.pop(0))
+            yield cell
+
+    def _range(
+        self, row: _Column, named: Phrase, cell: _Cell, passage: Passage
+    ) -> Statement | None:
         column, period = cell.column, self._period(row, cell.column)
         if column.phrase.words or column.phrase.has("past", *_ENDS) or cell.phrase.words:
             return None
@@ -236,7 +256,9 @@ class TableReader:
                 return None
         phrase = named.marked(marks)
         # A column of changes may hold the change in the guidance, and not growth.
-        is_revision = column.phrase.has(*GROWS) and any(c.phrase.has("prior") for c in self._columns)
+        is_revision = column.phrase.has(*GROWS) and any(
+            c.phrase.has("prior") for c in self._columns
+        )
         measure = measure_of(phrase)
         if not (measure and period and is_known(period)) or is_revision or self._context.of_a_part:
             return None
@@ -255,13 +277,18 @@ def _paired(cells: list[_Cell]) -> Iterator[_Cell]:
     for place, cell in enumerate(cells):
         later = (one for one in cells[place + 1 : place + 3] if one.column.phrase.has("high"))
         high = next(later, None) if cell.column.phrase.has("low") else None
-        if not high:
-            yield cell
-        elif not (cell.bounds.last or high.bounds.last):
-            phrase = Phrase(cell.column.phrase.words, cell.column.phrase.marks - _ENDS)
-            bounds = replace(cell.bounds, last=high.bounds.first, broken=False)
-            spots = (cell.spots[0], high.spots[0])
-            yield replace(cell, column=replace(cell.column, phrase=phrase), bounds=bounds, spots=spots)
+        yield _joined(cell, high) if high else cell
+
+
+def _joined(low: _Cell, high: _Cell) -> _Cell:
+    phrase = Phrase(low.column.phrase.words, low.column.phrase.marks - _ENDS)
+    is_odd = low.bounds.last or high.bounds.last or low.phrase.words or high.phrase.words
+    return replace(
+        low,
+        column=replace(low.column, phrase=phrase),
+        bounds=replace(low.bounds, last=high.bounds.first, broken=bool(is_odd)),
+        spots=(low.spots[0], high.spots[0]),
+    )
 
 
 def cells_of(line: str) -> list[str] | None:

@@ -54,6 +54,7 @@ function card(watch, refresh) {
     watch.cron && [SCHEDULES[watch.cron] ?? watch.cron, watch.timezone].filter(Boolean).join(", "),
     ...watch.feeds.map((host) => `Feed at ${host}`),
     ...watch.filings.map((company) => `Filings of ${company}`),
+    watch.note && "An earnings note on each release",
     watch.next_run && `Next: ${moment(watch.next_run)}`,
     watch.configured && "Set in config.yaml",
   ];
