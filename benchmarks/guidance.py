@@ -3,7 +3,7 @@
 Usage: python -m benchmarks.guidance DATA_FOLDER [--unseen]
 
 A range is found if its measure, basis, period, date and both ends are those of a label. Any other
-range is wrong. A basis, a move or an actual result may be left untold, but not told otherwise.
+range is wrong. A date, a basis, a move or a result may be left untold, but not told otherwise.
 """
 
 import csv
@@ -38,7 +38,8 @@ def is_labelled_as(row: GuidanceRange, label: Label) -> bool:
         (row.source or "").startswith(f"file:///{label['release']}/")
         and row.metric in label["metric"].split("|")
         and row.basis in (None, label["basis"])
-        and (row.period, str(row.issued)) == (label["period"], label["issued"])
+        and row.period == label["period"]
+        and str(row.issued or label["issued"]) == label["issued"]
         and (row.low, row.high) == ends
     )
 

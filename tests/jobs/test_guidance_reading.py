@@ -2,6 +2,9 @@
 
 import pytest
 
+from deep_inquire.finance.earnings.releases import Release
+from deep_inquire.processor.extract import extract
+from deep_inquire.processor.passages import split_passages
 from tests.jobs.releases import in_short, outlook_of
 
 SENTENCES = {
@@ -69,6 +72,10 @@ NO_RANGE = [
     "We expect 2025 operating margin to increase from 20% to 22%.",
 ]
 LAYOUTS = {
+    """# Outlook
+    Q3 2025 Revenue | GAAP About $4-5 billion | Non-GAAP About $4-5 billion
+    Operating margin percentage | 10% | 12%
+    """: "Q3 revenue 4000..5000; Q3 operating_margin 10; Q3 adjusted operating_margin 12",
     """# Outlook
     (in millions, except per share data) | | Fiscal 2025 |
     Net sales | $1,900 | to | $2,000
@@ -166,6 +173,22 @@ def test_a_number_that_is_not_surely_a_new_range_gives_none(sentence):
 def test_after_a_fourth_quarter_the_full_year_is_the_next():
     text = "We expect full-year revenue of $2 billion and first quarter revenue of $450 million."
     assert read(text, quarter=4) == "FY2026 revenue 2000; Q1 FY2026 revenue 450"
+
+
+@pytest.mark.parametrize(
+    ("opening", "issued"),
+    [
+        ("OSLO, Minn., July 24, 2025 /PRNewswire/ -- Norvik reported its results.", "2025-07-24"),
+        ("OSLO--(BUSINESS WIRE)--Jul. 24, 2025-- Norvik reported its results.", "2025-07-24"),
+        ("24 July 2025", "2025-07-24"),
+        ("The ex-dividend date will be September 6, 2025.", "None"),
+        ("There will be a call on Thursday, July 24, 2025, at noon.", "None"),
+    ],
+)
+def test_a_release_is_dated_by_its_dateline_and_by_no_other_date(opening, issued):
+    page = f"<h1>Norvik Reports Second Quarter 2025 Results</h1><p>{opening}</p><p>Sales rose.</p>"
+    passages = split_passages(extract(page.encode(), url="file:///a.html"), "document")
+    assert str(Release(passages, ("Norvik",)).issued) == issued
 
 
 def test_two_values_for_one_thing_are_both_left_unread_and_quoted():

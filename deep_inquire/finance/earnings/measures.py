@@ -100,6 +100,7 @@ class Measure:
 def measure_of(phrase: Phrase) -> Measure | None:
     """None unless its words are the name of one measure, and no more."""
     name = re.sub(r"\bloss\b", "income", phrase.name.lower())
+    name = re.sub(r"(?<=margin) (?:percent(?:age)?|%)$", "", name)
     if name.split()[-1:] == ["eps"] or phrase.has("per_share"):
         if _BOTTOM_LINE.fullmatch(name):
             return Measure(name="eps_diluted", words="EPS").on_basis_of(phrase)

@@ -17,7 +17,8 @@ RELEASE_FORMS = ("release", "8-K", "6-K")
 _OPENING = 12  # passages, in which the dateline stands if no cover comes before it
 _REPORTED_AFTER = timedelta(30)
 _REPORTS = re.compile(r"(?i)\b(?:announce[sd]|report(?:s|ed))\b.{0,80}\b(?:results|earnings)\b")
-_NOT_A_DATELINE = re.compile(r"(?i)\b(?:end(?:ed|ing)|as of|on|at|to|since|through|by) $")
+_DATELINE_OPENS = re.compile(r"(?:^|[,.:|(–—-])\s*$")
+_DATELINE_CLOSES = re.compile(r"\s*(?:$|[-–—/:|)]|\([^)]*(?i:wire)|.{0,100}\btoday\b)")
 _THE_YEAR = re.compile(
     r"(?i)\b(?:(?:for |in )the (?:current |fiscal |financial )*year|this (?:fiscal )?year"
     r"|(?P<next>next (?:fiscal )?year)|(?P<quarter>(?:next|current|coming) quarter))\b"
@@ -78,10 +79,9 @@ class Release:
         for sentence in self._opening if self.quarter else ():
             for named in find_periods(sentence):
                 day = None if named.when.months else day_of(named.when)
-                if day and not _NOT_A_DATELINE.search(sentence[: named.start]):
-                    is_soon = not identity.end or 0 <= (day - identity.end).days < 120
-                    if is_soon and (identity.form == "8-K" or day != identity.end):
-                        return day
+                is_soon = day and (not identity.end or 0 <= (day - identity.end).days < 120)
+                if is_soon and _is_a_dateline(sentence[: named.start], sentence[named.end :]):
+                    return day
         return identity.end if identity.form == "8-K" else None
 
     @property
@@ -176,6 +176,11 @@ class Release:
         names = sorted(filter(None, self.names), key=len, reverse=True)
         legal = r"(?:,? (?:Inc|Corp|Corporation|Ltd|Limited|plc)\b\.?)?(?:['’]s?)?"
         return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?!\w){legal}")
+
+
+def _is_a_dateline(before: str, after: str) -> bool:
+    """Its date is set off from the sentence, as that of a call or a dividend is not."""
+    return bool(_DATELINE_OPENS.search(before) and _DATELINE_CLOSES.match(after))
 
 
 def one_period(periods: Sequence[Named], text: str = "") -> When | None:

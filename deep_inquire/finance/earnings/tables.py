@@ -23,6 +23,7 @@ from deep_inquire.types.facts import Spot, When
 
 _EMPTY = re.compile(r"(?i)\W*(?:n/?[am]|no impact)?\W*")
 _TO = re.compile(r"(?i)\s*(?:to|[-–—])\s*")
+_BASIS = re.compile(r"(?i)(?:non-)?gaap\b")
 _CURRENT = re.compile(r"(?i)\bcurrent\b")
 _RECONCILING = re.compile(r"(?i)\W*(?:plus|less|add|add back|deduct|adjustments?|excluding)\b")
 _ROLE = re.compile(
@@ -117,7 +118,8 @@ class TableReader:
         is_role = column.phrase.has(*AHEAD, *BASES, *_ENDS, "prior", "past") or _CURRENT.search(
             cell
         )
-        return bool(column.period or (is_role and not find_bounds(cell)))
+        # A heading may have been run into the first row's cell: "Non-GAAP $10.5 billion".
+        return bool(column.period or _BASIS.match(cell) or (is_role and not find_bounds(cell)))
 
     def _head(self, corner: str, cells: Sequence[str], *, is_anew: bool) -> None:
         """A heading under another adds to it, and one over several columns is in the first."""
