@@ -32,8 +32,8 @@ def release(body, quarter=2, year=2025, company="Norvik", ticker="NRVK"):
     name = ORDINALS[quarter - 1]
     opening = (
         f"<h1>{company} Reports {name} Quarter {year} Results</h1>"
-        f"<p>OSLO, Minn., {ISSUED[quarter - 1]}, {year + quarter // 4} -- {company} (NYSE: {ticker}) "
-        f"today reported results for the quarter ended {ENDS[quarter - 1]}, {year}.</p>"
+        f"<p>OSLO, Minn., {ISSUED[quarter - 1]}, {year + quarter // 4} -- {company} "
+        f"(NYSE: {ticker}) today reported results for the quarter ended {ENDS[quarter - 1]}, {year}.</p>"
     )
     return f"<html><body>{opening}{html_of(body)}</body></html>"
 
@@ -66,7 +66,7 @@ def in_short(statement):
 
 def statements(quarter, revenue, eps, adjusted, parts):
     """Each is a pair: this year's figure and the last one's."""
-    head = f"| Three Months Ended {ENDS[quarter - 1]}, 2025 | Three Months Ended {ENDS[quarter - 1]}, 2024"
+    head = " ".join(f"| Three Months Ended {ENDS[quarter - 1]}, {year}" for year in (2025, 2024))
     rows = "\n".join(f"{name} | {new} | {old}" for name, (new, old) in parts.items())
     return f"""
         # Consolidated Statements of Income
@@ -113,8 +113,9 @@ FIRST = release(
 )
 SECOND = release(
     """
-    Marine revenue rose 25%, driven by higher prices for sonar. Rail revenue fell 5% because a strike closed the Duluth plant in May.
-    “Our backlog has never been larger, and we are hiring in both yards,” said Ida Berg, Chief Executive Officer.
+    Marine revenue rose 25%, driven by higher prices for sonar.
+    Rail revenue fell 5% because a strike closed the Duluth plant in May.
+    “Our backlog has never been larger, and we are hiring,” said Ida Berg, CEO.
     # Outlook
     For the third quarter, Norvik expects revenue of $510 million, plus or minus 2%.
     For the full year 2025, the company now expects:
@@ -137,7 +138,7 @@ def folder_of(path, **releases):
 
 
 def file_releases(sec, *pages):
-    """Acme's 8-Ks at a local EDGAR, newest first: each a day and its exhibit, or None for other news."""
+    """Acme's 8-Ks at a local EDGAR, newest first: each a day, and its release or None."""
     numbers = [f"0000000001-25-{day.replace('-', '')[2:]}" for day, _ in pages]
     recent = {
         "form": ["8-K"] * len(pages),

@@ -23,7 +23,15 @@ def told(report):
 
 
 def test_ranges_moves_and_results_come_as_json(cli, tmp_path):
-    done = cli("guidance", "nrvk", "--docs", folder_of(tmp_path / "d"), "--no-web", "--json", "--in-process")
+    done = cli(
+        "guidance",
+        "nrvk",
+        "--docs",
+        folder_of(tmp_path / "d"),
+        "--no-web",
+        "--json",
+        "--in-process",
+    )
     assert done.returncode == 0, done.stderr
     rows = [json.loads(line) for line in done.stdout.splitlines()]
     assert len(rows) == 11

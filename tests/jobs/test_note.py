@@ -34,7 +34,7 @@ def test_one_page_says_how_it_went_against_what_and_why(tmp_path):
         "| Rail | $95 million | -5.0% |",
         "| Adjusted EPS, FY2025 | $5.50 to $5.70 | $5.60 to $5.80 | lowered |",
         "“Rail revenue fell 5% because a strike closed the Duluth plant in May.” [",
-        "Ida Berg, Chief Executive Officer: “Our backlog has never been larger",
+        "Ida Berg, CEO: “Our backlog has never been larger",
         "Guided for Q3 FY2025: revenue $499.8 to $520.2 million",
     ):
         assert part in text

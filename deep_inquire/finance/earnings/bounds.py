@@ -1,4 +1,4 @@
-"""The numbers of a text as ranges: "$5 to $6 billion", "down 2% to flat", "16%, plus or minus 1%"."""
+"""Numbers as ranges: "$5 to $6 billion", "down 2% to flat", "16%, plus or minus 1%"."""
 
 import re
 from dataclasses import dataclass, replace
@@ -17,6 +17,7 @@ _WAY_BEFORE = re.compile(
 )
 _BETWEEN = re.compile(rf"(?i)\bbetween (?:\w+ ){{0,3}}?{_ROUGHLY}\(?$")
 _TOLERANCE = re.compile(r"(?i)[\s,(]*(?:plus or(?: minus)?|\+ ?/(?: ?[-–−])?|±)\s*")
+_OR_MORE = re.compile(r" ?\+(?! ?[/\d$])")
 _ZERO = re.compile(r"(?i)\b(?:flat|break-?even)\b")
 _AFTER_AN_END = re.compile(r"[\d%)] ?(?:[-–—]|to) ?\(?$")
 _BEFORE_AN_END = re.compile(r"\)?\s*(?:[-–—]\s*[$€£(\d]|to (?!shareholders|stockholders|\$|€|£))")
@@ -33,6 +34,7 @@ class Bounds:
     last: Quantity | None = None
     tolerance: Quantity | None = None
     directed: bool = False  # its own words give each end its sign
+    or_more: bool = False  # a plus follows it
     broken: bool = False  # it is an end of a range whose other end could not be read
 
     @property
@@ -67,7 +69,12 @@ def find_bounds(text: str) -> list[Bounds]:
             waiting.pop(0)
         elif _ZERO.fullmatch(first.text):
             continue
-        bounds = bounds or Bounds(start=first.span[0], end=first.span[1], first=first)
+        bounds = bounds or Bounds(
+            start=first.span[0],
+            end=first.span[1],
+            first=first,
+            or_more=bool(_OR_MORE.match(text, first.span[1])),
+        )
         if bounds.last or bounds.unit or bounds.currency or first.scale or "." in first.text:
             found.append(bounds)
     return [replace(bounds, broken=_is_broken(text, bounds, found)) for bounds in found]
@@ -123,6 +130,15 @@ def _is_broken(text: str, bounds: Bounds, every: list[Bounds]) -> bool:
         follows_money = _AFTER_AN_END.search(before) and "%" not in before[-6:]
         return bool(follows_money or _TO_MONEY.match(text, bounds.end))
     return bool(_AFTER_AN_END.search(before))
+
+
+def unsigned(bounds: Bounds) -> Bounds:
+    ends = sorted(
+        (replace(end, value=abs(end.value)) for end in bounds.ends), key=lambda end: end.value
+    )
+    if all(end.value >= 0 for end in bounds.ends):
+        return bounds
+    return replace(bounds, first=ends[0], last=ends[1] if bounds.last else None)
 
 
 def with_signs(bounds: Bounds, phrase: Phrase, *, is_loss: bool) -> Bounds | None:

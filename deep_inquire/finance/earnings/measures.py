@@ -1,11 +1,19 @@
-"""What a range or a result is of. Both are named by this one reader, so that they can be matched."""
+"""What a range or a result is of. One reader names both, so that they can be matched."""
 
 import re
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from deep_inquire.facts.metrics import catalogue, metric_printed_as, name_for
-from deep_inquire.finance.earnings.phrases import EFFECTS, IN_PERCENT, JOINING, NOUNS, Phrase
+from deep_inquire.finance.earnings.phrases import (
+    EFFECTS,
+    IN_PERCENT,
+    JOINING,
+    NEVER_IN_A_NAME,
+    NOUNS,
+    PARTICIPLES,
+    Phrase,
+)
 
 Form = Literal["level", "growth", "change"]  # a change is of a percentage, in points
 
@@ -85,14 +93,20 @@ class Measure:
         known = catalogue().get(self.name)
         return self.name != "revenue" and not (known and known.statement == "cash")
 
+    @property
+    def _has_discontinued_part(self) -> bool:
+        """The lines above net income are those of continuing operations anyway."""
+        return self.name == "net_income" or self.is_per_share or "cash" in self.name
+
     def on_basis_of(self, phrase: Phrase) -> "Measure":
         return replace(
             self,
-            adjusted=phrase.has("adjusted") and not phrase.has("organic"),
+            adjusted=phrase.has("adjusted")
+            and not (phrase.has("organic") or _LIKE_FOR_LIKE.search(self.name)),
             constant_currency=phrase.has("currency"),
             organic=phrase.has("organic"),
             says_gaap=phrase.has("gaap"),
-            continuing=phrase.has("continuing"),
+            continuing=phrase.has("continuing") and self._has_discontinued_part,
             in_doubt=phrase.has("excluding") or (phrase.has(ALL_ADJUSTED) and self._is_adjustable),
         )
 
@@ -141,9 +155,9 @@ def _is_a_name(words: list[str]) -> bool:
     if not own or own[-1] not in NOUNS or len(own) > _MOST_WORDS + 1 or len(whose) > _MOST_WORDS:
         return False
     lists_two = "and" in own and not NOUNS.isdisjoint(own[: own.index("and")])
-    is_wordy = {"the", "a", "an", "its", "our", "we", "is", "be", "at", "on", "or", "of", "%"} & {
-        *words
-    }
+    verbs = {word for word in words if word.endswith(("ed", "ing"))} - PARTICIPLES
+    is_infinitive = words[joint : joint + 1] == ["to"] and own[-1] != "returns"
+    is_wordy = verbs or is_infinitive or NEVER_IN_A_NAME & {*words}
     is_odd = any(word.isdigit() or word in EFFECTS for word in words)
     return not (lists_two or is_wordy or is_odd or {*whose} & {"and", *JOINING})
 

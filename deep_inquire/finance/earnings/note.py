@@ -83,10 +83,10 @@ class Note:
             self._missing.append((f"results for {period_label(when)}", reason))
 
     def _why_unguided(self, when: When) -> str:
-        before = (r for r in self._record.releases if r.next_quarter == when)
-        if any(before):
-            return f"The release before this one has no range for {period_label(when)} that could be read."
-        return f"The release before this one is not here, so {period_label(when)} is not held against guidance."
+        label = period_label(when)
+        if any(release.next_quarter == when for release in self._record.releases):
+            return f"The release before this one has no range for {label} that could be read."
+        return f"The release before this one is not here, so {label} is not held against guidance."
 
     def _line(
         self,
@@ -203,22 +203,28 @@ class Note:
         for name, figure, old in found.parts if found else ():
             line = self._compared(f"segment {name}", name, figure, old)
             yield replace(
-                line, section="segments", metric="revenue", breakdown=found and found.kind or None
+                line, section="segments", metric="revenue", breakdown=(found and found.kind) or None
             )
 
 
 def commentary(release: Release) -> list[Passage]:
     """The prose on the quarter: not that on the year or the year to date, nor the small print."""
-    found, is_on_the_quarter = [], True
+    found: list[Passage] = []
+    is_on_the_quarter, heading, closed = True, "", set()
     for passage in release.passages:
         title = passage.heading.rpartition(" › ")[2]
         if _BOILERPLATE.search(title) or (found and passage.table and passage.table.statement):
             break
+        if passage.heading != heading:
+            closed.add(heading)
+            heading = passage.heading
         named = periods_in(title)
         if named or "year-to-date" in title.lower():
             is_on_the_quarter = any(when.months == 3 for when in named)
         phrase = read_phrase(title)
         is_outlook = phrase.has("forecast") and not phrase.has("past")
-        if is_on_the_quarter and not (passage.table or is_outlook):
+        # A heading that comes again stands under a segment's, which has been lost.
+        is_orphan = bool(heading) and heading in closed
+        if is_on_the_quarter and not (passage.table or is_outlook or is_orphan):
             found.append(passage)
     return found[:_MOST_COMMENTARY]

@@ -19,6 +19,7 @@ def _listed(text: str) -> frozenset[str]:
 NOUNS, IN_PERCENT, JOINING, EFFECTS = (
     _listed(_DATA[name]) for name in ("nouns", "in_percent", "joining", "effects")
 )
+NEVER_IN_A_NAME, PARTICIPLES = (_listed(_DATA[name]) for name in ("never_in_a_name", "participles"))
 BASES = frozenset({"gaap", "adjusted", "currency", "organic"})
 AHEAD = frozenset({"forecast", "expects", "keeps"})
 GROWS = frozenset({"growth", "rise", "fall"})
@@ -29,11 +30,13 @@ _TOKEN = re.compile(rf"(?<![\w&'])(?P<listed>(?i:{any_of(_MARK_OF)}))(?![&'])|\w
 _SPACING = re.compile(r"[\s,‐‑–—-]+")
 # An abbreviation, a unit line or the "(loss)" of "earnings (loss)" adds nothing to a name.
 _IDLE_ASIDE = re.compile(
-    r"""\((?:["“][^()]*["”]|(?!GAAP|CC)[a-z]?[A-Z]{2,6}|(?i:loss(?:es)?|expense|benefit)
+    r"""\((?:["“][^()]*["”]|(?!GAAP|CC)[a-z]?[A-Z]{2,6}
+       |(?i:loss(?:es)?|expense|benefit|decline|decrease)
        |(?i:[^()]*\b(?:thousands|millions|billions)\b[^()]*)|[$%]\w{0,2})\)
     |(?i:\b(?:\w+\ )?in\ (?:thousands|millions|billions)\b
         (?:,?\ except(?:\ (?:per|share|data|amounts?|and|percentages|for)\b)+)?)
-    |(?i:\battributable\ to\ (?:(?!per\b|of\b|is\b|to\b|in\b|diluted\b)[\w.'&]+\ ?){0,4})""",
+    |(?i:\battributable\ to\b(?!\ (?:the\ )?(?:non|minor))\ ?
+        (?:(?!per\b|of\b|is\b|to\b|in\b|diluted\b)[\w.'&]+\ ?){0,4})""",
     re.VERBOSE,
 )
 
@@ -83,5 +86,5 @@ def _revises(verb: str, after: list[tuple[str, str]]) -> bool:
     return is_verb and any(mark == "forecast" for _, mark in after)
 
 
-def blanked(text: str, start: int, end: int) -> str:
-    return text[:start] + " " * (end - start) + text[end:]
+def blanked(text: str, start: int, end: int, blank: str = " ") -> str:
+    return text[:start] + blank * (end - start) + text[end:]

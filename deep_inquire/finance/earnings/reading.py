@@ -14,6 +14,7 @@ from deep_inquire.finance.earnings.releases import UNKNOWN, Release, one_period
 from deep_inquire.finance.earnings.sentences import Said, SentenceReader
 from deep_inquire.finance.earnings.statements import Context, Statement, Unread
 from deep_inquire.finance.earnings.tables import TableReader, cells_of, headings_of
+from deep_inquire.text.numerals import RAISED
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.documents import Table
 from deep_inquire.types.evidence import Passage
@@ -32,6 +33,7 @@ _INTRODUCES = re.compile(r"(?i):\W*$|\b(?:following|as follows|below)\b")
 _IN_A_PART = re.compile(r"(?i)\b(?:segments?|divisions?|business units?)\b")
 _ALL_ADJUSTED = re.compile(r"(?i)\b(?:non-gaap|adjusted) basis\b|\bunless (?:otherwise|noted)")
 _IN_WORDS = re.compile(r"(?i)[ -]digits?\b|\bteens\b|\bflat\b|\bwithdr[ae]w|\bsuspend")
+_ENDS_A_SENTENCE = re.compile(rf"[.”\"](?:[*^]|{RAISED})*$")
 _BULLET = re.compile(r"[-•◦▪●*] ")
 
 
@@ -179,7 +181,7 @@ class _Reader:
     def _read_sentence(self, sentence: str, passage: Passage) -> None:
         above, self._above = self._above, None
         looks_ahead = bool(_LOOKS_AHEAD.search(sentence))
-        is_line = not sentence.endswith((".", "”", '"')) and not _BULLET.match(sentence)
+        is_line = not (_ENDS_A_SENTENCE.search(sentence) or _BULLET.match(sentence))
         is_item = is_line or bool(_BULLET.match(sentence))
         self._since = 0 if looks_ahead or is_item else self._since + 1
         if self._since and not self._in_outlook:
@@ -188,7 +190,8 @@ class _Reader:
         if not (looks_ahead or self._context.listing):
             return
         if not find_bounds(sentence):
-            self._read_words(sentence, passage, is_line=is_line or sentence.endswith(":"))
+            is_title = sentence.endswith(":") or (is_item and not _ENDS_A_SENTENCE.search(sentence))
+            self._read_words(sentence, passage, is_line=is_title)
         elif (cells := cells_of(sentence)) and self._context.listing:
             self._read_line(cells, sentence, passage)
         else:
@@ -196,7 +199,8 @@ class _Reader:
             listing = self._context.listing and is_item
             marks = self._context.marks - (frozenset() if is_item else {"keeps", *BASES})
             context = replace(self._context, listing=listing, marks=marks)
-            read = SentenceReader(self._release, passage, sentence, context, above).read()
+            read = SentenceReader(self._release, passage, sentence, context)
+            read.read(above)
             self._above = read.last if is_line else None
             self.statements += read.statements
             phrase = self._phrase(sentence)
@@ -262,8 +266,8 @@ class _Reader:
         """A title's other words name the table, and only a segment's make it a part's."""
         before = self._context
         self._note(line)
-        is_titled = has_noun(self._phrase(line)) or len(line.split()) >= _SHORT
-        if is_titled:
+        phrase = self._phrase(line)
+        if has_noun(phrase) or len(phrase.words) > 3 or _ENDS_A_SENTENCE.search(line):
             in_a_part = before.of_a_part or bool(_IN_A_PART.search(line))
             self._context = replace(self._context, of_a_part=in_a_part, marks=before.marks)
 

@@ -130,7 +130,7 @@ class Release:
         return sorted(found, key=lambda named: named.start)
 
     def _ahead(self, when: When, words: str) -> When:
-        """As a fiscal year, half or quarter that had not been reported. A bare year has no length."""
+        """As a fiscal year, half or quarter that had not been reported. A bare year stays so."""
         coming, day = self.next_quarter, self.day
         if when.calendar or when.months == 9 or when == UNKNOWN:
             return UNKNOWN

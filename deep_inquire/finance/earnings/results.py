@@ -1,4 +1,4 @@
-"""What a release reports, by the same measures as guidance. Two candidates that differ give none."""
+"""What a release reports, by the measures of guidance. Two candidates that differ give none."""
 
 import re
 from collections import defaultdict
@@ -31,14 +31,16 @@ def year_before(when: When) -> When:
 
 
 def change_in(old: Figure, new: Figure) -> Figure | None:
-    """None where it has no meaning, as from a loss."""
+    """None where it has no meaning, as from a loss or to one."""
+    if new.unit != "%" and new.value < 0:
+        return None
     with suppress(Incalculable):
         return points(old, new, "yoy") if new.unit == "%" else growth(old, new, "yoy")
     return None
 
 
 class Results:
-    """Of the quarter that one document reports, of its year if that has ended, and a year before."""
+    """Of the quarter that a document reports, of its year if that has ended, and a year before."""
 
     def __init__(self, release: Release) -> None:
         assert release.quarter

@@ -67,6 +67,8 @@ def _adding_up(above: Sequence[Held], total: Held, *, is_across: bool) -> Iterat
     for held in reversed(above):
         fact = held.fact
         name = bare(fact.heading) if is_across else unmarked(fact.label).strip(" :")
+        if not name and not is_across and fact.path[2:]:
+            name = unmarked(fact.path[-2])  # the subtotal of a group stands for it
         if fact.metric not in ("", "revenue"):
             return
         if not _SUBTOTAL.match(name):
@@ -74,7 +76,7 @@ def _adding_up(above: Sequence[Held], total: Held, *, is_across: bool) -> Iterat
         gap = sum(one.fact.value or 0 for _, one in parts) - (total.fact.value or 0)
         if len(parts) > 1 and abs(gap) <= len(parts) * 10**fact.scale / 2:
             # A label that was wrapped passes for a group, and leaves its row half a name.
-            groups = {one.fact.path[:-1] for _, one in parts}
+            groups = {one.fact.path[: -1 if one.fact.label else -2] for _, one in parts}
             if len(groups) == 1 and len(dict(parts)) == len(parts):
                 yield dict(parts)
             return

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
+from deep_inquire.facts.metrics import catalogue
 from deep_inquire.facts.tables.units import Units, scaled
-from deep_inquire.finance.earnings.bounds import Bounds, with_signs
+from deep_inquire.finance.earnings.bounds import Bounds, unsigned, with_signs
 from deep_inquire.finance.earnings.measures import Measure, is_loss
 from deep_inquire.finance.earnings.phrases import GROWS, Phrase
 from deep_inquire.text.numbers import Quantity, plain
@@ -76,6 +77,9 @@ def ranged(
         return None
     else:
         measure, (bounds, unit) = replace(measure, form="level"), amount
+    known = catalogue().get(measure.name)
+    if known and known.outflow and measure.form == "level":
+        bounds = unsigned(bounds)  # a table may print what is spent in brackets
     lost = is_loss(phrase)
     signed = None if lost and measure.form != "level" else with_signs(bounds, phrase, is_loss=lost)
     ends = signed and _ends(signed, phrase, turned=signed != bounds)
@@ -118,6 +122,8 @@ def _ends(
 ) -> tuple[Decimal | None, Decimal | None] | None:
     """`turned` is for a fall or a loss, where "at least" is the upper end."""
     value = bounds.first.value
+    if bounds.or_more:
+        return None if turned else (value, None)
     if phrase.has("over", "under"):
         if bounds.last or bounds.tolerance or {"over", "under"} <= phrase.marks:
             return None

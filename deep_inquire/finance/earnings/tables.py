@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from deep_inquire.facts.tables.layout import unmarked
 from deep_inquire.facts.tables.units import Units, read_units
@@ -29,6 +30,8 @@ _RECONCILING = re.compile(r"(?i)\W*(?:plus|less|add|add back|deduct|adjustments?
 _ROLE = re.compile(
     r"(?i)\b(?:(?:non-)?gaap|adjusted|low|high|prior|previous|current|updated|revised)\b"
 )
+_NO_WORDS = Phrase()
+_RECONCILIATION = re.compile(r"(?i)reconciliation(?: of|\W*$)|reconciled")
 _ENDS = frozenset({"low", "high", "middle"})
 _OF_A_COLUMN = frozenset({*BASES, *GROWS, "continuing", "excluding", "apart"})
 _HEADLINES = ("revenue", "net_income", "eps_diluted", "operating_income", "free_cash_flow")
@@ -36,7 +39,7 @@ _HEADLINES = ("revenue", "net_income", "eps_diluted", "operating_income", "free_
 
 @dataclass(frozen=True)
 class _Column:
-    phrase: Phrase = Phrase()
+    phrase: Phrase = _NO_WORDS
     period: When | None = None
     units: Units = Units()
     heading: str = ""
@@ -56,7 +59,7 @@ class TableReader:
 
     def __init__(self, release: Release, context: Context, caption: str = "") -> None:
         self._release, self._context = release, context
-        self._reconciles = "reconcil" in caption.lower()
+        self._reconciles = bool(_RECONCILIATION.search(caption))
         self._columns: list[_Column] = []
         self._group = _Column()
         self._above: Phrase | None = None  # the last row's name, for one that says only "growth"
@@ -202,7 +205,9 @@ class TableReader:
     def _named(self, phrase: Phrase) -> Phrase:
         """With what its group, the row above or the lines above the table add to it."""
         group = self._group.phrase
-        if not phrase.words and phrase.has(*GROWS) and self._above:
+        if not phrase.words and phrase.has("organic") and not group.words:
+            phrase = Phrase(("revenue",), phrase.marks)
+        elif not phrase.words and phrase.has(*GROWS) and self._above:
             phrase = Phrase(self._above.words, phrase.marks | self._above.marks & {"per_share"})
             phrase = phrase.marked(self._above.marks & BASES - {"gaap"})
         elif group.words and not (measure_of(group) and measure_of(phrase)):
@@ -216,7 +221,9 @@ class TableReader:
 
     def _is_a_total(self, phrase: Phrase) -> bool:
         measure = measure_of(phrase)
-        return bool(measure and (phrase.has(*BASES) or measure.name in _HEADLINES))
+        return bool(
+            measure and (phrase.has(*BASES) or measure.is_percentage or measure.name in _HEADLINES)
+        )
 
     def _period(self, row: _Column, column: _Column) -> When | None:
         outer = within(self._group.period, self._context.period)
@@ -238,7 +245,7 @@ class TableReader:
                 yield _Cell(place, column, own[0], said, (where, where))
 
     def _spanning(self, cells: list[_Cell], values: Sequence[str]) -> Iterator[_Cell]:
-        """A range may take three cells, of which any may have its heading: "$1.50", "to", "$1.60"."""
+        """A range may take three cells, and any may have its heading: "$1.50", "to", "$1.60"."""
         while cells:
             cell = cells.pop(0)
             if cells and cells[0].place == cell.place + 2 and _TO.fullmatch(values[cell.place + 1]):
@@ -253,9 +260,9 @@ class TableReader:
         if column.phrase.words or column.phrase.has("past", *_ENDS) or cell.phrase.words:
             return None
         marks = column.phrase.marks & _OF_A_COLUMN | cell.phrase.marks
-        if marks & {"gaap", "adjusted"}:
-            if named.has("gaap", "adjusted") and not marks & named.marks & BASES:
-                return None
+        bases = [own & {"gaap", "adjusted"} for own in (marks, named.marks)]
+        if all(bases) and bases[0] != bases[1]:
+            return None
         phrase = named.marked(marks)
         # A column of changes may hold the change in the guidance, and not growth.
         is_revision = column.phrase.has(*GROWS) and any(
@@ -296,7 +303,7 @@ def _joined(low: _Cell, high: _Cell) -> _Cell:
 def cells_of(line: str) -> list[str] | None:
     """A line of text as a row, if it ends in several ranges with only spaces between them."""
     found = find_bounds(line)
-    gaps = (line[one.end : other.start] for one, other in zip(found, found[1:], strict=False))
+    gaps = (line[one.end : other.start] for one, other in pairwise(found))
     if len(found) < 2 or any(gap.strip(" ~") for gap in gaps) or line[found[-1].end :].strip():
         return None
     return [line[: found[0].start].strip(" ~"), *(line[one.start : one.end] for one in found)]

@@ -5,10 +5,10 @@ from decimal import Decimal
 
 from deep_inquire.blocks.building import line
 from deep_inquire.generator.figures.setting import Setter, in_a_cell
+from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose, joined
 from deep_inquire.generator.quotes.excerpts import Excerpt
 from deep_inquire.generator.quotes.setting import quoted_sentence
-from deep_inquire.generator.material import Material
 from deep_inquire.text.numbers import SCALE_NAMES, figure_units, plain, with_units
 from deep_inquire.types.blocks import Line
 from deep_inquire.types.figures import Figure

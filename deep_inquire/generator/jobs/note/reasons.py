@@ -21,18 +21,20 @@ from deep_inquire.types.evidence import Passage
 TITLE = "Management's reasons"
 _TASK = (
     "Say what drove this quarter's results and any change in guidance, as management gives the "
-    "reasons, and attribute them to it. Code sets the figures in tables around your text, so do not "
-    "list them. Give no reason of your own, and compare with no consensus. If the release gives "
-    "no reasons, say only that. Write one paragraph."
+    "reasons, and attribute them to it. Code sets the figures in tables around your text, so do "
+    "not list them. Give no reason of your own, and compare with no consensus. If the release "
+    "gives no reasons, say only that. Write one paragraph."
 )
 _WORDS, _EVIDENCE_TOKENS = 70, 3500
 _QUOTED_WORDS, _LONGEST = 110, 60
 _MAIN = frozenset({"@revenue", "@operating_income", "@gross_profit", "@net_income", "@eps_diluted"})
 _SPOKEN = re.compile(
-    r"[“\"](?P<words>[^“”\"]{40,}?),?[”\"],? (?:said|commented|stated) (?P<who>[^“\"]{3,90}?)\.(?:\s|$)"
+    r"[“\"](?P<words>[^“”\"]{40,}?),?[”\"],? (?:said|commented|stated) "
+    r"(?P<who>[^“\"]{3,90}?)\.(?:\s|$)"
 )
 _SAID_FIRST = re.compile(
-    r"(?P<who>[A-Z][^“”\".]{3,90}?),? (?:said|commented|stated)[,:] [“\"](?P<words>[^“”\"]{40,})[”\"]"
+    r"(?P<who>[A-Z][^“”\".]{3,90}?),? (?:said|commented|stated)[,:] "
+    r"[“\"](?P<words>[^“”\"]{40,})[”\"]"
 )
 _LOOKS_AHEAD = re.compile(r"(?i)\b(?:expects?|will|(?-i:may)|could|guidance)\b")
 _AFFECTED = re.compile(r"(?i)(?:ly impacted|ly affected|benefit+ed from|helped by|hurt by)\b")
@@ -79,7 +81,8 @@ def _commentary(material: Material) -> list[Passage]:
 def _causes(passages: list[Passage]) -> Iterator[Excerpt]:
     for excerpt in (one for passage in passages for one in excerpts_of(passage)):
         text = excerpt.text
-        lengths = {when.months for when in periods_in(text)} - {0}
+        named = periods_in(text), periods_in(excerpt.passage.text)
+        lengths = next(filter(None, ({when.months for when in own} - {0} for own in named)), None)
         is_on_the_quarter = not lengths or 3 in lengths
         explains = _AFFECTED.search(text) or (MOVE.search(text) and cue("gives_cause", text))
         is_other = _LOOKS_AHEAD.search(text) or _FOOTNOTE.match(text) or cue("filler", text)

@@ -193,6 +193,7 @@ def guidance(material: Material) -> Prose:
     more = listed([f"{count} {move}" for move, count in rest.items()])
     # The main measures and a withdrawal must not go unmentioned. The guidance command has the rest.
     weighty = [one for one in material.brief.result.unread if _WEIGHTY.search(one.text)]
+    weighty.sort(key=lambda one: ("withdr" not in one.text.lower(), len(one.text)))
     unread = quoted(material, weighty[:_MOST_UNREAD])
     return setter.prose(
         table(("Measure", "Now", "Before", "Move", "Source"), rows) if rows else None,
