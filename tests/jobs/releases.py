@@ -33,7 +33,8 @@ def release(body, quarter=2, year=2025, company="Norvik", ticker="NRVK"):
     opening = (
         f"<h1>{company} Reports {name} Quarter {year} Results</h1>"
         f"<p>OSLO, Minn., {ISSUED[quarter - 1]}, {year + quarter // 4} -- {company} "
-        f"(NYSE: {ticker}) today reported results for the quarter ended {ENDS[quarter - 1]}, {year}.</p>"
+        f"(NYSE: {ticker}) today reported results for the quarter ended "
+        f"{ENDS[quarter - 1]}, {year}.</p>"
     )
     return f"<html><body>{opening}{html_of(body)}</body></html>"
 

@@ -82,7 +82,7 @@ class Results:
             return None
         own, finest, lost = min(found, key=lambda entry: _step(entry[1].fact))
         for _, other, _ in found:
-            gap = abs(abs(other.fact.value or 0) - abs(finest.fact.value or 0))
+            gap = abs(_size(other) - _size(finest))
             if gap > _step(other.fact) / 2:
                 return None
         fact = replace(finest.fact, basis="" if measure.is_plain else "adjusted")
@@ -176,6 +176,10 @@ class Results:
             if when.months == 3 and when.month
         )
         return max((m for m in named if not day or m <= (day.year, day.month)), default=(0, 0))
+
+
+def _size(held: Held) -> Decimal:
+    return abs(held.fact.value or Decimal(0))
 
 
 def _step(fact: Fact) -> Decimal:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
 
-from deep_inquire.blocks.building import line, note, paragraph, table
+from deep_inquire.blocks.building import Piece, line, note, paragraph, table
 from deep_inquire.blocks.naming import capital
 from deep_inquire.generator.jobs.ranges import RangeSetter, counted, listed, quoted
 from deep_inquire.generator.material import Material
@@ -69,7 +69,7 @@ def _table(material: Material, rows: Sequence[GuidanceRange]) -> Prose:
     by_measure = defaultdict(list)
     for row in rows:
         by_measure[row.metric, row.basis].append(row)
-    lines = []
+    lines: list[list[Piece]] = []
     for same in by_measure.values():
         for number, row in enumerate(same):
             above = same[number - 1] if number else None

@@ -16,7 +16,8 @@ async def carry_out(work: Work, job: Job) -> None:
 
 async def read_releases(work: Work, job: Job, beside: Sequence[DocumentRef] = ()) -> None:
     """`beside` are documents that the job needs wherever the releases come from."""
-    run, reasons = work.run, []
+    run = work.run
+    reasons: list[str] = []
     if any(document not in beside for document in run.documents):
         own = await work.read("documents", "Read your releases", job, documents=run.documents)
         if own.passages:

@@ -24,7 +24,9 @@ async def read(desk: Desk, job: Job) -> Evidence:
             )
         release = reporting[-1]
         companies = {release.names[0]: (*release.names[1:], job.company)}
-        estimates = sheet and read_estimates(sheet.blocks, job.estimates, sheet.title, companies)
+        estimates = (
+            read_estimates(sheet.blocks, job.estimates, sheet.title, companies) if sheet else None
+        )
         for passage in (release.cover, *commentary(release)):
             record.cite(passage)
         result = JobResult(

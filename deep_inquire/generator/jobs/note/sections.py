@@ -243,7 +243,7 @@ def _margin_moved(setter: RangeSetter) -> Line:
     ]
     if not margins:
         return ()
-    most = max(margins, key=lambda one: abs(one.change or 0))
+    most = max(margins, key=lambda one: abs(one.change or Decimal(0)))
     return line(
         f"The margin that moved most is {most.label}: ",
         setter.change(most.change_figure),
