@@ -4,9 +4,12 @@ import json
 import re
 
 import pytest
+from mcp import ClientSession
+from mcp.client.streamable_http import streamable_http_client
 
 from deep_inquire import earnings_note
 from tests.jobs.releases import SECOND, folder_of, release
+from tests.server.conftest import SESSIONS, serve  # noqa: F401
 
 
 def body(report):
@@ -107,3 +110,33 @@ def test_parts_that_do_not_add_up_are_not_shown(tmp_path):
 def test_what_cannot_be_done_names_its_cause(tmp_path, options, cause):
     report = noted(tmp_path, **options)
     assert report.status == "failed" and re.search(cause, report.reason)
+
+
+def test_a_models_reasons_are_checked_and_the_figures_stay_codes(tmp_path, rig):
+    def written(chat):
+        key = re.search(r"\[(E\d+)\][^\[]*Marine revenue rose", chat.text)
+        return key and (
+            f"Marine revenue rose 25%, driven by higher prices for sonar [{key[1]}]. "
+            f"Rail revenue fell 9% because of a strike [{key[1]}]."
+        )
+
+    rig.says[""] = written
+    report = noted(tmp_path)
+    verdicts = {
+        claim.text[:17]: claim.verdict for claim in report.claims if claim.method != "quotation"
+    }
+    assert verdicts["Marine revenue ro"] == "supported"
+    assert "fell 9% because of a strike [1]." not in report.markdown
+    assert "| Revenue | $495 million | +17.9% |" in report.markdown
+
+
+async def test_a_program_gets_a_note_over_http_and_guidance_over_mcp(tmp_path, no_model, serve):  # noqa: F811
+    api = serve(serve_folders={"mine": folder_of(tmp_path / "d")})
+    asked = {"company": "Norvik", "folders": ["mine"], "no_web": True}
+    session = f"{SESSIONS}/{api.post('/api/jobs', json={'kind': 'note', **asked}).json()['id']}"
+    assert "revenue came in above its guidance" in json.dumps(api.events(session))
+    streams = streamable_http_client(f"{api.url}/mcp")
+    async with streams as (read, write, _), ClientSession(read, write) as client:
+        await client.initialize()
+        rows = (await client.call_tool("guidance", asked)).structuredContent["rows"]
+    assert (rows[0]["actual"], rows[0]["outcome"]) == (495_000_000, "above")

@@ -67,7 +67,9 @@ class Note:
         if when.part and not issued:
             self._missing.append(("guidance", self._why_unguided(when)))
         shown, unfound = 0, []
-        for measure in dict.fromkeys((*usual[: len(_ALWAYS)], *guided, *estimates, *usual)):
+        labelled = {measure: measure for measure in usual}  # which say whether they are GAAP
+        for alike in dict.fromkeys((*usual[: len(_ALWAYS)], *guided, *estimates, *usual)):
+            measure = labelled.get(alike, alike)
             own = guided.get(measure)
             is_wanted = bool(own) or measure in estimates
             figure = self._results.of(own.statement.measure if own else measure, when)

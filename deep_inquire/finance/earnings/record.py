@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from functools import cache
@@ -121,7 +121,10 @@ class Record:
             for passage in release.passages
             if (passage.url, passage.digest) in places
         }
-        return tuple((printing | self._passages).values()), tuple(figures)
+        days = {release.cover.url: release.issued for release in self.releases}
+        passages = (printing | self._passages).values()
+        dated = (replace(one, published=days.get(one.url) or one.published) for one in passages)
+        return tuple(dated), tuple(figures)
 
     def _previous(self, issued: Issued) -> tuple[Range | None, list[Figure]]:
         """The range before it, as its own release recalls it or else as the last one gave it."""

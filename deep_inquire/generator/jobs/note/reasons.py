@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from decimal import Decimal
 
 from deep_inquire.blocks.building import line, paragraph
 from deep_inquire.facts.periods.naming import periods_in
@@ -53,7 +54,7 @@ def ask(material: Material) -> Ask | None:
 def quoted(material: Material, *, few: bool) -> Prose:
     """Sentences that give a cause, and then what an officer said, as far as there is room."""
     passages, room = _commentary(material), _QUOTED_WORDS // (2 if few else 1)
-    causes = sorted(_causes(passages), key=lambda one: _MAIN.isdisjoint(terms_of(one.text)))
+    causes = sorted(_causes(passages), key=_weight, reverse=True)
     said: list[Prose] = []
     for excerpt, who in (
         *((one, "") for one in causes[:2]),
@@ -95,6 +96,13 @@ def _causes(passages: list[Passage]) -> Iterator[Excerpt]:
             and not is_other
         ):
             yield excerpt
+
+
+def _weight(excerpt: Excerpt) -> tuple[bool, Decimal]:
+    """A main line comes first, and of those the one that moved most."""
+    first = find_quantities(excerpt.text)[0]
+    size = abs(first.value) if first.unit == "%" else Decimal(0)
+    return not _MAIN.isdisjoint(terms_of(excerpt.text)), size
 
 
 def _remarks(passages: list[Passage]) -> Iterator[tuple[Excerpt, str]]:
