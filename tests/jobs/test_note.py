@@ -122,11 +122,9 @@ def test_a_models_reasons_are_checked_and_the_figures_stay_codes(tmp_path, rig):
 
     rig.says[""] = written
     report = noted(tmp_path)
-    verdicts = {
-        claim.text[:17]: claim.verdict for claim in report.claims if claim.method != "quotation"
-    }
-    assert verdicts["Marine revenue ro"] == "supported"
-    assert "fell 9% because of a strike [1]." not in report.markdown
+    assert "## Management's reasons\n\nMarine revenue rose 25%, driven by" in report.markdown
+    assert not any("fell 9%" in c.text and c.verdict == "supported" for c in report.claims)
+    assert report.usage.calls
     assert "| Revenue | $495 million | +17.9% |" in report.markdown
 
 

@@ -1,7 +1,6 @@
 """The parts of a note that are figures."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 
@@ -189,15 +188,16 @@ def guidance(material: Material) -> Prose:
         ]
         for row in shown
     ]
-    rest = Counter(row.move or "other" for row in every if row not in shown)
-    more = listed([f"{count} {move}" for move, count in rest.items()])
+    rest = [row for row in every if row not in shown]
+    more = listed([row.label + f" ({row.move})" * bool(row.move) for row in rest[:_MOST_AHEAD]])
+    more += f", and {len(rest) - _MOST_AHEAD} more" * (len(rest) > _MOST_AHEAD)
     # The main measures and a withdrawal must not go unmentioned. The guidance command has the rest.
     weighty = [one for one in material.brief.result.unread if _WEIGHTY.search(one.text)]
     weighty.sort(key=lambda one: ("withdr" not in one.text.lower(), len(one.text)))
     unread = quoted(material, weighty[:_MOST_UNREAD])
     return setter.prose(
         table(("Measure", "Now", "Before", "Move", "Source"), rows) if rows else None,
-        note(f"Not shown: {more}. The guidance command lists them all.") if more else None,
+        note(f"Also guided: {more}.") if more else None,
         paragraph("Not read as a range:") if unread else None,
         unread,
     )
