@@ -73,5 +73,7 @@ def title_of(job: Job) -> str:
         "guidance": f"{job.company}: guidance and results",
         "note": f"{job.company}: earnings note",
     }
-    title = ", ".join(filter(None, (titles[job.kind], job.section, job.period)))
+    is_item = job.section[:1].isdigit() and " " not in job.section
+    section = f"Item {job.section.upper()}" if is_item else job.section
+    title = ", ".join(filter(None, (titles[job.kind], section, job.period)))
     return title.replace("what", "What", title.startswith("what changed"))
