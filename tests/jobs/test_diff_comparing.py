@@ -152,6 +152,13 @@ def test_moves_splits_and_pages_are_no_changes():
     assert ignored(comparison) == {"move": 1, "split": 1, "furniture": 3}
 
 
+def test_a_few_words_cut_off_a_paragraph_of_boilerplate():
+    paid = [f"The company paid dividends to its {name} holders in cash." for name in range(8)]
+    cut = [*paid[:3], "The company", paid[3].removeprefix("The company "), *paid[4:]]
+    comparison = discussed(prose(*paid), prose(*cut))
+    assert (comparison.edits, ignored(comparison)) == ((), {"split": 1})
+
+
 def test_an_edit_is_found_in_a_paragraph_that_was_also_moved_and_split():
     first, second = SUPPLY[1].replace("12 weeks", "9 weeks").split(" We hold")
     risks = ((SUPPLY[0], SUPPLY[2]), RIVALS, (*DEBT, first, f"We hold{second}"))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from deep_inquire.blocks.building import cite, heading, line, paragraph, shorten, table
+from deep_inquire.blocks.building import cite, heading, line, paragraph, shorten, table, text_of
 from deep_inquire.generator.jobs.diff.spans import Run, one_side, paragraphs_of, spans_of
 from deep_inquire.generator.jobs.diff.summary import ignored, summary
 from deep_inquire.generator.material import Material
@@ -63,7 +63,8 @@ def _title(section: str, within: str) -> str:
 
 
 def _table_of(edit: Edit) -> tuple[object, ...]:
-    return edit.is_row, edit.old_columns, edit.new_columns
+    places = (replace(where, passage="") for where in (edit.in_old, edit.in_new))
+    return edit.is_row, edit.old_columns, edit.new_columns, *places
 
 
 def _passages(edits: Sequence[Edit], keys: dict[str, str]) -> Iterator[ReportBlock]:
@@ -77,17 +78,36 @@ def _passages(edits: Sequence[Edit], keys: dict[str, str]) -> Iterator[ReportBlo
 
 
 def _rows(edits: Sequence[Edit], keys: dict[str, str]) -> ReportBlock:
+    """They are on the same pages, so the table's title cites them all."""
     rows = []
     for edit in edits:
         (old_label, old), (new_label, new) = (_cells(edit, is_new) for is_new in (False, True))
-        is_relabelled = any(span.change for span in old_label)
-        label = line(old_label, " " * bool(new_label), new_label) if is_relabelled else new_label
-        rows.append([label or old_label, old, new, _places(edit, keys)])
-    old_columns, new_columns = (
-        columns and f": {columns.replace(' | ', ' · ')}"
-        for columns in (edits[0].old_columns, edits[0].new_columns)
+        label = new_label or old_label
+        if new_label and any(span.change for span in old_label):
+            label = spans_of([("removed", f"{text_of(old_label)} "), ("added", text_of(new_label))])
+        rows.append([label, old, new])
+    first = edits[0]
+    old_keys, new_keys = (
+        [keys[where.passage] for where in side if where.passage]
+        for side in zip(*((edit.in_old, edit.in_new) for edit in edits), strict=True)
     )
-    return table(["Row", f"Old{old_columns}", f"New{new_columns}", "Where"], rows)
+    title = line(
+        "Table rows. ",
+        _place("Old", first.in_old, old_keys),
+        " · ",
+        _place("New", first.in_new, new_keys),
+    )
+    header = ["Row", _columns("Old", first.old_columns), _columns("New", first.new_columns)]
+    return table(header, rows, title)
+
+
+def _columns(side: str, columns: str) -> str:
+    """A unit that stands over each column is said once."""
+    names = columns.split(" | ")
+    _, bracket, unit = names[-1].rpartition(" (")
+    if bracket and all(name.endswith(bracket + unit) for name in names):
+        names = [*(name.removesuffix(bracket + unit) for name in names[:-1]), names[-1]]
+    return f"{side}: {' · '.join(names)}" if columns else side
 
 
 def _cells(edit: Edit, is_new: bool) -> tuple[Line, Line]:
@@ -105,14 +125,15 @@ def _cells(edit: Edit, is_new: bool) -> tuple[Line, Line]:
 
 
 def _places(edit: Edit, keys: dict[str, str]) -> Line:
-    def place(name: str, where: Where, has_it: bool) -> Line:
-        at = ", ".join(filter(None, (where.item, f"p. {where.page}" if where.page else "")))
-        said = f"{name}: {at}" if has_it else f"{name}: not in {at}"
-        if not has_it and where.page:
-            said = f"{name}: absent, near {at}"
-        bare = name if has_it else f"{name}: absent"
-        key = keys.get(where.passage)
-        return line(said if at else bare, *((" ", cite(key)) if key else ()))
+    old, new = (
+        _place(side, where, [keys[where.passage]] if where.passage else [], has_it=bool(text))
+        for side, where, text in (("Old", edit.in_old, edit.old), ("New", edit.in_new, edit.new))
+    )
+    return line(old, " · ", new)
 
-    old = place("Old", edit.in_old, edit.old is not None)
-    return line(old, " · ", place("New", edit.in_new, edit.new is not None))
+
+def _place(side: str, where: Where, keys: Sequence[str], *, has_it: bool = True) -> Line:
+    at = ", ".join(filter(None, (where.item, f"p. {where.page}" if where.page else "")))
+    if not has_it:
+        at = f"absent, near {at}" if where.page else f"not in {at}" if at else "absent"
+    return line(f"{side}: {at}" if at else side, " " * bool(keys), cite(*keys))

@@ -55,6 +55,7 @@ class _Pairing:
         self._by_phrases()
         self._take_in_fragments()
         self._by_place()
+        self._take_in_fragments()
         self._pair(lambda unit: unit.key if len(unit.keys) > 2 or unit.kind == "heading" else None)
         for unit in self._free(self._old):
             self._group[unit] = Group(old=[unit])
