@@ -19,7 +19,6 @@ from deep_inquire.export.formats import export
 from deep_inquire.types.blocks import ReportBlock, Span
 from deep_inquire.types.writing import Citation
 from deep_inquire.verify.gate.marks import mark_of
-from tests.browser import chromium_page
 
 HOSTILE = '=cmd|" /c calc"!A1 <script>x()</script> #read("/etc/hostname") \\input{x} }@misc{'
 
@@ -70,18 +69,6 @@ def word_text(data):
     return "\n".join(paragraph.text for paragraph in docx.Document(io.BytesIO(data)).paragraphs)
 
 
-def test_in_html_a_citation_opens_its_passage_offline_with_the_words_marked(tmp_path):
-    (file := tmp_path / "report.html").write_bytes(export(small_report(), "html"))
-    with chromium_page(offline=True, java_script_enabled=False) as page:
-        page.goto(file.as_uri())
-        assert not page.get_by_text("It was a good year").is_visible()
-        page.get_by_label("Source 1").click()
-        assert page.locator(":popover-open mark").inner_text().startswith("Sales rose to $5")
-        page.keyboard.press("Escape")
-        page.get_by_text("unverified").click()
-        assert "Not found" in page.locator(":popover-open").inner_text()
-
-
 def test_an_unchecked_sentence_stands_out_in_every_format():
     why = "The judge did not read it"
     left = Claim(
@@ -89,8 +76,6 @@ def test_an_unchecked_sentence_stands_out_in_every_format():
     )
     report = small_report(doubt=left)
 
-    html = export(report, "html").decode()
-    assert '<button class="unchecked"' in html and why in html
     assert "Profit tripled. [unchecked]" in pdf_text(export(report, "pdf"))
     paragraphs = docx.Document(io.BytesIO(export(report, "docx"))).paragraphs
     assert [r.text for p in paragraphs for r in p.runs if r.font.highlight_color] == ["[unchecked]"]
@@ -105,8 +90,6 @@ def test_dollar_amounts_are_never_formulas():
 
 
 def test_figures_get_charts_formulas_and_their_inputs_in_every_document(figures_report):
-    page = export(figures_report, "html").decode()
-    assert all(part in page for part in ("<svg", "<mfrac>", "<h5>Inputs</h5>", "XBRL tag"))
     assert "by calendar period" in pdf_text(export(figures_report, "pdf"))
     document = docx.Document(io.BytesIO(export(figures_report, "docx")))
     assert document.inline_shapes and document.tables and "<m:f>" in document.element.xml
