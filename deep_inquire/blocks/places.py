@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from pathlib import PurePosixPath
 
+from deep_inquire.blocks.anchors import address_of
 from deep_inquire.text.sites import site_of
+from deep_inquire.types.documents import Table
 from deep_inquire.types.evidence import Passage
+from deep_inquire.types.facts import Spot
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.writing import Citation
 
-_ITEM_OR_NOTE = re.compile(r"(?i)(?:^| › )(item|note) ?(\d{1,2}[a-c]?(?:\.\d\d)?)(?![a-z\d])")
+_PART = re.compile(r"(?i)(?:^| › )part (II?)\b")
+_ITEM_OR_NOTE = re.compile(r"(?i)(?:^| › )(item|note) ?(\d{1,2}[a-k]?(?:\.\d\d)?)(?![a-z\d])")
+_FILE_URL = re.compile(r"(?i)\bfile://[^\s\"<>]*[^\s\"<>.,;:)]")
 
 
 @dataclass(kw_only=True, eq=False)
@@ -21,6 +26,7 @@ class Place:
     origin: str  # a passage's, or a figure's
     page: int | None = None
     section: str = ""  # of a filing that has no pages: "Item 8, Note 13"
+    address: str = ""  # `url`, such that it opens at that page or in that section
     author: str = ""
     site: str = ""  # or the provider; of a file, its name
     published: date | None = None
@@ -38,12 +44,14 @@ class Places:
         self._by_key: dict[str, list[Place]] = {}
         self._known: dict[tuple[str, int | None, str], Place] = {}
         for passage in passages:
-            self._file(passage.key, _of_passage(passage, passage.page, passage.heading))
+            self._file(passage.key, _of_passage(passage))
         by_id = {figure.id: figure for figure in figures}
         by_url = {passage.url: passage for passage in passages if passage.url}
+        by_digest = {passage.digest: passage for passage in passages}
         for figure in figures:
             for origin in origins_of(figure, by_id):
-                self._file(figure.key, _of_figure(origin, by_url.get(origin.url)))
+                own = by_digest.get(origin.spot.passage) if origin.spot else None
+                self._file(figure.key, _of_figure(origin, own, by_url.get(origin.url)))
 
     def of(self, keys: Sequence[str]) -> list[Place]:
         """A computed figure is at the places of its inputs."""
@@ -55,7 +63,10 @@ class Places:
         return min(self.of(citation.keys), key=lambda place: len(keys ^ set(place.keys)))
 
     def _file(self, key: str, place: Place) -> None:
+        given = place
         place = self._known.setdefault((place.work, place.page, place.section), place)
+        if place.address == place.url:
+            place.address = given.address
         if place not in self._by_key.setdefault(key, []):
             place.keys.append(key)
             self._by_key[key].append(place)
@@ -66,12 +77,38 @@ def file_name(url: str) -> str:
     return site_of(url) if url.startswith("file:") else ""
 
 
-def section_cited(heading: str) -> str:
-    found = _ITEM_OR_NOTE.findall(heading)
-    return ", ".join(dict.fromkeys(f"{kind.title()} {number.upper()}" for kind, number in found))
+def without_paths(text: str) -> str:
+    """With each file's address cut down to its name."""
+    return _FILE_URL.sub(lambda found: file_name(f"file:{found[0][5:]}"), text)
 
 
-def _of_passage(passage: Passage, page: int | None, heading: str) -> Place:
+def section_cited(heading: str, form: str) -> str:
+    """As "Item 8, Note 13". A quarterly report numbers its items anew in its second part."""
+    numbers: dict[str, str] = {}
+    for kind, number in _ITEM_OR_NOTE.findall(heading):
+        numbers.setdefault(kind.title(), number.upper())
+    part = _PART.search(heading) if form.startswith("10-Q") and numbers else None
+    named = [f"Part {part[1].upper()}"] if part else []
+    return ", ".join((*named, *(f"{kind} {number}" for kind, number in sorted(numbers.items()))))
+
+
+def where_in(passage: Passage) -> str:
+    """The section of a filing that has no pages."""
+    form = passage.identity.form
+    return section_cited(passage.heading, form) if form and passage.page is None else ""
+
+
+def passage_around(spot: Spot, page: int | None, beside: Passage) -> Passage:
+    """Stands for a figure's passage that the run did not keep. `beside` is of the same source."""
+    is_prose = spot.row is None
+    table = Table(header=("", spot.heading), rows=((spot.words, spot.printed),))
+    text = (spot.words or spot.printed) if is_prose else table.markdown
+    own = None if is_prose else table
+    return replace(beside, text=text, table=own, facts=(), page=page, heading=spot.section)
+
+
+def _of_passage(passage: Passage, spot: Spot | None = None) -> Place:
+    section = where_in(passage)
     site = site_of(passage.url)
     title = passage.title.strip()
     is_untitled = title in ("", PurePosixPath(file_name(passage.url)).stem)
@@ -79,25 +116,27 @@ def _of_passage(passage: Passage, page: int | None, heading: str) -> Place:
         title=site if is_untitled else title,
         url=passage.url,
         origin=passage.origin,
-        page=page,
-        section=section_cited(heading) if page is None and passage.identity.form else "",
+        page=passage.page,
+        section=section,
+        address=address_of(passage, spot) if section or passage.page else passage.url,
         author=passage.author or passage.identity.company,
         site=site,
         published=passage.published,
     )
 
 
-def _of_figure(figure: Figure, beside: Passage | None) -> Place:
-    heading = figure.spot.section if figure.spot else ""
+def _of_figure(figure: Figure, own: Passage | None, beside: Passage | None) -> Place:
+    spot = figure.spot or Spot(passage="", printed="")
     if beside and figure.origin in ("document", "web"):
-        return _of_passage(beside, figure.page, heading)
+        return _of_passage(own or passage_around(spot, figure.page, beside), spot)
     name = file_name(figure.url)
     return Place(
         title=name or f"{figure.entity} {figure.form}".strip(),
         url=figure.url,
         origin=figure.origin,
         page=figure.page,
-        section=section_cited(heading) if figure.page is None else "",
+        section=section_cited(spot.section, figure.form) if figure.page is None else "",
+        address=figure.url,
         author=figure.entity,
         site=site_of(figure.url) or figure.provider,
         published=figure.filed or (figure.read_at.date() if figure.read_at else None),

@@ -38,6 +38,7 @@ def with_tag(fact: Fact, tag: Tag, calendar: Calendar) -> Fact:
         end=tag.end,
         tag=tag.name,
         axes=axes,
+        anchor=tag.anchor,
     )
 
 

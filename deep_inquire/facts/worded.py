@@ -191,6 +191,7 @@ def _facts_in(passage: Passage, given: tuple[Fact, ...] | None) -> tuple[WordedF
             one.core | margin_terms(one.said.clause),
         )
         fact = as_scanned(fact, passage.scan) if passage.scan else _as_tagged(fact, tagged)
+        fact = replace(fact, sentence=one.words, at=one.said.quantity.span[0])
         facts.append(
             replace(one, fact=fact, entity=entity, implied=implied, name=name, labels=labels)
         )

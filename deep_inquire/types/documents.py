@@ -39,6 +39,7 @@ class Tag:
     axes: tuple[str, ...] = ()
     row: int = 0
     column: int = 0
+    anchor: str = ""  # its element's id
 
 
 @dataclass(frozen=True)

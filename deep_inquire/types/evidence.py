@@ -124,6 +124,7 @@ class Passage:
     page: int | None = None  # counts from 1
     heading: str = ""
     origin: PassageOrigin = "web"
+    sha256: str = ""  # of a user's file, as it was when it was read
     author: str = ""
     published: date | None = None
     tier: int = 3

@@ -1,7 +1,7 @@
 """Printed numbers and what they mean."""
 
 import calendar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
 from typing import Literal
@@ -56,6 +56,9 @@ class Fact:
     end: date | None = None
     row: int | None = None  # in its passage's table; None in prose
     column: int | None = None
+    sentence: str = field(default="", compare=False)  # in prose
+    at: int = field(default=0, compare=False)  # where it starts in that
+    anchor: str = field(default="", compare=False)  # the id of its element in an HTML filing
     tag: str = ""  # the filer's own, in inline XBRL
     axes: tuple[str, ...] = ()  # of that tag, as "Axis=Member"
     doubt: str = ""  # why the document's own checks distrust it
@@ -74,6 +77,8 @@ class Spot:
     printed: str
     section: str = ""
     words: str = ""  # its sentence, or its row's label
+    at: int = 0  # where it starts in its sentence
+    anchor: str = ""  # the id of its element in an HTML filing
     heading: str = ""  # of its column
     table: int = 0  # which of the passage's tables
     row: int | None = None  # None in prose

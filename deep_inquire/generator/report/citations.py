@@ -80,7 +80,7 @@ class Bibliography:
             details = (origin, place.site, str(place.published or ""), place.accession)
             shown = [] if place.work in described else [d for d in details if d != title]
             described.add(place.work)
-            named = line(link(title, place.url), self._where(place))
+            named = line(link(title, place.address), self._where(place))
             entry = separated([named, *shown], " · ")
             entries.append(ReportBlock(kind="source", part="sources", number=number, line=entry))
         return entries

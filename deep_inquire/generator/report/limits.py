@@ -12,6 +12,7 @@ from deep_inquire.blocks.building import (
     separated,
     shorten,
 )
+from deep_inquire.blocks.places import without_paths
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose, joined
 from deep_inquire.text.sites import site_of
@@ -91,4 +92,4 @@ def problems(material: Material, faults: Sequence[str] = (), minor: int = _MOST_
 
 def cause(message: str) -> str:
     """Without schemes, so that the page which failed is still named, though not linked."""
-    return re.sub(r"(?i)\b(?:https?|file)://(?:www\.)?", "", message)
+    return re.sub(r"(?i)\bhttps?://(?:www\.)?", "", without_paths(message))

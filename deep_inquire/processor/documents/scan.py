@@ -37,8 +37,8 @@ def scan_documents(
             files.setdefault(path, one_line(name))
             if len(files) > settings.max_documents:
                 raise UsageError(
-                    f"There are more than {settings.max_documents:,} documents in {given}: "
-                    "name a smaller folder, or raise the setting max_documents"
+                    f"There are more than {settings.max_documents:,} documents in "
+                    f"{Path(given).name}: name a smaller folder, or raise the setting max_documents"
                 )
     refs = []
     cache = settings.folder("cache") / "document-hashes.sqlite3"
@@ -102,9 +102,11 @@ def _files_at(given: str, problems: list[Problem]) -> Iterator[tuple[Path, str]]
         return
     others, images = [], []
     found = False
-    for folder, subfolders, names in os.walk(
-        root, onerror=lambda error: problems.append(skipped(error.filename, error.strerror))
-    ):
+
+    def refused(error: OSError) -> None:
+        problems.append(skipped(os.path.relpath(error.filename, root.parent), error.strerror))
+
+    for folder, subfolders, names in os.walk(root, onerror=refused):
         inner = Path(folder).relative_to(root)
         subfolders[:] = sorted(name for name in subfolders if not name.startswith(_NOT_DOCUMENTS))
         for name in subfolders:
@@ -130,7 +132,7 @@ def _files_at(given: str, problems: list[Problem]) -> Iterator[tuple[Path, str]]
     if others:
         problems.append(skipped(_some(others), "not a kind of file that is read"))
     if not found:
-        problems.append(Problem(message=f"There are no documents in {given}"))
+        problems.append(Problem(message=f"There are no documents in {root.name}"))
 
 
 def _is_a_form(path: Path) -> bool:

@@ -264,6 +264,7 @@ class ShelfCorpus:
             url=ref.url,
             title=self.volumes[source].title,
             origin="document",
+            sha256=ref.sha256,
             author=entry.author,
             published=parse_date(entry.published),
             identity=entry.identity,

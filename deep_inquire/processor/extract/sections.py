@@ -1,6 +1,7 @@
 """A document's tree of sections, with the parts, items and notes of a filing."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
@@ -142,7 +143,7 @@ def _true_items(blocks: Sequence[Block], *, restarts: bool) -> set[int]:
     offsets = [0, *accumulate(len(block.markdown) for block in blocks)]
     places = [number for number, _ in found]
     is_bare = [offsets[b] - offsets[a + 1] < _A_LINE for a, b in pairwise([*places, len(blocks)])]
-    best: dict[str, tuple[bool, bool, int]] = {}
+    merits: defaultdict[str, list[tuple[bool, bool, int]]] = defaultdict(list)
     for index, (number, name) in enumerate(found):
         around = is_bare[max(0, index - 3) : index + 4]
         # In a table of contents, most entries have next to nothing under them.
@@ -152,5 +153,7 @@ def _true_items(blocks: Sequence[Block], *, restarts: bool) -> set[int]:
             not isinstance(blocks[number], Heading),
             -number if is_listed else number,
         )
-        best[name] = min(merit, best.get(name, merit))
-    return {abs(number) for _, _, number in best.values()}
+        merits[name].append(merit)
+    # The last entries of the contents have text under them, but stand before the first item.
+    first = abs(min(merits[found[0][1]])[2]) if found else 0
+    return {abs(min(own, key=lambda m: (abs(m[2]) < first, m))[2]) for own in merits.values()}

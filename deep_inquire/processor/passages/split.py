@@ -9,7 +9,7 @@ from deep_inquire.facts.periods.naming import periods_in
 from deep_inquire.facts.reading import read_blocks
 from deep_inquire.facts.tables.statements import SURE, statement_of
 from deep_inquire.processor.extract.document import UNIT, Document
-from deep_inquire.processor.extract.sections import sections_of
+from deep_inquire.processor.extract.sections import NOTE, sections_of
 from deep_inquire.processor.passages.packing import Piece, prose_pieces, table_pieces
 from deep_inquire.text.safety import defuse
 from deep_inquire.text.sentences import split_sentences
@@ -53,7 +53,7 @@ def split_passages(
             facts=own,
             scan=scan,
         )
-        for heading, section in _sections(blocks)
+        for heading, section in _sections(blocks, is_filing=identity.form not in ("", "release"))
         for (page, scan), on_page in groupby(section, key=lambda block: (block.page, block.scan))
         for text, table, own in _pieces(on_page, facts)
     ]
@@ -136,17 +136,23 @@ def _with_captions(blocks: Sequence[Block]) -> list[Block]:
     return result
 
 
-def _sections(blocks: Sequence[Block]) -> Iterator[tuple[str, list[Paragraph | Table]]]:
+def _sections(
+    blocks: Sequence[Block], *, is_filing: bool
+) -> Iterator[tuple[str, list[Paragraph | Table]]]:
     path: list[Heading] = []
+    outline: list[Heading] = []  # the part, item and note, by which a filing is cited
     body: list[Paragraph | Table] = []
     for is_heading, group in groupby(blocks, key=lambda block: isinstance(block, Heading)):
         run = list(group)
         if not is_heading:
             body += [block for block in run if not isinstance(block, Heading)]
-            yield _name(path), body
+            inner = [heading for heading in path[-4:] if not is_filing or heading.level > NOTE]
+            yield _name([*outline, *inner]), body
             body = []
             continue
         headings = [block for block in run if isinstance(block, Heading)]
+        for ranked in (heading for heading in headings if is_filing and heading.level <= NOTE):
+            outline = [*(above for above in outline if above.level < ranked.level), ranked]
         # Covers and slides are headings alone. All but the last few are their text.
         body = list(map(_as_text, headings[:-3]))
         path = [*(h for h in path if h.level < min(new.level for new in headings)), *headings[-3:]]
@@ -159,4 +165,4 @@ def _as_text(heading: Heading) -> Paragraph:
 
 
 def _name(path: Sequence[Heading]) -> str:
-    return HEADING_SEPARATOR.join(heading.text[:_CAPTION_LENGTH] for heading in path[-4:])
+    return HEADING_SEPARATOR.join(heading.text[:_CAPTION_LENGTH] for heading in path)

@@ -108,4 +108,5 @@ def _tag(element: HtmlElement, context: _Context, unit: str) -> Tag | None:
         start=context.start,
         end=context.end,
         axes=context.axes,
+        anchor=element.get("id", ""),
     )
