@@ -1,4 +1,4 @@
-"""A report as HTML with no script: a figure or a citation is a button that opens its evidence."""
+"""A report as HTML, in which each figure and each citation is a button that opens its card."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,115 +6,154 @@ from html import escape
 from importlib.resources import files
 
 from deep_inquire.blocks.layout import in_lists, is_numeric
+from deep_inquire.blocks.places import Places, without_paths
+from deep_inquire.export.cards.card import anchor, link
+from deep_inquire.export.cards.deck import Aim, Deck
+from deep_inquire.export.cards.embedded import Embedded
+from deep_inquire.export.cards.originals import is_file
 from deep_inquire.export.charts import svg
 from deep_inquire.export.formulas import mathml
 from deep_inquire.export.masthead import byline, language_of
-from deep_inquire.export.proof import Proofs, link
 from deep_inquire.generator.language import choose_language
 from deep_inquire.types.blocks import Line, ReportBlock, Span
 from deep_inquire.types.runs import Report
 
 STYLESHEET = files("deep_inquire.export") / "report.css"
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 # A line must not break before a citation, or between it and the stop after it.
 _CITATIONS = re.compile(r' ?(?:<button class="cite"[^>]*>\d+</button>){1,6}[.,;:。，；]?')
+_CHANGES = {"added": "ins", "removed": "del", "": ""}
 
 
 def html_page(report: Report) -> bytes:
-    title = escape(report.question)
+    """One file with no script, which holds every card."""
+    title, deck = escape(report.question), Embedded()
+    body = html_body(report, deck)
     return (
-        f'<!doctype html>\n<html lang="{language_of(report)}"><head><meta charset="utf-8">'
+        f'<!doctype html>\n<html lang="{escape(language_of(report))}"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
-        '<meta http-equiv="Content-Security-Policy" '
-        "content=\"default-src 'none'; style-src 'unsafe-inline'\">"
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
         f"<title>{title}</title><style>{STYLESHEET.read_text('utf-8')}</style></head>\n"
-        f'<body class="export"><header><h1>{title}</h1>'
-        f'<p class="where">{escape(byline(report))}</p>'
-        f'</header>\n<main class="report">{html_body(report)}</main></body></html>\n'
+        f'<body class="export"><header><h1 dir="auto">{title}</h1>'
+        f'<p class="where">{escape(without_paths(byline(report)))}</p></header>\n'
+        f'<main class="report">{body}</main>\n{deck.html(report)}</body></html>\n'
     ).encode("utf-8", "replace")
 
 
-def html_body(report: Report) -> str:
-    writer = _Writer(Proofs(report))
+def html_body(report: Report, deck: Deck) -> str:
+    """One element for each block or list, and one for the appendix."""
+    writer = _Writer(report, deck)
     body = writer.blocks(block for block in report.blocks if block.part != "appendix")
     if appendix := writer.blocks(block for block in report.blocks if block.part == "appendix"):
         title = escape(choose_language("", language_of(report))("appendix"))
         body += f'<details class="appendix"><summary>{title}</summary>{appendix}</details>\n'
-    panels = "".join(
-        f'<aside popover id="{name}" class="proof" aria-label="Evidence"><button class="close" '
-        f'popovertarget="{name}" popovertargetaction="hide">Close</button>{content}</aside>\n'
-        for content, name in writer.panels.items()
-    )
-    return body + panels
+    return body
 
 
 class _Writer:
-    def __init__(self, proofs: Proofs) -> None:
-        self._proofs = proofs
-        self.panels: dict[str, str] = {}
+    def __init__(self, report: Report, deck: Deck) -> None:
+        self._deck = deck
+        self._voice = f'lang="{escape(language_of(report))}" dir="auto"'
+        self._citations = {citation.number: citation for citation in report.citations}
+        self._keys = {number: set(one.keys) for number, one in self._citations.items()}
+        self._places = Places(report.evidence, report.figures)
+        self._passages = {passage.key: passage for passage in report.evidence}
 
     def blocks(self, blocks: Iterable[ReportBlock]) -> str:
         return "".join(f"{self._group(group)}\n" for group in in_lists(blocks))
 
     def _group(self, group: Sequence[ReportBlock]) -> str:
-        block = group[0]
+        block, voice = group[0], self._voice
         match block.kind:
             case "heading":
-                return f"<h{block.level}>{self._line(block.line)}</h{block.level}>"
+                return f"<h{block.level} {voice}>{self._line(block.line)}</h{block.level}>"
             case "paragraph":
-                return f"<p>{self._line(block.line)}</p>"
+                return f"<p {voice}>{self._line(block.line)}</p>"
             case "note":
-                return f"<blockquote><p>{self._line(block.line)}</p></blockquote>"
+                return f"<blockquote {voice}><p>{self._line(block.line)}</p></blockquote>"
             case "item" | "source":
-                listed = "".join(f"<li><p>{self._line(item.line)}</p></li>" for item in group)
-                start = block.number
-                return f'<ol start="{start}">{listed}</ol>' if start else f"<ul>{listed}</ul>"
+                tag = "ul" if block.number is None else "ol"
+                return f"<{tag}>{''.join(map(self._item, group))}</{tag}>"
             case "table":
                 return self._table(block)
             case "code":
-                return f"<pre>{escape(block.text)}</pre>"
+                return f'<pre dir="ltr">{escape(block.text)}</pre>'
             case "formula":
                 return f'<div class="wide">{mathml(block.text)}</div>'
             case "chart":
-                return f'<figure class="wide">{svg(block)}</figure>'
+                return f'<figure class="wide chart">{svg(block)}</figure>'
+
+    def _item(self, item: ReportBlock) -> str:
+        words = self._source(item) if item.kind == "source" else self._line(item.line)
+        number = "" if item.number is None else f' value="{item.number}"'
+        depth = f' class="depth-{min(item.level, 3)}"' if item.level else ""
+        return f"<li{number}{depth} {self._voice}>{words}</li>"
+
+    def _source(self, entry: ReportBlock) -> str:
+        """A file's name opens it, where there is a server to do so."""
+        citation = self._citations.get(entry.number or 0)
+        if citation and entry.line and self._places.of(citation.keys):
+            keys = self._places.behind(citation).keys
+            passage = next((self._passages[key] for key in keys if key in self._passages), None)
+            if passage and is_file(passage) and (address := self._deck.file_address(passage)):
+                return anchor(entry.line[0].text, address) + self._line(entry.line[1:])
+        return self._line(entry.line)
 
     def _table(self, table: ReportBlock) -> str:
-        styles = [' class="number"' * is_numeric(table, n) for n in range(len(table.header))]
+        styles = [_column_style(table, column) for column in range(len(table.header))]
 
         def row(cells: Sequence[Line], tag: str) -> str:
             pairs = zip(cells, styles, strict=True)
-            return (
-                f"<tr>{''.join(f'<{tag}{s}>{self._line(cell)}</{tag}>' for cell, s in pairs)}</tr>"
-            )
+            drawn = "".join(f"<{tag}{style}>{self._line(cell)}</{tag}>" for cell, style in pairs)
+            return f"<tr>{drawn}</tr>"
 
-        title = f"<caption>{self._line(table.line)}</caption>" if table.line else ""
-        rows = row(table.header, "th") + "".join(row(cells, "td") for cells in table.rows)
-        return f'<div class="wide"><table>{title}{rows}</table></div>'
+        # The title stands outside what scrolls, since it may hold the citation.
+        title = f'<p class="title">{self._line(table.line)}</p>' if table.line else ""
+        head = f"<thead>{row(table.header, 'th')}</thead>"
+        body = f"<tbody>{''.join(row(cells, 'td') for cells in table.rows)}</tbody>"
+        return (
+            f'<div class="table" {self._voice}>{title}'
+            f'<div class="wide"><table>{head}{body}</table></div></div>'
+        )
 
     def _line(self, line: Line) -> str:
         return _CITATIONS.sub(r'<span class="tight">\g<0></span>', "".join(map(self._span, line)))
 
     def _span(self, span: Span) -> str:
         if span.numbers:
-            return "".join(
-                self._button("cite", str(n), f"Source {n}", span, n) for n in span.numbers
-            )
+            return "".join(self._citation(span, number) for number in span.numbers)
         if span.warns:
-            return self._button(span.mark, f"⚠ {span.mark}", f"Why this is {span.mark}", span)
+            why = f"Why this is {span.mark}"
+            return self._button(span.mark, f"⚠ {span.mark}", Aim(claim=span.claim), why)
         if span.mark:
             return f'<span class="label">{span.mark}</span>'
         text = link(span.text, span.href)
-        if not span.href:
+        if span.keys:
+            text = self._button("named", text, Aim(claim=span.claim, keys=span.keys))
+        elif span.trace is not None:
+            text = self._button("value", text, Aim(claim=span.claim, trace=span.trace))
+        elif not span.href:
             text = _DATE.sub(r'<span class="tight">\g<0></span>', text)
-        for tag, wanted in (("code", span.code), ("em", span.italic), ("strong", span.bold)):
-            text = f"<{tag}>{text}</{tag}>" if wanted else text
+        styles = ("code" * span.code, "em" * span.italic, "strong" * span.bold)
+        for tag in filter(None, (*styles, _CHANGES[span.change])):
+            text = f"<{tag}>{text}</{tag}>"
         return text
 
-    def _button(
-        self, style: str, text: str, label: str, span: Span, number: int | None = None
-    ) -> str:
-        content = self._proofs.html(span, number) or "<p>No evidence bears this sentence out.</p>"
-        name = self.panels.setdefault(content, f"proof-{len(self.panels) + 1}")
-        return (
-            f'<button class="{style}" popovertarget="{name}" aria-label="{label}">{text}</button>'
-        )
+    def _citation(self, span: Span, number: int) -> str:
+        keys = tuple(key for key in span.keys if key in self._keys.get(number, ()))
+        aim = Aim(claim=span.claim, keys=keys or span.keys)
+        return self._button("cite", str(number), aim, f"Source {number}")
+
+    def _button(self, style: str, html: str, aim: Aim, label: str = "") -> str:
+        if aim == Aim():  # a mark of a run that was stored as text alone
+            return f'<span class="{style}">{html}</span>'
+        named = label and f' aria-label="{label}"'
+        return f'<button class="{style}" {self._deck.opens(aim)}{named}>{html}</button>'
+
+
+def _column_style(table: ReportBlock, column: int) -> str:
+    spans = [span for row in table.rows for span in row[column] if span.text.strip() or span.keys]
+    if spans and column == len(table.header) - 1 and all(span.numbers for span in spans):
+        return ' class="cites"'
+    return ' class="number"' * is_numeric(table, column)

@@ -21,6 +21,7 @@ from deep_inquire.server import (
     memo_routes,
     memory_routes,
     research_routes,
+    source_routes,
     watch_routes,
 )
 from deep_inquire.server.address import require_token_beyond_loopback
@@ -57,6 +58,7 @@ def build_app(settings: Settings, client: Client, store: Store) -> FastAPI:
         app.add_exception_handler(kind, _explain)
     uploads = Uploads(settings, store)
     app.include_router(research_routes.routes(settings, sessions, uploads))
+    app.include_router(source_routes.routes(settings))
     app.include_router(memo_routes.routes(settings, uploads))
     app.include_router(event_routes.routes(sessions))
     app.include_router(chat_routes.routes(settings, sessions))

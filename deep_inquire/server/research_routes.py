@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request
 from fastapi.responses import HTMLResponse, Response
 
+from deep_inquire.export.cards.served import Served
 from deep_inquire.export.formats import FORMATS, export
 from deep_inquire.export.html import html_body
 from deep_inquire.server.bodies import Approval, BranchAction, Created, NewJob, NewSession
@@ -93,8 +94,8 @@ def routes(settings: Settings, sessions: Sessions, uploads: Uploads) -> APIRoute
 
     @router.get(_ONE + "/report", response_class=HTMLResponse)
     def read_report_as_html(report: Stored) -> bytes:
-        """The report so far, as a fragment for a page."""
-        return html_body(report).encode("utf-8", "replace")
+        """The report so far, as a fragment for a page. `data-card` says what a button opens."""
+        return html_body(report, Served(f"{SESSIONS}/{report.id}")).encode("utf-8", "replace")
 
     @router.get(_ONE + "/export", response_class=Response)
     def export_report(

@@ -2,7 +2,8 @@
 
 import { el, link } from "./dom.js";
 
-export function nodePanel({ title, status, detail, input, output }) {
+export function nodePanel(node) {
+  const { title, status, detail, input, output } = JSON.parse(JSON.stringify(node), withoutPaths);
   const found = { ...input, ...output };
   const list = (heading, items) => items?.length > 0 && [el("h5", {}, heading), el("ul", {}, items.map((item) => el("li", {}, item)))];
   return [
@@ -20,6 +21,11 @@ export function nodePanel({ title, status, detail, input, output }) {
   ];
 }
 
+/** A file is shown by its name, and not by where the server keeps it. */
+function withoutPaths(_, value) {
+  return typeof value === "string" ? value.replace(/file:\/\/\S*\//g, "") : value;
+}
+
 function source({ title, url, tier, score, score_parts }) {
   const parts = Object.entries(score_parts).map(([name, value]) => `${name} ${value.toFixed(2)}`);
   return [link(title || url, url), parts.length > 0 && el("p.where", {}, `tier ${tier} · score ${score.toFixed(2)}: ${parts.join(", ")}`)];
@@ -32,7 +38,7 @@ function figure({ entity, metric, metric_label, period, value, unit, url, formul
 
 function passage({ title, url, page, heading, text }) {
   return el("section.passage", {},
-    el("h4", {}, link(title || url, url)),
+    el("h4", { dir: "auto" }, link(title || url, url)),
     el("p.where", {}, [page && `p. ${page}`, heading].filter(Boolean).join(" · ")),
-    el(text.includes("\n|") ? "pre" : "p", {}, text));
+    el(text.includes("\n|") ? "pre" : "p", { dir: "auto" }, text));
 }

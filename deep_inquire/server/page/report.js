@@ -2,23 +2,22 @@
 
 import { request } from "./api.js";
 import { el, field, guarded, select, throttled } from "./dom.js";
+import "./viewer.js";
 
 const FORMATS = { pdf: "PDF", docx: "Word", html: "Web page", md: "Markdown", xlsx: "Excel", csv: "CSV", json: "JSON", bibtex: "BibTeX" };
 const STYLES = { simple: "Simple", apa: "APA", mla: "MLA", chicago: "Chicago", ieee: "IEEE" };
+const GROWING = ["UL", "OL", "DETAILS"];
 
 export class ReportView {
   constructor(path) {
     this.started = false;
     this.text = el("div.report");
-    this.proofs = el("div");
     this.wait = el("p.waiting", { hidden: true });
-    this.element = el("section", { "aria-label": "Report" }, this.text, this.proofs, this.wait);
+    this.element = el("section", { "aria-label": "Report" }, this.text, this.wait);
     this.load = throttled(async () => {
       const template = document.createElement("template");
       template.innerHTML = await (await request(`${path}/report`)).text();
-      const parts = [...template.content.children];
-      patch(this.text, parts.filter((part) => !part.popover));
-      patch(this.proofs, parts.filter((part) => part.popover));
+      patch(this.text, [...template.content.children]);
     }, 250);
   }
 
@@ -33,12 +32,21 @@ export class ReportView {
   }
 }
 
-/** Replaces only what changed, so that an open citation stays open while the report grows. */
+/** Replaces only what changed, so that the focus stays and the appendix stays open as the report grows. */
 function patch(container, parts) {
   parts.forEach((part, index) => {
     const old = container.children[index];
+    const sent = part.outerHTML;
+    if (old?.sent === sent) return;
+    if (old?.tagName === part.tagName && GROWING.includes(part.tagName)) {
+      patch(old, [...part.children]);
+      old.sent = sent;
+      return;
+    }
+    for (const each of [part, ...part.children]) each.sent = each.outerHTML;
     if (!old) container.append(part);
-    else if (!old.isEqualNode(part)) old.replaceWith(part);
+    else if (old.tagName === "DETAILS") old.before(part);
+    else old.replaceWith(part);
   });
   [...container.children].slice(parts.length).forEach((extra) => extra.remove());
 }

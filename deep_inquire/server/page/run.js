@@ -39,7 +39,7 @@ class RunView {
     this.work = el("details.work", { open: !session.markdown }, el("summary", {}, "Research steps and thinking"),
       el("div.columns", {}, this.tree.element, this.stages.element));
     this.work.addEventListener("click", () => { this.touched = true; });
-    this.element = el("article.run", {}, el("h1", {}, session.question),
+    this.element = el("article.run", {}, el("h1", { dir: "auto" }, session.question),
       el("div.row.head", {}, this.summary, el("span.spacer"), this.actions),
       this.notice, this.plan, this.work, this.grid.element, this.report.element, this.follow);
     document.title = `${session.question} · Deep Inquire`;

@@ -1,4 +1,4 @@
-// The stages before the report, folded but for the one being written.
+// The stages before the report: a line each, which unfolds to all that the stage said.
 
 import { el } from "./dom.js";
 
@@ -11,8 +11,8 @@ export class Stages {
 
   add(name, text) {
     if (!this.stages.has(name)) {
-      const stage = { text: "", body: el("p") };
-      stage.fold = el("details", {}, el("summary", { onclick: () => { stage.touched = true; } }, name), stage.body);
+      const stage = { text: "", gist: el("small", { dir: "auto" }), body: el("p", { dir: "auto" }) };
+      stage.fold = el("details", {}, el("summary", {}, name, stage.gist), stage.body);
       this.stages.set(name, stage);
       this.none.remove();
       this.element.append(stage.fold);
@@ -20,12 +20,12 @@ export class Stages {
     const stage = this.stages.get(name);
     stage.text += text;
     stage.body.textContent = plain(stage.text);
+    stage.gist.textContent = stage.body.textContent.slice(0, 200);
   }
 
   draw(thinking) {
-    [...this.stages.values()].forEach((stage, index, all) => {
-      if (!stage.touched) stage.fold.open = thinking && index === all.length - 1;
-    });
+    [...this.stages.values()].forEach(({ fold }, index, all) =>
+      fold.classList.toggle("current", thinking && index === all.length - 1));
   }
 }
 
