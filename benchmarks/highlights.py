@@ -45,8 +45,10 @@ _SHOWN = """card => {
         link: card.querySelector(".passage h4 a")?.href,
     };
 }"""
+_PLAIN_TEXT = "block => [...block.childNodes].map((node) => node.data ?? '').join(' ')"
 _TEXT_ON_SCREEN = """() => {
-    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), range = new Range();
+    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    const range = new Range();
     let text = "";
     while (walker.nextNode()) {
         range.selectNode(walker.currentNode);
@@ -89,11 +91,10 @@ def opened_figures(page, source: Path, most: int) -> Iterator[Opened]:
 
 
 def count_unclickable(page) -> Counter[str]:
-    """Amounts and percentages of the body's paragraphs and tables, by whether they open anything."""
+    """Amounts and percentages of the body's paragraphs and tables, and whether they open."""
     counts = Counter({"clickable": page.locator(f"{_BODY} button.value").count()})
     for block in page.locator(f".report > p, {_BODY} td").all():
-        rest = block.evaluate("""block => [...block.childNodes]
-            .filter((node) => node.nodeType === Node.TEXT_NODE).map((node) => node.data).join(" ")""")
+        rest = block.evaluate(_PLAIN_TEXT)
         is_marked = block.locator(".unverified, .unchecked").count()
         amounts = len(re.findall(r"\$\d|\d%", rest))
         counts["in a sentence marked as not verified" if is_marked else "not clickable"] += amounts

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -23,6 +24,11 @@ def tied(cells: Sequence[Line], claim: Claim) -> list[Line]:
     number = re.compile(
         rf"(?<!\d)(?<!\d[.,])({'|'.join(map(re.escape, printed[::-1]))})(?![.,]?\d)"
     )
+    # Nor is it known where a number is printed more often than it was traced.
+    spans = (span for cell in cells for span in cell if printed and not span.keys)
+    spare = Counter(found for span in spans for found in number.findall(span.text))
+    spare -= Counter(trace.said for trace in waiting.values())
+    waiting = {n: trace for n, trace in waiting.items() if trace.said not in spare}
 
     def split(span: Span) -> Iterator[Span]:
         span = replace(span, claim=claim.key)

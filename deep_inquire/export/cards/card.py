@@ -148,8 +148,8 @@ class Cards:
             title if is_file(passage) and not site.startswith(title) else site,
             passage.page and f"p. {passage.page}",
             where_in(passage),
-            inner != title and inner,
-            passage.published,
+            inner not in (title, *(passage.table.caption if passage.table else ())) and inner,
+            not is_file(passage) and passage.published,
             is_web_link(passage.url) and self._read_on and f"as read on {self._read_on}",
         )
         where = " · ".join(_text(str(one)) for one in details if one and one != name)

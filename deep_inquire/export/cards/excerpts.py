@@ -56,7 +56,9 @@ def _rows_alone(table: Table, facts: Sequence[Fact], marks: Sequence[InTable]) -
 
     def headings(number: int) -> tuple[str, ...]:
         row = laid_out.get(number)
-        above = [row.corner, *(one.heading for one in row.columns[1:])] if row else table.header
+        above = (
+            [table.header[0], *(one.heading for one in row.columns[1:])] if row else table.header
+        )
         return tuple(read.get((number, column)) or above[column] for column in columns)
 
     caption = table.caption

@@ -14,7 +14,7 @@ from deep_inquire.processor.processes import limited
 
 _LONGER_SIDE = 1700  # pixels
 _FINE = 100  # pdfium places points on a grid of whole numbers
-_LEVELS = 8  # of each colour: enough for print, at half the size
+_LEVELS = 16  # of each colour: enough for print, at half the size
 
 
 class Box(NamedTuple):

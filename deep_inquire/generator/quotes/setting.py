@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from deep_inquire.blocks.building import bold, cite, line, shorten, table
 from deep_inquire.blocks.claims import keyed, tied
+from deep_inquire.facts.copies import traces_of_copy
 from deep_inquire.facts.passages import spot_of, tables_of
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose
@@ -78,6 +79,8 @@ def _claim(material: Material, text: str, excerpts: Sequence[Excerpt]) -> Claim:
             Trace(said=fact.printed, at=fact.column or 0, spots=(spot_of(fact, first.passage),))
             for fact in facts
             if fact.row == first.row
-        ),
+        )
+        if first.table
+        else traces_of_copy(text, first.passage),
     )
     return keyed(claim)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from deep_inquire.facts.copies import traces_of_copy
 from deep_inquire.facts.prose.mentions import Mention, read_mentions, read_movement
 from deep_inquire.facts.vocabulary import pattern_of, terms_of
 from deep_inquire.text.cleaning import clean, plain, safe_line, with_keys, without_keys
@@ -157,11 +158,13 @@ class Gate:
         self, segment: Segment, body: str, cited: list[str], keys: list[str], how: str
     ) -> Checked:
         evidence = [key for key in cited if key in keys] or keys[:1]
+        source = self.index.passages.get(evidence[0])
         claim = replace(
             self._confirmed(body, keys, "quotation", passage_place(evidence[0], self.index)),
             evidence=tuple(evidence),
             reason=f"The passage has this sentence {how}.",
             support=(plain(body),),
+            traces=traces_of_copy(plain(body), source) if source else (),
         )
         return Checked(segment=segment, body=self.citing(body, evidence), claim=claim)
 
