@@ -46,7 +46,7 @@ _SHOWN = """card => {
     };
 }"""
 _PLAIN_TEXT = "block => [...block.childNodes].map((node) => node.data ?? '').join(' ')"
-_TEXT_ON_SCREEN = """() => {
+TEXT_ON_SCREEN = """() => {
     const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
     const range = new Range();
     let text = "";
@@ -147,7 +147,13 @@ def _judge_box(pdf: Path, shown: dict | None) -> str:
     x, y, width, height = shown["box"]
     words = _words_of_page(pdf, int(shown["page"].split()[-1]))
     level = [w for w in words if y < (w[1] + w[3]) / 2 < y + height]
-    under = " ".join(w[4] for w in level if x < (w[0] + w[2]) / 2 < x + width)
+    # A word may hold several numbers, as "67-71" does.
+    under = " ".join(
+        found[0]
+        for left, _, right, _, word in level
+        for found in _NUMBER.finditer(word)
+        if x < left + (right - left) * sum(found.span()) / 2 / len(word) < x + width
+    )
     near = [w for w in words if abs(w[1] - y) < 2.5 * height and w[0] < x + 600 * (w[1] < y - 2)]
     named = _words(shown["label"] if shown["before"] is None else shown["before"])[-1:]
     is_there = set(named) <= set(_words(" ".join(w[4] for w in near)))
@@ -164,7 +170,7 @@ def _judge_link(page, shown: dict) -> str:
     tab.wait_for_timeout(500)  # a text fragment is looked for after loading
     targets = tab.locator(":target").all_inner_texts() if ":~:" not in shown["link"] else []
     text = targets[0] if targets and _NUMBER.fullmatch(targets[0]) else None
-    on_screen = _numbers(tab.evaluate(_TEXT_ON_SCREEN))
+    on_screen = _numbers(tab.evaluate(TEXT_ON_SCREEN))
     tab.close()
     wanted = _numbers(shown["text"])
     is_right = set(wanted) <= set(on_screen)

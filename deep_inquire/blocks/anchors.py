@@ -2,6 +2,7 @@
 
 from urllib.parse import quote, urldefrag
 
+from deep_inquire.types.documents import Table
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import Spot
 
@@ -23,7 +24,7 @@ def fragment_of(passage: Passage, spot: Spot | None = None) -> str:
     if anchor := (spot and spot.anchor) or ("" if sentence else next(tagged, "")):
         return f"#{quote(anchor, safe='')}"
     if passage.table:
-        words = _above(passage.table.caption)
+        words = _above(passage.table)
     else:
         words = _opening(sentence) or next(filter(None, map(_opening, _lines(passage))), "")
     return words and f"#:~:text={words}"
@@ -33,14 +34,16 @@ def _lines(passage: Passage) -> list[str]:
     return [line for line in passage.text.splitlines() if not line.startswith("|")]
 
 
-def _above(caption: tuple[str, ...]) -> str:
+def _above(table: Table) -> str:
     """The sentence that introduces a table, or else its titles, which no contents page has all."""
-    sentences = (line for line in caption if line.endswith((":", ".")))
+    sentences = (line for line in table.caption if line.endswith((":", ".")))
     if opening := next(filter(None, map(_opening, sentences)), ""):
         return opening
-    if len(caption) < 2:
-        return ""
-    first, second, *others = (_escaped(line.split()) for line in caption[-3:])
+    titles = [_escaped(line.split()) for line in table.caption[-3:]]
+    if len(titles) < 2:
+        corner = _escaped(" ".join(table.header).split()[:1])
+        return f"{titles[0]},-{corner}" if titles and corner else ""
+    first, second, *others = titles
     return f"{first}-,{second}" + "".join(f",-{third}" for third in others)
 
 
