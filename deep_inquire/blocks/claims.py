@@ -7,13 +7,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from deep_inquire.types.blocks import Line, Span
-from deep_inquire.types.claims import Claim
+from deep_inquire.types.claims import Claim, Position
 
 
 def keyed(claim: Claim) -> Claim:
     """The key comes from what it says, so sections that are written at once need no counter."""
     said = repr((claim.text, claim.evidence, claim.verdict, claim.reason))
     return replace(claim, key="C" + hashlib.sha256(said.encode()).hexdigest()[:10])
+
+
+def side_key(side: Position) -> str:
+    """By which the citation of one side of a conflict points at it."""
+    return "S" + hashlib.sha256(repr((side.statement, side.url)).encode()).hexdigest()[:10]
 
 
 def tied(cells: Sequence[Line], claim: Claim) -> list[Line]:

@@ -82,7 +82,8 @@ class _Writer:
             case "formula":
                 return f'<div class="wide">{mathml(block.text)}</div>'
             case "chart":
-                return f'<figure class="wide chart">{svg(block)}</figure>'
+                cited = self._line(tuple(span for span in block.line if span.keys))
+                return f'<figure class="chart"><div class="wide">{svg(block)}</div>{cited}</figure>'
 
     def _item(self, item: ReportBlock) -> str:
         words = self._source(item) if item.kind == "source" else self._line(item.line)

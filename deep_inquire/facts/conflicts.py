@@ -12,6 +12,7 @@ from itertools import combinations
 
 from deep_inquire.facts.companies.directory import name_key
 from deep_inquire.facts.metrics import catalogue
+from deep_inquire.facts.passages import spot_of
 from deep_inquire.facts.periods.calendars import near
 from deep_inquire.facts.periods.naming import can_be_same
 from deep_inquire.facts.values import agree
@@ -56,7 +57,8 @@ class _Stated:
             words = worded.words
         else:
             words = f"{worded.said.clause.replace(' , ', ', ')}: {worded.said.quantity.text}"
-        return Position(statement=safe_line(words)[:300], url=self.url, key=worded.key)
+        spot = spot_of(worded.fact, self.passage) if worded.fact and self.passage else None
+        return Position(statement=safe_line(words)[:300], url=self.url, key=worded.key, spot=spot)
 
 
 def compare_sources(

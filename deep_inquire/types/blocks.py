@@ -23,7 +23,7 @@ class Span:
     keys: tuple[str, ...] = ()  # of the evidence that it cites
     numbers: tuple[int, ...] = ()  # theirs among the sources; without any, `text` names them
     mark: Mark = ""
-    claim: str = ""  # the key of the claim that it is part of
+    claim: str = ""  # the key of the claim, or of the conflict's side, that it is part of
     trace: int | None = None  # which of that claim's numbers it prints
     change: Literal["", "added", "removed"] = ""
 

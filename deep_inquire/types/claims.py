@@ -1,6 +1,6 @@
 """What the checks say about a report's sentences and its sources."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from deep_inquire.types.facts import Spot
@@ -53,6 +53,7 @@ class Position:
     statement: str
     url: str = ""
     key: str = ""
+    spot: Spot | None = field(default=None, compare=False)  # where its passage prints the figure
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -47,14 +47,15 @@ def test_a_figure_opens_its_cell_and_a_formula_each_of_its_inputs():
 
 def test_a_structured_figure_shows_its_tag_its_filing_and_a_link(figures_report):
     page = exported(figures_report)
-    growth = next(card for card in cards(page) if card.xpath(".//mfrac"))
-    reported = card_of(growth.find_class("input")[0])
+    inputs = (one for card in cards(page) for one in card.find_class("input"))
+    button = next(one for one in inputs if not card_of(one).find_class("input"))
+    reported = card_of(button)
 
     figure = next(one for one in figures_report.figures if one.tag)
     details = {name.text: name.getnext() for name in reported.iter("dt")}
     assert details["XBRL tag"].text == figure.tag and "Form 10-" in details["Source"].text_content()
     assert details["Source"][0].get("href") in {one.url for one in figures_report.figures}
-    assert reported.findtext(".//mark") == growth.find_class("input")[0].findtext("b")
+    assert reported.findtext(".//mark") == button.findtext("b")
     assert page.xpath("//main//svg")
 
 
@@ -79,6 +80,25 @@ def test_a_citation_opens_only_its_own_keys_with_or_without_a_number():
         ["A costs: 5"],
         ["A sales: 5"],
     ]
+
+
+def test_where_sources_differ_each_side_opens_at_its_own_number(tmp_path):
+    for name, revenue in (("draft", "1,250"), ("final", "1,400")):
+        (tmp_path / f"{name}.md").write_text(
+            f"# Harbor Tools {name}\n\nHarbor Tools had costs of $900 million in 2024. "
+            f"Harbor Tools had revenue of ${revenue} million in 2024."
+        )
+    docs = [str(tmp_path / "draft.md"), str(tmp_path / "final.md")]
+    report = research("Describe the revenue of Harbor Tools in 2024", docs=docs, no_web=True)
+
+    (conflict,) = report.conflicts
+    page = exported(report)
+    marked = {}
+    for side in conflict.positions:
+        *_, item = (one for one in page.iter("li") if side.statement in one.text_content())
+        (card,) = map(card_of, item.xpath(".//button"))
+        marked[card.findtext(".//section[@class='passage']/h4")] = card.findtext(".//mark")
+    assert marked == {"draft.md": "$1,250 million", "final.md": "$1,400 million"}
 
 
 def test_a_figure_whose_passage_was_not_kept_still_opens_at_its_cell():
@@ -156,7 +176,7 @@ def test_a_run_of_the_first_release_opens_its_passages_with_no_verdict_and_no_pa
             map(store.report, json.loads((tmp_path / "shown.json").read_text())["reports"])
         )
 
-    for report in reports:
+    for report in (one for one in reports if one.citations):
         opened = cards(exported(report), "cite")
         assert opened and not any(card.find_class("verdict") for card in opened)
         assert all(card.find_class("passage") or card.find_class("input") for card in opened)

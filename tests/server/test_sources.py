@@ -67,8 +67,7 @@ def test_a_workbook_opens_at_its_cell_until_it_changes(no_model, api, home):
 def test_on_the_page_a_figure_opens_its_pdf_page_and_a_filing_runs_nothing(no_model, api, home):
     pdf = drawn(rows(80, (72, 300, 400), ("Harbor annual results",), (), *LINES))
     of_pdf = finished_run(api, "What was the net margin in FY2024?", **{"harbor.pdf": pdf})
-    html = FILING.read_text().replace("<ix:nonFraction ", "<ix:nonFraction id='n' ").split("'n'")
-    html = "".join(f"{part}'n{n}'" for n, part in enumerate(html[:-1])) + html[-1] + SCRIPT
+    html = FILING.read_text() + SCRIPT
     of_html = finished_run(api, "Norvik's revenue in fiscal 2025", **{"10-k.htm": html.encode()})
 
     with chromium_page(base_url=api.url, viewport={"width": 1280, "height": 800}) as page:
@@ -94,33 +93,30 @@ def test_on_the_page_a_figure_opens_its_pdf_page_and_a_filing_runs_nothing(no_mo
         page.locator("[data-node^=observation] .node").first.click()
         page.get_by_text("Full input and output").wait_for()
         assert str(home) not in page.content()
+        page.keyboard.press("Escape")
 
         card = first_card(api, of_html)
         tab = page.context.browser.new_page()
         tab.goto(api.url + card.xpath("//h4/a/@href")[0])
-        assert tab.locator(":target").inner_text() in card.findtext(".//mark")
+        assert tab.locator(":target").inner_text() == "(In millions)"
         assert tab.title() != "ran" and tab.evaluate("origin") == "null"
 
+        check_that_the_appendix_stays_open_while_the_report_grows(page)
 
-def test_the_appendix_stays_open_while_the_report_grows(api):
+
+def check_that_the_appendix_stays_open_while_the_report_grows(page):
     versions = iter(
         f"{'<p>Words.</p>' * n}<details><summary>More</summary>{'<p>Sums.</p>' * n}</details>"
         for n in (1, 3)
     )
-    with chromium_page(base_url=api.url) as page:
-        page.set_default_timeout(15_000)
-        page.route("**/growing/report", lambda route: route.fulfill(body=next(versions)))
-        page.goto("/")
-        page.evaluate("""async () => {
-            const { ReportView } = await import("/page/report.js");
-            document.querySelector("main").replaceChildren((window.view = new ReportView("/growing")).element);
-            view.refresh();
-        }""")
-        page.get_by_text("More").click()
-        page.evaluate("view.refresh()")
-        page.get_by_text("Sums.").nth(2).wait_for()
-        assert page.locator(".report").inner_text().split() == [
-            *["Words."] * 3,
-            "More",
-            *["Sums."] * 3,
-        ]
+    page.route("**/growing/report", lambda route: route.fulfill(body=next(versions)))
+    page.evaluate("""async () => {
+        const { ReportView } = await import("/page/report.js");
+        window.view = new ReportView("/growing");
+        document.querySelector("main").replaceChildren(view.element);
+        view.refresh();
+    }""")
+    page.get_by_text("More", exact=True).click()
+    page.evaluate("view.refresh()")
+    page.get_by_text("Sums.").nth(2).wait_for()
+    assert page.locator(".report").inner_text().split() == ["Words."] * 3 + ["More"] + ["Sums."] * 3

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from deep_inquire.blocks.anchors import address_of
 from deep_inquire.blocks.building import is_web_link, shorten
+from deep_inquire.blocks.claims import side_key
 from deep_inquire.blocks.naming import capital, subject_of
 from deep_inquire.blocks.places import passage_around, where_in, without_paths
 from deep_inquire.export.cards.deck import Aim, Deck
@@ -17,7 +18,7 @@ from deep_inquire.export.cards.pictures import Pictures
 from deep_inquire.export.formulas import mathml
 from deep_inquire.text.numbers import format_figure
 from deep_inquire.text.sites import site_of
-from deep_inquire.types.claims import Claim, Trace
+from deep_inquire.types.claims import Claim, Position, Trace
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import Spot
 from deep_inquire.types.figures import Figure
@@ -37,6 +38,7 @@ class Cards:
         self._pictures = Pictures(self._originals, deck)
         self._read_on = report.created.date() if report.created else None
         self._claims = {claim.key: claim for claim in report.claims if claim.key}
+        self._sides = {side_key(side): side for one in report.conflicts for side in one.positions}
         self._passages = {passage.key: passage for passage in report.evidence}
         self._by_digest = {passage.digest: passage for passage in report.evidence}
         self._by_url = {passage.url: passage for passage in report.evidence}
@@ -47,7 +49,9 @@ class Cards:
         """Empty if the report has no such thing."""
         claim = self._claims.get(aim.claim)
         trace = _at(claim.traces, aim.trace) if claim else None
-        if claim and trace and (trace.figures or trace.spots):
+        if side := self._sides.get(aim.claim):
+            shown = self._of_side(side)
+        elif claim and trace and (trace.figures or trace.spots):
             shown = self._of_number(aim, trace)
         else:
             shown = self._of_keys(aim.keys or (claim.evidence if claim else ()), claim)
@@ -71,6 +75,17 @@ class Cards:
             f'<p class="formula">{_text(trace.formula)}</p>'
             f"{_choices('Inputs', (*map(self._figure_choice, figures), *cells))}</section>"
         )
+
+    def _of_side(self, side: Position) -> str:
+        if side.key in self._figures:
+            return self._figure(self._figures[side.key])
+        if side.spot and side.spot.passage in self._by_digest:
+            return self._of_spots([side.spot])
+        if side.key in self._passages:
+            return self._passage(self._passages[side.key], (), [side.statement])
+        # Other evidence from the same source would be taken for this.
+        source = link(site_of(side.url), side.url)
+        return f'<h4>{source}</h4><p class="words" dir="auto">{_text(side.statement)}</p>'
 
     def _of_spots(self, spots: Sequence[Spot]) -> str:
         held = ((self._by_digest.get(spot.passage), spot) for spot in spots)
@@ -135,8 +150,10 @@ class Cards:
         elif fault := self._originals.fault(passage):
             address, shown = "", f"{stale_notice(fault)}{shown}"
         else:
-            address = self._deck.file_address(passage, spot if is_kept else None)
-            if passage.page and kind_of(passage) == ".pdf":
+            is_pdf = kind_of(passage) == ".pdf"
+            is_placed = is_kept or is_pdf or (spot and spot.anchor)
+            address = self._deck.file_address(passage, spot) if is_placed else ""
+            if passage.page and is_pdf:
                 shown += self._pictures.html(passage, passage.page, marks)
         return f'<section class="passage">{self._heading(passage, address)}{shown}</section>'
 

@@ -5,18 +5,19 @@ from collections.abc import Sequence
 
 from deep_inquire.blocks.building import (
     bold,
-    cite,
     items,
     line,
     paragraph,
     separated,
     shorten,
 )
+from deep_inquire.blocks.claims import side_key
 from deep_inquire.blocks.places import without_paths
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose, joined
 from deep_inquire.text.sites import site_of
 from deep_inquire.text.words import terms
+from deep_inquire.types.blocks import Span
 from deep_inquire.types.claims import Conflict, Position
 
 _MOST_PROBLEMS = 40
@@ -36,7 +37,8 @@ def _disagreement(material: Material, conflict: Conflict) -> Prose:
     say = material.say
     sides = []
     for index, side in enumerate(conflict.positions):
-        source = cite(key) if (key := key_of(material, side)) else site_of(side.url)
+        key = key_of(material, side)
+        source = Span(keys=(key,), claim=side_key(side)) if key else site_of(side.url)
         mark = f", {say('preferred')}" if index == conflict.preferred else ""
         sides.append(line(separated([shorten(side.statement, 400), source], " "), mark))
     how = say("tier_rule" if conflict.resolution == "tier" else conflict.resolution)
