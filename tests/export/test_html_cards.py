@@ -91,12 +91,13 @@ def test_where_sources_differ_each_side_opens_at_its_own_number(tmp_path):
     docs = [str(tmp_path / "draft.md"), str(tmp_path / "final.md")]
     report = research("Describe the revenue of Harbor Tools in 2024", docs=docs, no_web=True)
 
-    page = exported(report)
-    marked = set()
-    for side in (side for conflict in report.conflicts for side in conflict.positions):
-        *_, item = (one for one in page.iter("li") if side.statement in one.text_content())
-        (card,) = map(card_of, item.xpath(".//button"))
-        marked.add((card.findtext(".//section[@class='passage']/h4"), card.findtext(".//mark")))
+    sides = exported(report).xpath(
+        "//h2[. = 'Where sources differ']/following-sibling::ul[1]//button"
+    )
+    marked = {
+        (card.findtext(".//section[@class='passage']/h4"), card.findtext(".//mark"))
+        for card in map(card_of, sides)
+    }
     assert marked == {("draft.md", "$1,250 million"), ("final.md", "$1,400 million")}
 
 

@@ -33,7 +33,8 @@ def whole(passage: Passage, marks: Sequence[Mark] = ()) -> str:
 
 def excerpt(passage: Passage, marks: Sequence[Mark]) -> str:
     """Each marked row under its headings, and each marked sentence among its neighbours."""
-    blocks, parts = blocks_of(passage), []
+    blocks = blocks_of(passage)
+    parts: list[str] = []
     for number, same in groupby(sorted(marks, key=lambda m: m.block), lambda m: m.block):
         block, own = blocks[number], list(same)
         if isinstance(block, Table):
