@@ -64,15 +64,17 @@ def _rows_alone(table: Table, facts: Sequence[Fact], marks: Sequence[InTable]) -
 
     caption = table.caption
     for header, run in groupby(numbers, headings):
-        rows, said = [], set()
+        rows: list[str] = []
+        said = {""}
         for number in run:
             row = laid_out.get(number)
-            for label in (row.dated, *row.groups) if row else ():
-                if label and label not in said:
-                    said.add(label)
-                    rows.append(
-                        f'<tr class="group"><td colspan="{len(columns)}">{escape(label)}</td></tr>'
-                    )
+            labels = dict.fromkeys((row.dated, *row.groups) if row else ())
+            above = [label for label in labels if label not in said]
+            said.update(above)
+            # Rows are left out between, and one of them may have closed the group.
+            if above and any(table.rows[number - 1][1:]):
+                above.append("⋮")
+            rows += (_group_row(label, len(columns)) for label in above)
             rows.append(_row(table, number, columns, marks))
         yield _table(caption, header, rows)
         caption = ()
@@ -117,6 +119,10 @@ def _row(table: Table, number: int, columns: Iterable[int], marks: Sequence[InTa
         cells.append(f"<td>{_marked(text, (0, len(text)), numbers, sentences)}</td>")
     style = ' class="cited"' if own else ""
     return f"<tr{style}>{''.join(cells)}</tr>"
+
+
+def _group_row(label: str, width: int) -> str:
+    return f'<tr class="group"><td colspan="{width}">{escape(label)}</td></tr>'
 
 
 def _around(text: str, marks: Sequence[InProse]) -> Range:
