@@ -1,5 +1,6 @@
 """Addresses that open a source at a passage: a PDF's page, an element's id, or a text fragment."""
 
+from itertools import dropwhile
 from urllib.parse import quote, urldefrag
 
 from deep_inquire.types.documents import Table
@@ -48,7 +49,10 @@ def _above(table: Table) -> str:
 
 
 def _opening(text: str) -> str:
-    words = text.lstrip("-•·* ").split()
+    # A bullet or a note's raised mark is not written as the page writes it.
+    words = list(
+        dropwhile(lambda w: not any(c.isalpha() or c.isdecimal() for c in w), text.split())
+    )
     return _escaped(words[:_MOST_WORDS]) if len(words) >= _FEWEST_WORDS else ""
 
 
