@@ -11,7 +11,7 @@ from deep_inquire.export.cards.card import Cards
 from deep_inquire.export.cards.deck import Aim
 from deep_inquire.export.cards.file_view import file_page, stored_page
 from deep_inquire.export.cards.originals import is_file, kind_of, page_picture, read_original
-from deep_inquire.export.cards.served import HTML_FILES, Served
+from deep_inquire.export.cards.served import HTML_FILES, IMAGE_FILES, Served
 from deep_inquire.processor.extract import Unreadable
 from deep_inquire.processor.extract.formats import gunzipped
 from deep_inquire.server.research_routes import SESSIONS
@@ -83,6 +83,8 @@ def routes(settings: Settings) -> APIRouter:
         if kind_of(passage) == ".pdf":
             shown = {"Content-Disposition": f"inline; {name.removesuffix('.gz')}"}
             return Response(gunzipped(data), 200, shown, "application/pdf")
+        if image := IMAGE_FILES.get(kind_of(passage)):
+            return Response(gunzipped(data), media_type=f"image/{image}")
         if kind_of(passage) in HTML_FILES:
             return _html(decode_text(gunzipped(data)) + _TARGET_STYLE, headers=_SANDBOX)
         return _html(file_page(passage, data, row, column))

@@ -46,7 +46,7 @@ def test_ask_watch_reload_halfway_open_a_citation_and_export(page, api, rig):
         page.keyboard.press("Escape")
         cite.focus()
         page.keyboard.press("Enter")
-        page.locator(".proof:popover-open").wait_for()
+        page.locator(".proof:popover-open[aria-busy=false]").wait_for()
         if page.locator(".proof:popover-open mark").count():
             break
     marked = page.locator(".proof:popover-open mark").first.inner_text()

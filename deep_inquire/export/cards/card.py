@@ -165,6 +165,7 @@ class Cards:
             title if is_file(passage) and not site.startswith(title) else site,
             passage.page and f"p. {passage.page}",
             where_in(passage),
+            passage.scan and "read by OCR",
             inner not in (title, *(passage.table.caption if passage.table else ())) and inner,
             not is_file(passage) and passage.published,
             is_web_link(passage.url) and self._read_on and f"as read on {self._read_on}",

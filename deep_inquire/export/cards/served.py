@@ -11,6 +11,7 @@ from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import Spot
 
 HTML_FILES = (".html", ".htm", ".xhtml")
+IMAGE_FILES = {".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}
 CITED = "cited"  # the id of the passage, in a file that is shown as it was read
 
 

@@ -42,8 +42,7 @@ class Setter:
         return name
 
     def prose(self, *blocks: Prose | ReportBlock | Iterable[ReportBlock] | None) -> Prose:
-        whole = joined(*blocks)
-        return replace(whole, claims=(*whole.claims, *self._claims.values()))
+        return joined(*blocks, Prose(claims=tuple(self._claims.values())))
 
     def _claim(self, figure: Figure) -> Claim:
         if figure.key not in self._claims:
