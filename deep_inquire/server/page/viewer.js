@@ -18,11 +18,13 @@ export function cardAddress(run, { keys = [], ...aim }) {
 
 /** Opens a card beside `source`, which gets the focus back afterwards. */
 export function openCard(address, source) {
+  const { top } = source.getBoundingClientRect();
   panel.hidePopover();
   opener?.removeAttribute("aria-expanded");
   (opener = source).setAttribute("aria-expanded", "true");
   source.focus({ preventScroll: true });
   panel.showPopover({ source });
+  scrollBy(0, source.getBoundingClientRect().top - top); // a wide screen, such as a grid, has to narrow
   return show([address]);
 }
 
