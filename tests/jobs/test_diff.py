@@ -59,7 +59,8 @@ def test_identical_documents_say_so(files):
     assert "the text of the two documents is identical" in report.markdown
 
 
-def test_the_wrong_order_is_said_first(files):
+def test_the_wrong_order_is_said_first(cli, files):
+    assert "order may be wrong" in cli("diff", *files[::-1], "--json", "--in-process").stderr
     assert "order may be wrong" in deep_inquire.diff(*files[::-1], no_web=True).markdown[:40]
 
 

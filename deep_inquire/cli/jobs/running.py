@@ -56,6 +56,9 @@ def run_job(
     def deliver(report: "Report") -> None:
         for row in report.rows if json else ():
             print_json(to_json(row.to_dict()))
+        for redline in report.redlines if json else ():  # the rows alone would not say it
+            for note in (*redline.cautions, *(() if report.edits else ("No changes.",))):
+                print_note(note)
         if output and report.blocks:
             try:
                 write_whole(output, exported(report) if exported else export(report, format))
