@@ -3,7 +3,7 @@
 Usage: python -m benchmarks.redline DATA_FOLDER [items|pdfs|planted|growth] [--held-out]
 
 `pdfs` needs pdftotext. `--only NAME` keeps to the files whose names start so.
-The held-out companies and seeds were chosen before any rule was written.
+The held-out companies were chosen before any rule was written, and their seeds were not tuned on.
 """
 
 import argparse
@@ -27,7 +27,7 @@ from deep_inquire.processor.jobs.diff.comparing import compare
 from deep_inquire.types.redlines import Edit
 
 DEVELOPMENT = ("10-k-2010", "aapl", "meta", "nke", "nvda", "unp", "CORNING", "NIKE", "PEPSICO")
-SEEDS = {False: (1, 2), True: (101, 102)}
+SEEDS = {False: (1, 2), True: (201, 202)}
 
 
 def filings(folder: Path, pattern: str, args: argparse.Namespace) -> Iterator[Path]:

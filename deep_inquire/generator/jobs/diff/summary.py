@@ -44,7 +44,9 @@ def summary(redline: Redline, edits: Sequence[Edit]) -> Prose:
 def ignored(redline: Redline) -> Prose:
     if redline.identical:
         return Prose()
-    counts = [_counted(count.times, *_IGNORED[count.name]) for count in redline.ignored]
+    counts = [_counted(c.times, *_IGNORED[c.name]) for c in redline.ignored if c.times] or [
+        "nothing"
+    ]
     rolled = [f"{count.name} ({count.times})" for count in redline.rolled[:_MOST_ROLLED]]
     others = sum(count.times for count in redline.rolled[_MOST_ROLLED:])
     dates = f" The dates: {'; '.join(rolled)}{f'; and {others} more' * bool(others)}."
@@ -72,7 +74,7 @@ def _in_sum(edits: Sequence[Edit]) -> str:
 def _reasons(edits: Sequence[Edit]) -> str:
     counts = Counter[str](edit.weight for edit in edits)
     said = [f"{words} ({counts[name]:,})" for name, words in _WEIGHTS.items() if counts[name]]
-    return f"They include changes to {', '.join(said)}. " if said else ""
+    return f"Changed: {', '.join(said)}. " if said else ""
 
 
 def _counted(count: int, one: str, several: str) -> str:
