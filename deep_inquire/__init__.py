@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from deep_inquire.api.memos import check_memo
     from deep_inquire.api.research import research, research_stream, run_iterative_research
     from deep_inquire.api.steps import GapDetector, QueryAnalyzer, ResearchExecutor, Synthesizer
+    from deep_inquire.api.workbooks import save_workbook, update_workbook
     from deep_inquire.errors import DeepInquireError, RunError, UsageError
     from deep_inquire.settings import Settings
     from deep_inquire.types.claims import Claim, Conflict
@@ -54,7 +55,9 @@ __all__ = [
     "research",
     "research_stream",
     "run_iterative_research",
+    "save_workbook",
     "statements",
+    "update_workbook",
 ]
 
 # Lightest first. Nothing is imported until it is asked for, so that the command starts quickly.
@@ -72,6 +75,7 @@ _HOMES = (
     "api.steps",
     "api.memos",
     "api.jobs",
+    "api.workbooks",
 )
 
 

@@ -53,7 +53,7 @@ FORMATS = {
         ".docx", f"{_OFFICE}.wordprocessingml.document", _late("word.document", "word"), paged=True
     ),
     "csv": Format(".csv", "text/csv; charset=utf-8", _csv),
-    "xlsx": Format(".xlsx", f"{_OFFICE}.spreadsheetml.sheet", _late("sheets", "workbook")),
+    "xlsx": Format(".xlsx", f"{_OFFICE}.spreadsheetml.sheet", _late("workbook", "workbook")),
     "bibtex": Format(".bib", "application/x-bibtex; charset=utf-8", _text(bibtex)),
 }
 _BY_SUFFIX = {format.suffix: name for name, format in FORMATS.items()}

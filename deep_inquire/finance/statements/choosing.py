@@ -57,7 +57,9 @@ class Periods:
         }
         return without_empty_rows(
             [
-                replace(r, entries=tuple(e for e in r.entries if (r.statement, e.column.key) in kept))
+                replace(
+                    r, entries=tuple(e for e in r.entries if (r.statement, e.column.key) in kept)
+                )
                 for r in rows
             ]
         )

@@ -13,7 +13,12 @@ from deep_inquire.facts.tables.plain import printed_number
 from deep_inquire.facts.tables.units import read_units
 from deep_inquire.finance.compute.formulas import length_of
 from deep_inquire.finance.compute.printed import as_figure, period_of_fact
-from deep_inquire.finance.statements.rows import columns_of, full_label, in_order, is_within_rounding
+from deep_inquire.finance.statements.rows import (
+    columns_of,
+    full_label,
+    in_order,
+    is_within_rounding,
+)
 from deep_inquire.finance.statements.totals import with_checks, with_checks_worked
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import Fact, Statement
@@ -215,7 +220,9 @@ def _proven_amounts(
             for column, fact in line.facts.items()
             if not (fact.tag or fact.doubt) and "%" not in fact.printed
         }
-        is_odd = any((f.value, f.unit) != (line.facts[c].value, line.facts[c].unit) for c, f in facts.items())
+        is_odd = any(
+            (f.value, f.unit) != (line.facts[c].value, line.facts[c].unit) for c, f in facts.items()
+        )
         if is_odd and row.decimals <= decimals:
             tried[row.id] = replace(line, facts=line.facts | facts)
     trial = _with_entries([tried.get(line.row.id, line) for line in lines], {}) if tried else []

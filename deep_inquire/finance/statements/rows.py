@@ -74,7 +74,9 @@ def remarks(row: StatementRow, entry: Entry) -> str:
         if entry.value is None:
             said.append(f"It was {was}, but the later filing does not print it.")
         else:
-            verb = "Printed with the other sign:" if entry.earlier == -entry.value else "Recast from"
+            verb = (
+                "Printed with the other sign:" if entry.earlier == -entry.value else "Recast from"
+            )
             said.append(f"{verb} {was}.")
     if row.kind == "check" and entry.value:
         within = ", which is within rounding" * is_within_rounding(row, entry)

@@ -118,9 +118,7 @@ def _best_signs(total: StatementRow, above: Sequence[StatementRow], is_named: bo
     step = last_digit(total)
 
     def fit(signs: Signs) -> _Fit:
-        errors = {
-            key: abs(totals[key] - _sum(column, signs)) for key, column in columns.items()
-        }
+        errors = {key: abs(totals[key] - _sum(column, signs)) for key, column in columns.items()}
         close = [key for key, error in errors.items() if 2 * error <= step * (len(signs) + 1)]
         error = sum((errors[key] for key in close), Decimal(0))
         return _Fit(signs, len(totals) - len(close), error, digits_in(totals[k] for k in close))
@@ -212,7 +210,9 @@ def _check(
 def _balance_check(rows: Sequence[StatementRow]) -> list[StatementRow]:
     totals = [row for row in rows if row.kind == "total" and row.statement == "balance"]
     assets = next((row for row in totals if row.metric == "total_assets"), None)
-    both = (r for r in totals if re.search(r"(?i)liabilities.*(?:equity|deficit)|equity.*liab", r.label))
+    both = (
+        r for r in totals if re.search(r"(?i)liabilities.*(?:equity|deficit)|equity.*liab", r.label)
+    )
     if assets and (other := next(both, None)):
         return [_check(BALANCE, "Assets, less liabilities and equity", assets, [(other, 1)])]
     return []

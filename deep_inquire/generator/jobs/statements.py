@@ -55,7 +55,9 @@ def _summary(material: Material, rows: Rows) -> Prose:
     if wrong := len(out) - rounded:
         said = [f"Of {len(checks)} totals, {wrong} {'does' if wrong == 1 else 'do'} not add up."]
     if recast:
-        said.append(f" Later filings recast or dropped {_count(recast, 'figure')}. A recast one is marked †.")
+        said.append(
+            f" Later filings recast or dropped {_count(recast, 'figure')}. A recast one is marked †."
+        )
     return joined(paragraph(bold(opening), " ", "".join(said)), items(material.brief.notes))
 
 
@@ -99,7 +101,9 @@ def _statement(material: Material, rows: Rows) -> Prose:
     return setter.prose(
         table([unit, *map(head, columns)], lines),
         table(["Check", *(column.label for column in columns)], checks) if checks else None,
-        table(["Recast", "Period", "Now", "Was"], recast) if (recast := [*_recast(setter, rows)]) else None,
+        table(["Recast", "Period", "Now", "Was"], recast)
+        if (recast := [*_recast(setter, rows)])
+        else None,
         items(_notes(rows)),
     )
 

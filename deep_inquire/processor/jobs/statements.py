@@ -19,7 +19,6 @@ from deep_inquire.types.outcome import Problem
 from deep_inquire.types.statements import TITLES, Entry, StatementRow
 
 
-
 async def read(desk: Desk, job: Job) -> Evidence:
     return await desk.with_filings(lambda filings: statements_in(filings, job, desk.query))
 
@@ -93,7 +92,9 @@ def _why_none(printed: Sequence[Sequence[StatementRow]], periods: Periods) -> st
 def _lacking(rows: Sequence[StatementRow], periods: Periods) -> Iterator[Problem]:
     for kind, title in TITLES.items():
         if all(row.statement != kind for row in rows):
-            yield Problem(message=f"No {title.lower()} could be read for these periods.", fault=True)
+            yield Problem(
+                message=f"No {title.lower()} could be read for these periods.", fault=True
+            )
     if periods.quarterly and all(column.months in (0, 12) for column in columns_of(rows)):
         yield Problem(message="There is no quarterly report among the filings, so these are years.")
     if unmet := periods.unmet(rows):
@@ -111,12 +112,16 @@ def _with_figures(
     def figure_of(row_id: str, entry: Entry) -> Figure:
         name = entry.figure or f"line-{row_id.replace(':', '-')}-{entry.column.key}"
         if name not in figures:
-            figures[name] = cited[name].figure(name) if entry.figure else worked(name, row_id, entry)
+            figures[name] = (
+                cited[name].figure(name) if entry.figure else worked(name, row_id, entry)
+            )
         return figures[name]
 
     def worked(name: str, row_id: str, entry: Entry) -> Figure:
         row = next(row for row in rows if row.id == row_id)
-        inputs = {f"x{n}": figure_of(a.row, entries[a.row][a.column]) for n, a in enumerate(entry.addends)}
+        inputs = {
+            f"x{n}": figure_of(a.row, entries[a.row][a.column]) for n, a in enumerate(entry.addends)
+        }
         terms = (f"{'+' if a.sign > 0 else '-'} x{n}" for n, a in enumerate(entry.addends))
         label = full_label(row, (other for other in rows if other.statement == row.statement))
         period = period_of_column(entry.column)
