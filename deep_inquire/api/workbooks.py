@@ -6,6 +6,7 @@ from pathlib import Path
 from deep_inquire.errors import UsageError
 from deep_inquire.export.workbook import workbook
 from deep_inquire.export.workbook.updating import LARGEST_FILE, OldWorkbook
+from deep_inquire.export.workbook.writing import refuse_to_replace
 from deep_inquire.store.files import write_whole
 from deep_inquire.types.runs import Report
 
@@ -14,6 +15,7 @@ Name = str | os.PathLike[str]
 
 def save_workbook(report: Report, path: Name) -> None:
     """Writes any report, a grid's or a company's statements too, as an .xlsx file."""
+    refuse_to_replace(Path(path))
     _write(Path(path), workbook(report))
 
 

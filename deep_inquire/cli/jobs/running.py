@@ -47,11 +47,15 @@ def run_job(
     settings = Settings()
     job, options = with_own_files(job, options)
     request = job_request(job, options, settings)
-    format = format_of(output) if output else ""
+    format = format_of(output) if output and not exported else ""
     if output and not output.absolute().parent.is_dir():
         raise UsageError(f"Cannot write {output}: there is no such folder.")
     if output and any(output.resolve() == Path(own).resolve() for own in request.options.docs):
         raise UsageError(f"{output} is one of your documents. Give --output another name.")
+    if output and format == "xlsx":
+        from deep_inquire.export.workbook.writing import refuse_to_replace
+
+        refuse_to_replace(output)
 
     def deliver(report: "Report") -> None:
         for row in report.rows if json else ():

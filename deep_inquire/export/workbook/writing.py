@@ -1,14 +1,19 @@
 """Sheets saved as a new workbook."""
 
 import io
+import zipfile
 from collections.abc import Sequence
 from datetime import date
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from xlsxwriter import Workbook
 
+from deep_inquire.errors import UsageError
 from deep_inquire.export.workbook.cells import Content, Look, Sheet
+
+_SEAL = b"As written by Deep Inquire"  # the file's comment, which no spreadsheet program keeps
 
 
 def saved(sheets: Sequence[Sheet], active: int = 0) -> bytes:
@@ -31,7 +36,19 @@ def saved(sheets: Sequence[Sheet], active: int = 0) -> bytes:
             page.hide()
     book.worksheets()[active].activate()
     book.close()
+    with zipfile.ZipFile(data, "a") as archive:
+        archive.comment = _SEAL
     return data.getvalue()
+
+
+def refuse_to_replace(path: Path) -> None:
+    """Raises `UsageError` for a workbook that anyone else has saved, and so may have worked in."""
+    try:
+        data = path.read_bytes() if path.is_file() else b""
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror}.") from error
+    if data and not data.endswith(_SEAL):
+        raise UsageError(f"{path} may have your work in it, so it is not replaced. Use a new name.")
 
 
 def _write(page: Any, row: int, column: int, content: Content, style: Any) -> None:

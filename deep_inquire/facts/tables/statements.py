@@ -43,9 +43,19 @@ def statement_of(table: Table, headings: Sequence[str]) -> tuple[Statement, floa
             re.search(rf"(?:{title}){_AFTER_TITLE}(?:$|forthe|years?end|asof|at[a-z]+\d+$)", t)
             for t in titles
         ):
-            is_own = rows and not _NOT_THE_WHOLE_COMPANY.search(" ".join(lines))
+            is_own = rows and not _NOT_THE_WHOLE_COMPANY.search(" ".join(_less_the_index(lines)))
             sureness[statement] = 0.5 + 0.3 * bool(is_own) + 0.2 * rows
         elif rows == 1:
             sureness[statement] = 0.4
     best = max(sureness, key=sureness.__getitem__)
     return best, sureness[best]
+
+
+def _less_the_index(lines: Sequence[str]) -> Sequence[str]:
+    """The last note in an index to the statements can pass for the heading that they are under.
+
+    A statement opens its page with the company's name, and one that a note prints does not.
+    """
+    named = [n for n, line in enumerate(lines) if line.lower().endswith(" and subsidiaries")]
+    top = named[0] if named else 0
+    return [*(line for line in lines[:top] if not line.lower().startswith("note ")), *lines[top:]]

@@ -100,7 +100,7 @@ def _named(rows: Rows, quarterly: bool) -> list[StatementRow]:
 
 
 def _with_splits_noted(rows: Rows) -> list[StatementRow]:
-    """A filing recasts the periods that it repeats for a split, and older ones stay as they were."""
+    """For a split, a filing recasts the periods that it repeats. Older ones stay as they were."""
     counts = [row for row in rows if row.unit == "shares"]
     witnesses = counts or [row for row in rows if row.unit.endswith("/shares")]
     least = _LEAST_SPLIT if counts else _LEAST_SPLIT_BY_EARNINGS
@@ -120,8 +120,8 @@ def _with_splits_noted(rows: Rows) -> list[StatementRow]:
     }
 
     def noted(entry: Entry) -> Entry:
-        is_stale = entry.column.key in before and entry.value
-        return replace(entry, note=_BEFORE_A_SPLIT) if is_stale else entry
+        is_stale = entry.column.key in before and entry.value and _BEFORE_A_SPLIT not in entry.note
+        return replace(entry, note=f"{entry.note} {_BEFORE_A_SPLIT}".strip()) if is_stale else entry
 
     return [
         replace(row, entries=tuple(map(noted, row.entries))) if "shares" in row.unit else row

@@ -26,6 +26,7 @@ _DIRECTIONS = frozenset(
         "proceeds payments borrowing borrowings repayment repayments",
     )
 )
+_PERIOD = re.compile(r"(?i)\b(?:the )?(?:fiscal )?(?:year|period|quarter)$")
 _ASIDE = re.compile(r"\([^()]*\)")
 # The shares issued, or an allowance: these change with every filing.
 _CLAUSE_WITH_NUMBERS = re.compile(r"(?:[,;:]|\s[-–—]|[–—]|\bnet of\b|\bless\b)[^,;:–—]*\d.*")
@@ -126,6 +127,7 @@ def _letters(label: str) -> str:
 
 
 def _plain(label: str) -> str:
+    label = _PERIOD.sub("period", label)
     return _letters(_CLAUSE_WITH_NUMBERS.sub("", _ASIDE.sub("", label))) or _letters(label)
 
 

@@ -5,7 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from deep_inquire.facts.periods.calendars import DAY, is_quarter, near
-from deep_inquire.finance.statements.rows import SUM, by_column, columns_of, in_order, standing
+from deep_inquire.finance.statements.rows import (
+    SUM,
+    by_column,
+    columns_of,
+    in_order,
+    standing,
+    unit_name,
+    usual_unit,
+)
 from deep_inquire.types.statements import Addend, Column, Entry, StatementRow
 
 _CATCH_ALL = re.compile(r"(?i)\bother\b")
@@ -47,13 +55,14 @@ def _remainders(columns: Sequence[Column]) -> Iterator[tuple[Column, Column, Col
 
 
 class _Subtraction:
-    """Two filings may not mean the same by a line. Where there is a sign of that, it is declined."""
+    """Two filings may not mean the same by a line. At any sign of that, it is declined."""
 
     def __init__(
         self, rows: Sequence[StatementRow], quarter: Column, whole: Column, part: Column
     ) -> None:
         self._rows, self._quarter, self._whole, self._part = rows, quarter, whole, part
         self._entries = {row.id: by_column(row) for row in rows}
+        self._unit = usual_unit(rows)
         self._feeds = {  # the total that a line is part of, and its sign there
             (addend.row, addend.column): (entry.addends[0].row, -addend.sign)
             for row in rows
@@ -64,6 +73,7 @@ class _Subtraction:
             row
             for row in rows
             if row.kind == "line"
+            and whole.url != part.url
             and None in (pair := [self._value(row, whole), self._value(row, part)])
             and any(pair)
         ]
@@ -87,6 +97,9 @@ class _Subtraction:
 
     def _addends(self, row: StatementRow) -> tuple[Addend, ...]:
         whole, part = (Addend(row=row.id, column=c.key) for c in (self._whole, self._part))
+        if not row.timing and self._whole.url == self._part.url:  # there an empty cell is nil
+            both = whole, replace(part, sign=-1)
+            return tuple(addend for addend in both if addend.column in self._entries[row.id])
         if not row.timing:
             return whole, replace(part, sign=-1)
         if self._quarter.end != self._whole.end or row.timing == "unknown":
@@ -102,6 +115,8 @@ class _Subtraction:
         whole, part = self._whole, self._part
         if not row.is_amount:
             return "No filing prints it, and shares and figures per share cannot be subtracted."
+        if unit_name(row) != self._unit and not self._totals(row.id) and row.kind != "total":
+            return "No filing prints it, and it may be a rate, which cannot be subtracted."
         if not addends:
             return "No filing prints it, and it may be a balance, which cannot be subtracted."
         for addend in addends:

@@ -26,6 +26,11 @@ from deep_inquire.types.figures import Figure, Period
 from deep_inquire.types.statements import Column, Entry, StatementRow, Timing
 
 _FEWEST_LINES = 4
+_BY_OCR = {
+    "": "",
+    "summed": "It was read by OCR.",
+    "read": "It was read by OCR, and no total confirms it.",
+}
 _A_FLOW = re.compile(r"(?i)\b(?:paid|payments?|received|refunds?|during)\b")
 _EACH_SHARE = re.compile(r"(?i)\bper (?:[\w-]+ ){0,3}(?:share|unit|ads)\b|\beps\b")
 
@@ -44,7 +49,7 @@ class Cited:
         period = figure.period
         if period is None or period.start:
             period = period_of_column(self.column)
-        return replace(figure, id=name, period=period, form=self.column.form, note="")
+        return replace(figure, id=name, period=period, form=self.column.form)
 
 
 @dataclass(frozen=True)
@@ -302,5 +307,5 @@ def _entries(line: _Printed, label: str, cited: dict[str, Cited]) -> tuple[Entry
         name = f"line-{row.id}-{fact.column}"
         cited[name] = Cited(fact, passage, column, label or "Total")
         value = abs(fact.value).copy_sign(printed_number(fact).value) or abs(fact.value)
-        entries.append(replace(entry, value=value, figure=name))
+        entries.append(replace(entry, value=value, figure=name, note=_BY_OCR[fact.ocr]))
     return in_order(entries)

@@ -58,9 +58,18 @@ def with_checks(rows: Sequence[StatementRow]) -> list[StatementRow]:
     # A line that only sounds like a total, as one of discontinued operations, spoils those below.
     for name in _guessed(found):
         tried = _with_checks(rows, lines | {name})
-        if len(_guessed(tried)) < len(_guessed(found)) - 1:
+        if _sound(tried) > _sound(found):
             found, lines = tried, lines | {name}
+    # So does the last part of a sum that is printed above its parts, taken for their difference.
+    for row in [r for r in found if r.kind == "total" and not _is_called_a_total(r)]:
+        tried = _with_checks(rows, lines | {row.id}) if _guessed(found) else found
+        if len(_guessed(tried)) < len(_guessed(found)) and _sound(tried) >= _sound(found):
+            found, lines = tried, lines | {row.id}
     return found
+
+
+def _sound(rows: Sequence[StatementRow]) -> int:
+    return sum(row.kind == "check" for row in rows) - len(_guessed(rows))
 
 
 def _guessed(rows: Sequence[StatementRow]) -> list[str]:
@@ -74,8 +83,10 @@ def _with_checks(rows: Sequence[StatementRow], not_totals: set[str]) -> list[Sta
     for number, row in enumerate(rows):
         if not (row.is_amount and _values(row)):
             continue
+        if row.id in not_totals:
+            still_open.append(row)
+            continue
         is_named = _is_called_a_total(row) or (row is closing and _has_opening(still_open))
-        is_named &= row.id not in not_totals
         # Equity, or its last line, is also the assets less all else, but is not their total.
         is_net = _NET_ASSETS.search(row.label)
         above = [r for r in still_open[-_MOST_LINES:] if is_net or r.metric != "total_assets"]
@@ -165,6 +176,7 @@ def _likeliest_signs(total: StatementRow, above: Sequence[StatementRow]) -> Sign
     """The lines since the last total, with or without the totals before them."""
     since = next((n for n, row in enumerate(reversed(above)) if row.kind == "total"), len(above))
     lengths = [length for length in range(max(since, 2), since + 4) if length <= len(above)]
+    lengths = lengths or [1] * bool(above and TOTAL.match(total.label))
     ways = [(1, *[sign] * (length - 1)) for length in lengths for sign in (1, -1)]
     values = list(map(_values, above))
 

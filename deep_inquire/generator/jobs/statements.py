@@ -55,9 +55,7 @@ def _summary(material: Material, rows: Rows) -> Prose:
     if wrong := len(out) - rounded:
         said = [f"Of {len(checks)} totals, {wrong} {'does' if wrong == 1 else 'do'} not add up."]
     if recast:
-        said.append(
-            f" Later filings recast or dropped {_count(recast, 'figure')}. A recast one is marked †."
-        )
+        said.append(f" Later filings recast (†) or dropped {_count(recast, 'figure')}.")
     return joined(paragraph(bold(opening), " ", "".join(said)), items(material.brief.notes))
 
 

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 from deep_inquire.errors import UsageError
@@ -33,6 +34,11 @@ def job_request(job: Job, options: Options, settings: Settings) -> RunRequest:
             raise UsageError(f"The {job.kind} job needs its {name}, and none may be empty.")
     title = checked_question(title_of(job))  # its saved names have been read already
     return replace(new_request(title, options, settings), question=title, job=job)
+    if job.kind == "statements" and job.period:
+        from deep_inquire.finance.statements.choosing import Periods
+
+        Periods(job, date.today())  # refuses a bad period before the run starts
+    return replace(new_request(title_of(job), options, settings), job=job)
 
 
 def with_own_files(job: Job, options: Options) -> tuple[Job, Options]:

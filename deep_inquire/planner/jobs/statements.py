@@ -1,14 +1,12 @@
 """The statements job: the user's filings if they have the company's statements, else the SEC's."""
 
 from deep_inquire.errors import RunError, UsageError
-from deep_inquire.finance.statements.choosing import Periods
 from deep_inquire.planner.jobs.work import Work
 from deep_inquire.types.jobs import Job
 
 
 async def carry_out(work: Work, job: Job) -> None:
     run = work.run
-    Periods(job, run.request.asked_at.date())  # refuses a bad period before anything is read
     reasons: list[str] = []
     if run.documents:
         found = await work.read("own", "Read your filings", job, documents=run.documents)

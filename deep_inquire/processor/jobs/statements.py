@@ -125,7 +125,9 @@ def _with_figures(
         terms = (f"{'+' if a.sign > 0 else '-'} x{n}" for n, a in enumerate(entry.addends))
         label = full_label(row, (other for other in rows if other.statement == row.statement))
         period = period_of_column(entry.column)
-        figure = derive(" ".join(terms)[2:], inputs, period=period, metric_label=label)
+        figure = derive(
+            " ".join(terms).removeprefix("+ "), inputs, period=period, metric_label=label
+        )
         return replace(figure, id=name)
 
     def named(row: StatementRow, entry: Entry) -> Entry:

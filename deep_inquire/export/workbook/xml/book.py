@@ -90,7 +90,7 @@ class Book:
             saved.set_width(column, width)
 
     def saved(self) -> bytes:
-        """The order of calculation names cells that have moved, and is rebuilt when it is opened."""
+        """The order of calculation names cells that have moved, and is rebuilt on opening."""
         self.package.drop(self._name, "calcChain")
         child(self._tree, "calcPr", _AFTER_CALCULATION).set("fullCalcOnLoad", "1")
         return self.package.saved()
