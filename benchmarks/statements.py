@@ -17,6 +17,7 @@ import tempfile
 import zipfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import date
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
@@ -28,7 +29,7 @@ from benchmarks.cells import without_tags
 from deep_inquire.export.workbook import workbook
 from deep_inquire.export.workbook.updating import OldWorkbook
 from deep_inquire.finance.answers.library import Filing
-from deep_inquire.finance.statements.rows import is_within_rounding, remarks
+from deep_inquire.finance.statements.rows import is_within_rounding, last_digit, remarks
 from deep_inquire.processor.answers import filing_of
 from deep_inquire.processor.extract import extract
 from deep_inquire.processor.jobs.statements import statements_in
@@ -81,7 +82,7 @@ def tagged_tables(page: bytes) -> list[list[Tagged]]:
     def cells(table: lxml.html.HtmlElement) -> Iterator[Tagged]:
         for row in (row for row in table.iter("tr") if len(row)):
             for tag in {cell: next(cell.iter("ix:nonfraction"), None) for cell in row[1:]}.values():
-                if tag is not None:
+                if tag is not None and tag.text_content().strip():
                     start, end, members = contexts[tag.get("contextref")]
                     size = Decimal(re.sub(r"[^\d.]", "", tag.text_content()) or 0)
                     size = size.scaleb(max(0, int(tag.get("scale", 0))))
@@ -125,20 +126,24 @@ def printed(report: Report) -> Iterator[tuple[StatementRow, Entry]]:
 def tags_of(row: StatementRow, entry: Entry, tags: Sequence[Tagged]) -> list[Tagged]:
     """Those with its size and days, on a row with one of its names."""
     column = entry.column
-    before = column.start and column.start.fromordinal(column.start.toordinal() - 1)
-    days = {(str(column.start or ""), str(column.end)), ("", str(column.end))}
-    days = {("", str(before))} if row.timing == "opening" else days
     names = {letters(name) for name in (row.label, *row.other_labels)}
     names |= {""} if row.label == "Total" else set()
+
+    def is_then(tag: Tagged) -> bool:
+        days = (column.end - date.fromisoformat(tag.start or tag.end)).days
+        if tag.start and (tag.end != str(column.end) or row.timing == "opening"):
+            return False
+        if not (tag.start or row.timing == "opening"):
+            return days == 0
+        if column.start:
+            return days == (column.end - column.start).days + (not tag.start)
+        return round(days / 91.3) * 3 == column.months
+
     return [
         tag
         for tag in tags
         if tag.size == abs(entry.value or 0)
-        and (
-            tag.end in {end for _, end in days}
-            if not column.start
-            else (tag.start, tag.end) in days
-        )
+        and is_then(tag)
         and any(tag.label.startswith(name) and (name or not tag.label) for name in names)
     ]
 
@@ -172,16 +177,24 @@ def score_joins(report: Report, tags: dict[str, list[Tagged]], tally: Counter[st
     rows = {row.id: row for row in report.statement_rows}
     for name, by_filing in concepts.items():
         row = rows[name]
-        if len(by_filing) > 1:
-            outcome = "one tag" if set.intersection(*by_filing.values()) else "retagged"
-            outcome = "wrong" if outcome == "retagged" and row.other_labels else outcome
-        else:
-            ((url, own),) = by_filing.items()
-            others = (c for n, c in concepts.items() if rows[n].statement == row.statement)
-            is_apart = any(url not in c and own & set.union(*c.values()) for c in others)
+        own = set.union(*by_filing.values())
+        others = [
+            c for n, c in concepts.items() if n != name and rows[n].statement == row.statement
+        ]
+        if len(by_filing) == 1:
+            is_apart = any(
+                c.keys().isdisjoint(by_filing) and own & set.union(*c.values()) for c in others
+            )
             outcome = "left apart" if is_apart else ""
+        elif set.intersection(*by_filing.values()):
+            outcome = "with one tag"
+        else:  # wrong if a filing gives one of these tags to another line
+            is_taken = any(
+                (own - by_filing[u]) & c[u] for c in others for u in c.keys() & by_filing
+            )
+            outcome = "wrong" if is_taken else "that the filer tagged anew"
         tally[outcome] += bool(outcome)
-        if outcome in ("wrong", "left apart"):
+        if outcome not in ("", "with one tag"):
             print(f"    {outcome}:", row.entity, row.label, row.other_labels)
 
 
@@ -200,7 +213,7 @@ def score_totals(report: Report, tally: Counter[str]) -> None:
 
 
 def score_quarters(report: Report, data: Path, ticker: str, tally: Counter[str]) -> None:
-    """Derived quarters against the SEC's facts, which have them from reports that we did not read."""
+    """Derived quarters against the SEC's facts, from reports that were not read here."""
     listed = json.loads(gzip.decompress((data / "sec/company_tickers.json.gz").read_bytes()))
     cik = next((one["cik_str"] for one in listed.values() if one["ticker"] == ticker.upper()), 0)
     if not (path := data / f"sec/companyfacts/CIK{cik:010}.json.gz").exists():
@@ -212,9 +225,10 @@ def score_quarters(report: Report, data: Path, ticker: str, tally: Counter[str])
             days = str(entry.column.start), str(entry.column.end)
             known = (fact for units in concepts for own in units.values() for fact in own)
             if sizes := {abs(f["val"]) for f in known if (f.get("start"), f["end"]) == days}:
-                is_right = entry.value is not None and abs(entry.value) in sizes
-                tally["declined" if entry.value is None else "right" if is_right else "wrong"] += 1
-                if entry.value is not None and not is_right:
+                off = min(abs(abs(entry.value or 0) - size) for size in sizes) / last_digit(row)
+                outcome = {0: "right", 1: "out by one in the last digit"}.get(off, "wrong")
+                tally["declined" if entry.value is None else outcome] += 1
+                if entry.value is not None and outcome == "wrong":
                     print("    derived:", ticker, row.label, entry.column.label, entry.value, sizes)
 
 
@@ -224,10 +238,10 @@ def recalculated(books: dict[str, bytes]) -> Counter[str]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for stem, data in books.items():
-            with zipfile.ZipFile(io.BytesIO(data)) as old:
-                with zipfile.ZipFile(folder / f"{stem}.xlsx", "w") as new:
-                    for part in old.namelist():
-                        new.writestr(part, re.sub(rb"</f><v>[^<]*</v>", b"</f>", old.read(part)))
+            old = zipfile.ZipFile(io.BytesIO(data))
+            with zipfile.ZipFile(folder / f"{stem}.xlsx", "w") as new:
+                for part in old.namelist():
+                    new.writestr(part, re.sub(rb"</f><v>[^<]*</v>", b"</f>", old.read(part)))
         profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
         command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir"]
         files = map(str, folder.glob("*.xlsx"))

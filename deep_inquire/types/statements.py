@@ -21,7 +21,7 @@ class Column:
     """One period. All of it is from one filing, so that no amount is counted twice."""
 
     label: str  # "FY2024", "Q3 FY2024" or "9M FY2024"
-    start: date | None = None
+    start: date | None = None  # also unknown for the oldest of years that are counted in weeks
     end: date
     months: int = 0  # none for a balance
     fiscal_year: int | None = None

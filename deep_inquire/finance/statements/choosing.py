@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from deep_inquire.errors import UsageError
+from deep_inquire.facts.periods.calendars import DAY
 from deep_inquire.facts.periods.ranges import order_of, periods_back, read_when
 from deep_inquire.finance.statements.assembly import without_empty_rows
 from deep_inquire.finance.statements.reading import period_of_column
@@ -45,7 +46,7 @@ class Periods:
     def chosen(self, rows: Sequence[StatementRow], usual: int | None) -> list[StatementRow]:
         """With the columns that the derived ones need. `usual` is how many if none are named."""
         columns = columns_of(rows)
-        interim = [column.start for column in columns if column.start and column.months < 12]
+        interim = [c.end - DAY * 28 * c.months for c in columns if 0 < c.months < 12]
         first = min(interim) if interim and not self.years else date.min  # years before are no use
         ends = sorted({c.end for c in columns if c.end > first and self._is_named(c)})
         ends = ends if self.years else ends[-(self.count or usual or self.most) :]

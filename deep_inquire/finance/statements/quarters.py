@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 
-from deep_inquire.facts.periods.calendars import DAY, is_quarter, near
+from deep_inquire.facts.periods.calendars import DAY, is_quarter
 from deep_inquire.finance.statements.rows import (
     SUM,
     by_column,
@@ -34,15 +35,16 @@ def with_quarters(rows: Sequence[StatementRow]) -> list[StatementRow]:
 def _remainders(columns: Sequence[Column]) -> Iterator[tuple[Column, Column, Column]]:
     for whole in (column for column in columns if column.months > 3):
         for part in (column for column in columns if column.months == whole.months - 3):
-            if not (whole.start and part.start and whole.quarter):
+            if not whole.quarter or part.fiscal_year != whole.fiscal_year:
                 continue
-            if near(part.start, whole.start):
+            start: date | None
+            if part.quarter == whole.quarter - 1:
                 start, end, number = part.end + DAY, whole.end, whole.quarter
-            elif part.end == whole.end and whole.months == 6:
+            elif part.end == whole.end and part.start and whole.months == 6:
                 start, end, number = whole.start, part.start - DAY, whole.quarter - 1
             else:
                 continue
-            if is_quarter(start, end):
+            if start is None or is_quarter(start, end):
                 quarter = Column(
                     label=f"Q{number} FY{whole.fiscal_year}",
                     start=start,

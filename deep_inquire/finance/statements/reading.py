@@ -46,9 +46,11 @@ class Cited:
 
     def figure(self, name: str) -> Figure:
         figure = as_figure(self.fact, self.passage, self.label)
-        period = figure.period
-        if period is None or period.start:
-            period = period_of_column(self.column)
+        period = figure.period or period_of_column(self.column)
+        if self.column.months and _own_period(self.fact, "cash"):
+            period = replace(period, label=self.column.label)
+        elif self.column.months and (day := self.fact.end):  # a balance among flows
+            period = Period(end=day, label=str(day))
         return replace(figure, id=name, period=period, form=self.column.form)
 
 
@@ -114,7 +116,7 @@ def _carries_on(run: Sequence[Passage], passage: Passage) -> bool:
     assert last.table and passage.table
     if last.table.statement != passage.table.statement:
         return False
-    periods = [{(p.start, p.end) for p in _periods(one).values()} for one in (run[0], passage)]
+    periods = [{column.key for column in _columns(one).values()} for one in (run[0], passage)]
     is_near = passage.page is None or passage.page - (last.page or 0) <= 1
     return is_near and periods[1] <= periods[0]
 
@@ -127,30 +129,28 @@ def _own_period(fact: Fact, statement: Statement) -> Period | None:
     return None if is_opening_balance else period
 
 
-def _periods(passage: Passage) -> dict[int | None, Period]:
-    """Of each column. Among cash flows, a balance has a day of its own."""
-    assert passage.table
-    votes: defaultdict[int | None, Counter[Period]] = defaultdict(Counter)
+def _columns(passage: Passage) -> dict[int | None, Column]:
+    """By their places. Among cash flows, a balance has a day of its own."""
+    votes: defaultdict[int | None, Counter[Column]] = defaultdict(Counter)
     for fact in passage.facts or ():
-        if fact.column and (period := _own_period(fact, passage.table.statement)):
-            votes[fact.column][period] += 1
+        if fact.column and (column := _own_column(fact, passage)):
+            votes[fact.column][column] += 1
     return {place: counts.most_common(1)[0][0] for place, counts in votes.items()}
 
 
-def _column(period: Period, passage: Passage) -> Column:
+def _own_column(fact: Fact, passage: Passage) -> Column | None:
+    assert passage.table
+    if not (period := _own_period(fact, passage.table.statement)):
+        return None
     months, identity = length_of(period), passage.identity
-    is_year = period.label.startswith("FY")
-    quarter = 4 if is_year else period.fiscal_quarter
-    label = period.label
-    if months in (6, 9) and identity.year_end:
-        label = f"{months}M FY{period.fiscal_year}"
+    is_to_date = months in (6, 9) and identity.year_end
     return Column(
-        label=label,
-        start=period.start,
+        label=f"{months}M FY{period.fiscal_year}" if is_to_date else period.label,
+        start=fact.start,
         end=period.end,
         months=months,
         fiscal_year=period.fiscal_year,
-        quarter=quarter,
+        quarter=4 if period.label.startswith("FY") else period.fiscal_quarter,
         source=passage.title or identity.company,
         url=passage.url,
         form=identity.form,
@@ -170,11 +170,11 @@ def _rows(pieces: Sequence[Passage], cited: dict[str, Cited]) -> list[StatementR
 
 
 def _lines(pieces: Sequence[Passage]) -> Iterator[_Printed]:
-    periods: dict[int | None, Period] = {}
+    columns: dict[int | None, Column] = {}
     heading = ""
     for passage in pieces:
         assert passage.table
-        periods |= _periods(passage)
+        columns |= _columns(passage)
         is_repeat = passage is not pieces[0]  # it opens with the heading that its rows are under
         digest = passage.digest
         for number, printed in enumerate(passage.table.rows):
@@ -186,7 +186,7 @@ def _lines(pieces: Sequence[Passage]) -> Iterator[_Printed]:
                 label=label,
                 entity=passage.identity.company,
             )
-            if found := _by_period(facts, periods, passage):
+            if found := _by_period(facts, columns, passage):
                 yield _Printed(replace(row, group=heading), passage, found)
                 is_repeat = False
             elif _is_heading(printed, label) and not (is_repeat and label == heading):
@@ -242,14 +242,13 @@ def _is_heading(printed: Sequence[str], label: str) -> bool:
 
 
 def _by_period(
-    facts: Sequence[Fact], periods: dict[int | None, Period], passage: Passage
+    facts: Sequence[Fact], columns: dict[int | None, Column], passage: Passage
 ) -> dict[Column, Fact]:
     """Where a period has several columns, only one that is of the whole company will do."""
-    assert passage.table
     found = defaultdict(list)
     for fact in facts:
-        if period := _own_period(fact, passage.table.statement) or periods.get(fact.column):
-            found[_column(period, passage)].append(fact)
+        if column := _own_column(fact, passage) or columns.get(fact.column):
+            found[column].append(fact)
     for column, several in found.items():
         if len(several) > 1:
             found[column] = [f for f in several if f.unit != "%" and is_whole(bare(f.heading))]
