@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 
 from deep_inquire.facts.periods.calendars import DAY, is_quarter
 from deep_inquire.finance.statements.rows import (
@@ -90,8 +91,8 @@ class _Subtraction:
         addends = self._addends(row)
         if objection := self._objection(row, addends):
             return [Entry(column=self._quarter, note=objection)]
-        values = [a.sign * (self._entries[a.row][a.column].value or 0) for a in addends]
-        return [Entry(column=self._quarter, value=sum(values[1:], values[0]), addends=addends)]
+        values = [a.sign * (self._entries[a.row][a.column].value or Decimal(0)) for a in addends]
+        return [Entry(column=self._quarter, value=sum(values, Decimal(0)), addends=addends)]
 
     def _value(self, row: StatementRow, column: Column) -> object:
         entry = self._entries[row.id].get(column.key)
