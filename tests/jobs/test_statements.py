@@ -129,6 +129,13 @@ def test_a_label_that_sounds_like_a_rate_or_a_total_is_still_a_line():
         assert not misses(report)
 
 
+def test_shares_that_add_up_are_still_shares():
+    counts = {"Average shares outstanding": 4_312, "Dilutive shares": 27}
+    counts["Average shares outstanding, diluted"] = 4_339
+    page = filing(2024, edit=lambda own, year: own | counts if "Net sales" in own else own)
+    assert lines(report_on(page), "income", "Average shares outstanding")[0].unit == "shares"
+
+
 def test_quarters_that_are_not_printed_are_derived_but_never_per_share():
     report = report_on(*(filing(2024, number) for number in (1, 2, 3, 4)), quarterly=True)
     (sales,) = lines(report, "income", "Net sales")

@@ -38,9 +38,9 @@ Source = tuple[str, int | None]  # an address and a page
 
 KEYS, LABEL, UNIT = "#keys", "#label", "#unit"
 _PERIOD, _END, _GAP, _CHECKS = "#period", "#end", "#gap", "#checks"
-WIDTH = 12.5
+WIDTH, _LONG_LABEL = 12.5, 70
 NOTES = ("statement", "line", "period", "note")
-_LEGEND = "Blue is as filed, and links to its source. Black is a formula. Shaded: see Notes."
+_LEGEND = "Blue is as filed, and links to its source. Black is a formula. A shaded cell has a note."
 _TO_DATE = replace(HEADING, fill="7F8FA9")
 
 
@@ -66,7 +66,7 @@ def of_kind(rows: Rows, statement: str) -> list[StatementRow]:
 def statement_sheets(report: Report) -> list[Sheet]:
     rows = report.statement_rows
     notes, sources = Sheet("Notes"), Sheet("Sources")
-    notes.add_table(NOTES, notes_on(rows))
+    notes.add_table(NOTES, [*notes_on(rows)] or [("", "", "", "Nothing was recast or left out.")])
     named_at = add_sources(sources, [entry for row in rows for entry in row.entries])
     sheets = [_sheet(own, named_at) for kind in TITLES if (own := of_kind(rows, kind))]
     return [*sheets, notes, sources, record_sheet(record_of(report))]
@@ -81,7 +81,7 @@ def _sheet(rows: Rows, named_at: Mapping[Source, str]) -> Sheet:
     cells[1, 1] = Content(f"{rows[0].entity}: {title.lower()}", TITLE)
     cells[2, 1] = Content(_LEGEND, ASIDE)
     longest = max(len(row.label) for row in rows)
-    widths = {1: min(max(longest + 2, 40), 70), 2: 15, 3: 0}
+    widths = {1: min(max(longest + 2, 40), _LONG_LABEL), 2: 17, 3: 0}
     columns = columns_of(rows)
     quarters = {column.end for column in columns if column.months == 3}
     return Sheet(
@@ -153,8 +153,9 @@ class Layout:
         if row.kind == "heading":
             return {(row.id, LABEL): Content(row.label, Look(bold=True, italic=True))}
         look = Look(bold=row.kind == "total", ruled=row.kind == "total")
+        named = replace(look, indent=int(row.kind != "total"), wrap=len(row.label) > _LONG_LABEL)
         cells = {
-            (row.id, LABEL): Content(row.label, replace(look, indent=int(row.kind != "total"))),
+            (row.id, LABEL): Content(row.label, named),
             (row.id, UNIT): Content(unit_name(row), replace(ASIDE, ruled=look.ruled)),
         }
         digits = "#,##0" + "." * bool(row.decimals) + "0" * row.decimals

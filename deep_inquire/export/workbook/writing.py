@@ -80,7 +80,6 @@ def _properties(look: Look) -> dict[str, object]:
         "underline": look.underline,
         "top": int(look.ruled),
         "align": look.align,
-        "valign": "top" * look.wrap,
         "indent": look.indent,
         "text_wrap": look.wrap,
         "num_format": look.format,

@@ -231,9 +231,13 @@ def _proven_amounts(
         if is_odd and row.decimals <= decimals:
             tried[row.id] = replace(line, facts=line.facts | facts)
     trial = _with_entries([tried.get(line.row.id, line) for line in lines], {}) if tried else []
-    checks = (row for row in with_checks_worked(with_checks(trial)) if row.kind == "check")
-    sound = (e for check in checks for e in check.entries if is_within_rounding(check, e))
-    return {a.row: tried[a.row] for entry in sound for a in entry.addends if a.row in tried}
+    checks = [row for row in with_checks_worked(with_checks(trial)) if row.kind == "check"]
+    unproven = set(tried)
+    for check in reversed(checks):  # from the grand totals down. Shares add up among themselves
+        for entry in (entry for entry in check.entries if is_within_rounding(check, entry)):
+            names = {addend.row for addend in entry.addends}
+            unproven -= names if names - unproven else set()
+    return {name: line for name, line in tried.items() if name not in unproven}
 
 
 def _is_heading(printed: Sequence[str], label: str) -> bool:
