@@ -288,8 +288,9 @@ def main() -> None:
             elif filings[1:]:
                 older, newer = sorted(filings, key=lambda f: f.cover.identity.end)[-2:]
                 is_quarterly = newer.cover.identity.form == "10-Q"
-                old = OldWorkbook(workbook(report_on([older], is_quarterly)), ticker)
-                books[f"{ticker}-updated"] = old.updated(report_on([newer], is_quarterly)).data
+                old, new = (report_on([filing], is_quarterly) for filing in (older, newer))
+                if old.statement_rows and new.statement_rows:
+                    books[f"{ticker}-updated"] = OldWorkbook(workbook(old), "").updated(new).data
     for name in (one for one in pdfs if given.only in (None, one)):
         paths = sorted(given.data.glob(f"filings/pdfs/{name}*"))
         for report in reports_on([read(path.read_bytes(), path.name) for path in paths]):

@@ -49,6 +49,10 @@ class MemoCheck(Body):
     no_web: bool = False
 
 
+class OwnWorkbook(Body):
+    workbook: Annotated[UploadId, Field(description="An earlier workbook of these statements")]
+
+
 class NewSession(Body):
     """The options are the flags of `deep-inquire ask`."""
 

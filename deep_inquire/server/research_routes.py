@@ -1,6 +1,7 @@
 """Research sessions over HTTP."""
 
 import asyncio
+import pathlib
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request
@@ -9,7 +10,14 @@ from fastapi.responses import HTMLResponse, Response
 from deep_inquire.export.cards.served import Served
 from deep_inquire.export.formats import FORMATS, export
 from deep_inquire.export.html import html_body
-from deep_inquire.server.bodies import Approval, BranchAction, Created, NewJob, NewSession
+from deep_inquire.server.bodies import (
+    Approval,
+    BranchAction,
+    Created,
+    NewJob,
+    NewSession,
+    OwnWorkbook,
+)
 from deep_inquire.server.guards import UPLOAD_ROUTE
 from deep_inquire.server.sessions import Sessions
 from deep_inquire.server.uploads import Uploads
@@ -107,6 +115,16 @@ def routes(settings: Settings, sessions: Sessions, uploads: Uploads) -> APIRoute
         attachment = f'attachment; filename="deep-inquire-{report.id}{kind.suffix}"'
         return Response(data, 200, {"Content-Disposition": attachment}, kind.media_type)
 
+    @router.post(_ONE + "/workbook", response_class=Response)
+    async def update_workbook(report: Stored, body: OwnWorkbook) -> Response:
+        """A copy of an uploaded workbook, with the periods of this session's statements."""
+        folder = uploads.path(body.workbook)
+        try:
+            data = await asyncio.to_thread(_updated, folder, report)
+        finally:
+            uploads.discard([folder])
+        return Response(data, media_type=FORMATS["xlsx"].media_type)
+
     @router.get(_ONE + "/nodes/{node_id}")
     def read_node(run_id: Known, node_id: str) -> dict[str, Any]:
         """A node of the tree, with its full input and output."""
@@ -150,3 +168,10 @@ def routes(settings: Settings, sessions: Sessions, uploads: Uploads) -> APIRoute
         raise HTTPException(409, "This session is running in another process.")
 
     return router
+
+
+def _updated(folder: str, report: Report) -> bytes:
+    from deep_inquire.export.workbook.updating import OldWorkbook
+
+    file = next(pathlib.Path(folder).iterdir())
+    return OldWorkbook(file.read_bytes(), file.name).updated(report).data

@@ -9,6 +9,7 @@ import { exportMenu, ReportView } from "./report.js";
 import { Stages } from "./stages.js";
 import { STATUS } from "./status.js";
 import { Tree } from "./tree.js";
+import { updateButton } from "./workbook.js";
 
 export async function show(main, id) {
   const path = `${SESSIONS}/${encodeURIComponent(id)}`;
@@ -118,6 +119,7 @@ class RunView {
       running && button("Cancel", () => api(`${this.path}/cancel`, "POST")),
       !running && !this.final && this.status !== "complete" && button("Resume", () => this.resume()),
       !running && this.report.started && exportMenu(this.path),
+      !running && this.report.started && this.session.job?.kind === "statements" && updateButton(this.path),
       button("Delete", async () => {
         if (!confirm("Delete this run for good?")) return;
         await api(this.path, "DELETE");
