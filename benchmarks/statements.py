@@ -159,7 +159,8 @@ def score_values(filing: Filing, tables: list[list[Tagged]], tally: Counter[str]
     for row, entry in printed(report_on([filing], filing.cover.identity.form == "10-Q")):
         found = tags_of(row, entry, every)
         left -= set(found)
-        if found or entry.value:  # a dash often has no tag
+        # A filer may leave a dash, or a whole row, with no tag.
+        if found or (entry.value and letters(row.label) in {tag.label for tag in every}):
             tally["right" if found else "wrong"] += 1
             if not found:
                 print("    wrong:", filing.cover.url, row.label, entry.column.label, entry.value)

@@ -129,6 +129,38 @@ def test_a_label_that_sounds_like_a_rate_or_a_total_is_still_a_line():
         assert not misses(report)
 
 
+def test_the_parts_of_the_closing_cash_below_it_are_not_a_total_or_a_flow():
+    def reconciled(own, year):
+        if not (held := own.get("Cash at end of period")):
+            return own
+        return own | {
+            "Unrestricted": held - 1_271 - year,
+            "Restricted": 1_271 + year,
+            "Total": held,
+        }
+
+    report = report_on(*(filing(2024, n, edit=reconciled) for n in (3, 4)), quarterly=True)
+    (restricted,) = lines(report, "cash", "Restricted")
+    assert restricted.kind == "line" and not misses(report)
+    assert entry(restricted, "Q4 FY2024").value is None
+
+
+def test_statements_that_follow_an_index_of_notes_are_found():
+    above = "<h1>Note 23 - Segments</h1><h2>Acme and Subsidiaries</h2><h3>Consolidated"
+    page = filing(2024).replace("<h2>Consolidated", above).replace("</h2><p>(In", "</h3><p>(In")
+    assert len({row.statement for row in report_on(page).statement_rows}) == 3
+    assert not report_on(page.replace("<h2>Acme and Subsidiaries</h2>", "")).statement_rows
+
+
+def test_an_empty_cell_beside_its_year_to_date_is_nil():
+    def once(own, year):
+        is_to_date = own.get("Net sales") == flows(year, 1, 2)["sales"]
+        return own | {"Settlement": 57 if is_to_date else None} if "Net sales" in own else own
+
+    report = report_on(filing(2024, 2, edit=once), quarterly=True)
+    assert values(*lines(report, "income", "Settlement"))["Q1 FY2024"] == 57
+
+
 def test_shares_that_add_up_are_still_shares():
     counts = {"Average shares outstanding": 4_312, "Dilutive shares": 27}
     counts["Average shares outstanding, diluted"] = 4_339

@@ -10,6 +10,7 @@ from deep_inquire.facts.periods.calendars import near
 from deep_inquire.facts.tables.labels import is_whole
 from deep_inquire.facts.tables.layout import bare, unmarked
 from deep_inquire.facts.tables.plain import printed_number
+from deep_inquire.facts.tables.scans import ocr_note
 from deep_inquire.facts.tables.units import read_units
 from deep_inquire.finance.compute.formulas import length_of
 from deep_inquire.finance.compute.printed import as_figure, period_of_fact
@@ -26,11 +27,6 @@ from deep_inquire.types.figures import Figure, Period
 from deep_inquire.types.statements import Column, Entry, StatementRow, Timing
 
 _FEWEST_LINES = 4
-_BY_OCR = {
-    "": "",
-    "summed": "It was read by OCR.",
-    "read": "It was read by OCR, and no total confirms it.",
-}
 _A_FLOW = re.compile(r"(?i)\b(?:paid|payments?|received|refunds?|during)\b")
 _EACH_SHARE = re.compile(r"(?i)\bper (?:[\w-]+ ){0,3}(?:share|unit|ads)\b|\beps\b")
 
@@ -310,5 +306,10 @@ def _entries(line: _Printed, label: str, cited: dict[str, Cited]) -> tuple[Entry
         name = f"line-{row.id}-{fact.column}"
         cited[name] = Cited(fact, passage, column, label or "Total")
         value = abs(fact.value).copy_sign(printed_number(fact).value) or abs(fact.value)
-        entries.append(replace(entry, value=value, figure=name, note=_BY_OCR[fact.ocr]))
+        entries.append(replace(entry, value=value, figure=name, note=_if_scanned(fact)))
     return in_order(entries)
+
+
+def _if_scanned(fact: Fact) -> str:
+    said = "; ".join(filter(None, (ocr_note(fact), fact.doubt)))
+    return f"{said[0].upper()}{said[1:]}." if fact.ocr else ""

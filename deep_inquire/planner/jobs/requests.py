@@ -32,13 +32,12 @@ def job_request(job: Job, options: Options, settings: Settings) -> RunRequest:
         given = getattr(job, name)
         if not given or not all(map(str.strip, [given] if isinstance(given, str) else given)):
             raise UsageError(f"The {job.kind} job needs its {name}, and none may be empty.")
-    title = checked_question(title_of(job))  # its saved names have been read already
-    return replace(new_request(title, options, settings), question=title, job=job)
     if job.kind == "statements" and job.period:
         from deep_inquire.finance.statements.choosing import Periods
 
         Periods(job, date.today())  # refuses a bad period before the run starts
-    return replace(new_request(title_of(job), options, settings), job=job)
+    title = checked_question(title_of(job))  # its saved names have been read already
+    return replace(new_request(title, options, settings), question=title, job=job)
 
 
 def with_own_files(job: Job, options: Options) -> tuple[Job, Options]:
