@@ -10,13 +10,14 @@ import argparse
 import gzip
 import io
 import json
+import os
 import re
 import shutil
 import subprocess
 import tempfile
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
@@ -25,6 +26,7 @@ from typing import NamedTuple
 import lxml.html
 import openpyxl
 
+from benchmarks import grid
 from benchmarks.cells import without_tags
 from deep_inquire.export.workbook import workbook
 from deep_inquire.export.workbook.updating import OldWorkbook
@@ -38,6 +40,7 @@ from deep_inquire.types.evidence import Query
 from deep_inquire.types.jobs import Job
 from deep_inquire.types.runs import Report
 from deep_inquire.types.statements import Entry, StatementRow
+from tests.servers.sec import SecServer
 
 DEVELOPMENT = (
     ("aapl", "nke", "nvda", "tsla", "wmt"),
@@ -233,6 +236,15 @@ def score_quarters(report: Report, data: Path, ticker: str, tally: Counter[str])
                     print("    derived:", ticker, row.label, entry.column.label, entry.value, sizes)
 
 
+def grid_workbook(data: Path, columns: Iterable[str]) -> bytes:
+    """Of the nine companies that benchmarks/grid.py measures."""
+    kept = {k: v for k, v in os.environ.items() if k.startswith(("PATH", "PYTHON"))}
+    with SecServer(data / "sec") as sec, tempfile.TemporaryDirectory() as home:
+        environment = {**kept, "DEEP_INQUIRE_HOME": home, **sec.env()}
+        grid.run_grid(columns, environment, "--in-process", "-o", f"{home}/grid.xlsx")
+        return Path(home, "grid.xlsx").read_bytes()
+
+
 def recalculated(books: dict[str, bytes]) -> Counter[str]:
     """The stored values are taken out first, so LibreOffice has to work out every formula."""
     tally: Counter[str] = Counter()
@@ -296,9 +308,15 @@ def main() -> None:
         paths = sorted(given.data.glob(f"filings/pdfs/{name}*"))
         for report in reports_on([read(path.read_bytes(), path.name) for path in paths]):
             score_totals(report, tallies["totals, in PDFs"])
-    if books and shutil.which("soffice"):
-        tallies[f"formulas in {len(books)} workbooks"] = recalculated(books)
-    for stem, data in books.items() if given.keep else ():
+    grids = {}
+    if given.only in (None, "grid"):
+        grids["grid"] = grid_workbook(
+            given.data, grid.HELD_OUT if given.held_out else grid.DEVELOPMENT
+        )
+    for kind, own in (("statements", books), ("a grid", grids)):
+        if own and shutil.which("soffice"):
+            tallies[f"formulas in {len(own)} workbooks of {kind}"] = recalculated(own)
+    for stem, data in (books | grids).items() if given.keep else ():
         (given.keep / f"{stem}.xlsx").write_bytes(data)
     for name, tally in tallies.items():
         print(f"{name}: {', '.join(f'{n} {what}' for what, n in (+tally).items())}")

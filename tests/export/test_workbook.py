@@ -73,7 +73,7 @@ def test_guidance_has_its_midpoint_and_the_result_against_it():
     names = next(book["Guidance"].values)
     row, values = (dict(zip(names, each["Guidance"][2], strict=True)) for each in (book, stored))
     assert row["low"].hyperlink.target == one.source and row["midpoint"].data_type == "f"
-    assert values["actual less midpoint"].value == pytest.approx(0.225)
+    assert values["less midpoint"].value == pytest.approx(0.225)
 
 
 @pytest.mark.parametrize(

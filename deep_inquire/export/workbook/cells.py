@@ -114,6 +114,6 @@ def web_link(url: str, page: int | None = None) -> str:
     return f"{url}#page={page}" if page and "#" not in url else url
 
 
-def source_cell(url: str) -> Content:
-    link = web_link(url)
-    return Content(source_name(url), LINK if link else PLAIN, link=link)
+def source_cell(url: str, page: int | None = None) -> Content:
+    link = web_link(url, page)
+    return Content(source_name(url, page), LINK if link else PLAIN, link=link)

@@ -18,6 +18,7 @@ from deep_inquire.export.workbook.cells import (
     Sheet,
     address,
     source_cell,
+    source_name,
 )
 from deep_inquire.export.workbook.figures import (
     figure_cell,
@@ -27,7 +28,7 @@ from deep_inquire.export.workbook.figures import (
 )
 from deep_inquire.export.workbook.numbers import number_format
 from deep_inquire.types.figures import Figure
-from deep_inquire.types.grids import Cell
+from deep_inquire.types.grids import Cell, split_heading
 from deep_inquire.types.runs import Report
 
 _DETAILS = ("row", "column", "shown", "period", "source", "note")
@@ -49,7 +50,7 @@ def grid_sheets(report: Report) -> list[Sheet]:
     alike: defaultdict[object, list[Decimal]] = defaultdict(list)
     for cell in cells:
         alike[cell.column_number, cell.unit] += [] if cell.value is None else [cell.value]
-    grid = _frame(cells, by_id)
+    grid = _frame(cells)
     for number, cell in enumerate(cells, 2):
         detail = address((number, _DETAILS.index("source") + 1), "Cells")
         format = number_format(cell.unit or "", alike[cell.column_number, cell.unit])
@@ -68,18 +69,16 @@ def _place(cell: Cell) -> Place:
     return cell.row_number + 2, cell.column_number + 2
 
 
-def _frame(cells: Sequence[Cell], figures: dict[str, Figure]) -> Sheet:
+def _frame(cells: Sequence[Cell]) -> Sheet:
     sheet = Sheet("Grid", {(1, 1): Content(None, HEADING)}, frozen=(1, 1))
-    medians = {
-        cell.row_number
-        for cell in cells
-        if cell.figure in figures and figures[cell.figure].expression.startswith("median(")
-    }
     for cell in cells:
         row, column = _place(cell)
-        is_median = cell.row_number in medians and cell.row_number == cells[-1].row_number
-        sheet.cells[row, 1] = Content(cell.row, Look(bold=is_median, ruled=is_median, wrap=True))
-        sheet.cells[1, column] = Content(cell.column, replace(HEADING, align="right", wrap=True))
+        is_median = cell.kind == "median"
+        sheet.cells[row, 1] = Content(
+            source_name(cell.row), Look(bold=is_median, ruled=is_median, wrap=True)
+        )
+        heading, _ = split_heading(cell.column)
+        sheet.cells[1, column] = Content(heading, replace(HEADING, align="right", wrap=True))
     return sheet
 
 
@@ -88,8 +87,8 @@ def _content(
 ) -> Content:
     if figure:
         return figure_cell(figure, known, look, detail)
-    tip = cell.missing or source_cell(cell.source or "").value or ""
-    content = Content(cell.value, replace(look, color=BLUE), link=f"#{detail}", tip=str(tip))
+    tip = cell.missing or source_name(cell.source or "", cell.page)
+    content = Content(cell.value, replace(look, color=BLUE), link=f"#{detail}", tip=tip)
     if cell.value is not None:
         return content
     if cell.text and not cell.missing:
@@ -113,7 +112,14 @@ def _details(cells: Sequence[Cell]) -> Sheet:
     sheet.add_table(
         _DETAILS,
         (
-            [c.row, c.column, c.text, c.period, source_cell(c.source or ""), c.missing or c.note]
+            [
+                c.row,
+                c.column,
+                c.text,
+                c.period,
+                source_cell(c.source or "", c.page),
+                c.missing or c.note,
+            ]
             for c in cells
         ),
     )

@@ -39,11 +39,13 @@ class KeyedSheet:
         So the user's estimates stay to the right, and their ratios stay under their lines.
         """
         had_rows, had_columns = set(row_keys(self._old)), set(column_keys(self._old))
-        new_rows, place = {}, max(self._down.values()) + 1
+        new_rows: dict[str, int] = {}
+        place = max(self._down.values()) + 1
         for key in reversed(row_keys(rows)):
             place = self._down.get(key, place)
             new_rows |= {} if key in had_rows else {key: place}
-        new_columns, place = {}, 1
+        new_columns: dict[str, int] = {}
+        place = 1
         for key in column_keys(rows):
             place = self._across[key] + 1 if key in self._across else place
             new_columns |= {} if key in had_columns else {key: place}

@@ -61,7 +61,7 @@ def with_checks(rows: Sequence[StatementRow]) -> list[StatementRow]:
         if _sound(tried) > _sound(found):
             found, lines = tried, lines | {name}
     # So does the last part of a sum that is printed above its parts, taken for their difference.
-    for row in [r for r in found if r.kind == "total" and not _is_called_a_total(r)]:
+    for row in [r for r in reversed(found) if r.kind == "total" and not _is_called_a_total(r)]:
         tried = _with_checks(rows, lines | {row.id}) if _guessed(found) else found
         if len(_guessed(tried)) < len(_guessed(found)) and _sound(tried) >= _sound(found):
             found, lines = tried, lines | {row.id}
