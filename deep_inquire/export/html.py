@@ -6,7 +6,7 @@ from html import escape
 from importlib.resources import files
 
 from deep_inquire.blocks.layout import in_lists, is_numeric
-from deep_inquire.blocks.places import Places, without_paths
+from deep_inquire.blocks.places import Places
 from deep_inquire.export.cards.card import anchor, link
 from deep_inquire.export.cards.deck import Aim, Deck
 from deep_inquire.export.cards.embedded import Embedded
@@ -36,7 +36,7 @@ def html_page(report: Report) -> bytes:
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
         f"<title>{title}</title><style>{STYLESHEET.read_text('utf-8')}</style></head>\n"
         f'<body class="export"><header><h1 dir="auto">{title}</h1>'
-        f'<p class="where">{escape(without_paths(byline(report)))}</p></header>\n'
+        f'<p class="where">{escape(byline(report))}</p></header>\n'
         f'<main class="report">{body}</main>\n{deck.html(report)}</body></html>\n'
     ).encode("utf-8", "replace")
 

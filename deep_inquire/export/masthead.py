@@ -1,7 +1,8 @@
 """What every document says of its run, under the title, and the language that it is in."""
 
 from deep_inquire.blocks.building import shorten, text_of
-from deep_inquire.export.scripts import RIGHT_TO_LEFT, language_by_script
+from deep_inquire.blocks.places import without_paths
+from deep_inquire.export.scripts import language_by_script
 from deep_inquire.generator.language import choose_language
 from deep_inquire.types.runs import Report
 
@@ -17,7 +18,7 @@ def byline(report: Report) -> str:
     if report.status == "complete":
         return imprint(report)
     status = f"{report.status.replace('_', ' ')}{report.reason and ': '}{report.reason}"
-    return f"{imprint(report)} · {shorten(status, 200)}"
+    return f"{imprint(report)} · {shorten(without_paths(status), 200)}"
 
 
 def language_of(report: Report) -> str:
@@ -27,7 +28,3 @@ def language_of(report: Report) -> str:
     sample = " ".join((report.question[: _SAMPLE // 4], *map(text_of, prose)))[:_SAMPLE]
     by_words = choose_language(report.markdown[:_SAMPLE] or report.question)
     return language_by_script(sample) or by_words.code
-
-
-def direction_of(report: Report) -> str:
-    return "rtl" if language_of(report) in RIGHT_TO_LEFT else "ltr"

@@ -43,6 +43,7 @@ class Reference:
     work: Work
     page: int | None = None
     section: str = ""
+    address: str = ""  # that opens the work there
 
 
 class References:
@@ -75,7 +76,7 @@ class References:
             identity = self._identities.get(place.url)
             work = _work(place, identity, self._filed.get(accession or place.url))
             self._works[name] = self._told_apart(replace(work, accession=accession))
-        return Reference(self._works[name], place.page, place.section)
+        return Reference(self._works[name], place.page, place.section, place.address)
 
     def _told_apart(self, work: Work) -> Work:
         """Two files in different folders may have nothing else to tell them by."""

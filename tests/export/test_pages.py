@@ -255,3 +255,17 @@ def test_a_report_with_nothing_in_it_has_its_title_and_status():
     report = replace(report_of([]), status="failed", reason="No network")
     assert "failed: No network" in text_on(pages_of(report)[0])
     assert "failed: No network" in words(office_parts(report)[BODY])
+
+
+def test_a_problem_with_a_file_gives_no_path():
+    problem = "Skipped file:///srv/private/plan.pdf: broken"
+    report = replace(report_of(stored_blocks(problem, {})), status="partial", reason=problem)
+    for shown in (text_on(pages_of(report)[0]), words(office_parts(report)[BODY])):
+        assert shown.count("Skipped plan.pdf: broken") == 2
+
+
+def test_a_footnote_opens_its_source_at_the_page():
+    source = page("Tides", url="https://example.org/tides.pdf", page=7)
+    parts = office_parts(report_of([paragraph("Tides rose ", cite("E1"))], source))
+    [link] = parts["word/_rels/footnotes.xml.rels"]
+    assert link.get("Target") == "https://example.org/tides.pdf#page=7"

@@ -71,7 +71,7 @@ class Notes:
             return self.bracketed([number])
         work, page = reference.work, reference.page
         details = (
-            link(shorten(work.name, longest), work.url),
+            link(shorten(work.name, longest), reference.address),
             "" if (work.form and work.url) or work.site == work.name else work.site,
             str(work.published or work.year or ""),
             self.say("page", page=page) if page else reference.section,

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from deep_inquire.blocks.building import heading, text_of, uncited
+from deep_inquire.blocks.building import heading, text_of, uncited, with_lines
+from deep_inquire.blocks.places import without_paths
 from deep_inquire.export.masthead import byline
 from deep_inquire.export.pages.notes import Notes, TableNotes
 from deep_inquire.export.pages.tables import Grid, grids
 from deep_inquire.export.pages.text import Footnote, Raised, Text, printed
 from deep_inquire.text.safety import strip_controls
-from deep_inquire.types.blocks import ReportBlock, Span
+from deep_inquire.types.blocks import Line, ReportBlock, Span
 from deep_inquire.types.runs import Report
 
 _LONG_TITLE = 160  # characters
@@ -76,9 +77,10 @@ class Paper:
 
 def paper_of(report: Report, *, footnotes: bool) -> Paper:
     notes = Notes(report, footnotes=footnotes)
-    body = [_ranked(block, -1) for block in report.blocks if block.part != "appendix"]
+    blocks = [with_lines(block, _without_paths) for block in report.blocks]
+    body = [_ranked(block, -1) for block in blocks if block.part != "appendix"]
     sections = _sections(list(_elements(body, notes))) or [Section(())]
-    if appendix := [_ranked(block, 0) for block in report.blocks if block.part == "appendix"]:
+    if appendix := [_ranked(block, 0) for block in blocks if block.part == "appendix"]:
         elements = _elements([heading(notes.say("appendix"), 1), *appendix], notes)
         sections += [replace(section, appendix=True) for section in _sections(list(elements))]
 
@@ -92,6 +94,11 @@ def paper_of(report: Report, *, footnotes: bool) -> Paper:
         backward=notes.backward,
         sections=tuple(sections),
     )
+
+
+def _without_paths(spans: Line) -> Line:
+    """A report that was stored as Markdown has them among its problems."""
+    return tuple(replace(s, text=without_paths(s.text)) if "file:" in s.text else s for s in spans)
 
 
 def _ranked(block: ReportBlock, shift: int) -> ReportBlock:
