@@ -26,8 +26,8 @@ from deep_inquire.types.outcome import Problem
 from deep_inquire.verify.gate.checking import Gate
 from deep_inquire.verify.gate.stream import Segment
 from deep_inquire.verify.judge.excerpts import shown_evidence
+from deep_inquire.verify.judge.lookup import bare_key
 from deep_inquire.verify.judge.review import Judge, left_unchecked
-from deep_inquire.verify.judge.workings import bare_key
 
 CALLS_A_CELL = 2  # the answer, and the judge
 NOT_FOUND = "not found"
