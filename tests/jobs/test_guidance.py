@@ -166,3 +166,14 @@ def test_the_real_releases_have_no_wrong_range(data):
     count = measure(data, "tuned")
     assert count["found"] >= 0.9 * count["labelled"]
     assert not any(count[name] for name in ("wrong", "move wrong", "actual wrong"))
+
+
+def test_a_release_behind_the_cover_of_its_8_k_is_read_too(tmp_path):
+    cover = (
+        "<p>FORM 8-K</p><p>Date of Report: July 24, 2025</p><p>NORVIK CORPORATION</p>"
+        "<p>(Exact name of registrant as specified in its charter)</p>"
+    )
+    docs = folder_of(tmp_path / "d", a=FIRST, b=SECOND.replace("<body>", f"<body>{cover}"))
+    found = told(guidance("Norvik", docs=[docs], no_web=True))
+    assert found[4, "Q2 FY2025", "revenue"] == (None, 495 * M, "above")
+    assert found[7, "FY2025", "adjusted EPS"][0] == "lowered"
