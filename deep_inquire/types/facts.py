@@ -81,5 +81,5 @@ class Spot:
     anchor: str = ""  # the id of its element in an HTML filing
     heading: str = ""  # of its column
     table: int = 0  # which of the passage's tables
-    row: int | None = None  # None in prose
+    row: int | None = None  # None in prose, and in a table's header
     column: int | None = None

@@ -8,6 +8,8 @@ import pytest
 
 from benchmarks.guidance import measure
 from deep_inquire import guidance
+from deep_inquire.export.cards.marks import marks_of
+from deep_inquire.export.formats import export
 from tests.answers.asking import consult, given
 from tests.jobs.releases import FIRST, SECOND, file_releases, folder_of, release, statements
 from tests.servers.sec import SecServer
@@ -74,6 +76,27 @@ def test_each_number_opens_where_it_is_printed(tmp_path):
     cells = [cell for block in report.blocks for row in block.rows for cell in row]
     numbers = [span for cell in cells for span in cell if "$" in span.text]
     assert numbers and all(span.claim for span in numbers)
+
+
+def test_the_page_marks_the_very_number_in_a_sentence_a_line_and_a_tables_first_row(tmp_path):
+    text = """# Outlook
+        We expect 2025 revenue growth of 9% (previously 8%) and EPS growth of 8%.
+        Revenue | Q3 2025 $8.5 - $8.6 billion
+        Gross margin | 40%
+        Fourth Quarter 2025
+        GAAP Non-GAAP
+        Operating margin 12% 12%"""
+    report = guidance("Norvik", docs=[folder_of(tmp_path / "d", a=release(text))], no_web=True)
+    passages = {passage.digest: passage for passage in report.evidence}
+    marks = [marks_of(passages[one.spot.passage], [one.spot]) for one in report.figures]
+    assert len(marks) == 8 and all(mark.number for [mark] in marks)
+    assert (
+        len({(one.spot.passage, mark) for one, [mark] in zip(report.figures, marks, strict=True)})
+        == 8
+    )
+    assert (
+        '<mark class="hit" tabindex="-1" autofocus>$8.5</mark>' in export(report, "html").decode()
+    )
 
 
 @pytest.mark.parametrize(

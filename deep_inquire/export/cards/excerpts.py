@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import groupby, pairwise
 
-from deep_inquire.export.cards.marks import InProse, InTable, Mark, Range
+from deep_inquire.export.cards.marks import HEADER, InProse, InTable, Mark, Range
 from deep_inquire.facts.passages import blocks_of, tables_of
 from deep_inquire.facts.tables.layout import body_rows
 from deep_inquire.types.documents import Table
@@ -24,7 +24,7 @@ def whole(passage: Passage, marks: Sequence[Mark] = ()) -> str:
             cells = [m for m in marks if isinstance(m, InTable) and m.block == number]
             columns = range(len(block.header))
             rows = (_row(block, n, columns, cells) for n in range(len(block.rows)))
-            parts.append(_table(block.caption if passage.table else (), block.header, rows))
+            parts.append(_table(block.caption if passage.table else (), block.header, rows, cells))
         else:
             words = [m for m in marks if isinstance(m, InProse) and m.block == number]
             parts.append(_paragraph(block.text, words, (0, len(block.text))))
@@ -33,6 +33,8 @@ def whole(passage: Passage, marks: Sequence[Mark] = ()) -> str:
 
 def excerpt(passage: Passage, marks: Sequence[Mark]) -> str:
     """Each marked row under its headings, and each marked sentence among its neighbours."""
+    if any(isinstance(mark, InTable) and mark.row == HEADER for mark in marks):
+        return whole(passage, marks)
     blocks = blocks_of(passage)
     parts: list[str] = []
     for number, same in groupby(sorted(marks, key=lambda m: m.block), lambda m: m.block):
@@ -99,9 +101,17 @@ def _columns(table: Table, facts: Sequence[Fact], marks: Sequence[InTable]) -> l
     return sorted((*kept, *nearest[: max(0, _COLUMNS - len(kept))]))
 
 
-def _table(caption: Sequence[str], header: Sequence[str], rows: Iterable[str]) -> str:
+def _table(
+    caption: Sequence[str],
+    header: Sequence[str],
+    rows: Iterable[str],
+    marks: Sequence[InTable] = (),
+) -> str:
     title = f'<p class="caption" dir="auto">{escape(" · ".join(caption))}</p>' if caption else ""
-    top = "".join(f"<th>{escape(cell)}</th>" for cell in header) if any(header) else ""
+    top = ""
+    for column, cell in enumerate(header) if any(header) else ():
+        numbers = [m.number for m in marks if (m.row, m.column) == (HEADER, column) and m.number]
+        top += f"<th>{_marked(cell, (0, len(cell)), numbers, ())}</th>"
     return (
         f'{title}<div class="wide"><table dir="auto">{top and f"<thead><tr>{top}</tr></thead>"}'
         f"<tbody>{''.join(rows)}</tbody></table></div>"

@@ -11,6 +11,7 @@ from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import Spot
 
 Range = tuple[int, int]
+HEADER = -1  # as a row. In a PDF, a table's first figures may have been read into it
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
@@ -49,20 +50,21 @@ def marks_of(passage: Passage, spots: Sequence[Spot], support: Sequence[str] = (
 
 
 def _of_spot(blocks: Sequence[Paragraph | Table], spot: Spot) -> Mark | None:
-    if spot.row is None or spot.column is None:
+    if spot.column is None:
         return _in_prose(blocks, spot)
     tables = [(n, block) for n, block in enumerate(blocks) if isinstance(block, Table)]
     if spot.table >= len(tables):
         return None
     number, table = tables[spot.table]
-    if spot.row >= len(table.rows) or spot.column >= len(table.header):
+    row = HEADER if spot.row is None else spot.row
+    if row >= len(table.rows) or spot.column >= len(table.header):
         return None
-    cell = table.rows[spot.row][spot.column]
+    cell = (table.header if row == HEADER else table.rows[row])[spot.column]
     digits = NUMBER.search(spot.printed)
     found = _places(spot.printed, cell) or (_places(digits[0], cell) if digits else [])
     if not found and not any(map(str.isalnum, cell)):  # a dash, which is read as 0
         found = [(0, len(cell))]
-    return InTable(number, spot.row, spot.column, found[0]) if found else InTable(number, spot.row)
+    return InTable(number, row, spot.column, found[0]) if found else InTable(number, row)
 
 
 def _in_prose(blocks: Sequence[Paragraph | Table], spot: Spot) -> InProse | None:

@@ -1,12 +1,13 @@
 """A passage's PDF page as a picture, with a box around what is cited."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
 
 from deep_inquire.errors import RunError
 from deep_inquire.export.cards.deck import Deck
 from deep_inquire.export.cards.locating import Located, Locator
-from deep_inquire.export.cards.marks import InProse, InTable, Mark
+from deep_inquire.export.cards.marks import HEADER, InProse, InTable, Mark
 from deep_inquire.export.cards.originals import Originals
 from deep_inquire.export.cards.pdf_page import Box, PageText
 from deep_inquire.facts.passages import blocks_of
@@ -50,7 +51,9 @@ class Pictures:
         for mark in marks:
             block = blocks[mark.block]
             if isinstance(mark, InTable) and isinstance(block, Table):
-                found.append(locator.cell(block, mark))
+                if mark.row == HEADER:
+                    block = replace(block, rows=(block.header, *block.rows))
+                found.append(locator.cell(block, replace(mark, row=max(mark.row, 0))))
             elif isinstance(mark, InProse) and isinstance(block, Paragraph):
                 found.append(locator.words(block.text, mark))
         return [one for one in found if one]

@@ -42,6 +42,10 @@ class Bounds:
         return (self.first, self.last) if self.last else (self.first,)
 
     @property
+    def numbers(self) -> tuple[Quantity, ...]:
+        return (self.first, self.tolerance) if self.tolerance else self.ends
+
+    @property
     def unit(self) -> str:
         return next((end.unit for end in self.ends if end.unit), "")
 
@@ -133,12 +137,8 @@ def _is_broken(text: str, bounds: Bounds, every: list[Bounds]) -> bool:
 
 
 def unsigned(bounds: Bounds) -> Bounds:
-    ends = sorted(
-        (replace(end, value=abs(end.value)) for end in bounds.ends), key=lambda end: end.value
-    )
-    if all(end.value >= 0 for end in bounds.ends):
-        return bounds
-    return replace(bounds, first=ends[0], last=ends[1] if bounds.last else None)
+    first, *last = (replace(end, value=abs(end.value)) for end in bounds.ends)
+    return replace(bounds, first=first, last=next(iter(last), None))
 
 
 def with_signs(bounds: Bounds, phrase: Phrase, *, is_loss: bool) -> Bounds | None:

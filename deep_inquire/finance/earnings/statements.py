@@ -85,12 +85,17 @@ def ranged(
     ends = signed and _ends(signed, phrase, turned=signed != bounds)
     if not (signed and ends):
         return None
-    numbers = (signed.first, signed.last or signed.tolerance)
-    spots = tuple(replace(spot, printed=number.text) for number in numbers if number)
+    spots = tuple(map(spot_at, (spot, spot), signed.numbers))
     low, high = (None if end is None else plain(end) for end in ends)
     return measure, Range(
         low=low, high=high, unit=unit, bounds=signed, passage=passage, spots=spots
     )
+
+
+def spot_at(spot: Spot, number: Quantity) -> Spot:
+    """`spot.at` is where the text begins in which `number` was found."""
+    found = spot.words.find(number.text, spot.at + number.span[0])
+    return replace(spot, printed=number.text, at=max(found, 0))
 
 
 def _as_money(

@@ -18,7 +18,14 @@ from deep_inquire.finance.earnings.phrases import (
     read_phrase,
 )
 from deep_inquire.finance.earnings.releases import Release, is_known, one_period, within
-from deep_inquire.finance.earnings.statements import Context, Range, Statement, Unread, ranged
+from deep_inquire.finance.earnings.statements import (
+    Context,
+    Range,
+    Statement,
+    Unread,
+    ranged,
+    spot_at,
+)
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import Spot, When
 
@@ -180,7 +187,9 @@ class TableReader:
         if is_effect(phrase) or is_item or phrase.has("past"):
             return True
         self._above = phrase
-        cells = list(self._spanning(list(self._cells(values, found, spot)), values))
+        in_a_table = spot.row is not None or bool(passage.table)
+        cells = list(self._cells(values, found, spot, in_a_table=in_a_table))
+        cells = list(self._spanning(cells, values))
         wanted = [
             c
             for c in self._columns[: len(values)]
@@ -232,16 +241,22 @@ class TableReader:
         return within(column.period, within(row.period, outer))
 
     def _cells(
-        self, values: Sequence[str], found: Sequence[Sequence[Bounds]], spot: Spot
+        self,
+        values: Sequence[str],
+        found: Sequence[Sequence[Bounds]],
+        spot: Spot,
+        *,
+        in_a_table: bool,
     ) -> Iterator[_Cell]:
         for place, (value, own, column) in enumerate(
             zip(values, found, self._columns, strict=False)
         ):
             if own:
                 said = Phrase() if self._heads(value) else self._column(value).phrase
-                where = replace(
-                    spot, heading=column.heading, column=None if spot.row is None else place + 1
-                )
+                # In a line of text, the cells from this one on are its last words.
+                at = len(spot.words) - len(" ".join(filter(None, values[place:])))
+                where = replace(spot, heading=column.heading, column=place + 1)
+                where = where if in_a_table else replace(spot, heading=column.heading, at=at)
                 yield _Cell(place, column, own[0], said, (where, where))
 
     def _spanning(self, cells: list[_Cell], values: Sequence[str]) -> Iterator[_Cell]:
@@ -276,8 +291,7 @@ class TableReader:
         found = ranged(measure, cell.bounds, phrase, units, passage, cell.spots[0])
         if not found or (found[0].says_gaap and not found[0].is_plain):
             return None
-        numbers = zip(found[1].spots, cell.spots, strict=False)
-        spots = tuple(replace(spot, printed=own.printed) for own, spot in numbers)
+        spots = tuple(map(spot_at, cell.spots, found[1].bounds.numbers))
         return Statement(measure=found[0], period=period, range=replace(found[1], spots=spots))
 
 
