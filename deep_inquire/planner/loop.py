@@ -3,7 +3,9 @@
 import asyncio
 from collections.abc import Sequence
 
-from deep_inquire.planner.jobs.work import do_job
+from deep_inquire.errors import RunError, StoreError, UsageError
+from deep_inquire.planner.jobs.requests import checked_job
+from deep_inquire.planner.jobs.work import do_job, withdraw_job
 from deep_inquire.planner.plans.analyzer import analyze
 from deep_inquire.planner.plans.steering import Steering
 from deep_inquire.planner.recall import remember
@@ -29,6 +31,8 @@ async def research(run: Run, executor: Executor, steering: Steering) -> None:
     else:
         plan = await analyze(run, executor.start_early)
     run.log.set_node("plan", "running")
+    if plan.job and not run.options.review and await _did_instead(run, plan.job):
+        return
     await carry_over_evidence(run, plan)
 
     async with asyncio.timeout(run.budget.seconds_left), asyncio.TaskGroup() as meanwhile:
@@ -54,6 +58,21 @@ async def _see_through(run: Run, job: Job) -> None:
     async with asyncio.timeout(run.budget.seconds_left):
         await do_job(run, job)
         await write_report(run, simple=True)
+
+
+async def _did_instead(run: Run, job: Job) -> bool:
+    """A job that finds nothing to work on gives way to research, which may yet answer."""
+    try:
+        async with asyncio.timeout(run.budget.seconds_left):
+            await do_job(run, checked_job(job, run.options, run.settings)[0])
+    except (UsageError, RunError) as error:
+        if isinstance(error, StoreError):
+            raise
+        withdraw_job(run, f"The {job.kind} job could not be done, so this is researched: {error}")
+        return False
+    async with asyncio.timeout(run.budget.seconds_left):
+        await write_report(run, simple=True)
+    return True
 
 
 def _may_go_on(run: Run, plan: Plan, round_seconds: float) -> bool:

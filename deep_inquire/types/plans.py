@@ -5,6 +5,7 @@ from typing import Literal
 
 from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.figures import Figure
+from deep_inquire.types.jobs import Job
 from deep_inquire.types.outcome import Problem
 from deep_inquire.types.requests import Answer, Request
 
@@ -36,6 +37,7 @@ class Plan:
     simple: bool = False
     ambiguities: tuple[str, ...] = ()  # what the user could clear up
     fallback: str = ""  # why the model's plan could not be used, if it could not
+    job: Job | None = None  # that the question calls for; the steps stand in if it fails
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -26,6 +26,12 @@ _MOST_NAMED = 6
 
 
 def job_request(job: Job, options: Options, settings: Settings) -> RunRequest:
+    job, options = checked_job(job, options, settings)
+    title = checked_question(title_of(job))  # its saved names have been read already
+    return replace(new_request(title, options, settings), question=title, job=job)
+
+
+def checked_job(job: Job, options: Options, settings: Settings) -> tuple[Job, Options]:
     if job.kind == "grid":
         job, options = whole_grid(job, options, settings)
     for name in _NEEDS[job.kind]:
@@ -36,8 +42,7 @@ def job_request(job: Job, options: Options, settings: Settings) -> RunRequest:
         from deep_inquire.finance.statements.choosing import Periods
 
         Periods(job, date.today())  # refuses a bad period before the run starts
-    title = checked_question(title_of(job))  # its saved names have been read already
-    return replace(new_request(title, options, settings), question=title, job=job)
+    return job, options
 
 
 def with_own_files(job: Job, options: Options) -> tuple[Job, Options]:

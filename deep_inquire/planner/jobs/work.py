@@ -1,6 +1,7 @@
 """A job's calls to the workers. Each is a node of the tree, and is not made twice."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
@@ -14,6 +15,7 @@ from deep_inquire.types.codec import to_plain
 from deep_inquire.types.evidence import DocumentRef, Evidence, Query
 from deep_inquire.types.figure_queries import FigureQuery, FigureReply
 from deep_inquire.types.jobs import Job, JobResult
+from deep_inquire.types.outcome import Problem
 from deep_inquire.types.requests import Request
 from deep_inquire.types.runs import EventKind
 
@@ -24,6 +26,13 @@ async def do_job(run: Run, job: Job) -> None:
     run.job = job
     run.log.emit(EventKind.REPORT_DATA, {"job": to_plain(job)})
     await import_module(f"{__package__}.{job.kind}").carry_out(Work(run), job)
+
+
+def withdraw_job(run: Run, why: str) -> None:
+    """What it met on its way is no fault of the research that takes its place."""
+    run.job, run.problems = None, [replace(problem, fault=False) for problem in run.problems]
+    run.log.emit(EventKind.REPORT_DATA, {"job": None})
+    run.note(Problem(message=why))
 
 
 class Work:

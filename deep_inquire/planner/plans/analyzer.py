@@ -15,6 +15,7 @@ from deep_inquire.errors import LimitReached
 from deep_inquire.facts.request.drafts import FigureDraft, validated
 from deep_inquire.finance.model.figures_prompt import figures_prompt
 from deep_inquire.llm import BadReply, ModelError
+from deep_inquire.planner.jobs.asking import JobDraft, job_asked, job_drafted
 from deep_inquire.planner.plans.splitting import HOP, routed, split_by_rules, standalone, with_tool
 from deep_inquire.planner.plans.wording import repeats
 from deep_inquire.planner.state.run import Run
@@ -38,6 +39,7 @@ class PlannedStep(BaseModel):
 
 
 class ResearchPlan(BaseModel):
+    job: JobDraft | None = None
     simple: bool = False
     steps: list[PlannedStep]
     ambiguities: list[str] = []
@@ -51,10 +53,14 @@ async def analyze(run: Run, on_step: OnStep = lambda step: None) -> Plan:
         return from_plain(Plan, done.output)
     if run.request.plan:
         plan = run.request.plan
-    elif run.adviser.available:
-        plan = await _ask_model(run, on_step)
     else:
-        plan = split_by_rules(_in_context(run), run.settings.max_sub_questions)
+        job = job_asked(question, run.documents, run.request.asked_at.date())
+        if run.adviser.available and not job:
+            plan = await _ask_model(run, on_step)
+        else:
+            plan = replace(
+                split_by_rules(_in_context(run), run.settings.max_sub_questions), job=job
+            )
     run.log.record(Entry(PLAN, {"question": question}, to_plain(plan)), run.adviser.spent())
     return plan
 
@@ -82,6 +88,7 @@ async def _ask_model(run: Run, on_step: OnStep) -> Plan:
                 if (
                     text.count('"question"') > len(announced) + 1
                     and (draft := _loose_object(text)).get("simple") is not True
+                    and not draft.get("job")
                 ):
                     # A step is whole once the one after it has begun.
                     before = text[: text.rfind('"question"')].rstrip("{ \n")
@@ -107,6 +114,7 @@ async def _ask_model(run: Run, on_step: OnStep) -> Plan:
         question=run.request.question,
         sub_questions=(*announced, *steps[len(announced) :]),
         simple=draft.get("simple") is True and len(steps) == 1,
+        job=None if announced else job_drafted(draft.get("job"), run.documents),
         ambiguities=tuple(tidy(a) for a in ambiguities[:2] if isinstance(a, str) and a.strip())
         if isinstance(ambiguities, list)
         else (),
