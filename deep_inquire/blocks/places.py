@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import PurePosixPath
 
 from deep_inquire.blocks.anchors import address_of
+from deep_inquire.blocks.naming import company_name
 from deep_inquire.text.sites import site_of
 from deep_inquire.types.documents import Table
 from deep_inquire.types.evidence import Passage
@@ -110,7 +111,9 @@ def passage_around(spot: Spot, page: int | None, beside: Passage) -> Passage:
 def _of_passage(passage: Passage, spot: Spot | None = None) -> Place:
     section = where_in(passage)
     site = site_of(passage.url)
-    title = passage.title.strip()
+    title, company = passage.title.strip(), passage.identity.company
+    if company and title.startswith(f"{company} Form "):
+        title = company_name(company) + title.removeprefix(company)
     is_untitled = title in ("", PurePosixPath(file_name(passage.url)).stem)
     return Place(
         title=site if is_untitled else title,

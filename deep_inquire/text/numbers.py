@@ -235,6 +235,8 @@ def format_figure(figure: Figure) -> str:
     """A figure at the precision that reports show: "$94.93 billion", "6.1%", "$1.64"."""
     if figure.unit == "bps":
         return f"{_rounded(figure.value, 0)} basis points"
+    if figure.unit == "%" and "growth" in figure.metric and abs(figure.value) >= Decimal("0.1"):
+        return f"{_rounded(figure.value, 1)}%"
     return format_value(figure.value, *figure_units(figure))
 
 

@@ -36,6 +36,7 @@ class Timeframe:
     frequency: Frequency | None = None
     points: tuple[Point, ...] = ()
     between: bool = False  # all from the first point to the last
+    each: bool = False  # the points are a list, and not two ends
     since: bool = False
     count: int | None = None  # the last so many `unit`s
     unit: str = ""

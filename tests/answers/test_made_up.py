@@ -94,6 +94,8 @@ def ask(folder, tmp_path_factory):
         ("Norvik margins in 2025", [61.5, 17.3, 7.7]),
         ("Norvik 2Q26 gross margin, y/y change in bps", [230.8]),
         ("Norvik revenue in 1Q26", [140 * M]),
+        ("Norvik revenue growth in 2024 and 2025", [8.9, 6.1]),
+        ("Norvik revenue growth between 2023 and 2025", [15.6]),
         ("Norvik trailing twelve months revenue", [560 * M]),
         ("Norvik (revenue - capex) / net income in 2025", [12.2]),
         ("Norvik's 2025 free cash flow, defined as operating cash flow less dividends", [110 * M]),

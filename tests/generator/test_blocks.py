@@ -123,3 +123,21 @@ async def test_a_figure_that_was_asked_for_is_given_even_if_the_model_leaves_it_
     run = await written("Apple revenue was $1.10 billion in Q2 FY2025 [F2].", brief)
 
     assert "Apple had revenue of **$1.00 billion** in Q1 FY2025" in run.markdown
+
+
+async def test_a_fall_that_the_verb_gives_gets_no_minus_sign_as_well():
+    def fall(number, segment, amount):
+        [figure] = growth_figures(["Apple"], quarters=0)
+        names = {"metric": "revenue_change", "metric_label": "change in revenue"}
+        value = -figure.value * amount / 1000
+        return replace(figure, id=segment, key=f"F{number}", segment=segment, value=value, **names)
+
+    brief = Brief(
+        question="Where did it fall?", figures=(fall(1, "Asia", 192), fall(2, "Mac", 136))
+    )
+
+    run = await written(
+        "Revenue fell by $192 million in Asia and $136 million in Mac [F1][F2].", brief
+    )
+
+    assert "$192 million in Asia and $136 million in Mac" in run.markdown

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
+from itertools import pairwise
 
 from deep_inquire.errors import UsageError
 from deep_inquire.facts.periods.calendars import DAY, add_months, near
@@ -35,6 +36,8 @@ _ANNUAL = re.compile(r"annual|yearly|(?:each|every|per|by|full|fiscal)[ -]year|y
 _SEVERAL = re.compile(
     r"trend|histor|over time|quarters|years|quarterly|(?:each|by) (?:quarter|year)"
 )
+_LISTING = frozenset((",", "and", ", and"))
+_ENDS = re.compile(r"\b(?:between|from|across|over)\b")
 _RANGE = re.compile(r"\s*(?:-|–|to|through|until|till|至|到)\s*(?:the |fiscal |calendar |year )*")
 _MONTHS_IN = {"year": 12, "quarter": 3, "month": 1}
 _RECENT = re.compile(
@@ -78,9 +81,11 @@ def read_when(question: str, today: date) -> Timeframe:
         length = None  # "in recent years"
     said = length and length["count"]
     joint = text[named[0].end : named[1].start] if len(named) == 2 else "?"
+    joints = [text[one.end : other.start].strip() for one, other in pairwise(named)]
     when = Timeframe(
         points=tuple(sorted(dict.fromkeys(points), key=lambda point: days_of(point, today))),
         between=bool(_RANGE.fullmatch(joint) or (joint.startswith(" and") and "between" in text)),
+        each=bool(joints) and _LISTING.issuperset(joints) and not _ENDS.search(text),
         since=len(points) == 1 and bool(re.search(r"\bsince\b|\bonwards?\b", text)),
         count=(_NUMBERS.get(said) or max(1, int(said)) if said else 1) if length else None,
         unit=length["unit"] if length else "",

@@ -190,7 +190,9 @@ def analyse(series: Series, asked: Asked, *, where: str, alone: bool = True) -> 
         give(formulas.growth, old, new, step, answers=answers and not as_amount)
 
     steps = [step for step in ("yoy", "qoq") if step in operations]
-    ends_named = len(asked.when.points) > 1 or asked.when.since
+    # "Growth in 2021 and 2022" is that of each year.
+    of_each = asked.when.each and "growth" in operations and "average" not in operations
+    ends_named = (len(asked.when.points) > 1 and not of_each) or asked.when.since
     moved = operations & {"growth", "change", "bps"} or (alone and "difference" in operations)
     totals = (
         operations & {"cagr", "average", "sum"}

@@ -74,10 +74,10 @@ def _moves_apart(material: Material, figures: Sequence[Figure]) -> tuple[list[Mo
     return moves, others
 
 
-def cautions_on(material: Material, figures: Sequence[Figure]) -> Prose:
+def cautions_on(material: Material, figures: Sequence[Figure], *, defined: bool) -> Prose:
     """For figures that the model has stated."""
     setter = Setter(material)
-    return setter.prose(_notes(setter, figures, defined=True))
+    return setter.prose(_notes(setter, figures, defined=defined))
 
 
 def _notes(setter: Setter, figures: Sequence[Figure], *, defined: bool) -> list[ReportBlock]:

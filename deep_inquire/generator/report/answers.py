@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from deep_inquire.blocks.building import items, paragraph
 from deep_inquire.blocks.naming import metric_name, statement
+from deep_inquire.blocks.places import lineage
 from deep_inquire.facts.metrics import catalogue
 from deep_inquire.generator.figures.presenting import cautions_on, needs_a_table, presented
 from deep_inquire.generator.figures.series import grouped
@@ -66,12 +67,14 @@ def beside_the_models_answer(material: Material, claims: Sequence[Claim]) -> Pro
     traces = [trace for claim in sound for trace in claim.traces]
     keys = {key for trace in traces for key in trace.figures}
     cells = {(spot.passage, spot.printed) for trace in traces for spot in trace.spots}
-    left_out = [
-        figure
-        for figure in figures
-        if figure.key not in keys
-        and not (figure.spot and (figure.spot.passage, figure.spot.printed) in cells)
-    ]
-    if left_out:
+
+    def is_stated(figure: Figure) -> bool:
+        spot = figure.spot
+        return figure.key in keys or bool(spot and (spot.passage, spot.printed) in cells)
+
+    if not all(map(is_stated, figures)):
         return presented(material, figures)
-    return cautions_on(material, figures) if figures else Prose()
+    # A sentence that gives the inputs has defined the figure.
+    inputs = lineage(figures, material.figures_by_id)[len(figures) :]
+    is_defined = bool(inputs) and all(map(is_stated, inputs))
+    return cautions_on(material, figures, defined=not is_defined) if figures else Prose()

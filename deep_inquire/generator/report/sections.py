@@ -71,7 +71,7 @@ class ReportParts:
             Part(by_code=partial(self._sampled, uncertain=True), after="sampled"),
             *(self._theme(theme, ask) for theme, ask in outline.themes),
             *self._asked(asked, "implications"),
-            *self._closing(self._asked(asked, "gaps")),
+            *self._closing(),
         ]
 
     def of_job(self, job: Job) -> list[Part]:
@@ -106,11 +106,10 @@ class ReportParts:
         section = self._section("changes", lambda: what_changed(self._material))
         return [] if self._brief.changes is None else [section]
 
-    def _closing(self, gaps: Sequence[Part] = ()) -> list[Part]:
+    def _closing(self) -> list[Part]:
         material, journal = self._material, self._journal
         return [
             replace(self._section("disagreement", self._disagreements), after="conflicts"),
-            *gaps,
             self._section("gaps", lambda: limits.gaps(material)),
             self._section(
                 "problems", lambda: limits.problems(material, journal.faults, _MINOR_PROBLEMS)

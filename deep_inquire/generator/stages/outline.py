@@ -84,7 +84,7 @@ def outline(material: Material, words: int, notes: str = "") -> Outline:
         return max(LEAST_WORDS, round(words * part))
 
     lead = ask(wording["summary"], share(0.1), keys, max(2000, words * 3 // 2), notes)
-    closing = ("implications", "gaps") if words >= _ALL_SECTIONS_FROM else ()
+    closing = ("implications",) if words >= _ALL_SECTIONS_FROM else ()
     left = words - lead.words - len(closing) * share(0.06)
     themes = []
     for theme, length in _slices(material, left):
