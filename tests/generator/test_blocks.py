@@ -60,7 +60,7 @@ async def test_lists_and_tables_keep_their_shape_and_a_false_row_its_mark():
 
 
 async def test_the_writer_asks_for_rows_and_code_copies_them():
-    run = await written(f"{SALES}\n\nTABLE: [E2] net income; Dividends paid; Goodwill\n")
+    run = await written(f"{SALES}\n\nTABLE: E2 net income; Dividends paid; Goodwill\n")
 
     assert "| Net income | 812 | 640 |\n| Dividends paid | (150) | (140) |\n\n" in run.markdown
     assert "TABLE" not in run.markdown and "Goodwill" not in run.markdown
@@ -141,3 +141,12 @@ async def test_a_fall_that_the_verb_gives_gets_no_minus_sign_as_well():
     )
 
     assert "$192 million in Asia and $136 million in Mac" in run.markdown
+
+
+async def test_a_version_that_the_question_names_is_no_figure():
+    brief = annual_report("How many people work under Harbor Charter 2.0?")
+
+    run = await written("Under Charter 2.0 the company employs 9,400 people [E1].", brief)
+
+    assert [trace.said for trace in run.claims[0].traces] == ["9,400"]
+    assert "2.0" not in run.claims[0].reason

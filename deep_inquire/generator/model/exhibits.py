@@ -21,7 +21,7 @@ from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
 
 REQUEST = re.compile(r"[*_]*(TABLE|CHART)[*_]*:[*_]*")
-_KEYS = re.compile(rf"\[({LISTED})\]")
+_KEYS = re.compile(rf"\[?\b({LISTED})\b\]?")
 _MOST_ROWS = 14
 
 

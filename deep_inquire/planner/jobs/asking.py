@@ -107,7 +107,8 @@ def _with_both_versions(job: Job, documents: Sequence[DocumentRef]) -> Job | Non
 
 
 def _grid(wanted: str, today: date) -> Job | None:
-    request = read_request(wanted, today, guess=True)
+    # At the very start, a capital would not show that the first word is a name.
+    request = read_request(f"For {wanted}", today, guess=True)
     is_plain = all(not (one.unread or one.tentative or one.operations) for one in request.asked)
     if not (request.companies and request.asked and is_plain):
         return None

@@ -97,6 +97,7 @@ class Gate:
             return self._copied(segment, body, cited, keys, "in nearly the same words")
 
         mentions = mentions_of(segment, without_keys(body))
+        mentions = [m for m in mentions if not self._is_a_version(m, without_keys(body))]
         quotations = [] if segment.kind == "heading" else quotations_in(sentence)
         quotations = [q for q in quotations if not contains(self._question, q)]
         titular = segment.kind in ("heading", "header") or (is_caption(sentence) and not cited)
@@ -149,6 +150,14 @@ class Gate:
         count = not quantity.currency and quantity.unit in ("", "quarters", "years", "months")
         small = quantity.precision == 1 and 0 < quantity.value <= 12
         return quantity.value in self._asked or (count and small)
+
+    def _is_a_version(self, mention: Mention, text: str) -> bool:
+        """As in "Apache 2.0", where the question has that number after a name too."""
+        quantity = mention.quantity
+        named = rf"(?:\b[A-Z][A-Za-z]+|\bversion) {re.escape(quantity.text)}(?![\d%]|[.,]\d)"
+        is_bare = not (quantity.unit or quantity.currency or quantity.scale)
+        own = re.search(rf"{named}$", text[: quantity.span[1]])
+        return bool(is_bare and own and re.search(named, self.question))
 
     def _restating(self, sentence: str, cited: list[str]) -> list[str]:
         passages = (self.index.passages[key] for key in cited if key in self.index.passages)

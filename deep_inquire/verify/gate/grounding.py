@@ -1,5 +1,6 @@
 """Holds each figure and quotation of one claim against the evidence, and sees what is left."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -20,6 +21,7 @@ from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.places import passage_place, place_of, trace_of
 from deep_inquire.verify.gate.quotations import Quotable
 
+_GOES_ON = re.compile(r"(?:,|\band)(?: by)? $")
 _BELOW_ZERO = terms_of(" , ".join(listed("loss")))
 
 
@@ -69,6 +71,7 @@ def ground(
             whole.method = "quotation"
             whole.failures.append((f"“{quotation}” is not in the evidence.", Found(finding="open")))
 
+    mentions = _with_shared_verbs(mentions, body, cited, index)
     results = [settle(mention, cited, index) for mention in mentions]
     # In "fell 8% to $5 million", the size of the fall shows that there was one.
     shown = {
@@ -110,6 +113,20 @@ def ground(
     for (start, end), text in reversed(edits):
         whole.body = whole.body[:start] + text + whole.body[end:]
     return whole
+
+
+def _with_shared_verbs(
+    mentions: Sequence[Mention], body: str, cited: Sequence[str], index: EvidenceIndex
+) -> list[Mention]:
+    """In "fell by 5 in Asia and 3 in Europe", the verb may hold for the second as well."""
+    read = list(mentions[:1])
+    for mention in mentions[1:]:
+        is_bare = not (mention.change or mention.trend or mention.quantity.signed)
+        if is_bare and read[-1].change and _GOES_ON.search(body[: mention.quantity.span[0]]):
+            moved = replace(mention, change=read[-1].change)
+            mention = moved if settle(moved, cited, index).finding == "confirmed" else mention
+        read.append(mention)
+    return read
 
 
 def _reversed(results: Sequence[Found]) -> Found:
