@@ -191,6 +191,15 @@ def test_a_retitled_risk_is_reworded():
     assert (edit.change, edit.old) == ("reworded", RIVALS[0])
 
 
+def test_what_a_retitled_risk_lost_stands_under_its_new_heading():
+    title = "We depend on two foundries for every chip that we sell."
+    edits = compared(filing(), filing(risks=((title, SUPPLY[1]), RIVALS, DEBT))).edits
+    assert [(edit.change, edit.section.split(" › ")[1]) for edit in edits] == [
+        ("reworded", title),
+        ("removed", title),
+    ]
+
+
 def test_a_risk_whose_heading_runs_into_its_text():
     def run_in(*risks):
         return filing(risks=[f"<p><b>{one[0][:-1]}</b> – {one[1]}</p>" for one in risks])
@@ -237,6 +246,14 @@ def test_cells_are_compared_under_their_own_year():
     ]
     sales = edits[3]
     assert {sales.new[mark.new_start : mark.new_end] for mark in sales.marks} == {"990", ""}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("(30) bps,", "(40) bps,"), ("2.50 EUR,", "2.75 EUR,"), ("500,", ",500")]
+)
+def test_a_changed_cell_is_not_taken_for_typography(old, new):
+    old, new = (f"Name,Europe,Asia\nRent,4,5\nPrice,{cells}\n" for cells in (old, new))
+    assert [edit.weight for edit in compared(old, new, suffix="csv").edits] == ["figure"]
 
 
 def test_a_list_of_items_is_no_table_of_contents():

@@ -46,17 +46,22 @@ class Side:
 def edits_of(every: Sequence[Marked], old: Side, new: Side) -> list[Edit]:
     changed = [one for one in _with_whole_risks(every) if one.found.marks]
     nearest = _counterparts([one.group for one in every], old.units, new.units)
+    retitled = {
+        group.old[0].path: group.new[0].path
+        for group in (one.group for one in every)
+        if group.old and group.new and _is_title(group.old[0]) and _is_title(group.new[0])
+    }
     ranked = []
     for one in changed:
         before, after = one.group.old, one.group.new
-        shown = _first_changed(one)
+        path = _first_changed(one).path
         in_old = before[0] if before else nearest[after[0]]
         in_new = after[0] if after else nearest[before[0]]
         is_row = all(unit.kind == "row" for unit in (*before, *after)) and len(before + after) < 3
         edit = Edit(
             id="",
             change="reworded" if before and after else "added" if after else "removed",
-            section=" › ".join(shown.path),
+            section=" › ".join(path if after else retitled.get(path, path)),
             old=one.old or None,
             new=one.new or None,
             marks=tuple(one.found.marks),
@@ -71,6 +76,10 @@ def edits_of(every: Sequence[Marked], old: Side, new: Side) -> list[Edit]:
         ranked.append(((_WEIGHTS.index(edit.weight), -amount, in_new.number, in_old.number), edit))
     ranked.sort(key=lambda pair: pair[0])
     return [replace(edit, id=f"D{number}") for number, (_, edit) in enumerate(ranked, 1)]
+
+
+def _is_title(unit: Unit) -> bool:
+    return unit.kind == "heading" or unit.opens_risk
 
 
 def _amount(marks: Sequence[Mark]) -> float:

@@ -1,5 +1,6 @@
 """What changed within each group of paragraphs, or from one row to another."""
 
+import re
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -47,11 +48,12 @@ def marked_groups(groups: Sequence[Group], roll: Roll) -> tuple[list[Marked], in
     sentences: dict[Marked, tuple[list[_Sentence], list[_Sentence]]] = {}
     for one in every:
         old, new = one.group.old, one.group.new
-        if "".join(unit.key for unit in old) == "".join(unit.key for unit in new):
-            continue
+        is_same = "".join(unit.key for unit in old) == "".join(unit.key for unit in new)
         if len(old) == len(new) == 1 and old[0].kind == new[0].kind == "row":
-            one.found = _compare_rows(old[0], new[0], roll)
-        else:
+            # The same figure in another column is a change.
+            if not is_same or (old[0].columns == new[0].columns and old[0].cells != new[0].cells):
+                one.found = _compare_rows(old[0], new[0], roll)
+        elif not is_same:
             sentences[one] = _sentences(one, old), _sentences(one, new)
     anchors = {one: _anchors(*sides) for one, sides in sentences.items()}
     settled = {sentence for pairs in anchors.values() for pair in pairs for sentence in pair}
@@ -174,12 +176,9 @@ def _compare_rows(old: Unit, new: Unit, roll: Roll) -> Findings:
             continue
         cells = Stretch(old.text, [old_cells[i]]), Stretch(new.text, [new_cells[j]])
         own = compare_words(*cells, roll, is_header=not i)
-        years = [when.year for when in periods_in(old.columns[i]) if when.year]
-        is_recast = years and max(years) <= max(roll.year, roll.end.year if roll.end else 0)
-        if i and roll.is_new_period and not is_recast and own.weights - {"negation", "modality"}:
-            own.weights = {
-                "period" if own.weights != {"text"} or len(new.cells[j]) < 20 else "text"
-            }
+        is_figures = own.weights & {"figure", "date"} or not re.search(r"[a-z]{4}", new.cells[j])
+        if i and own.marks and is_figures and _has_new_figures(old.columns[i], roll):
+            own.weights = {"period"}
         found.add(own)
     for side, (unit, extents) in enumerate(((old, old_cells), (new, new_cells))):
         paired = {pair[side] for pair in pairs}
@@ -188,6 +187,13 @@ def _compare_rows(old: Unit, new: Unit, roll: Roll) -> Findings:
                 found.marks.append(Mark(0, 0, *extent) if side else Mark(*extent, 0, 0))
                 found.weights.add("period" if roll.is_new_period else "figure")
     return found
+
+
+def _has_new_figures(column: str, roll: Roll) -> bool:
+    """Under the heading of a period that was already over, another figure has been recast."""
+    years = [when.year for when in periods_in(column) if when.year]
+    is_over = years and max(years) <= max(roll.year, roll.end.year if roll.end else 0)
+    return roll.is_new_period and not is_over
 
 
 def _extents(row: Unit) -> list[Extent]:

@@ -28,6 +28,7 @@ _LIST_NUMBER = re.compile(
     r"\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)\s*|(?:\d{1,2}|[a-z])\.\s+"
     r"|\d{1,2}(?:\.\d{1,2})+\.? (?=[A-Z])|[-–] "
 )
+_FEWEST_WORDS = 3
 _NAME = re.compile(r"[A-Za-z]-?\Z")
 _THOUSANDS = re.compile(r"\d{1,3}(?:,\d{3})+(?:\.\d+)?")
 _DECORATION = re.compile(f"[{_RAISED}˒®™℠©|$`´▪●◦■□○◆►➢]")
@@ -67,9 +68,12 @@ def _key(printed: str) -> str:
 
 
 def _opening(text: str) -> int:
-    """Lists are renumbered whenever an entry comes or goes."""
+    """Where it begins after a list's number, which "(30) bps" and "2.50 EUR" do not have."""
     number = _LIST_NUMBER.match(text)
-    return number.end() if number and re.search(r"^\W*[^\W\d]", text[number.end() :][:9]) else 0
+    if not number or not re.match(r"\W*[^\W\d]", rest := text[number.end() :][:80]):
+        return 0
+    may_be_figure = re.match(r"\(\d|\d+\.\d", text)
+    return 0 if may_be_figure and len(rest.split()) < _FEWEST_WORDS else number.end()
 
 
 def keys_of(text: str) -> list[str]:
