@@ -1,7 +1,7 @@
 """Where an item of a 10-K begins and ends, found without the product's reader.
 
-In HTML it is where the filer's own table of contents links to. In a PDF, and in HTML with no such
-links, it is the longest stretch from a line that opens the item to one that opens the next.
+In HTML it is where the filer's own table of contents links to. In a PDF, and where that link is
+broken, it is the longest stretch from a line that opens the item to one that opens the next.
 """
 
 import re
@@ -14,6 +14,8 @@ import lxml.html
 from lxml import etree
 
 FOLLOWING = {"1A": ("1B", "1C", "2"), "7": ("7A", "8")}
+# Some filers' links lead to the wrong place.
+_TITLES = {"1A": "riskfactors", "7": "discussion", "7A": "marketrisk", "8": "financialstatements"}
 _BREAKS = {"div", "p", "td", "tr", "br", "li", "h1", "h2", "h3", "h4"}
 _PROSE = 12  # words
 
@@ -41,7 +43,8 @@ def html_lines(page: bytes) -> Lines:
     for row in tree.iter("tr"):
         item = re.match(r"(?i)\s*item\s*(\d+[A-C]?(?![a-z]{2}))", " ".join(row.itertext()))
         targets = [href[1:] for href in row.xpath(".//a/@href") if href[1:] in anchors]
-        if item and targets:
+        there = letters(" ".join(lines[anchors[targets[0]] :][:4])) if targets else ""
+        if item and "item" in there[:60] and _TITLES.get(item[1].upper(), "") in there:
             linked.setdefault(item[1].upper(), anchors[targets[0]])
     return Lines([" ".join(line.split()) for line in lines], linked)
 

@@ -28,8 +28,9 @@ def files(tmp_path):
 
 
 def test_two_files_through_dora(cli, files, tmp_path):
+    files[1].write_text(NEW.replace("Acme Corp", "Globex Inc"))
     done = cli("diff", *files, "--section", "1A", "--no-web", "--json", "-o", tmp_path / "r.html")
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0 and "different companies" in done.stderr, done.stderr
     added, reworded = map(json.loads, done.stdout.splitlines())
     assert added == {
         "change": "added",
@@ -59,8 +60,7 @@ def test_identical_documents_say_so(files):
     assert "the text of the two documents is identical" in report.markdown
 
 
-def test_the_wrong_order_is_said_first(cli, files):
-    assert "order may be wrong" in cli("diff", *files[::-1], "--json", "--in-process").stderr
+def test_the_wrong_order_is_said_first(files):
     assert "order may be wrong" in deep_inquire.diff(*files[::-1], no_web=True).markdown[:40]
 
 

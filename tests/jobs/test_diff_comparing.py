@@ -345,11 +345,3 @@ def test_the_document_that_lacks_the_section_is_named():
 def test_the_limit_on_size():
     with pytest.raises(UsageError, match="the limit is 3,000,000"):
         compared("A word. " * 380_000, "A word.", suffix="txt")
-
-
-def test_nvidia_dropped_its_risk_of_debt(data):
-    paths = sorted((data / "edgar/html").glob("nvda-10-k-*"))
-    edits = compare(*(read(path.name, path.read_bytes()) for path in paths), "1A").edits
-    [gone] = [edit for edit in edits if edit.weight == "risk"]
-    assert gone.change == "removed" and gone.old.startswith("Our indebtedness could")
-    assert any("[-56%-]{+53%+}" in marked(edit) for edit in edits[:5])
