@@ -262,6 +262,10 @@ def test_a_list_of_items_is_no_table_of_contents():
     assert not compared(*(text.replace("Count", "Page") for text in (old, new)), suffix="csv").edits
 
 
+def test_a_filings_last_page_number_has_no_neighbour_to_count_from():
+    assert not discussed(prose(SUPPLY[1], "93"), prose(SUPPLY[1], "97")).edits
+
+
 def test_a_lone_quantity_is_not_taken_for_a_page_number():
     old, new = (prose("Units on order", count, "They ship in spring.") for count in ("500", "700"))
     [edit] = discussed(old, new).edits

@@ -75,6 +75,8 @@ def _page_numbers(lines: dict[int, str], blocks: Sequence[Block], is_filing: boo
         is_signed = any(map(_SIGNPOST.fullmatch, beside))
         if is_dressed or is_signed or _interrupts(blocks, number, is_likely=is_filing):
             yield number
+        elif is_filing and number and _is_complete(blocks[number - 1]):
+            yield number  # a quantity would follow its label
         for later, other in pages[index + 1 : index + 1 + _LOOKAHEAD]:
             step = int(other[2]) - int(page[2])
             is_apart = offsets[later] - offsets[number] > _A_LINE
@@ -84,6 +86,10 @@ def _page_numbers(lines: dict[int, str], blocks: Sequence[Block], is_filing: boo
             if is_next_page or is_in_contents:
                 yield from (number, later)
                 break
+
+
+def _is_complete(block: Block) -> bool:
+    return isinstance(block, Table) or (len(block.text) > _A_LINE and block.text.endswith("."))
 
 
 def _numbered_lines(lines: dict[int, str], blocks: Sequence[Block]) -> Iterator[int]:
