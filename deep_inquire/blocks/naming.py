@@ -14,7 +14,8 @@ def company_name(entity: str) -> str:
 def metric_name(figure: Figure) -> str:
     name = figure.metric_label or figure.metric.replace("_", " ")
     qualifiers = [word for word in (figure.segment, figure.basis) if word and word != "GAAP"]
-    qualifiers = [word for word in qualifiers if word.lower() != name.lower()]
+    is_said = {name.lower(), "forecast" if "guidance" in name else ""}
+    qualifiers = [word for word in qualifiers if word.lower() not in is_said]
     return f"{name} ({', '.join(qualifiers)})" if qualifiers else name
 
 

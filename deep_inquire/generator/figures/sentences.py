@@ -30,7 +30,7 @@ def sentence(setter: Setter, figure: Figure) -> Line:
     value = line(setter.value(figure, bold=True), exact and f" ({exact})")
     metric, period = catalogue().get(figure.metric), figure.period
     is_plain = metric.kind != "market" if metric else not figure.inputs
-    if not (is_plain and period and figure.entity):
+    if not (is_plain and period and figure.entity) or figure.basis == "forecast":
         subject = f"{setter.company(figure)} {metric_name(figure)}".strip()
         named = capital(", ".join(filter(None, (subject, period_name(figure)))))
         return setter.say.line("stated", subject=named, value=value, cited=setter.cite(figure))
