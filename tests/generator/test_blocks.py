@@ -1,10 +1,12 @@
 """A model's text as blocks: what it points at, and the tables and charts that it may ask for."""
 
 from dataclasses import replace
+from datetime import date
 
 import pytest
 
 from deep_inquire.blocks.building import lines_of, text_of
+from deep_inquire.types.figures import Period
 from deep_inquire.types.requests import Answer
 from deep_inquire.types.writing import Brief
 from tests.generator.briefs import annual_report, growth_figures, web_research, write
@@ -150,3 +152,15 @@ async def test_a_version_that_the_question_names_is_no_figure():
 
     assert [trace.said for trace in run.claims[0].traces] == ["9,400"]
     assert "2.0" not in run.claims[0].reason
+
+
+async def test_a_period_written_as_code_names_it_is_no_figure():
+    [figure] = growth_figures(["Apple"], quarters=0)
+    days = {"start": date(2017, 1, 1), "end": date(2017, 9, 30), "label": "9 months to 2017-09-30"}
+    brief = Brief(question="Revenue?", figures=(replace(figure, period=Period(**days)),))
+
+    run = await written(
+        "Apple's revenue for the 9 months to 2017-09-30 was $1 billion [F1].", brief
+    )
+
+    assert run.claims[0].verdict == "supported"

@@ -78,7 +78,10 @@ def find_periods(text: str) -> list[Named]:
     found: list[Named] = []
     for piece in _PIECE.finditer(text):
         when = _read(piece[0], piece.groups())
-        if found and _JOINT.fullmatch(text, found[-1].end, piece.start()):
+        if found and (
+            _JOINT.fullmatch(text, found[-1].end, piece.start())
+            or (text[found[-1].end : piece.start()] == " to " and _ends(when, found[-1].when))
+        ):
             last = found[-1].when
             twice = any(getattr(last, f) and getattr(when, f) for f in ("year", "part", "month"))
             ended = "end" in text[found[-1].end : piece.start()] and when.month and not last.month
@@ -87,6 +90,11 @@ def find_periods(text: str) -> list[Named]:
                 continue
         found.append(Named(when, *piece.span()))
     return found
+
+
+def _ends(day: When, length: When) -> bool:
+    """As in "nine months to September 30", where "to" makes no range."""
+    return bool(day.day) and length.months in (3, 6, 9) and length == When(months=length.months)
 
 
 @while_busy(4096)

@@ -141,9 +141,12 @@ def _says_when(quantity: Quantity, sentence: str) -> bool:
     """Whether it is the length of another figure's period: "for the nine months ended"."""
     is_time = quantity.unit in ("years", "quarters", "months", "weeks")
     start, end = quantity.span
-    return is_time and bool(
-        _SPAN_OF_TIME.match(sentence, end) and sentence[:start].lower().endswith(("the ", "first "))
-    )
+    if not is_time:
+        return False
+    if any(n.start <= start and end < n.end and n.when.day for n in find_periods(sentence)):
+        return True
+    is_named = sentence[:start].lower().endswith(("the ", "first "))
+    return bool(_SPAN_OF_TIME.match(sentence, end) and is_named)
 
 
 def read_movement(sentence: str) -> Mention | None:
