@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import docx
 import httpx
 import pytest
 
+from deep_inquire import research
 from tests.environment import EXAMPLES, ROOT
 from tests.manual import PAGES, blocks, commands
 from tests.processes import served
@@ -108,3 +110,12 @@ def test_every_link_within_the_project_leads_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_shows_the_answer_that_its_first_command_gives():
+    question = shlex.split(commands("README.md")[0])[2]
+    given = research(question, docs=ROOT / "examples", no_web=True).markdown
+
+    shown = re.findall(r"(?m)^> (.+)", (ROOT / "README.md").read_text())
+    lines = [line.removeprefix("> ") for line in given.splitlines()]
+    assert shown == [line for line in lines if line and not line.startswith(("##", "No model"))]
