@@ -168,6 +168,18 @@ def test_changes_are_drawn_as_such_and_each_block_finds_its_own_direction():
     assert [block.get("dir") for block in page.find(".//main")] == ["auto", "auto"]
 
 
+def test_a_redline_draws_its_changes_and_knows_its_files(tmp_path, cli):
+    said = "Our suppliers in Asia may raise their prices, which would lower our margins by {}."
+    for name, size in (("old", "a little"), ("new", "a great deal")):
+        (tmp_path / f"{name}.md").write_text(f"# Risks\n\n{said.format(size)}\n")
+    assert cli("diff", tmp_path / "old.md", tmp_path / "new.md").returncode == 0
+
+    with Store(Settings()) as store:
+        page = exported(store.report(store.find("last")))
+    assert "great deal" in page.xpath("string(//main//ins)")
+    assert page.find_class("passage") and not page.find_class("stale")
+
+
 def test_a_run_of_the_first_release_opens_its_passages_with_no_verdict_and_no_path(tmp_path):
     with tarfile.open(ARCHIVE) as archive:
         archive.extractall(tmp_path, filter="data")

@@ -24,11 +24,13 @@ def file_page(passage: Passage, data: bytes, row: int | None, column: int | None
         return stored_page(passage, f"cannot be shown: {error}")
     place = (passage.text, passage.heading)
     found = next((n for n, one in enumerate(every) if (one.text, one.heading) == place), None)
-    if found is None:
-        return stored_page(passage, "is not read today as it was at the time of the run")
-    shown = range(max(0, found - _MOST_AROUND), min(len(every), found + _MOST_AROUND + 1))
-    part = "The part around the cited passage" if len(shown) < len(every) else "Its text"
+    middle = found or 0
+    shown = range(max(0, middle - _MOST_AROUND), min(len(every), middle + _MOST_AROUND + 1))
+    part = "Part of its text" if len(shown) < len(every) else "Its text"
     parts = [f'<p class="where">{part}, as it was read. <a href="?download=true">Download</a></p>']
+    if found is None:  # a job, such as a redline, cuts passages of its own
+        parts += ["<h2>The cited passage</h2>", _cited(passage, _cell(passage, row, column))]
+        parts.append("<h2>From the start of the file</h2>")
     for number in shown:
         one = every[number]
         if one.heading and (number == shown[0] or one.heading != every[number - 1].heading):

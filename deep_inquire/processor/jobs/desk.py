@@ -32,7 +32,10 @@ class Desk:
         assert job
         found: Evidence = await import_module(f"{__package__}.{job.kind}").read(self, job)
         problems = (*self._problems, *found.problems)
-        return replace(found, problems=problems, usage=Usage(pages=len(self.query.urls)))
+        hashes = {ref.url: ref.sha256 for ref in self.query.documents}
+        passages = tuple(replace(one, sha256=hashes.get(one.url, "")) for one in found.passages)
+        usage = Usage(pages=len(self.query.urls))
+        return replace(found, passages=passages, problems=problems, usage=usage)
 
     async def document(self, url: str) -> Document:
         """With its sections and paragraphs, read anew. Raises `RunError` if it cannot be."""
