@@ -40,6 +40,7 @@ class Material:
         self._keyed = ByKey(
             {passage.key: passage for passage in brief.passages},
             {figure.key: figure for figure in brief.figures},
+            self.figures_by_id,
         )
         self.places = Places(brief.passages, brief.figures)
         self.is_for_figures = bool(brief.job or brief.answers) and not brief.wants_words

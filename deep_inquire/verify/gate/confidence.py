@@ -17,6 +17,7 @@ class ByKey(NamedTuple):
 
     passages: dict[str, Passage]
     figures: dict[str, Figure]
+    figures_by_id: dict[str, Figure]
 
 
 def confidence_of(keys: Iterable[str], index: EvidenceIndex | ByKey, *, exact: bool) -> Confidence:
@@ -38,6 +39,5 @@ def confidence_of(keys: Iterable[str], index: EvidenceIndex | ByKey, *, exact: b
 def _is_reported(key: str, index: EvidenceIndex | ByKey) -> bool:
     """Structured data, a figure with a second source, or a formula over nothing weaker."""
     figure = index.figures[key]
-    others = index.figures.values() if figure.inputs else ()
-    inputs = [other for other in others if other.id in figure.inputs]
+    inputs = [index.figures_by_id[name] for name in figure.inputs if name in index.figures_by_id]
     return bool(figure.confirmed_by) or all(f.origin != "web" for f in (figure, *inputs))

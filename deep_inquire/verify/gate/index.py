@@ -29,6 +29,7 @@ class EvidenceIndex:
     def __init__(self, passages: Sequence[Passage], figures: Sequence[Figure]) -> None:
         self.passages = {passage.key: passage for passage in passages}
         self.figures = {figure.key: figure for figure in figures}
+        self.figures_by_id = {figure.id: figure for figure in figures}
         self.facts: dict[str, list[WordedFact]] = {
             key: [] for key in (*self.figures, *self.passages)
         }
