@@ -90,9 +90,8 @@ _LABEL_ASIDE = re.compile(
     r"\([^()]*\)|\b(?:of|less) (?:accumulated|allowance|reserve).*| of \W?\d.*"
 )
 # A label with one of these is a part of the line, or another line.
-_ANY_WORDS = (
-    r"(?:(?!non ?controlling|minority|discontinued|per |adjusted|unpaid|accrued|pro )\S+ )*?"
-)
+_OTHER_LINE = r"non ?controlling|minority|discontinued|per |adjusted|unpaid|accrued|pro |liabilit"
+_ANY_WORDS = rf"(?:(?!{_OTHER_LINE})\S+ )*?"
 _BETWEEN_WORDS = re.compile(r"[\s_'’%-]*")
 
 

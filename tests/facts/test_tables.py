@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from deep_inquire.facts.metrics import metric_printed_as
 from tests.chunks import parse
 from tests.facts.filings import fact, facts_of, filing, table, titled
 from tests.reading.files import CASES, case
@@ -136,3 +137,16 @@ def test_the_command_lists_a_file_s_figures(cli, tmp_path):
         }.items()
     )
     assert len(rows) == 12
+
+
+@pytest.mark.parametrize(
+    ("label", "metric"),
+    [
+        ("Total liabilities and stockholders’ equity", None),
+        ("Total Acme stockholders’ equity", "equity"),
+        ("Shares used in computing diluted net income per share", "diluted_shares"),
+        ("Diluted net income per share", "eps_diluted"),
+    ],
+)
+def test_a_label_that_only_ends_like_a_line_is_not_that_line(label, metric):
+    assert getattr(metric_printed_as(label), "name", None) == metric
