@@ -1,6 +1,7 @@
 """Seeing one run through: from starting its engine to the exit code."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -150,6 +151,7 @@ async def _engine(
     if in_process:
         from deep_inquire.planner.service import local_planner
 
+        gc.set_threshold(20_000)  # as in the nodes: a filer's facts are very many small objects
         log = logging.FileHandler(settings.folder("logs") / ERROR_LOG, "a", "utf-8", delay=True)
         logging.basicConfig(handlers=[log], level=logging.ERROR, format="%(asctime)s %(message)s")
         async with local_planner(settings) as planner:

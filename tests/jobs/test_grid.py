@@ -211,7 +211,9 @@ def test_documents_come_first_and_providers_fill_their_gaps(sec):
     Path("filings/a.html").write_text(annual(2024, (500, 400), (2, 1), company="ACME CORP"))
     Path("filings/b.html").write_text(annual(2025, (300, 250), (2, 1)))
     columns = ["revenue", "Marine revenue growth", "equity"]
-    cells = by_place(grid(["ACME", "Norvik", "GLBX", "filings/b.html"], columns, docs=["filings"]))
+    rows = ["ACME", "Norvik", "GLBX", "filings/b.html", "c.pdf"]
+    cells = by_place(grid(rows, columns, docs=["filings"]))
+    assert "no such file" in cells["c.pdf", "revenue"].missing
     assert cells["ACME", "revenue"].value == 500 * M
     assert cells["ACME", "revenue"].source.endswith("a.html")
     assert cells["ACME", "Marine revenue growth"].value == 25

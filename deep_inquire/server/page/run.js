@@ -42,7 +42,7 @@ class RunView {
     this.work.addEventListener("click", () => { this.touched = true; });
     this.element = el("article.run", {}, el("h1", { dir: "auto" }, session.question),
       el("div.row.head", {}, this.summary, el("span.spacer"), this.actions),
-      this.notice, this.plan, this.work, this.grid.element, this.report.element, this.follow);
+      this.notice, this.plan, this.grid.element, this.work, this.report.element, this.follow);
     document.title = `${session.question} · Deep Inquire`;
     this.draw();
   }

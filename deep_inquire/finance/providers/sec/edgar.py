@@ -1,5 +1,6 @@
 """The SEC's endpoints."""
 
+import json
 import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
@@ -23,6 +24,7 @@ from deep_inquire.finance.providers.sec.lines import PROVIDER, Lines
 from deep_inquire.finance.providers.wire import fetch
 from deep_inquire.net import HttpClient, RateLimit, Response
 from deep_inquire.settings import Settings
+from deep_inquire.text.caches import while_busy
 
 # The SEC allows ten requests in any second, of which the crawler may take two and search one.
 _RATE = RateLimit(per_second=3.5, burst=4)
@@ -46,10 +48,7 @@ class Edgar(Provider):
         self._lines: dict[tuple[Company, date | None], Lines] = {}
 
     def companies(self) -> list[Company]:
-        listed = self.get(f"{self._www}/files/company_tickers.json", 168 * HOUR, 4).json()
-        return [
-            Company(row["ticker"], row["title"], int(row["cik_str"])) for row in listed.values()
-        ]
+        return [*_listed(self.get(f"{self._www}/files/company_tickers.json", 168 * HOUR, 4).body)]
 
     def line(
         self, company: Company, metric: Metric, frequency: Reported, as_of: date | None
@@ -122,6 +121,13 @@ class Edgar(Provider):
             rate=_RATE,
             refusal=_NO_CONTACT,
         )
+
+
+@while_busy(1)
+def _listed(reply: bytes) -> tuple[Company, ...]:
+    """Each row of a grid asks for the same ten thousand."""
+    rows = json.loads(reply).values()
+    return tuple(Company(row["ticker"], row["title"], int(row["cik_str"])) for row in rows)
 
 
 def _cik(company: Company) -> int:

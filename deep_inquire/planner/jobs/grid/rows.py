@@ -7,6 +7,7 @@ from deep_inquire.blocks.building import is_web_link
 from deep_inquire.facts.companies.directory import NAMES, Company, name_key
 from deep_inquire.facts.request.subjects import companies_meant
 from deep_inquire.planner.jobs.work import Work
+from deep_inquire.processor.extract.formats import suffix_of
 from deep_inquire.types.evidence import DocumentRef, Passage
 from deep_inquire.types.jobs import Job
 
@@ -36,6 +37,7 @@ async def find_rows(work: Work, job: Job, documents: Sequence[DocumentRef]) -> l
     if documents:
         title = "See whose the documents are"
         covers = (await work.read("covers", title, Job(kind="grid"), documents=documents)).covers
+        work.run.log.set_node("covers", "complete", f"{len(covers)} of {len(documents)} say")
     shelf = _Shelf(documents, covers)
     rows = [shelf.row(name, work.document(name)) for name in job.rows]
     unknown = [n for n, row in enumerate(rows) if not (row.url or row.covers or row.unlisted)]
@@ -59,6 +61,9 @@ async def with_listings(work: Work, node: str, rows: Sequence[Row]) -> list[Row]
     title = f"Look up {', '.join(names)}"
     reply = await work.look_up(node, title, Job(kind="grid", rows=names))
     failed = any(problem.fault for problem in reply.problems)
+    if not failed:
+        count = sum(not answer.missing for answer in reply.answers)
+        run.log.set_node(node, "complete", f"{count} of {len(rows)} found")
     listed = []
     for row, answer in zip(rows, reply.answers, strict=True):
         name, ticker = answer.entity or "", answer.value or ""
@@ -101,6 +106,8 @@ class _Shelf:
             )
         if is_web_link(name):
             return Row(label=name, url=name)
+        if suffix_of(name):
+            return Row(label=name, unlisted="there is no such file among your documents")
         known = Company(name.upper()) if name.upper() in NAMES["known"] else Company.known_as(name)
         row = Row(label=name, company=known.name if known else "", aliases=(name, name.upper()))
         row = replace(row, aliases=(*row.aliases, *known.aliases)) if known else row
