@@ -15,6 +15,7 @@ from deep_inquire.facts.periods.naming import Named, find_periods, without_perio
 from deep_inquire.facts.request.reading import read_request
 from deep_inquire.facts.request.subjects import companies_in
 from deep_inquire.text.safety import defuse
+from deep_inquire.types.codec import from_plain
 from deep_inquire.types.evidence import DocumentRef
 from deep_inquire.types.jobs import Job, JobKind
 
@@ -42,15 +43,17 @@ def job_drafted(draft: Any, documents: Sequence[DocumentRef]) -> Job | None:
         given = JobDraft.model_validate(draft).model_dump()
     except ValidationError:
         return None
-    lists = {name: tuple(map(defuse, given.pop(name))) for name in ("rows", "columns")}
-    texts = {
-        name: defuse(value) if isinstance(value, str) else value for name, value in given.items()
-    }
-    job = Job(**texts, **lists)
+    job = from_plain(Job, {name: _defused(value) for name, value in given.items()})
     # Only the user names addresses to read.
     if any("://" in name for name in (job.old, job.new, *job.rows)):
         return None
     return _with_both_versions(job, documents) if job.kind == "diff" else job
+
+
+def _defused(value: object) -> object:
+    if isinstance(value, list):
+        return list(map(_defused, value))
+    return defuse(value) if isinstance(value, str) else value
 
 
 def job_asked(question: str, documents: Sequence[DocumentRef], today: date) -> Job | None:
