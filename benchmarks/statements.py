@@ -44,7 +44,7 @@ from tests.servers.sec import SecServer
 
 DEVELOPMENT = (
     ("aapl", "nke", "nvda", "tsla", "wmt"),
-    ("3M_2022", "AMCOR_2023", "CORNING_202[12]", "NIKE_201"),
+    ("3M_2022", "AMCOR_2023", "BOEING", "COCACOLA", "CORNING_202[12]", "NIKE_201"),
 )
 HELD_OUT = (
     ("axp", "ba", "googl", "ko", "meta", "unp", "v"),

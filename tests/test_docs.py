@@ -36,6 +36,7 @@ RUN_ELSEWHERE = {
     "docs/cluster.md": "tests/flow/test_cluster.py",
     "docs/dataflows.md": "tests/flow/test_dora_start.py",
     "docs/earnings.md": "tests/jobs/test_note.py",
+    "docs/statements.md": "tests/jobs/test_statements.py",
     "docs/models.md": "by hand, since it downloads a model",
     "docs/redlines.md": "tests/jobs/test_diff.py",
 }

@@ -162,10 +162,32 @@ def test_an_empty_cell_beside_its_year_to_date_is_nil():
 
 
 def test_shares_that_add_up_are_still_shares():
-    counts = {"Average shares outstanding": 4_312, "Dilutive shares": 27}
+    counts = {"Average shares outstanding": 4_312, "Effect of options": 27}
     counts["Average shares outstanding, diluted"] = 4_339
     page = filing(2024, edit=lambda own, year: own | counts if "Net sales" in own else own)
-    assert lines(report_on(page), "income", "Average shares outstanding")[0].unit == "shares"
+    assert {row.unit for row in lines(report_on(page), "income") if row.label in counts} == {
+        "shares"
+    }
+
+
+def test_a_small_subtotal_is_not_counted_with_its_lines():
+    def discontinued(own, year):
+        if "Net increase in cash" not in own:
+            return own
+        more = {"Sold": 11, "Closed": -3, "Net cash of discontinued operations": 8}
+        pairs = [*own.items()]
+        last = {name: value + 8 * ("beginning" not in name) for name, value in pairs[-3:]}
+        return dict(pairs[:-3]) | more | last
+
+    assert not misses(report_on(filing(2024, edit=discontinued)))
+
+
+def test_a_second_balance_sheet_below_the_first_is_left_out():
+    page = filing(2024)
+    table = page.split("<h2>")[2].partition("</h2>")[2].partition("<tr><td>Retained")[0]
+    title = "<h2>Consolidated Statements of Cash"
+    page = page.replace(title, f"<h2>Consolidated Balance Sheets</h2>{table}</table>{title}")
+    assert len(lines(report_on(page), "balance", "Total assets")) == 1
 
 
 def test_quarters_that_are_not_printed_are_derived_but_never_per_share():

@@ -38,6 +38,7 @@ PLAIN = Look()
 TITLE = Look(bold=True, size=14)
 ASIDE = Look(color=GREY)
 HEADING = Look(bold=True, color=WHITE, fill="1F3864")
+_OVER_NUMBERS = replace(HEADING, align="right")
 LINK = Look(color=BLUE, underline=True)
 NOTED, DECLINED = "FFF2CC", "EDEDED"  # the fills of cells that have a note
 DAY = "yyyy-mm-dd"
@@ -91,6 +92,8 @@ class Sheet:
                 if isinstance(cell.value, date):
                     cell = replace(cell, look=replace(cell.look, format=DAY, align="left"))
                 self.cells[number, column] = cell
+                if isinstance(cell.value, Decimal | int):
+                    self.cells[top, column] = replace(heads[column - 1], look=_OVER_NUMBERS)
                 length = len(str(cell.value or ""))
                 length = min(length * 4 // 3, 22) if isinstance(cell.value, Decimal) else length
                 width = min(_WIDEST, length * 1.1 + 3)

@@ -118,7 +118,8 @@ class _Subtraction:
         whole, part = self._whole, self._part
         if not row.is_amount:
             return "No filing prints it, and shares and figures per share cannot be subtracted."
-        if unit_name(row) != self._unit and not self._totals(row.id) and row.kind != "total":
+        is_apart = row.kind != "total" and not self._totals(row.id)
+        if is_apart and not row.tags and unit_name(row) != self._unit:
             return "No filing prints it, and it may be a rate, which cannot be subtracted."
         if not addends:
             return "No filing prints it, and it may be a balance, which cannot be subtracted."

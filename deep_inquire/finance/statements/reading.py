@@ -18,9 +18,9 @@ from deep_inquire.finance.statements.rows import (
     columns_of,
     full_label,
     in_order,
-    is_within_rounding,
 )
-from deep_inquire.finance.statements.totals import with_checks, with_checks_worked
+from deep_inquire.finance.statements.totals import BOTH_SIDES, with_checks
+from deep_inquire.finance.statements.units import Facts, mended_units
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import Fact, Statement
 from deep_inquire.types.figures import Figure, Period
@@ -54,7 +54,7 @@ class Cited:
 class _Printed:
     row: StatementRow
     passage: Passage
-    facts: dict[Column, Fact]
+    facts: Facts
 
 
 def period_of_column(column: Column) -> Period:
@@ -112,6 +112,14 @@ def _carries_on(run: Sequence[Passage], passage: Passage) -> bool:
     assert last.table and passage.table
     if last.table.statement != passage.table.statement:
         return False
+    # Below a balance sheet, a bank prints another for the entities that it consolidates.
+    labels = [row[0].lower() for one in run if one.table for row in one.table.rows]
+    if (
+        BOTH_SIDES.search(labels[-1])
+        and labels[-1].startswith("total")
+        and "total assets" in map(unmarked, labels)
+    ):
+        return False
     periods = [{column.key for column in _columns(one).values()} for one in (run[0], passage)]
     is_near = passage.page is None or passage.page - (last.page or 0) <= 1
     return is_near and periods[1] <= periods[0]
@@ -157,20 +165,26 @@ def _own_column(fact: Fact, passage: Passage) -> Column | None:
 def _rows(pieces: Sequence[Passage], cited: dict[str, Cited]) -> list[StatementRow]:
     lines = list(_lines(pieces))
     rows = _with_entries(lines, cited)
-    kinds = Counter((row.unit, row.scale, row.decimals) for row in rows if row.is_amount)
-    if not kinds:
-        return rows
-    usual = kinds.most_common(1)[0][0]
-    mended = _too_fine(lines, rows, usual) | _proven_amounts(lines, rows, usual)
-    return _with_entries([mended.get(n.row.id, n) for n in lines], cited) if mended else rows
+    mended = mended_units(
+        rows, [line.facts for line in lines], lambda facts: _rows_of(lines, facts, {})
+    )
+    return _rows_of(lines, mended, cited) if mended else rows
+
+
+def _rows_of(
+    lines: Sequence[_Printed], changed: dict[str, Facts], cited: dict[str, Cited]
+) -> list[StatementRow]:
+    return _with_entries([replace(n, facts=changed.get(n.row.id, n.facts)) for n in lines], cited)
 
 
 def _lines(pieces: Sequence[Passage]) -> Iterator[_Printed]:
     columns: dict[int | None, Column] = {}
-    heading = ""
+    heading, width = "", 0
     for passage in pieces:
         assert passage.table
-        columns |= _columns(passage)
+        is_as_wide = len(passage.table.header) == width
+        columns = (columns if is_as_wide else {}) | _columns(passage)
+        width = len(passage.table.header)
         is_repeat = passage is not pieces[0]  # it opens with the heading that its rows are under
         digest = passage.digest
         for number, printed in enumerate(passage.table.rows):
@@ -196,44 +210,6 @@ def _with_entries(lines: Sequence[_Printed], cited: dict[str, Cited]) -> list[St
         replace(row, entries=_entries(line, full_label(line.row, [n.row for n in lines]), cited))
         for row, line in zip(_with_unknown_timings(rows), lines, strict=True)
     ]
-
-
-def _too_fine(
-    lines: Sequence[_Printed], rows: Sequence[StatementRow], usual: tuple[str, int, int]
-) -> dict[str, _Printed]:
-    """Among whole millions, 0.9391 is a rate of some kind."""
-    return {
-        row.id: replace(line, facts={c: replace(f, value=None) for c, f in line.facts.items()})
-        for line, row in zip(lines, rows, strict=True)
-        if row.is_amount and row.scale and not row.tags and row.decimals > usual[2] + 1
-    }
-
-
-def _proven_amounts(
-    lines: Sequence[_Printed], rows: Sequence[StatementRow], usual: tuple[str, int, int]
-) -> dict[str, _Printed]:
-    """A label can mislead, as "yen-denominated debt" does. What adds up with amounts is one."""
-    unit, scale, decimals = usual
-    tried = {}
-    for line, row in zip(lines, rows, strict=True):
-        facts = {
-            column: replace(fact, value=printed_number(fact).value.scaleb(scale), unit=unit)
-            for column, fact in line.facts.items()
-            if not (fact.tag or fact.doubt) and "%" not in fact.printed
-        }
-        is_odd = any(
-            (f.value, f.unit) != (line.facts[c].value, line.facts[c].unit) for c, f in facts.items()
-        )
-        if is_odd and row.decimals <= decimals:
-            tried[row.id] = replace(line, facts=line.facts | facts)
-    trial = _with_entries([tried.get(line.row.id, line) for line in lines], {}) if tried else []
-    checks = [row for row in with_checks_worked(with_checks(trial)) if row.kind == "check"]
-    unproven = set(tried)
-    for check in reversed(checks):  # from the grand totals down. Shares add up among themselves
-        for entry in (entry for entry in check.entries if is_within_rounding(check, entry)):
-            names = {addend.row for addend in entry.addends}
-            unproven -= names if names - unproven else set()
-    return {name: line for name, line in tried.items() if name not in unproven}
 
 
 def _is_heading(printed: Sequence[str], label: str) -> bool:

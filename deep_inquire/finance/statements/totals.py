@@ -32,6 +32,7 @@ _OF_CASH = re.compile(
     r"(?i)^(?:net )?cash\b.*(?:operating|investing|financing) activities$"
     r"|^(?:net|\(?increase|\(?decrease)[^,]{0,30}\b(?:in|of) cash\b"
 )
+BOTH_SIDES = re.compile(r"(?i)liabilities.*(?:equity|deficit)|equity.*liabilities")
 _NET_ASSETS = re.compile(r"(?i)\bnet (?:current )?assets\b|\bassets less\b")
 _GUESSED = "No run of the lines above gives this total, so it is held against the likeliest."
 
@@ -138,6 +139,8 @@ def _best_signs(total: StatementRow, above: Sequence[StatementRow], is_named: bo
         if is_named:
             return found.missed < len(totals) and (found.digits >= 3 or not found.missed)
         is_exact = not (found.error or found.missed)
+        if is_exact and min(found.signs) == 1 and total.label.lower().startswith("net "):
+            return bool(found.digits)
         return found.digits >= (_EXACT_DIGITS if is_exact else _ROUNDED_DIGITS)
 
     best: _Fit | None = None
@@ -222,9 +225,7 @@ def _check(
 def _balance_check(rows: Sequence[StatementRow]) -> list[StatementRow]:
     totals = [row for row in rows if row.kind == "total" and row.statement == "balance"]
     assets = next((row for row in totals if row.metric == "total_assets"), None)
-    both = (
-        r for r in totals if re.search(r"(?i)liabilities.*(?:equity|deficit)|equity.*liab", r.label)
-    )
+    both = (r for r in totals if BOTH_SIDES.search(r.label))
     if assets and (other := next(both, None)):
         return [_check(BALANCE, "Assets, less liabilities and equity", assets, [(other, 1)])]
     return []
