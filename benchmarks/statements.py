@@ -222,7 +222,7 @@ def score_quarters(report: Report, data: Path, ticker: str, tally: Counter[str])
     cik = next((one["cik_str"] for one in listed.values() if one["ticker"] == ticker.upper()), 0)
     if not (path := data / f"sec/companyfacts/CIK{cik:010}.json.gz").exists():
         return
-    facts = json.loads(gzip.decompress(path.read_bytes()))["facts"]["us-gaap"]
+    facts = json.loads(gzip.decompress(path.read_bytes()), parse_float=Decimal)["facts"]["us-gaap"]
     for row in (row for row in report.statement_rows if row.kind != "check"):
         concepts = [facts.get(tag.partition(":")[2], {}).get("units", {}) for tag in row.tags]
         for entry in (entry for entry in row.entries if not entry.column.source):

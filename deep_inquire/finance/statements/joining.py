@@ -186,7 +186,7 @@ class _Pairing:
         self._by(lambda row: [(_plain(row.group), _letters(row.label))], self._is_beside)
         self._by(lambda row: [(_plain(row.group), name) for name in _names(row)], self._is_beside)
         self._by(_names, self._is_beside)
-        self._by(_names_under_heading)
+        self._by(_names_under_heading, lambda row, line: row.kind == line.printings[-1].kind)
         self._by_values(self._is_beside)
         self._pair(lambda row, line: self._is_beside(row, line) and _is_either_way(row, line))
         self._by_values(lambda row, line: _plain(row.label) in _names(line.printings[-1]))
@@ -236,7 +236,7 @@ class _Pairing:
         return [line for line in self._lines if line not in taken]
 
     def _insert_the_rest(self) -> None:
-        """After the row that it followed; or, if it opened a section, before the next."""
+        """After the row that it followed; or, if it opens or closes a section, before the next."""
         paired = dict(self._home)
         before: StatementRow | None = None
         for number, row in enumerate(self._rows):
@@ -247,7 +247,8 @@ class _Pairing:
                     before = None
                     continue
                 limits = [paired[total] for total in self._totals[row.id] if total in paired]
-                if before and (before.kind != "total" or before.id not in paired or not later):
+                opens = before is None or (before.kind == "total" and before.id in paired)
+                if before and not (later and (opens or row.kind == "total")):
                     place = self._lines.index(self._home[before.id]) + 1
                 else:
                     place = self._lines.index(later[0]) if later else len(self._lines)

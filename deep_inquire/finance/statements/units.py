@@ -26,7 +26,7 @@ def mended_units(
     for number, (row, own) in enumerate(zip(rows, facts, strict=True)):
         if row.tags or not own or (row.statement == "income" and row.unit == "shares"):
             continue
-        if number and _adds_shares(facts[number - 1 : number + 2]):
+        if row.statement == "income" and number and _adds_shares(facts[number - 1 : number + 2]):
             mended[row.id] = _read_as(own, "shares", rows[number - 1].scale)
         elif row.decimals <= decimals and (as_amounts := _read_as(own, unit, scale)) != own:
             tried[row.id] = as_amounts
