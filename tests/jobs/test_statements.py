@@ -102,9 +102,14 @@ def test_a_renamed_line_is_joined_by_its_values_and_never_on_a_guess():
 
 
 def test_a_name_that_goes_from_a_total_to_one_of_its_lines_is_two_lines():
-    older = filing(2022, edit=renamed("Total operating expenses", "Overhead"))
-    report = report_on(older, filing(2024, edit=renamed("Selling and administrative", "Overhead")))
-    assert [row.kind for row in lines(report, "income", "Overhead")] == ["line", "total"]
+    older = filing(2022, edit=renamed("Total operating expenses", "Other (income) costs"))
+    report = report_on(
+        older, filing(2024, edit=renamed("Selling and administrative", "Other (income) costs"))
+    )
+    assert [row.kind for row in lines(report, "income", "Other (income) costs")] == [
+        "line",
+        "total",
+    ]
 
 
 def test_one_name_as_an_asset_and_as_a_liability_is_two_lines():

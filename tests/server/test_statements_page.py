@@ -1,6 +1,8 @@
 from pathlib import Path
 
 import openpyxl
+from mcp import ClientSession
+from mcp.client.streamable_http import streamable_http_client
 
 from deep_inquire import save_workbook
 from tests.browser import chromium_page
@@ -27,3 +29,17 @@ def test_statements_open_at_their_cells_and_update_a_workbook(no_model, api):
             page.locator(".actions-slot input").set_input_files("model.xlsx")
         download.value.save_as(download.value.suggested_filename)
     assert openpyxl.load_workbook("model-updated.xlsx").active["F3"].value == "FY2024"
+
+
+async def test_mcp_gives_the_statements_in_a_listed_folder(no_model, serve):
+    (folder := Path("filings").resolve()).mkdir()
+    (folder / "acme.html").write_text(filing(2024))
+    api = serve(serve_folders={"desk": folder})
+    async with (
+        streamable_http_client(f"{api.url}/mcp") as streams,
+        ClientSession(*streams[:2]) as session,
+    ):
+        await session.initialize()
+        asked = {"company": "Acme", "folders": ["desk"], "no_web": True}
+        result = await session.call_tool("statements", asked)
+    assert not result.isError and f"{flows(2024, 1, 4)['sales']:,}" in result.content[0].text

@@ -141,6 +141,10 @@ def _are_alike(one: StatementRow, other: StatementRow) -> bool:
     return len(currencies) < 2 and _sort(one) == _sort(other)
 
 
+def _are_totals(row: StatementRow, line: _Line) -> bool:
+    return row.kind == line.printings[-1].kind == "total"
+
+
 def _is_the_cash(row: StatementRow) -> bool:
     return row.timing == "opening" or (row.timing == "closing" and row.kind == "total")
 
@@ -179,10 +183,10 @@ class _Pairing:
         self._by(lambda row: row.tags)
         # Totals come first, since they tell one section's "Other" from another's.
         self._by(lambda row: _names(row) if row.kind == "total" else ())
-        self._by_values(lambda row, line: row.kind == line.printings[0].kind == "total")
+        self._by_values(_are_totals)
         self._by(lambda row: [row.metric] if row.kind == "total" and row.metric else ())
         self._by(lambda row: [row.timing] if _is_the_cash(row) else ())
-        self._pair(lambda row, line: row.kind == "total" and _is_either_way(row, line))
+        self._pair(lambda row, line: _are_totals(row, line) and _is_either_way(row, line))
         self._by(lambda row: [(_plain(row.group), _letters(row.label))], self._is_beside)
         self._by(lambda row: [(_plain(row.group), name) for name in _names(row)], self._is_beside)
         self._by(_names, self._is_beside)
