@@ -150,3 +150,9 @@ def test_the_command_lists_a_file_s_figures(cli, tmp_path):
 )
 def test_a_label_that_only_ends_like_a_line_is_not_that_line(label, metric):
     assert getattr(metric_printed_as(label), "name", None) == metric
+
+
+def test_a_long_term_amount_is_no_term_of_years():
+    rows = "| 2025 | 2024\nCash | $500 | $400\nTaxes payable (long-term) | 12 | 9"
+
+    assert fact(filing(titled("Consolidated Balance Sheets", rows)), "12").value == 12 * 10**6

@@ -31,7 +31,8 @@ _PER_ITEM = re.compile(r"(?i)(?<![\d.] )\bper (?!cent)|\bprices?\b")
 _SHARES = re.compile(r"(?i)\b(?:shares|units|options|awards|[rp]sus|warrants)\b(?! (?:ex|co))")
 _COUNT = re.compile(r"(?i)\bnumber of\b|\bno\. of\b|\b(?:employees|headcount|stores)\W*$")
 _RATIO = re.compile(
-    r"(?i)\b(?:rate|ratio|yield|growth|life|term|turns|in (?:days|years))\W*$|\((?:days|years)\)|率"
+    r"(?i)\b(?:rate|ratio|yield|growth|life|(?<!long.)(?<!short.)term|turns|in (?:days|years))\W*$"
+    r"|\((?:days|years)\)|率"
 )
 _LISTED = re.compile(r",|\band\b")
 _ANY = terms_of("data amounts otherwise indicated specified")
