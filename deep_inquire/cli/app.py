@@ -13,6 +13,7 @@ from deep_inquire.cli.check import check
 from deep_inquire.cli.doctor import doctor
 from deep_inquire.cli.facts import facts
 from deep_inquire.cli.find import find
+from deep_inquire.cli.forget import delete
 from deep_inquire.cli.init import init
 from deep_inquire.cli.jobs.diff import diff
 from deep_inquire.cli.jobs.grid import grid
@@ -43,7 +44,7 @@ app = typer.Typer(
 )
 
 
-for _command in (ask, terminal, runs, show, resume, read, find, facts, check):
+for _command in (ask, terminal, runs, show, resume, delete, read, find, facts, check):
     app.command()(_command)
 for _command in (grid, statements, diff, guidance, note):
     app.command()(_command)

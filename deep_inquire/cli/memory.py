@@ -1,13 +1,12 @@
 """`deep-inquire memory`."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from deep_inquire.cli.forget import allow, forget
 from deep_inquire.cli.output import JsonFlag, print_json, print_note, print_result
-from deep_inquire.errors import UsageError
 
 if TYPE_CHECKING:
     from deep_inquire.memory import Memory
@@ -101,31 +100,8 @@ def verify(topic: Topic = "", limit: Limit = 50, json: JsonFlag = False) -> None
         raise typer.Exit(3)
 
 
-@memory.command()
-def forget(
-    thing: Annotated[str, typer.Argument(help="A name, a phrase, a site or a file's name.")],
-    topic: Annotated[bool, typer.Option("--topic", help="THING is a topic.")] = False,
-    keep_runs: Annotated[bool, typer.Option("--keep-runs", help="Keep stored runs.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
-) -> None:
-    """Remove a thing from memory, its files, its backups, stored runs and the cache."""
-    from deep_inquire.memory.forgetting import Forgetting
-
-    forgetting = Forgetting(_memory(), thing, is_topic=topic)
-    loss = forgetting.loss()
-    counts = loss.counts | {"stored runs": 0 if keep_runs else len(loss.runs)}
-    print_note(f"To forget: {'; '.join(forgetting.phrases.phrases)}")
-    print_note(", ".join(f"{name}: {count}" for name, count in counts.items()).capitalize())
-    if not yes:
-        if not sys.stdin.isatty():
-            raise UsageError("Forgetting cannot be undone. Add --yes to go ahead.")
-        typer.confirm("This cannot be undone. Go ahead?", abort=True, err=True)
-    left = forgetting.carry_out(keep_runs=keep_runs)
-    if keep_runs and loss.runs:
-        left.append(f"These runs were kept: {', '.join(loss.runs)}.")
-    print_result("Forgotten, and the cache is emptied. Copies outside the home folder remain.")
-    for place in left:
-        print_result(f"Left: {place}")
+memory.command()(forget)
+memory.command()(allow)
 
 
 @memory.command()

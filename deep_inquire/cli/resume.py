@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from deep_inquire.cli.forget import finish_forgetting
 from deep_inquire.cli.output import JsonFlag, RunArgument
 from deep_inquire.cli.run_options import InProcessFlag
 
@@ -13,7 +14,7 @@ def resume(run: RunArgument, in_process: InProcessFlag = False, json: JsonFlag =
     from deep_inquire.settings import Settings
     from deep_inquire.store.runs import Store
 
-    settings = Settings()
+    finish_forgetting(settings := Settings())
     with Store(settings) as store:
         request = store.request(store.find(run))
         if "approval" in store.journal(request.run_id):

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from deep_inquire.cli.forget import finish_forgetting
 from deep_inquire.cli.output import JsonFlag, print_json, print_note, print_result
 
 
@@ -15,7 +16,8 @@ def runs(
     from deep_inquire.settings import Settings
     from deep_inquire.store.runs import Store
 
-    with Store(Settings()) as store:
+    finish_forgetting(settings := Settings())
+    with Store(settings) as store:
         found = store.runs(last or -1)
     if not found:
         print_note('No runs yet. Start one with: deep-inquire ask "…"')

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
+from deep_inquire.cli.forget import finish_forgetting
 from deep_inquire.cli.output import RunArgument, print_note, print_result
 from deep_inquire.errors import UsageError
 
@@ -40,7 +41,7 @@ def show(
         raise UsageError(
             "Choose one of --tree, --node, --summary and --format, --output or --evidence."
         )
-    settings = Settings()
+    finish_forgetting(settings := Settings())
     with Store(settings) as store:
         run_id = store.find(run)
         if node:

@@ -51,7 +51,9 @@ def find_topic(database: Database, name: str) -> int:
         topics = _ranked(database, "topic", _TOPICS, matching(terms(name), "AND"), 6)
         topics = [one for one in topics if one["name"].casefold() == name.casefold()] or topics
     if not topics:
-        raise UsageError(f"There is no topic {name!r}. `deep-inquire memory show` lists them.")
+        raise UsageError(
+            f"Nothing matches: there is no topic {name!r}. `deep-inquire memory show` lists them."
+        )
     if len(topics) > 1:
         listed = "; ".join(f"{topic['id']} ({topic['name']})" for topic in topics)
         raise UsageError(f"Several topics match {name!r}. Give a number: {listed}")
@@ -69,7 +71,8 @@ def show_topic(database: Database, number: int) -> Json:
         "related": about(f"{_TOPICS} WHERE id IN (SELECT other FROM topic_links WHERE topic = ?)"),
         "gaps": about("SELECT kind, text FROM gaps WHERE topic = ?"),
         "runs": about(
-            "SELECT run_id, question, status, at FROM lessons WHERE topic = ? ORDER BY at"
+            """SELECT run_id, question, status, at, run_id IN (SELECT id FROM runs) AS stored
+            FROM lessons WHERE topic = ? ORDER BY at"""
         ),
     }
 
@@ -124,5 +127,5 @@ def _ranked(database: Database, kind: str, select: str, wanted: str, limit: int)
 
 
 def _plain(rows: list[Row]) -> list[Json]:
-    flags = ("own", "private")
+    flags = ("own", "private", "stored")
     return [{k: bool(v) if k in flags else v for k, v in dict(row).items()} for row in rows]

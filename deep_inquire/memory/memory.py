@@ -10,18 +10,23 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from deep_inquire.errors import StoreError
+from deep_inquire.errors import StoreError, UsageError
 from deep_inquire.memory.backups import Backups
-from deep_inquire.memory.erasing import erase_old_lookups
+from deep_inquire.memory.exclusions import Exclusions
 from deep_inquire.memory.exports import FILES, copy_exports, export
+from deep_inquire.memory.forgetting.erasing import erase_old_lookups
+from deep_inquire.memory.forgetting.finishing import finish
+from deep_inquire.memory.forgetting.naming import addresses_named, shown
 from deep_inquire.memory.lesson import Lesson
 from deep_inquire.memory.merge import merge
 from deep_inquire.memory.restoring import restore
 from deep_inquire.memory.signals import Signal, find_signals
 from deep_inquire.memory.sql import stamp
+from deep_inquire.processor.ranking.urls import Addresses
 from deep_inquire.settings import Settings
 from deep_inquire.store.database import BUSY_SECONDS, Database
 from deep_inquire.store.files import DRAFTS, explained, write_private
+from deep_inquire.store.home import FORGETTING
 from deep_inquire.types.codec import from_plain, to_plain
 
 _PAUSES = (0.1, 0.4)  # between three tries
@@ -33,18 +38,46 @@ class Memory:
         self.folder = settings.home / "memory"
         self.store = settings.home / "store.sqlite3"
         self.backups = Backups(self.folder / "backups")
+        self.exclusions = Exclusions(self.folder)
 
     def reading(self) -> closing[Database]:
         self.settings.folder()
+        self.finish_forgetting()
         return closing(Database(self.store))
 
     @contextmanager
-    def writing(self) -> Iterator[Database]:
-        """One writer at a time. Lessons in the queue go in first, and the files follow."""
-        with self._alone(), self.reading() as database:
+    def alone(self) -> Iterator[Database]:
+        """One writer at a time. What an earlier one left undone is done first."""
+        with self._locked(), closing(Database(self.store)) as database:
+            finish(self, database)
             self._drain(database)
             yield database
+
+    @contextmanager
+    def writing(self) -> Iterator[Database]:
+        """As `alone`, and the files follow."""
+        with self.alone() as database:
+            yield database
             export(self.store, self.folder)
+
+    def finish_forgetting(self) -> None:
+        """If a crash cut it short."""
+        if (self.settings.home / FORGETTING).exists():
+            with self._locked(), closing(Database(self.store)) as database:
+                finish(self, database)
+
+    def allow(self, thing: str) -> list[str]:
+        """Lets runs read a forgotten source again, and gives the addresses that are allowed."""
+        self.finish_forgetting()
+        with self._locked():
+            listed = self.exclusions.listed()
+            named = Addresses(addresses_named(thing, listed) if thing.isprintable() else ())
+            typed = thing.split("://")[-1].rstrip("/").casefold()
+            if not (allowed := [one for one in listed if one in named or one.casefold() == typed]):
+                there = ", ".join(map(shown, listed)) or "none"
+                raise UsageError(f"Nothing matches {thing!r}. The forgotten sources: {there}.")
+            self.exclusions.remove(allowed)
+        return allowed
 
     def learn(self, lesson: Lesson) -> None:
         """Tries three times. If it raises StoreError, the next write takes the lesson up."""
@@ -80,20 +113,22 @@ class Memory:
             paths = [self.folder / name for name in FILES]
         if folder is None or folder.resolve() == self.folder.resolve():
             return paths
-        with self._alone():
+        with self._locked():
             return copy_exports(self.folder, folder)
 
     def restore(self, name: str = "") -> str:
         """Goes back to a backup, and says what became of the memory that was there."""
-        with self._alone():
+        with self._locked():
             said = restore(self.store, self.backups, name)
+            with closing(Database(self.store)) as database:
+                finish(self, database)  # only now, since the store may have been damaged
             export(self.store, self.folder)
         return said
 
     def _learn(self, lesson: Lesson) -> None:
         with self.writing() as database:
             with database.transaction() as connection:
-                merge(connection, lesson)
+                merge(connection, self.exclusions.applied_to(lesson))
             if not self.backups.path(today := str(date.today())).exists():
                 expired = datetime.now() - timedelta(days=self.settings.memory_fresh_days)
                 with database.transaction() as connection:
@@ -108,11 +143,11 @@ class Memory:
                 aside = path.replace(path.with_suffix(".damaged"))
                 raise StoreError(f"A queued write was damaged. It is now {aside}.") from None
             with database.transaction() as connection:
-                merge(connection, lesson)
+                merge(connection, self.exclusions.applied_to(lesson))
             path.unlink()
 
     @contextmanager
-    def _alone(self) -> Iterator[None]:
+    def _locked(self) -> Iterator[None]:
         with explained(self.folder):
             _keep_private(self.settings.folder())
             lock = FileLock(self.settings.folder("memory") / ".lock")

@@ -16,15 +16,22 @@ def merge(connection: Connection, lesson: Lesson) -> None:
     """A run that was learned from already changes nothing."""
     known = connection.execute("SELECT 1 FROM lessons WHERE run_id = ?", (lesson.run_id,))
     if not known.fetchone():
-        _Merger(connection, lesson).run()
+        _Merger(connection, lesson, topic_for(connection, lesson)).run()
+
+
+def merge_again(connection: Connection, lesson: Lesson) -> None:
+    """Puts a learned run's own words and sources in place of the same facts from another run."""
+    known = connection.execute("SELECT topic FROM lessons WHERE run_id = ?", (lesson.run_id,))
+    if row := known.fetchone():
+        _Merger(connection, lesson, row[0]).replace_facts()
 
 
 class _Merger:
-    def __init__(self, connection: Connection, lesson: Lesson) -> None:
+    def __init__(self, connection: Connection, lesson: Lesson, topic: int) -> None:
         self._db = connection
         self._lesson = lesson
         self._at = stamp(lesson.at)
-        self._topic = topic_for(connection, lesson)
+        self._topic = topic
         self._passages: dict[str, Row] = {}
         self._read = normalised(" ".join(passage.text for passage in lesson.passages))
         self._added = self._superseded = 0
@@ -49,6 +56,16 @@ class _Merger:
         )
         self._add_lookups()
         link_topics(self._db, self._topic)
+
+    def replace_facts(self) -> None:
+        self._add_evidence()
+        for fact in self._lesson.facts:
+            self._db.execute(
+                """DELETE FROM facts
+                WHERE topic = ? AND subject = ? AND value = ? AND superseded IS NULL""",
+                (self._topic, fact.subject, fact.value),
+            )
+            self._insert_fact(fact, outdated=False)
 
     def _add_evidence(self) -> None:
         for source in self._lesson.sources:
@@ -125,6 +142,10 @@ class _Merger:
                         (seen, passage and passage["id"], fact.quote, row["id"]),
                     )
                 return self._add_entities(row["id"], fact)
+        return self._insert_fact(fact, outdated=outdated)
+
+    def _insert_fact(self, fact: Fact, *, outdated: bool) -> None:
+        passage = self._passages.get(fact.passage)
         copied = (
             "kind",
             "text",
@@ -145,11 +166,11 @@ class _Merger:
             terms=indexed(fact.text),
             passage=passage and passage["id"],
             published=fact.published and fact.published.isoformat(),
-            seen=seen,
+            seen=passage["read"] if passage else self._at,
             superseded=self._at if outdated else None,
         )
         self._added += 1
-        return self._add_entities(number, fact)
+        self._add_entities(number, fact)
 
     def _settle(self, fact: Fact, rivals: list[Row]) -> bool:
         """Supersedes the rivals that `fact` replaces. True if it is itself out of date."""

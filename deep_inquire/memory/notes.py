@@ -23,11 +23,23 @@ def write_around_notes(path: Path, lines: list[str]) -> None:
         write_private(folder / uuid4().hex, text := "\n".join(lines))
         if old not in earlier:
             found = old.split("\n")
-            theirs = min((_added(found, copy.split("\n")) for copy in earlier or [text]), key=len)
-            text = "\n".join(_with_notes(lines, _notes(found, theirs)))
+            text = "\n".join(_with_notes(lines, _notes(found, _theirs(found, earlier or [text]))))
         write_private(path, text)
         for copy in copies:
             copy.unlink()
+
+
+def users_lines(path: Path) -> list[tuple[str, str]]:
+    """Each with the heading of ours that it is under."""
+    with explained(path):
+        found = _read(path).split("\n") if path.exists() else []
+        earlier = list(map(_read, path.with_name(".generated").glob("*")))
+    notes = _notes(found, _theirs(found, earlier or [""]))
+    return [(heading, line) for heading, note in notes.items() for line in note if line]
+
+
+def _theirs(found: list[str], copies: list[str]) -> set[int]:
+    return min((_added(found, copy.split("\n")) for copy in copies), key=len)
 
 
 def _read(path: Path) -> str:

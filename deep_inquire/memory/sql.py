@@ -7,6 +7,7 @@ from sqlite3 import Connection
 from deep_inquire.text.words import terms
 
 LITERALS = "('date', 'amount')"  # kinds of entity that say nothing of what a topic is about
+LISTED = "(SELECT value FROM json_each(?))"  # the items of a JSON array
 _MOST_TERMS = 32
 
 

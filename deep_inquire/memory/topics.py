@@ -16,7 +16,7 @@ _LONGEST_NAME = 300
 
 def topic_for(connection: Connection, lesson: Lesson) -> int:
     """The topic that the lesson merges into, which is made if there is none."""
-    at, name = stamp(lesson.at), " ".join(lesson.question.split())[:_LONGEST_NAME]
+    at, name = stamp(lesson.at), topic_name(lesson.question)
     topic = _followed(connection, lesson) or _nearest(connection, name, private=lesson.private)
     if topic is None:
         words = indexed(name)
@@ -25,6 +25,22 @@ def topic_for(connection: Connection, lesson: Lesson) -> int:
         )
     connection.execute("UPDATE topics SET updated = max(updated, ?) WHERE id = ?", (at, topic))
     return topic
+
+
+def topic_name(question: str) -> str:
+    return " ".join(question.split())[:_LONGEST_NAME]
+
+
+def rename_topic(connection: Connection, topic: int, old: str, new: str) -> None:
+    """If `old` is its name. No trigger follows a change, so the index is told here."""
+    sql = "SELECT terms FROM topics WHERE id = ? AND name = ?"
+    if row := connection.execute(sql, (topic, old)).fetchone():
+        words = indexed(new)
+        sql = "INSERT INTO topic_index (topic_index, rowid, terms) VALUES ('delete', ?, ?)"
+        connection.execute(sql, (topic, row[0]))
+        connection.execute("INSERT INTO topic_index (rowid, terms) VALUES (?, ?)", (topic, words))
+        sql = "UPDATE topics SET name = ?, terms = ? WHERE id = ?"
+        connection.execute(sql, (new, words, topic))
 
 
 def link_topics(connection: Connection, topic: int) -> None:

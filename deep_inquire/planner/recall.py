@@ -15,6 +15,7 @@ from deep_inquire.memory.lesson import Fact, Lesson, is_own
 from deep_inquire.memory.recalling import find_evidence, lookup_of, shelf_life
 from deep_inquire.planner.state.run import Run
 from deep_inquire.planner.steps.digest import tally
+from deep_inquire.processor.ranking.urls import Addresses
 from deep_inquire.store.runs import Entry
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.codec import from_plain
@@ -89,8 +90,11 @@ def _look_up(run: Run, query: Query) -> tuple[Evidence, str] | None:
     if not (age := shelf_life(f"{run.request.question}\n{query.question}", run.settings)):
         return None
     wanted = lookup_of(query, run.options.depth, run.settings)
-    with Memory(run.settings).reading() as database:
-        return find_evidence(database, run.settings, query, wanted, run.request.asked_at - age)
+    with (memory := Memory(run.settings)).reading() as database:
+        found = find_evidence(database, run.settings, query, wanted, run.request.asked_at - age)
+    # A backup of the user's own may have brought a forgotten source back.
+    out = Addresses(memory.exclusions.listed())
+    return None if found and any(one.url in out for one in found[0].sources) else found
 
 
 def _lesson(run: Run, status: str) -> Lesson:

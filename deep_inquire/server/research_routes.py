@@ -10,6 +10,8 @@ from fastapi.responses import HTMLResponse, Response
 from deep_inquire.export.cards.served import Served
 from deep_inquire.export.formats import FORMATS, export
 from deep_inquire.export.html import html_body
+from deep_inquire.memory import Memory
+from deep_inquire.memory.forgetting import Forgetting
 from deep_inquire.server.bodies import (
     Approval,
     BranchAction,
@@ -157,13 +159,12 @@ def routes(settings: Settings, sessions: Sessions, uploads: Uploads) -> APIRoute
 
     @router.delete(_ONE, status_code=204)
     async def delete_session(run_id: Known) -> None:
-        """Cancels it if need be, and removes it with the uploads that only it read."""
-        documents = store.request(run_id).options.docs
+        """Cancels it if need be, and removes it with its uploads and what it alone taught."""
         sessions.client.command(Command(run_id=run_id, action="cancel"))
         for _ in range(int(_STOP_SECONDS / 0.05)):
             if not sessions.is_running(run_id):
-                store.delete(run_id)
-                return uploads.discard(documents)
+                await asyncio.to_thread(Forgetting(Memory(settings), run_id, "run").carry_out)
+                return
             await asyncio.sleep(0.05)
         raise HTTPException(409, "This session is running in another process.")
 

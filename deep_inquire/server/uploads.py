@@ -11,10 +11,9 @@ from starlette.exceptions import HTTPException
 
 from deep_inquire.errors import StoreError, UsageError
 from deep_inquire.settings import Settings
-from deep_inquire.store.home import named
+from deep_inquire.store.home import UPLOAD_ID, named
 from deep_inquire.store.runs import Store
 
-UPLOAD_ID = r"^[0-9a-f]{32}$"
 _UNUSED_SECONDS = 24 * 3600
 _LONGEST_NAME = 200  # bytes
 

@@ -18,11 +18,11 @@ class Database:
     def __init__(self, path: Path | None, migrations: Sequence[Path] = MIGRATIONS) -> None:
         """With no path, the database lives in memory."""
         self._name = str(path or ":memory:")
-        with self._explained():
-            self._connection = sqlite3.connect(
+        with self.explained():
+            self.connection = sqlite3.connect(
                 self._name, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
-            self._connection.row_factory = sqlite3.Row
+            self.connection.row_factory = sqlite3.Row
             try:
                 self._prepare(migrations)
             except (sqlite3.Error, StoreError):
@@ -30,24 +30,24 @@ class Database:
                 raise
 
     def close(self) -> None:
-        self._connection.close()
+        self.connection.close()
 
     def rows(self, sql: str, *values: object) -> list[sqlite3.Row]:
-        with self._explained():
-            return self._connection.execute(sql, values).fetchall()
+        with self.explained():
+            return self.connection.execute(sql, values).fetchall()
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._explained(), self._connection:
-            self._connection.execute("BEGIN IMMEDIATE")
-            yield self._connection
+        with self.explained(), self.connection:
+            self.connection.execute("BEGIN IMMEDIATE")
+            yield self.connection
 
     def _prepare(self, migrations: Sequence[Path]) -> None:
         # Checked before the first write, so that a newer store is left exactly as it was.
         version = self._version(len(migrations))
         self._use_write_ahead_log()
         for pragma in ("synchronous = NORMAL", "foreign_keys = ON", "secure_delete = ON"):
-            self._connection.execute(f"PRAGMA {pragma}")
+            self.connection.execute(f"PRAGMA {pragma}")
         if version == len(migrations):
             return
         with self.transaction() as connection:
@@ -58,7 +58,7 @@ class Database:
             connection.execute(f"PRAGMA user_version = {len(migrations)}")
 
     def _version(self, newest_known: int) -> int:
-        version: int = self._connection.execute("PRAGMA user_version").fetchone()[0]
+        version: int = self.connection.execute("PRAGMA user_version").fetchone()[0]
         if version > newest_known:
             raise StoreError(
                 f"{self._name} was written by a newer Deep Inquire (format {version}; this one "
@@ -71,7 +71,7 @@ class Database:
         deadline = time.monotonic() + BUSY_SECONDS
         while True:
             try:
-                self._connection.execute("PRAGMA journal_mode = WAL")
+                self.connection.execute("PRAGMA journal_mode = WAL")
                 return
             except sqlite3.OperationalError as error:
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
@@ -79,7 +79,7 @@ class Database:
                 time.sleep(0.02)
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def explained(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.Error as error:

@@ -4,6 +4,13 @@ import re
 from pathlib import Path
 
 ERROR_LOG = "deep-inquire-errors.log"
+FORGETTING = "memory/.forgetting.json"  # there until a forgetting is finished
+UPLOAD_ID = r"^[0-9a-f]{32}$"
+
+
+def our_uploads(home: Path) -> list[Path]:
+    """Each is a folder with one file."""
+    return [path for path in named(home / "uploads", UPLOAD_ID) if not path.is_symlink()]
 
 
 def our_logs(logs: Path) -> list[Path]:

@@ -26,6 +26,7 @@ class SourceFilter:
     since: date | None = None
     until: date | None = None
     reliability: dict[str, float] = field(default_factory=dict)  # by site, from 0 to 1
+    forgotten: tuple[str, ...] = field(default=(), repr=False)  # memory keys searches by the repr
 
 
 @dataclass(frozen=True, kw_only=True)

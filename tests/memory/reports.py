@@ -1,6 +1,7 @@
 """Finished runs, made by hand."""
 
 import secrets
+import zlib
 from datetime import UTC, datetime, timedelta
 
 from deep_inquire.memory import browsing
@@ -52,5 +53,14 @@ def topic_names(memory):
 
 
 def files_holding(home, word):
+    """In any case, and inside the caches' compressed entries too."""
     files = (path for path in home.rglob("*") if path.is_file())
-    return [path.name for path in files if word.lower().encode() in path.read_bytes().lower()]
+    return [path.name for path in files if word.lower().encode() in _unpacked(path).lower()]
+
+
+def _unpacked(path):
+    data = path.read_bytes()
+    try:
+        return zlib.decompress(data)
+    except zlib.error:
+        return data

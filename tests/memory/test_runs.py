@@ -191,7 +191,7 @@ async def test_forgetting_reaches_every_file_and_index(web, memory, home, notes,
     refused = cli("memory", "forget", "zanzibar")
     assert refused.returncode == 2 and "stored runs: 1" in refused.stderr
     done = cli("memory", "forget", "zanzibar", "--yes")
-    assert done.returncode == 0 and "Left" not in done.stdout
+    assert done.returncode == 0 and done.stdout.count("Stays") == 1 and notes[0] in done.stdout
     assert files_holding(home, "zanzibar") == []
     with Store(memory.settings) as store:
         assert len(store.runs()) == 1
@@ -206,10 +206,10 @@ def test_forgetting_takes_aliases_and_topics_and_says_what_is_left(memory, home,
     memory.learn(lesson("History of kayaks", "Kayaks are driftwood.", url="https://k.example/"))
     with (memory.folder / "MEMORY.md").open("a") as file:
         file.write("Call Fjord Works.\n")
-    [left] = Forgetting(memory, "fjord works").carry_out()
+    [left] = Forgetting(memory, "fjord works").carry_out().stays
     assert "MEMORY.md still holds it" in left
     assert states(memory) == {"They flex.": "current"}
-    assert Forgetting(memory, "kayaks", is_topic=True).carry_out() == []
+    assert Forgetting(memory, "kayaks", "topic").carry_out().stays == []
     assert files_holding(home, "driftwood") == files_holding(home, "k.example") == []
     assert json.loads(cli("memory", "show", "--json").stdout)["name"] == "Wings"
     assert cli("memory", "show", "kayaks").returncode == 2

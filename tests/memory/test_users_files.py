@@ -58,7 +58,7 @@ async def test_a_home_that_holds_other_files_keeps_them(no_model, memory, home):
     memory.learn(kayaks())
     research(QUESTION, docs=EXAMPLES, depth="surface")
     assert len(list(home.glob("cache/http/*"))) > 1
-    left = " ".join(Forgetting(memory, "kayaks").carry_out())
+    left = " ".join(Forgetting(memory, "kayaks").carry_out().stays)
     cached = sorted(path.name for path in (home / "cache").rglob("*") if path.is_file())
     assert cached == ["a.txt", "b.txt"] and all(name in left for name in names)
 

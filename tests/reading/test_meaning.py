@@ -8,7 +8,7 @@ from importlib.util import find_spec
 import pytest
 
 from deep_inquire.errors import UsageError
-from deep_inquire.memory.caches import our_caches
+from deep_inquire.memory.forgetting.caches import our_caches
 from deep_inquire.processor.documents import DocumentIndex, read_document, scan_documents
 from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import Query

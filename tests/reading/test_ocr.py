@@ -10,7 +10,7 @@ from PIL import Image
 
 from deep_inquire import research
 from deep_inquire.cli.printed_figures import figure_rows
-from deep_inquire.memory.caches import our_caches
+from deep_inquire.memory.forgetting.caches import our_caches
 from deep_inquire.processor.extract import Ocr, Unreadable, extract
 from deep_inquire.processor.extract.document import Document
 from deep_inquire.processor.extract.ocr import is_installed

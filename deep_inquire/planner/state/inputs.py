@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 
+from deep_inquire.planner.forgotten import leave_out_forgotten
 from deep_inquire.planner.requests import where_documents_go
 from deep_inquire.planner.state.limits import as_flag, limits_in
 from deep_inquire.planner.state.run import Run
@@ -30,7 +31,8 @@ async def list_documents(run: Run) -> None:
         found, problems = await asyncio.to_thread(scan_documents, run.options.docs, run.settings)
         run.documents = tuple(found)
         run.note(*problems)
-    elif run.options.no_web and not run.earlier:
+    await leave_out_forgotten(run)
+    if run.options.no_web and not (run.options.docs or run.earlier):
         run.note(Problem(message="--no-web with no --docs leaves nothing to read."))
 
 

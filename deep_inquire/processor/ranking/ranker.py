@@ -7,7 +7,13 @@ from deep_inquire.processor.extract import Document
 from deep_inquire.processor.ranking import scoring
 from deep_inquire.processor.ranking.copies import Fingerprint
 from deep_inquire.processor.ranking.sites import Sites
-from deep_inquire.processor.ranking.urls import clean_url, is_under_any, page_key, plain_host
+from deep_inquire.processor.ranking.urls import (
+    Addresses,
+    clean_url,
+    is_under_any,
+    page_key,
+    plain_host,
+)
 from deep_inquire.text.safety import defuse
 from deep_inquire.text.sites import host_of, site_of
 from deep_inquire.text.words import terms
@@ -40,10 +46,12 @@ class Ranker:
         self.wanted = frozenset(terms(question))
         self._sites = sites
         self._wishes = wishes
+        self._forgotten = Addresses(wishes.forgotten)
         self._min_score = min_score
 
     def is_blocked(self, url: str) -> bool:
-        return is_under_any(url, self._wishes.block) or self._sites.has_role(url, "unsafe")
+        unwanted = is_under_any(url, self._wishes.block) or url in self._forgotten
+        return unwanted or self._sites.has_role(url, "unsafe")
 
     def permits(self, url: str) -> bool:
         allowed = not self._wishes.allow or is_under_any(url, self._wishes.allow)

@@ -1,11 +1,12 @@
 """When two URLs are one page, and when a URL belongs to a site."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from urllib.parse import unquote, urlsplit, urlunsplit
 
 from deep_inquire.text.sites import host_of
+from deep_inquire.types.figures import Figure
 
 _TRACKING = re.compile(
     r"(?:(?:utm|mc|pk|mtm|guce|hsa)_\w+|(?:fb|g|d|ms|y|tw|tt)cl(?:id|kid)|[gw]braid|gad_source"
@@ -56,6 +57,33 @@ def is_under(url: str, site: str) -> bool:
 
 def is_under_any(url: str, sites: Iterable[str]) -> bool:
     return any(is_under(url, site) for site in sites)
+
+
+class Addresses:
+    """Pages and files by their URLs, and sites as `is_under` takes them."""
+
+    def __init__(self, addresses: Iterable[str]) -> None:
+        listed = list(addresses)
+        self._pages = {page_key(one) for one in listed}
+        self._folders = tuple(f"{one}/" for one in listed if one.startswith("file:"))
+        self._sites = [one for one in listed if "://" not in one]
+
+    def __bool__(self) -> bool:
+        return bool(self._pages)
+
+    def __contains__(self, url: str) -> bool:
+        if not self._pages:
+            return False
+        if url.startswith("file:"):
+            return url.partition("#")[0] in self._pages or url.startswith(self._folders)
+        return page_key(url) in self._pages or is_under_any(url, self._sites)
+
+    def reach(self, figures: Sequence[Figure]) -> set[str]:
+        """The ids of the figures that are from here, or were computed from one that is."""
+        ids = {figure.id for figure in figures if figure.url in self}
+        while more := {one.id for one in figures if ids.intersection(one.inputs)} - ids:
+            ids |= more
+        return ids
 
 
 @lru_cache(maxsize=2000)

@@ -1,7 +1,8 @@
 // Memory: its topics, a search, and one topic in full. #/memory, #/memory/3, #/memory/search/words
 
 import { api } from "./api.js";
-import { el, fill, link, throttled } from "./dom.js";
+import { el, fill, guarded, link, throttled, toast } from "./dom.js";
+import { forgetButton } from "./forget.js";
 import { drawGraph } from "./graph.js";
 
 const MEMORY = "/api/memory";
@@ -20,7 +21,7 @@ async function showAll(main, words) {
   });
   const refresh = async () => {
     const query = input.value.trim();
-    fill(results, query ? await found(query) : await overview(main));
+    fill(results, query ? await found(query) : await overview(main, refresh));
   };
   input.addEventListener("input", throttled(refresh, 150));
   fill(main, el("h1", {}, "Memory"),
@@ -28,12 +29,24 @@ async function showAll(main, words) {
   await refresh();
 }
 
-async function overview(main) {
-  const [topics, graph] = await Promise.all([api(`${MEMORY}/topics`), graphOf(main, "")]);
-  if (!topics.length) {
-    return el("p.notice", {}, "Nothing is remembered yet. ", el("a", { href: "#/" }, "Ask a question"), ", and its checked facts will be kept here.");
-  }
-  return [graph, section("Newest topics", topics.map(topicRow))];
+async function overview(main, refresh) {
+  const [topics, graph, forgotten] = await Promise.all([api(`${MEMORY}/topics`), graphOf(main, ""), api(`${MEMORY}/forgotten`)]);
+  return [
+    !topics.length && el("p.notice", {}, "Nothing is remembered yet. ", el("a", { href: "#/" }, "Ask a question"), ", and its checked facts will be kept here."),
+    graph,
+    section("Newest topics", topics.map(topicRow)),
+    section("Forgotten sources", forgotten.map((source) => forgottenRow(source, refresh))),
+  ];
+}
+
+function forgottenRow({ address, name }, refresh) {
+  const allow = guarded(async () => {
+    await api(`${MEMORY}/allow`, "POST", { address });
+    toast("Runs may read it again.");
+    await refresh();
+  });
+  return el("li.with-action", {}, el("span", {}, name, el("small", {}, "No run reads or cites it")),
+    el("button.small", { type: "button", "aria-label": `Allow ${name}`, onclick: allow }, "Allow"));
 }
 
 async function found(query) {
@@ -52,15 +65,26 @@ async function showTopic(main, number) {
     return fill(main, back, el("p.notice.warn", {}, error.message));
   }
   const facts = (current) => topic.facts.filter((fact) => (fact.state === "current") === current).map((fact) => factRow(fact));
-  fill(main, back, el("h1", {}, topic.name),
+  const leave = () => main.isConnected && (location.hash = "#/memory");
+  const refresh = () => api(`${MEMORY}/topics/${number}`).then(() => showTopic(main, number), leave);
+  const sources = new Map(topic.facts.map((fact) => [fact.url, fact]));
+  fill(main, back,
+    el("div.with-action", {}, el("h1", {}, topic.name), forgetButton("button", "topic", number, "this topic", leave)),
     el("p.lede", {}, `Updated ${topic.updated}`, topic.private && " · private"),
     await graphOf(main, `&topic=${number}`),
     section("Facts", facts(true)),
     section("History", facts(false)),
     section("Still open", topic.gaps.map(({ kind, text }) => el("li", {}, text, el("small", {}, kind)))),
+    section("Sources", [...sources.values()].map((fact) => sourceRow(fact, refresh))),
     section("Related topics", topic.related.map(topicRow)),
-    section("Runs", topic.runs.map(({ run_id, question, status, at }) =>
-      el("li", {}, el("a", { href: `#/run/${run_id}` }, question), el("small", {}, `${at.slice(0, 10)} · ${status.replace("_", " ")}`)))));
+    section("Runs", topic.runs.map(({ run_id, question, status, at, stored }) =>
+      el("li", {}, stored ? el("a", { href: `#/run/${run_id}` }, question) : question,
+        el("small", {}, `${at.slice(0, 10)} · ${stored ? status.replace("_", " ") : "deleted"}`)))));
+}
+
+function sourceRow({ url, title, own }, refresh) {
+  return el("li.with-action", {}, el("span", {}, link(title || url, url), el("small", {}, own ? "your document" : url)),
+    forgetButton("button.small", "source", url, title || url, refresh));
 }
 
 async function graphOf(main, filter) {

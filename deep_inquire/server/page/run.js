@@ -3,6 +3,7 @@
 import { api, SESSIONS, startSession } from "./api.js";
 import { questionBox } from "./ask.js";
 import { el, fill, guarded, throttled } from "./dom.js";
+import { deletionQuestion } from "./forget.js";
 import { GridView } from "./grid.js";
 import { planEditor } from "./plan.js";
 import { exportMenu, ReportView } from "./report.js";
@@ -121,7 +122,7 @@ class RunView {
       !running && this.report.started && exportMenu(this.path),
       !running && this.report.started && this.session.job?.kind === "statements" && updateButton(this.path),
       button("Delete", async () => {
-        if (!confirm("Delete this run for good?")) return;
+        if (!confirm(await deletionQuestion(this.session.id))) return;
         await api(this.path, "DELETE");
         location.hash = "#/";
       }),
