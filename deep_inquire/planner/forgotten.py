@@ -46,8 +46,7 @@ class _Shielded:
         self._exclusions = memory.exclusions
 
     async def gather(self, query: Query) -> Evidence:
-        if not (out := Addresses(listed := self._exclusions.listed())):
-            return await self._workers.gather(query)
+        out = Addresses(listed := self._exclusions.listed())
         refused = [url for url in query.urls if url in out]
         if refused and query.job:  # with one document fewer, it would be another job
             raise UsageError(f"{_skipped(refused[0]).message}.")
@@ -57,9 +56,10 @@ class _Shielded:
             documents=tuple(one for one in query.documents if one.url not in out),
             filter=replace(query.filter, forgotten=listed),
         )
-        found = _without(out, await self._workers.gather(allowed))
+        found = await self._workers.gather(allowed)
+        out = Addresses(self._exclusions.listed())  # it may have grown meanwhile
         return replace(
-            found,
+            _without(out, found),
             query=replace(found.query, filter=query.filter),
             sources=tuple(source for source in found.sources if source.url not in out),
             problems=(*found.problems, *map(_skipped, refused)),

@@ -84,16 +84,16 @@ def test_serving_below_a_project_writes_only_in_the_home(tmp_path, monkeypatch):
 
 def test_an_export_that_cannot_be_written_says_so_and_keeps_the_old_file(cli):
     stored_run()
-    intact = plant(Path(), "old.docx")
+    intact = plant(Path(), "old.pdf")
     show = [sys.executable, "-m", "deep_inquire", "show", "last"]
 
     def little_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (33_000, 33_000))  # just enough for the store
 
-    done = subprocess.run([*show, "-o", "old.docx"], preexec_fn=little_room, capture_output=True)
-    assert b"Cannot write old.docx" in done.stderr and intact()
+    done = subprocess.run([*show, "-o", "old.pdf"], preexec_fn=little_room, capture_output=True)
+    assert b"Cannot write old.pdf" in done.stderr and intact()
     assert "no format for .pptx" in cli("show", "last", "-o", "r.pptx").stderr
-    assert os.listdir() == ["old.docx"]
+    assert os.listdir() == ["old.pdf"]
     with open("/dev/full", "w") as full:
         done = subprocess.run(show, stdout=full, stderr=subprocess.PIPE, text=True)
     assert done.stderr == "Error: Cannot write the output: No space left on device.\n"
