@@ -20,7 +20,7 @@ from statistics import median
 
 from deep_inquire import Settings
 from deep_inquire.memory import Memory, browsing
-from deep_inquire.memory.merge import merge
+from deep_inquire.memory.learning.merge import merge
 from deep_inquire.planner.requests import new_request
 from deep_inquire.planner.service import local_planner
 from deep_inquire.types.runs import Options

@@ -11,15 +11,15 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from deep_inquire.errors import StoreError, UsageError
-from deep_inquire.memory.backups import Backups
 from deep_inquire.memory.exclusions import Exclusions
-from deep_inquire.memory.exports import FILES, copy_exports, export
+from deep_inquire.memory.files.backups import Backups
+from deep_inquire.memory.files.exports import FILES, copy_exports, export
+from deep_inquire.memory.files.restoring import restore
 from deep_inquire.memory.forgetting.erasing import erase_old_lookups
 from deep_inquire.memory.forgetting.finishing import finish
 from deep_inquire.memory.forgetting.naming import addresses_named, shown
+from deep_inquire.memory.learning.merge import merge
 from deep_inquire.memory.lesson import Lesson
-from deep_inquire.memory.merge import merge
-from deep_inquire.memory.restoring import restore
 from deep_inquire.memory.signals import Signal, find_signals
 from deep_inquire.memory.sql import stamp
 from deep_inquire.processor.ranking.urls import Addresses

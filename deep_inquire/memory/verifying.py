@@ -12,7 +12,7 @@ from urllib.request import url2pathname
 
 from deep_inquire.errors import UsageError
 from deep_inquire.memory.contacts import REMOVED
-from deep_inquire.memory.document import NEUTRAL_RELIABILITY
+from deep_inquire.memory.files.document import NEUTRAL_RELIABILITY
 from deep_inquire.memory.lesson import is_own
 from deep_inquire.memory.memory import Memory
 from deep_inquire.memory.sql import stamp

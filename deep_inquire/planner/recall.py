@@ -9,8 +9,8 @@ from datetime import UTC, datetime
 from deep_inquire.errors import LimitReached, StoreError, cause_of
 from deep_inquire.llm import Meter, ModelError
 from deep_inquire.memory import Memory
-from deep_inquire.memory.extraction import extract
-from deep_inquire.memory.labelling import MOST_FACTS, label
+from deep_inquire.memory.learning.extraction import extract
+from deep_inquire.memory.learning.labelling import MOST_FACTS, label
 from deep_inquire.memory.lesson import Fact, Lesson, is_own
 from deep_inquire.memory.recalling import find_evidence, lookup_of, shelf_life
 from deep_inquire.planner.state.run import Run

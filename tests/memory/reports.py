@@ -5,7 +5,7 @@ import zlib
 from datetime import UTC, datetime, timedelta
 
 from deep_inquire.memory import browsing
-from deep_inquire.memory.extraction import extract
+from deep_inquire.memory.learning.extraction import extract
 from deep_inquire.memory.lesson import Lesson
 from deep_inquire.types.claims import Claim
 from deep_inquire.types.evidence import Passage

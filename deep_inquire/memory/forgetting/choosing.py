@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from deep_inquire.errors import StoreError, UsageError
-from deep_inquire.memory.backups import copy_in
+from deep_inquire.memory.files.backups import copy_in
 from deep_inquire.memory.forgetting import leftovers
 from deep_inquire.memory.forgetting import runs as stored
 from deep_inquire.memory.forgetting.caches import is_cached

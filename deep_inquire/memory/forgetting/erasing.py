@@ -7,9 +7,9 @@ from typing import Self
 
 from deep_inquire.memory.forgetting.intent import Intent
 from deep_inquire.memory.forgetting.matching import Marks, in_json
-from deep_inquire.memory.merge import merge_again
+from deep_inquire.memory.learning.merge import merge_again
+from deep_inquire.memory.learning.topics import rename_topic, topic_name
 from deep_inquire.memory.sql import LISTED
-from deep_inquire.memory.topics import rename_topic, topic_name
 from deep_inquire.processor.ranking.urls import plain_host
 
 _UNUSED = (

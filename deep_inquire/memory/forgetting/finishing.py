@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from deep_inquire.errors import StoreError
-from deep_inquire.memory.backups import INDEXES, copy_in, copy_out
-from deep_inquire.memory.exports import export
+from deep_inquire.memory.files.backups import INDEXES, copy_in, copy_out
+from deep_inquire.memory.files.exports import export
 from deep_inquire.memory.forgetting.caches import our_caches
 from deep_inquire.memory.forgetting.erasing import erase
 from deep_inquire.memory.forgetting.intent import Intent

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from deep_inquire.memory.exports import FILES
+from deep_inquire.memory.files.exports import FILES
+from deep_inquire.memory.files.notes import users_lines
 from deep_inquire.memory.forgetting.caches import our_caches
 from deep_inquire.memory.forgetting.matching import file_holds
-from deep_inquire.memory.notes import users_lines
 from deep_inquire.store.home import our_logs, our_uploads
 from deep_inquire.text.words import terms
 

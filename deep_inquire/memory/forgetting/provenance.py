@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from deep_inquire.memory.extraction import extract
+from deep_inquire.memory.learning.extraction import extract
 from deep_inquire.memory.lesson import Lesson
 from deep_inquire.memory.sql import LISTED
 from deep_inquire.processor.ranking.urls import Addresses

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 from sqlite3 import Connection
 
 from deep_inquire.memory.forgetting.matching import Marks, in_json
+from deep_inquire.memory.learning.topics import topic_name
 from deep_inquire.memory.sql import LISTED
-from deep_inquire.memory.topics import topic_name
 from deep_inquire.types.codec import from_plain
 from deep_inquire.types.runs import RunRequest
 

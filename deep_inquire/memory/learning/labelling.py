@@ -13,7 +13,7 @@ import json_repair
 from pydantic import BaseModel, Field, ValidationError
 
 from deep_inquire.llm import BadReply, Meter, ModelClient, ModelError, Prompt, load_prompt
-from deep_inquire.memory.entities import name_key
+from deep_inquire.memory.learning.entities import name_key
 from deep_inquire.memory.lesson import Entity, Fact, Relation
 from deep_inquire.verify.gate.quotations import contains, normalised
 
@@ -50,7 +50,7 @@ async def label(
     """The same facts, with labels. What came before a cut or the deadline is used."""
     lines = (f"{number}. {fact.text[:400]}" for number, fact in enumerate(facts, 1))
     pieces = client.stream(
-        Prompt("", load_prompt("deep_inquire.memory", "label", facts="\n".join(lines))),
+        Prompt("", load_prompt("deep_inquire.memory.learning", "label", facts="\n".join(lines))),
         role="planner",
         meter=meter,
         max_tokens=_REPLY_TOKENS,

@@ -8,7 +8,7 @@ from deep_inquire.facts.periods.naming import periods_in
 from deep_inquire.facts.vocabulary import terms_of
 from deep_inquire.memory.contacts import has_contact, without_contacts
 from deep_inquire.memory.cues import cue, first_cued
-from deep_inquire.memory.entities import find_entities, name_key
+from deep_inquire.memory.learning.entities import find_entities, name_key
 from deep_inquire.memory.lesson import Entity, Fact, Lesson, is_own
 from deep_inquire.text.cleaning import plain
 from deep_inquire.text.numbers import find_quantities, format_figure

@@ -2,7 +2,7 @@
 
 from sqlite3 import Connection
 
-from deep_inquire.memory.entities import name_key
+from deep_inquire.memory.learning.entities import name_key
 from deep_inquire.memory.lesson import Lesson
 from deep_inquire.memory.sql import LITERALS, indexed, insert, matching, stamp
 from deep_inquire.text.names import names

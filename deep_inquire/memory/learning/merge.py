@@ -4,10 +4,10 @@ import hashlib
 import json
 from sqlite3 import Connection, Row
 
-from deep_inquire.memory.entities import name_key
+from deep_inquire.memory.learning.entities import name_key
+from deep_inquire.memory.learning.topics import link_topics, topic_for
 from deep_inquire.memory.lesson import Entity, Fact, Lesson, is_own
 from deep_inquire.memory.sql import indexed, insert, stamp
-from deep_inquire.memory.topics import link_topics, topic_for
 from deep_inquire.types.codec import to_plain
 from deep_inquire.verify.gate.quotations import contains, normalised
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from deep_inquire.errors import UsageError
 from deep_inquire.memory.browsing import FACT_STATE
-from deep_inquire.memory.document import document_lines
-from deep_inquire.memory.notes import write_around_notes
+from deep_inquire.memory.files.document import document_lines
+from deep_inquire.memory.files.notes import write_around_notes
 from deep_inquire.store.database import Database
 from deep_inquire.store.files import explained, write_private, write_whole
 

@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from deep_inquire.errors import StoreError
-from deep_inquire.memory.backups import INDEXES, TABLES, Backups, attached, copy_in, copy_out
+from deep_inquire.memory.files.backups import INDEXES, TABLES, Backups, attached, copy_in, copy_out
 from deep_inquire.store.database import Database
 
 _MEMORY = "memory"

@@ -1,0 +1,1 @@
+"""The files that mirror memory, and its backups."""

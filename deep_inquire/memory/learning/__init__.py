@@ -1,0 +1,1 @@
+"""From a report to facts, and from facts into the graph."""
