@@ -26,7 +26,7 @@ async def check_claims(path: str, settings: Settings, *, json: bool) -> int:
             outcome = await anext(outcomes)
             verdicts[outcome.verdict] += 1
             if json:
-                print_json({"id": name, **vars(outcome)})
+                print_json({"id": name, **outcome.as_row()})
             else:
                 text = " ".join(claim.split())
                 print_result(f"{name}. {outcome.verdict} ({outcome.method}): {text}")

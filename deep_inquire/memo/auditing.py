@@ -13,7 +13,7 @@ from deep_inquire.memo.reading import Memo
 from deep_inquire.memo.sources import gather_sources
 from deep_inquire.settings import Settings
 from deep_inquire.store.files import explained, write_whole
-from deep_inquire.types.memos import MemoAudit, MemoStatement
+from deep_inquire.types.memos import Grounds, MemoAudit, MemoStatement
 from deep_inquire.verify.audit.claims import judge_client
 from deep_inquire.verify.audit.whole_report import Library, audit_report
 
@@ -25,6 +25,7 @@ class Audited:
     memo: Memo
     audit: MemoAudit
     anchors: list[Anchor]  # one for each statement
+    grounds: dict[int, Grounds]  # by id, of the statements that have a place
 
     def commented(self) -> bytes:
         """The author's Word file, with a comment on each problem."""
@@ -47,17 +48,19 @@ async def audit_memo(
     sources = await gather_sources(memo, docs, settings, web=web)
     library = await asyncio.to_thread(Library, sources.linked, sources.documents)
     statements: list[MemoStatement] = []
-    anchors = []
+    anchors, grounds = [], {}
     async with judge_client(settings) as client:
         async for part, outcome in audit_report(memo.report, library, sources.unread, client):
             number = len(statements) + 1
-            statements.append(MemoStatement(id=number, claim=part.text, **vars(outcome)))
+            statements.append(MemoStatement(id=number, claim=part.text, **outcome.as_row()))
             anchors.append(Anchor(part.position, part.cell))
+            if outcome.grounds:
+                grounds[number] = outcome.grounds
             if progress:
                 await progress(statements[-1])
     notes = (*memo.notes, *sources.notes)
     audit = MemoAudit(statements=tuple(statements), sources=sources.titles, notes=notes)
-    return Audited(memo, audit, anchors)
+    return Audited(memo, audit, anchors, grounds)
 
 
 def check_commentable(memo: Memo) -> None:

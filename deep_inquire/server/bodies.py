@@ -48,6 +48,7 @@ class MemoCheck(Body):
     uploads: UploadIds = ()
     folders: Annotated[Names, Field(description="Names that the operator has listed")] = ()
     no_web: bool = False
+    cards: Annotated[bool, Field(description="Whether to give each finding's card")] = False
 
 
 class OwnWorkbook(Body):

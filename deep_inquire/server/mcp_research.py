@@ -76,7 +76,7 @@ def full_server(settings: Settings, sessions: Sessions) -> FastMCP:
         results: list[dict[str, str]] = []
         async with judge_client(settings) as client:
             async for outcome in audit_claims([(claim, source) for claim in claims], client):
-                results.append({"claim": claims[len(results)], **vars(outcome)})
+                results.append({"claim": claims[len(results)], **outcome.as_row()})
                 await context.report_progress(len(results), len(claims))
         return {"results": results}
 

@@ -10,12 +10,13 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from deep_inquire.errors import UsageError
+from deep_inquire.export.cards.findings import finding_card
 from deep_inquire.memo.auditing import audit_memo
 from deep_inquire.memo.reading import open_memo
 from deep_inquire.server.bodies import MemoCheck, listed_folders
 from deep_inquire.server.uploads import Uploads
 from deep_inquire.settings import Settings
-from deep_inquire.types.memos import MemoStatement
+from deep_inquire.types.memos import Grounds, MemoStatement
 
 
 class Checked(BaseModel):
@@ -24,6 +25,7 @@ class Checked(BaseModel):
     sources: list[str]
     notes: list[str]
     commented: Annotated[str | None, Field(description="A Word memo with comments, in base64")]
+    cards: Annotated[dict[int, str], Field(description="HTML fragments, by a statement's id")]
 
 
 def routes(settings: Settings, uploads: Uploads) -> APIRouter:
@@ -39,16 +41,16 @@ def routes(settings: Settings, uploads: Uploads) -> APIRouter:
         try:
             async with slots:
                 docs = [*sent[1:], *listed_folders(body.folders, settings)]
-                return await _checked(Path(sent[0]), docs, settings, web=not body.no_web)
+                return await _checked(Path(sent[0]), docs, settings, body)
         finally:
             uploads.discard(sent)
 
     return router
 
 
-async def _checked(upload: Path, docs: list[str], settings: Settings, *, web: bool) -> Checked:
+async def _checked(upload: Path, docs: list[str], settings: Settings, body: MemoCheck) -> Checked:
     memo = await asyncio.to_thread(open_memo, str(next(upload.iterdir())))
-    audited = await audit_memo(memo, docs, settings, web=web)
+    audited = await audit_memo(memo, docs, settings, web=not body.no_web)
     audit, commented = audited.audit, None
     notes = list(audit.notes)
     if memo.word:
@@ -62,4 +64,9 @@ async def _checked(upload: Path, docs: list[str], settings: Settings, *, web: bo
         sources=list(audit.sources),
         notes=notes,
         commented=commented,
+        cards=await asyncio.to_thread(_cards, audited.grounds) if body.cards else {},
     )
+
+
+def _cards(grounds: dict[int, Grounds]) -> dict[int, str]:
+    return {number: card for number, one in grounds.items() if (card := finding_card(one))}

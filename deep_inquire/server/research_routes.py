@@ -2,7 +2,7 @@
 
 import asyncio
 import pathlib
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Path, Query, Request
 from fastapi.responses import HTMLResponse, Response
@@ -12,6 +12,8 @@ from deep_inquire.export.formats import FORMATS, export
 from deep_inquire.export.html import html_body
 from deep_inquire.memory import Memory
 from deep_inquire.memory.forgetting import Forgetting
+from deep_inquire.search.engines import ENGINES, enabled_engines, missing_setting
+from deep_inquire.search.engines.searxng import Searxng
 from deep_inquire.server.bodies import (
     Approval,
     BranchAction,
@@ -64,7 +66,8 @@ def routes(settings: Settings, sessions: Sessions, uploads: Uploads) -> APIRoute
     async def describe_server() -> dict[str, Any]:
         """What a client can offer its user."""
         model = {"has_model": settings.has_model, "model_host": settings.model_host}
-        return {**model, "folders": list(settings.serve_folders)}
+        sources = {"search": _search_of(settings), "has_sec": bool(settings.sec_user_agent)}
+        return {**model, **sources, "folders": list(settings.serve_folders)}
 
     @router.post(UPLOAD_ROUTE, status_code=201, openapi_extra=_RAW_BODY)
     async def upload(request: Request, name: str) -> Created:
@@ -169,6 +172,14 @@ def routes(settings: Settings, sessions: Sessions, uploads: Uploads) -> APIRoute
         raise HTTPException(409, "This session is running in another process.")
 
     return router
+
+
+def _search_of(settings: Settings) -> Literal["set", "keyless", "off"]:
+    usable = (name for name in enabled_engines(settings) if not missing_setting(name, settings))
+    engines = [ENGINES[name] for name in usable if ENGINES[name].whole_web]
+    if any(engine.key_setting or engine is Searxng for engine in engines):
+        return "set"
+    return "keyless" if engines else "off"
 
 
 def _updated(folder: str, report: Report) -> bytes:

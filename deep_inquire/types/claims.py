@@ -39,6 +39,7 @@ class Claim:
     finding: Finding = "open"
     place: str = ""  # of the fact that settles it, as a reader would look it up
     right: str = ""  # the source's value, where it is contradicted
+    against: tuple[Spot, ...] = ()  # where passages print `right`, or its inputs
     superseded: bool = False  # a later report replaced its figure, with `right` at `place`
     formulas: tuple[str, ...] = ()  # by which its figures were recomputed, with the numbers in
     judge_failure: str = ""  # why no judge read it, where one was needed

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from deep_inquire.types.claims import Finding
+from deep_inquire.types.claims import Claim, Finding
+from deep_inquire.types.evidence import Passage
 
 Standing = Literal["contradicted", "superseded", "not_found", "confirmed", "recomputed", "opinion"]
 STANDINGS: dict[Standing, str] = {  # worst first
@@ -14,6 +15,14 @@ STANDINGS: dict[Standing, str] = {  # worst first
     "recomputed": "recomputed",
     "opinion": "the author's own",
 }
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """A statement as it was checked, and the passages that it was held against."""
+
+    claim: Claim
+    passages: tuple[Passage, ...]
 
 
 @dataclass(frozen=True, kw_only=True)

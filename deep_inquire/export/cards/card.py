@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import date
 from html import escape
 from typing import TypeVar
 
@@ -57,8 +58,7 @@ class Cards:
             shown = self._of_keys(aim.keys or (claim.evidence if claim else ()), claim)
         if claim and aim.spot is None:
             shown = _verdict(claim) + (shown or "<p>No evidence bears this sentence out.</p>")
-        # Focus brings it into view, which nothing else can do without a script.
-        return shown.replace(HIT, f'{HIT} tabindex="-1" autofocus', 1)
+        return focused(shown)
 
     def _of_number(self, aim: Aim, trace: Trace) -> str:
         if aim.spot is not None:
@@ -155,24 +155,8 @@ class Cards:
             address = self._deck.file_address(passage, spot) if is_placed else ""
             if passage.page and is_pdf:
                 shown += self._pictures.html(passage, passage.page, marks)
-        return f'<section class="passage">{self._heading(passage, address)}{shown}</section>'
-
-    def _heading(self, passage: Passage, address: str) -> str:
-        site, title = site_of(passage.url), passage.title
-        name = site if is_file(passage) else title or site or passage.origin
-        inner = passage.heading.split(" › ")[-1]
-        details = (
-            title if is_file(passage) and not site.startswith(title) else site,
-            passage.page and f"p. {passage.page}",
-            where_in(passage),
-            passage.scan and "read by OCR",
-            inner not in (title, *(passage.table.caption if passage.table else ())) and inner,
-            not is_file(passage) and passage.published,
-            is_web_link(passage.url) and self._read_on and f"as read on {self._read_on}",
-        )
-        where = " · ".join(_text(str(one)) for one in details if one and one != name)
-        named = anchor(name, address) if is_file(passage) else link(name, address)
-        return f'<h4 dir="auto">{named}</h4><p class="where" dir="auto">{where}</p>'
+        heading = passage_heading(passage, address, self._read_on)
+        return f'<section class="passage">{heading}{shown}</section>'
 
     def _figure_choice(self, figure: Figure) -> str:
         aim = Aim(keys=(figure.key,))
@@ -183,6 +167,29 @@ class Cards:
             f'<li><button class="input" {self._deck.opens(aim)}><span dir="auto">{_text(name)}'
             f"</span> <b>{_text(value)}</b></button></li>"
         )
+
+
+def passage_heading(passage: Passage, address: str, read_on: date | None = None) -> str:
+    site, title = site_of(passage.url), passage.title
+    name = site if is_file(passage) else title or site or passage.origin
+    inner = passage.heading.split(" › ")[-1]
+    details = (
+        title if is_file(passage) and not site.startswith(title) else site,
+        passage.page and f"p. {passage.page}",
+        where_in(passage),
+        passage.scan and "read by OCR",
+        inner not in (title, *(passage.table.caption if passage.table else ())) and inner,
+        not is_file(passage) and passage.published,
+        is_web_link(passage.url) and read_on and f"as read on {read_on}",
+    )
+    where = " · ".join(_text(str(one)) for one in details if one and one != name)
+    named = anchor(name, address) if is_file(passage) else link(name, address)
+    return f'<h4 dir="auto">{named}</h4><p class="where" dir="auto">{where}</p>'
+
+
+def focused(card: str) -> str:
+    """Focus brings the number into view, which nothing else can do without a script."""
+    return card.replace(HIT, f'{HIT} tabindex="-1" autofocus', 1)
 
 
 def stale_notice(fault: str) -> str:

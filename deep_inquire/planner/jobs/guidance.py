@@ -24,7 +24,7 @@ async def read_releases(work: Work, job: Job, beside: Sequence[DocumentRef] = ()
             return
         reasons += own.notes
     if run.options.no_web:
-        reasons = reasons or ["No earnings release was given with --docs."]
+        reasons = reasons or ["No earnings release is among your files."]
         raise UsageError(" ".join([*reasons, "The web is turned off, so EDGAR was not asked."]))
     listed = await work.look_up("edgar", f"Find the releases of {job.company}", job)
     if not listed.urls:

@@ -4,8 +4,8 @@ import asyncio
 import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 from deep_inquire.facts.vocabulary import names_in, terms_of
 from deep_inquire.settings import Settings
@@ -14,7 +14,7 @@ from deep_inquire.text.safety import defuse
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.claims import Claim, Finding
 from deep_inquire.types.evidence import Passage
-from deep_inquire.types.memos import Standing
+from deep_inquire.types.memos import Grounds, Standing
 from deep_inquire.verify.audit.wording import estimate
 from deep_inquire.verify.gate.absence import with_absence_checked
 from deep_inquire.verify.gate.checking import Checked, Gate
@@ -42,6 +42,11 @@ class Outcome:
     place: str | None = None
     right: str | None = None
     outcome: Standing = "not_found"
+    grounds: Grounds | None = field(default=None, compare=False, repr=False)
+
+    def as_row(self) -> dict[str, Any]:
+        """What a caller is told."""
+        return {name: value for name, value in vars(self).items() if name != "grounds"}
 
 
 @asynccontextmanager
@@ -101,13 +106,22 @@ async def audit(
     checked = [gate.check(replace(s, body=f"{s.body} {cited}".strip())) for s in segments]
     checked = [with_absence_checked(one, gate.index) for one in checked]
     if client is None:
-        return [_without_judge(c, c.claim, gate, keys) if c.claim else None for c in checked]
+        return [
+            _grounded(_without_judge(c, c.claim, gate, keys), c.claim, gate) if c.claim else None
+            for c in checked
+        ]
 
     from deep_inquire.llm import Meter
     from deep_inquire.verify.judge.review import Judge
 
     judged = await Judge(client).review(checked, gate, meter=Meter(), deadline=_JUDGE_SECONDS)
-    return [_with_judge(c, c.claim) if c.claim else None for c in judged]
+    return [_grounded(_with_judge(c, c.claim), c.claim, gate) if c.claim else None for c in judged]
+
+
+def _grounded(outcome: Outcome, claim: Claim, gate: Gate) -> Outcome:
+    if not outcome.place:
+        return outcome
+    return replace(outcome, grounds=Grounds(claim, tuple(gate.index.passages.values())))
 
 
 def _with_judge(checked: Checked, claim: Claim) -> Outcome:

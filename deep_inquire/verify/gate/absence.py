@@ -13,7 +13,7 @@ from deep_inquire.types.facts import When
 from deep_inquire.verify.gate.checking import Checked
 from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.kinds import is_about_the_evidence
-from deep_inquire.verify.gate.places import place_of, shown_value
+from deep_inquire.verify.gate.places import place_of, shown_value, spots_of
 
 # Any other word may narrow what is said to be missing, as "explain" and "by division" do.
 _FRAME = (
@@ -47,6 +47,7 @@ def with_absence_checked(checked: Checked, index: EvidenceIndex) -> Checked:
         finding="contradicted",
         place=place_of(fact, index),
         right=shown_value(fact),
+        against=spots_of([fact], index),
     )
     return replace(checked, claim=claim)
 

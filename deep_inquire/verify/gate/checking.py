@@ -24,7 +24,7 @@ from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.kinds import is_about_the_research, is_caption, kind_of
 from deep_inquire.verify.gate.mentions import as_understood, mentions_of
 from deep_inquire.verify.gate.numbered import is_a_name
-from deep_inquire.verify.gate.places import passage_place, place_of
+from deep_inquire.verify.gate.places import passage_place, place_of, spots_of
 from deep_inquire.verify.gate.quotations import Quotable, contains, normalised, quotations_in
 from deep_inquire.verify.gate.restating import is_restated
 from deep_inquire.verify.gate.setting import in_setting
@@ -236,8 +236,7 @@ class Gate:
         formulas = tuple(filter(None, (*whole.formulas, worst.formula)))
         claim = replace(claim, formulas=formulas, traces=tuple(whole.traces))
         if worst.is_superseded:
-            place = place_of(worst.facts[0], self.index)
-            claim = replace(claim, superseded=True, place=place, right=worst.right)
+            claim = replace(self._with_right_value(claim, worst), superseded=True)
         if worst.finding == "contradicted":
             return Checked(segment=segment, body=whole.body, claim=self._contradicted(claim, worst))
         # No judge can put into a source a quotation that it lacks.
@@ -250,8 +249,11 @@ class Gate:
         )
 
     def _contradicted(self, claim: Claim, found: Found) -> Claim:
-        place = place_of(found.facts[0], self.index)
-        return replace(claim, finding="contradicted", place=place, right=found.right)
+        return replace(self._with_right_value(claim, found), finding="contradicted")
+
+    def _with_right_value(self, claim: Claim, found: Found) -> Claim:
+        place, against = place_of(found.facts[0], self.index), spots_of(found.facts, self.index)
+        return replace(claim, place=place, right=found.right, against=against)
 
     def _moved(self, segment: Segment, body: str, cited: list[str]) -> Checked | None:
         """A sentence that says only that something rose or fell, if the facts show which."""

@@ -1,11 +1,14 @@
 """A fact as a reader would look it up, and its value as the source gives it."""
 
+from collections.abc import Sequence
+
 from deep_inquire.facts.passages import spot_of
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.cleaning import safe_line
 from deep_inquire.text.numbers import SCALE_NAMES, format_figure, with_units
 from deep_inquire.types.claims import Trace
+from deep_inquire.types.facts import Spot
 from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.index import EvidenceIndex
 
@@ -34,9 +37,7 @@ def trace_of(mention: Mention, found: Found, index: EvidenceIndex, shown: str = 
         said=shown or mention.quantity.text,
         at=mention.quantity.span[0],
         figures=tuple(dict.fromkeys(fact.key for fact in facts if fact.key in index.figures)),
-        spots=tuple(
-            spot_of(one.fact, index.passages[one.key], one.words) for one in facts if one.fact
-        ),
+        spots=spots_of(facts, index),
         formula=found.formula,
     )
 
@@ -68,3 +69,7 @@ def shown_value(fact: WordedFact, *, with_direction: bool = False) -> str:
     if with_direction and way and reading.value > 0 and fact.kind == "prose":
         return f"{'up' if way > 0 else 'down'} {'' if said.change else 'to '}{text}"
     return text
+
+
+def spots_of(facts: Sequence[WordedFact], index: EvidenceIndex) -> tuple[Spot, ...]:
+    return tuple(spot_of(one.fact, index.passages[one.key], one.words) for one in facts if one.fact)
