@@ -16,6 +16,7 @@ from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import Passage
 
 _PAGES_AT_ONCE = 8
+_GIVE_SOURCES = "Give the documents to check it against (--docs, on the command line)"
 
 
 @dataclass
@@ -81,12 +82,11 @@ async def _read_filings(memo: Memo, settings: Settings, sources: Sources) -> Non
         return
     if causes := [*problems, *(f"{url}: {why}" for url, why in sources.unread.items())]:
         raise RunError(
-            f"No filing could be read for {memo.name} ({'; '.join(causes)}). "
-            "Give the documents to check with --docs"
+            f"No filing could be read for {memo.name} ({'; '.join(causes)}). {_GIVE_SOURCES}"
         )
     raise UsageError(
         f"{memo.name} links to no source, and names no company whose filings can be fetched. "
-        "Give the documents to check with --docs"
+        f"{_GIVE_SOURCES}"
     )
 
 

@@ -15,7 +15,7 @@ def test_a_memo_is_checked_and_downloaded_on_a_phone_by_keyboard(no_model, api):
     with chromium_page(base_url=api.url) as page:
         page.set_viewport_size({"width": 375, "height": 700})
         page.goto("/#/memo")
-        page.get_by_label("Sources").set_input_files(list(Path(write_reports()).iterdir()))
+        page.get_by_label("Sources.").set_input_files(list(Path(write_reports()).iterdir()))
         page.get_by_label("Memo:").set_input_files("locked.docx")
         page.get_by_role("button", name="Check").press("Enter")
         page.get_by_text("Cannot read locked.docx: it is encrypted").wait_for()

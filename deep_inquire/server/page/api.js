@@ -20,6 +20,10 @@ export async function api(path, method = "GET", body = undefined) {
 }
 
 export async function upload(file) {
+  // A browser will not send a file that was saved since, and reports that as a network fault.
+  await file.slice(0, 1).arrayBuffer().catch(() => {
+    throw new Error(`${file.name} has changed or moved since it was chosen, or is a folder. Choose it again.`);
+  });
   const path = `/api/uploads?name=${encodeURIComponent(file.name)}`;
   return (await (await request(path, { method: "POST", body: file })).json()).id;
 }

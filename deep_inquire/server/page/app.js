@@ -6,6 +6,7 @@ import { el, fill, guarded, throttled } from "./dom.js";
 import * as jobs from "./jobs.js";
 import * as memo from "./memo.js";
 import * as memory from "./memory.js";
+import { showPlace } from "./navigation.js";
 import * as run from "./run.js";
 import { STATUS } from "./status.js";
 import * as watches from "./watches.js";
@@ -18,11 +19,11 @@ let leave;
 async function route() {
   const [name = "", ...rest] = location.hash.replace(/^#\/?/, "").split("/");
   if (typeof leave === "function") leave();
+  showPlace(Object.hasOwn(VIEWS, name) ? name : "");
   // A view that is still loading when the address changes fills a container that is gone.
   const container = el("div.view");
   fill($("main"), container);
   $("main").focus({ preventScroll: true });
-  $("menu").setAttribute("aria-expanded", "false");
   document.title = "Deep Inquire";
   scrollTo(0, 0);
   showHistory();
@@ -45,8 +46,6 @@ const showHistory = throttled(async () => {
 
 $("search").addEventListener("input", showHistory);
 $("skip").addEventListener("click", () => $("main").focus());
-$("menu").addEventListener("click", ({ target }) =>
-  target.setAttribute("aria-expanded", target.getAttribute("aria-expanded") === "false"));
 addEventListener("run-changed", showHistory);
 addEventListener("hashchange", guarded(route));
 guarded(route)();

@@ -1,7 +1,9 @@
 // Asking a question.
 
 import { api, startSession, upload } from "./api.js";
-import { el, field, fill, guarded, select } from "./dom.js";
+import { el, field, fill, guarded, select, tick } from "./dom.js";
+import { folderTicks } from "./forms.js";
+import { setupNotice } from "./setup.js";
 
 export const DEPTHS = {
   surface: "Surface: a quick look",
@@ -74,17 +76,13 @@ export async function show(main) {
     el("p.lede", {}, "Each sentence leads to its passage, and each figure to a filing or a formula."),
     form,
     server.has_model && el("p.where", {}, `Your question and passages of your files go to the model at ${server.model_host}.`),
-    !server.has_model && el("p.notice", {},
-      "No model is set, so code will quote reports from their sources. To have them written, set ",
-      el("code", {}, "LLM_API_KEY"), " and restart the server."),
-    el("ul.examples", { "aria-label": "Examples" }, EXAMPLES.map((text) => el("li", {},
+    setupNotice(server),
+    server.has_sec && el("ul.examples", { "aria-label": "Examples" }, EXAMPLES.map((text) => el("li", {},
       el("button", { onclick: () => { question.value = text; question.focus(); } }, text))))));
   question.focus();
 }
 
 function options(server) {
-  const tick = (name, label, value) =>
-    el("label.tick", {}, el("input", { type: "checkbox", name, value }), label);
   const limit = (name, label, min, step) =>
     field(label, el("input", { type: "number", name, min, step, placeholder: "No limit" }));
   return el("details.options", {}, el("summary", {}, "Budget and options"),
@@ -95,7 +93,7 @@ function options(server) {
     tick("review", "Let me review the plan first"),
     tick("no_web", "Use only my files, not the web"),
     tick("strict", "Leave out unverified and unchecked sentences"),
-    server.folders.map((name) => tick("folders", `Read the folder “${name}”`, name)));
+    folderTicks(server));
 }
 
 function choices(form) {

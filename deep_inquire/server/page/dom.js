@@ -21,6 +21,10 @@ export function field(label, control) {
   return el("label.field", {}, el("span", {}, label), control);
 }
 
+export function tick(name, label, value) {
+  return el("label.tick", {}, el("input", { type: "checkbox", name, value }), label);
+}
+
 export function select(name, choices, chosen) {
   const options = Object.entries(choices).map(([value, text]) =>
     el("option", { value, selected: value === chosen }, text));
@@ -41,14 +45,21 @@ export function toast(message) {
   toastTimer = setTimeout(() => box.replaceChildren(), 7000);
 }
 
-/** A listener that shows its failure to the user. */
+/** A listener that shows its failure to the user. A form is not sent again while it is being sent. */
 export function guarded(action) {
+  let sending = false;
   return async (event) => {
-    if (event?.type === "submit") event.preventDefault();
+    if (event?.type === "submit") {
+      event.preventDefault();
+      if (sending) return;
+      sending = true;
+    }
     try {
       await action(event);
     } catch (error) {
       toast(error.message);
+    } finally {
+      sending = false;
     }
   };
 }

@@ -2,6 +2,8 @@
 
 import { api, upload } from "./api.js";
 import { el, field, fill, guarded } from "./dom.js";
+import { FileField, lastRows, whereToRead } from "./forms.js";
+import { showCard } from "./viewer.js";
 
 const OUTCOMES = {
   contradicted: "Contradicted",
@@ -14,49 +16,47 @@ const OUTCOMES = {
 const PROBLEMS = ["contradicted", "superseded", "not_found"];
 const WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
 
+let screen; // the server keeps no check, so this keeps it while the user looks elsewhere
+
 export async function show(main) {
-  const server = await api("/api/server");
-  const memo = el("input", { type: "file", required: true, accept: ".docx,.pdf,.md,.markdown,.txt,.gz" });
-  const sources = el("input", { type: "file", multiple: true });
-  const submit = el("button.primary", {}, "Check");
+  screen ??= memoScreen(await api("/api/server"));
+  document.title = "Check a memo · Deep Inquire";
+  fill(main, screen);
+}
+
+function memoScreen(server) {
+  const memo = new FileField("Memo: Word, PDF, Markdown or text", { accept: ".docx,.pdf,.md,.markdown,.txt,.gz" });
+  const otherwise = server.has_sec ? "its links or its companies' filings" : "its links";
+  const sources = new FileField(`Sources. With none, ${otherwise} are read`, { multiple: true });
   const results = el("section.findings", { tabindex: -1, "aria-label": "Findings" });
-  const tick = (name, label, value) =>
-    el("label.tick", {}, el("input", { type: "checkbox", name, value }), label);
   let download;
 
   const send = async () => {
     const [file] = memo.files;
-    const data = new FormData(form);
-    submit.disabled = true;
-    fill(results, el("p.waiting", { role: "status" }, `Checking ${file.name}…`));
     try {
+      if (!file) throw new Error("Choose the memo to check.");
+      const where = whereToRead(form, sources.files);
+      fill(results, el("p.waiting", { role: "status" }, `Checking ${file.name}…`));
       const [id, ...uploads] = await Promise.all([file, ...sources.files].map(upload));
-      const body = { memo: id, uploads, folders: data.getAll("folders"), no_web: data.has("no_web") };
-      const audit = await api("/api/checks", "POST", body);
+      const audit = await api("/api/checks", "POST", { memo: id, uploads, ...where, cards: true });
       URL.revokeObjectURL(download);
       download = audit.commented && wordFile(audit.commented);
       fill(results, findings(audit, file.name, download));
     } catch (error) {
       fill(results, el("p.notice.warn", { role: "alert" }, error.message));
     } finally {
-      submit.disabled = false;
       results.focus();
     }
   };
   const form = el("form.card", { onsubmit: guarded(send) },
-    field("Memo: Word, PDF, Markdown or text", memo),
-    field("Sources. With none, its links or its companies' filings are read", sources),
-    server.folders.map((name) => tick("folders", `Read the folder “${name}”`, name)),
-    el("div.row", {}, tick("no_web", "Use only my files, not the web"), el("span.spacer"), submit));
+    memo.element, sources.element, lastRows(server, el("button.primary", {}, "Check")));
 
-  document.title = "Check a memo · Deep Inquire";
-  fill(main, el("div.memo", {},
+  return el("div.task", {},
     el("h1", {}, "Check a memo"),
     el("p.lede", {}, "Each figure is held against its source. A Word memo comes back with comments."),
     form,
     server.has_model && el("p.where", {}, `Sentences of the memo and passages of your files go to the model at ${server.model_host}.`),
-    results));
-  return () => URL.revokeObjectURL(download);
+    results);
 }
 
 function wordFile(base64) {
@@ -70,15 +70,17 @@ function findings(audit, name, href) {
     el("h2", {}, audit.summary),
     href && el("div.row", {}, el("a.button.primary", { href, download }, "Download with comments")),
     el("p.where", {}, `Checked against: ${audit.sources.join("; ") || "nothing"}`),
+    el("p.where", {}, "Findings are not stored: they go when this page is reloaded."),
     audit.notes.map((note) => el("p.notice.warn", {}, note)),
     Object.entries(OUTCOMES).map(([outcome, title]) => {
       const rows = audit.statements.filter((statement) => statement.outcome === outcome);
       return rows.length > 0 && el(`details.${outcome}`, { open: PROBLEMS.includes(outcome) },
-        el("summary", {}, `${title} (${rows.length})`), el("ul", {}, rows.map(finding)));
+        el("summary", {}, `${title} (${rows.length})`), el("ul", {}, rows.map((row) => finding(row, audit.cards[row.id]))));
     }),
   ];
 }
 
-function finding({ claim, reason, place }) {
-  return el("li", {}, el("q", { dir: "auto" }, claim), el("p", {}, reason), place && el("small", {}, place));
+function finding({ claim, reason, place }, card) {
+  const source = card ? el("button.named", { onclick: () => showCard(card, source) }, place) : place;
+  return el("li", {}, el("q", { dir: "auto" }, claim), el("p", {}, reason), place && el("small", {}, source));
 }

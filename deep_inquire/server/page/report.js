@@ -28,7 +28,7 @@ export class ReportView {
 
   waiting(running) {
     this.wait.hidden = !running;
-    this.wait.textContent = this.started ? "Writing and checking…" : "Researching. You can leave this page and come back.";
+    this.wait.textContent = this.started ? "Writing and checking…" : "Working. You can leave this page and come back.";
   }
 }
 

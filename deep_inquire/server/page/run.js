@@ -5,6 +5,7 @@ import { questionBox } from "./ask.js";
 import { el, fill, guarded, throttled } from "./dom.js";
 import { deletionQuestion } from "./forget.js";
 import { GridView } from "./grid.js";
+import { changeButton, statusOf } from "./job-run.js";
 import { planEditor } from "./plan.js";
 import { exportMenu, ReportView } from "./report.js";
 import { Stages } from "./stages.js";
@@ -68,6 +69,7 @@ class RunView {
 
   apply({ seq, kind, data }) {
     this.seq = seq;
+    if (kind === "REPORT_DATA" && "job" in data) this.session.job = data.job;
     this.grid.apply(kind, data);
     if (kind.startsWith("TREE_NODE_")) this.tree.put(data);
     else if (kind === "USAGE") this.usage = data;
@@ -90,7 +92,9 @@ class RunView {
 
   draw() {
     const running = this.status === "running";
-    const { name, mark, next } = STATUS[this.status] ?? { name: this.status, mark: "–" };
+    const { name, mark, next } = statusOf(this.status, this.session.job);
+    this.element.classList.toggle("job", Boolean(this.session.job));
+    this.work.firstChild.textContent = this.session.job ? "Steps" : "Research steps and thinking";
     this.tree.draw(running);
     this.stages.draw(running && !this.report.started);
     this.grid.draw(running, this.report.started);
@@ -117,6 +121,7 @@ class RunView {
   buttons(running) {
     const button = (text, action) => el("button", { onclick: guarded(action) }, text);
     return [
+      !running && this.session.job && changeButton(this.session.job, this.noWeb),
       running && button("Cancel", () => api(`${this.path}/cancel`, "POST")),
       !running && !this.final && this.status !== "complete" && button("Resume", () => this.resume()),
       !running && this.report.started && exportMenu(this.path),

@@ -18,6 +18,17 @@ export function cardAddress(run, { keys = [], ...aim }) {
 
 /** Opens a card beside `source`, which gets the focus back afterwards. */
 export function openCard(address, source) {
+  return open(fetched(address), source);
+}
+
+/** The same for a card that the server has sent already. */
+export function showCard(html, source) {
+  return open(() => html, source);
+}
+
+const fetched = (address) => async () => (await request(address)).text();
+
+function open(load, source) {
   const { top } = source.getBoundingClientRect();
   panel.hidePopover();
   opener?.removeAttribute("aria-expanded");
@@ -25,22 +36,22 @@ export function openCard(address, source) {
   source.focus({ preventScroll: true });
   panel.showPopover({ source });
   scrollBy(0, source.getBoundingClientRect().top - top); // a wide screen, such as a grid, has to narrow
-  return show([address]);
+  return show([load]);
 }
 
-async function show(addresses) {
-  trail = addresses;
+async function show(loaders) {
+  trail = loaders;
   back.hidden = trail.length < 2;
   panel.setAttribute("aria-busy", "true");
   fill(content, el("p.waiting", {}, "Opening the source…"));
   panel.focus({ preventScroll: true });
   const card = document.createElement("template");
   try {
-    card.innerHTML = await (await request(addresses.at(-1))).text();
+    card.innerHTML = await loaders.at(-1)();
   } catch (error) {
     card.content.append(el("p.notice.warn", { role: "alert" }, error.message));
   }
-  if (trail !== addresses) return; // another was opened meanwhile
+  if (trail !== loaders) return; // another was opened meanwhile
   fill(content, card.content);
   panel.setAttribute("aria-busy", "false");
   panel.scrollTop = 0;
@@ -51,7 +62,7 @@ document.body.append(panel);
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-card]");
   if (!button) return;
-  if (panel.contains(button)) show([...trail, button.dataset.card]);
+  if (panel.contains(button)) show([...trail, fetched(button.dataset.card)]);
   else openCard(button.dataset.card, button);
 });
 panel.addEventListener("toggle", () => {

@@ -15,6 +15,7 @@ from deep_inquire.types.jobs import Job
 from deep_inquire.types.requests import Asked, Request, Term, Timeframe
 
 Place = tuple[int, int]  # a column, and one of its operands
+_NO_FILE = "it needs your own file of estimates (--estimates)"
 _NOT_IN_THE_FILE = "your file does not have it"
 
 
@@ -97,7 +98,7 @@ class RowReader:
                 elif asked is None:
                     self.found[place] = Found(missing=operand.unread)
                 elif read_name(operand.text).is_estimate and not is_guided:
-                    lacks = "it needs --estimates" if own is None else _NOT_IN_THE_FILE
+                    lacks = _NO_FILE if own is None else _NOT_IN_THE_FILE
                     self.found[place] = Found(missing=lacks)
                 else:
                     self._asked[place] = _in_period(asked, self._period)

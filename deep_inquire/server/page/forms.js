@@ -1,0 +1,65 @@
+// Parts that the forms share: chosen files, where to read, and a draft that outlives a reload.
+
+import { el, fill, tick } from "./dom.js";
+
+/** Files, which can be added a few at a time, dropped in, and taken out again. */
+export class FileField {
+  constructor(label, { multiple = false, accept, files = [] } = {}) {
+    const add = (more) => this.set(multiple ? [...this.files, ...more] : [...more].slice(0, 1));
+    const picker = el("input", {
+      type: "file", multiple, accept, hidden: true, "aria-label": label,
+      onchange: () => { if (picker.files.length) add(picker.files); picker.value = ""; },
+    });
+    this.button = el("button", { type: "button", onclick: () => picker.click() }, multiple ? "Add files" : "Choose a file");
+    this.chips = el("ul.chips");
+    this.element = el("fieldset.files", {
+      ondragover: (event) => event.preventDefault(),
+      ondrop: (event) => { event.preventDefault(); add(event.dataTransfer.files); },
+    }, el("legend", {}, label), el("div.row", {}, this.button, picker, this.chips));
+    this.set(files);
+  }
+
+  set(files) {
+    this.files = files;
+    const remove = (file) => {
+      this.set(this.files.filter((each) => each !== file));
+      this.button.focus();
+    };
+    fill(this.chips, files.map((file) => el("li", {}, file.name,
+      el("button", { type: "button", "aria-label": `Remove ${file.name}`, onclick: () => remove(file) }, "×"))));
+  }
+}
+
+export const folderTicks = (server) => server.folders.map((name) => tick("folders", `Read the folder “${name}”`, name));
+
+/** The end of a form: where else to read, and the button that sends it. */
+export function lastRows(server, submit) {
+  return [folderTicks(server), el("div.row", {}, tick("no_web", "Use only my files, not the web"), el("span.spacer"), submit)];
+}
+
+/** What `lastRows` were set to. Throws if that leaves nothing to read. */
+export function whereToRead(form, files) {
+  const data = new FormData(form);
+  const where = { folders: data.getAll("folders"), no_web: data.has("no_web") };
+  if (where.no_web && !files.length && !where.folders.length) {
+    throw new Error("There is nothing to read. Add a file, or untick “Use only my files”.");
+  }
+  return where;
+}
+
+/** `entries` are a form's [name, value] pairs. They last as long as the tab. */
+export const saveDraft = (key, entries) => sessionStorage.setItem(key, JSON.stringify(entries));
+export const dropDraft = (key) => sessionStorage.removeItem(key);
+
+/** Fills the form from its draft, and says whether there was one. */
+export function keepDraft(key, form) {
+  const entries = JSON.parse(sessionStorage.getItem(key)) ?? [];
+  for (const [name, value] of entries) {
+    for (const control of [...form.elements].filter((each) => each.name === name)) {
+      if (control.type === "checkbox") control.checked ||= control.value === value;
+      else control.value = value;
+    }
+  }
+  form.addEventListener("input", () => saveDraft(key, [...new FormData(form)]));
+  return entries.length > 0;
+}
