@@ -71,7 +71,7 @@ class Memory:
         self.finish_forgetting()
         with self._locked():
             listed = self.exclusions.listed()
-            named = Addresses(addresses_named(thing, listed) if thing.isprintable() else ())
+            named = Addresses(addresses_named(thing, listed) if "\0" not in thing else ())
             typed = thing.split("://")[-1].rstrip("/").casefold()
             if not (allowed := [one for one in listed if one in named or one.casefold() == typed]):
                 there = ", ".join(map(shown, listed)) or "none"

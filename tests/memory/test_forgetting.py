@@ -92,15 +92,15 @@ def test_a_forgotten_page_stays_out_until_it_is_allowed(no_model, memory, home, 
 
 
 def test_a_forgotten_file_stays_out_of_its_folder_and_of_a_kept_runs_follow_up(memory, home):
-    secret, _ = written("docs/My notes.md", KAYAKS), written("docs/drones.md", DRONES)
+    secret, _ = written("docs/My \xa0notes.md", KAYAKS), written("docs/drones.md", DRONES)
     first = ask(ABOUT_KAYAKS, "docs")
     ask(ABOUT_DRONES.replace("build ", "sell "), "docs/drones.md")
-    stays = Forgetting(memory, "docs/My notes.md", keep_runs=True).carry_out().stays
+    stays = Forgetting(memory, "docs/My \xa0notes.md", keep_runs=True).carry_out().stays
     assert f"Your own files: {secret}." in stays and first.id in " ".join(stays)
     assert "Zanzibar" not in ask(ABOUT_KAYAKS, follow=first.id).markdown
     memory.learn(lesson("A run that was under way", KAYAKS, url=secret.as_uri()))
     assert files_holding(home / "memory", "zanzibar") == [] and secret.read_text() == KAYAKS
-    assert memory.allow("my notes.md") == [secret.as_uri()]
+    assert memory.allow("my \xa0notes.md") == [secret.as_uri()]
     assert "Zanzibar" in ask(ABOUT_KAYAKS, "docs").markdown
 
 

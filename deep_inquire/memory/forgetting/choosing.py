@@ -48,8 +48,10 @@ class Forgetting:
     def __init__(
         self, memory: "Memory", thing: str, kind: Kind = "words", *, keep_runs: bool = False
     ) -> None:
-        self._thing = " ".join(thing.split())
-        is_text = not any(unicodedata.category(one) in ("Cc", "Cs") for one in self._thing)
+        self._thing = thing.strip()
+        is_text = not any(
+            unicodedata.category(one) in ("Cc", "Cs") for one in "".join(thing.split())
+        )
         if not (is_text and any(character.isalnum() for character in thing)):
             raise UsageError("Name what to forget: a name, a phrase, a page, a site or a file.")
         self._memory, self._home = memory, memory.settings.home
