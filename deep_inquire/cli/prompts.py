@@ -51,7 +51,11 @@ def review_plan(run_id: str, plan: Plan) -> Command:
         return cancel
     clarification = "; ".join(filter(None, answers))
     return Command(
-        run_id=run_id, action="approve", sub_questions=tuple(steps), clarification=clarification
+        run_id=run_id,
+        action="approve",
+        sub_questions=tuple(steps),
+        clarification=clarification,
+        renumbered=True,
     )
 
 
@@ -65,7 +69,9 @@ def _edit(steps: list[str], line: str) -> bool:
     if line[0] == "+" and line[1:].strip():
         steps.append(line[1:].strip())
     elif line[0] == "-" and line[1:].strip() in numbers and len(steps) > 1:
-        del steps[int(line[1:]) - 1]
+        from deep_inquire.planner.plans.editing import without_step
+
+        steps[:] = without_step(steps, int(line[1:]))
     elif first.rstrip(".") in numbers and rest.strip():
         steps[int(first.rstrip(".")) - 1] = rest.strip()
     else:

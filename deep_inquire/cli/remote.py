@@ -66,7 +66,8 @@ class RemoteClient:
 
     def command(self, command: Command) -> None:
         if session := self._ids.get(command.run_id):
-            plan = {"sub_questions": command.sub_questions, "clarification": command.clarification}
+            edits = ("sub_questions", "clarification", "renumbered")
+            plan = {name: getattr(command, name) for name in edits}
             action, body = ("plan", plan) if command.action == "approve" else ("cancel", None)
             self._commands.add(task := asyncio.create_task(self._tell(session, action, body)))
             task.add_done_callback(self._commands.discard)
@@ -85,7 +86,8 @@ class RemoteClient:
         if not run or not found or (len(found) > 1 and run != "last"):
             raise UsageError(f"The server has no one run {run!r}.")
         self._ids[found[0]] = found[0]
-        return RunRequest(run_id=found[0], question="", asked_at=datetime.now())
+        start = (await self._call("GET", f"{_SESSIONS}/{found[0]}"))["report_from"]
+        return RunRequest(run_id=found[0], question="", asked_at=datetime.now(), report_from=start)
 
     async def _start(self, request: RunRequest) -> str:
         options = to_plain(request.options)

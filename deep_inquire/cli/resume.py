@@ -8,15 +8,16 @@ from deep_inquire.cli.run_options import InProcessFlag
 
 
 def resume(run: RunArgument, in_process: InProcessFlag = False, json: JsonFlag = False) -> None:
-    """Finish a run that was interrupted or cancelled, repeating no finished work."""
+    """Finish an interrupted, cancelled, failed or partial run, repeating no finished work."""
     from deep_inquire.cli.display import new_display
     from deep_inquire.cli.running import run_once
+    from deep_inquire.planner.resuming import resume_request
     from deep_inquire.settings import Settings
     from deep_inquire.store.runs import Store
 
     finish_forgetting(settings := Settings())
     with Store(settings) as store:
-        request = store.request(store.find(run))
+        request = resume_request(store, store.find(run))
         if "approval" in store.journal(request.run_id):
             request = replace(request, options=replace(request.options, review=False))
     run_once(request, settings, new_display(json=json), in_process=in_process)

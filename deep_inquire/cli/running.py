@@ -27,6 +27,7 @@ from deep_inquire.types.runs import Command, EventKind, Report, RunRequest
 
 _CANCEL_SECONDS = 5.0
 _STOPPED = "You stopped the run."
+_OF_ONE_ATTEMPT = (EventKind.CHUNK, EventKind.PROGRESS)  # not shown once the report is written anew
 
 
 def run_once(
@@ -103,10 +104,13 @@ async def _show(client: Client, request: RunRequest, display: Display) -> dict[s
     reviewed = False
     async with aclosing(client.events(request)) as events:
         async for event in events:
+            if event.seq < request.report_from and event.kind in _OF_ONE_ATTEMPT:
+                display.view.add(event)
+                continue
             if event.kind == EventKind.CHUNK and event.data.get("end"):
                 ending = event.data
                 display.view.add(event)
-                if ending["content"]:  # it ends a report, so no attempt follows; only memory does
+                if ending["content"]:  # it ends a report, and only memory follows
                     display.last_chunk(ending)
                 continue
             if event.kind == EventKind.ATTEMPT_STARTED:

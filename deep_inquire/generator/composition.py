@@ -211,7 +211,8 @@ class Composition:
 
 
 def _reason(faults: Sequence[str]) -> str:
-    return " ".join(fault if fault.endswith(".") else f"{fault}." for fault in faults)
+    causes = (fault for fault in faults if not any(one != fault and one in fault for one in faults))
+    return " ".join(cause if cause.endswith(".") else f"{cause}." for cause in causes)
 
 
 def _all_conflicts(brief: Brief, tolerance: float) -> tuple[Conflict, ...]:

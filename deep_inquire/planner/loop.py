@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import Sequence
 
 from deep_inquire.errors import RunError, StoreError, UsageError
+from deep_inquire.planner.following.evidence import carry_over_evidence
 from deep_inquire.planner.jobs.requests import checked_job
 from deep_inquire.planner.jobs.work import do_job, withdraw_job
 from deep_inquire.planner.plans.analyzer import analyze
 from deep_inquire.planner.plans.steering import Steering
 from deep_inquire.planner.recall import remember
-from deep_inquire.planner.state.inputs import carry_over_evidence, list_documents, state_terms
+from deep_inquire.planner.state.inputs import list_documents, state_terms
 from deep_inquire.planner.state.run import Run
 from deep_inquire.planner.steps.executor import Executor
 from deep_inquire.planner.steps.gaps import find_gaps
@@ -43,10 +44,10 @@ async def research(run: Run, executor: Executor, steering: Steering) -> None:
             may_go_on = _may_go_on(run, plan, round_seconds=run.budget.elapsed - began)
             if may_go_on and run.rounds == 1:
                 meanwhile.create_task(write_early_stages(run))
-            deepen = steering.take_branches_to_deepen()
-            gaps = await find_gaps(run, may_go_on=may_go_on, deepen=deepen)
+            gaps = await find_gaps(run, may_go_on=may_go_on)
             run.open_gaps += gaps.open
             steps = gaps.follow_ups
+        steering.end_rounds()
         await executor.finish()
 
     async with asyncio.timeout(run.budget.seconds_left):

@@ -122,6 +122,7 @@ def _following(options: Options, settings: Settings) -> tuple[Options, tuple[Tur
         before, report = store.request(run_id), store.report(run_id)
     # The old citation numbers would point at the wrong sources in a new report.
     body = markdown(with_lines(block, uncited) for block in report.blocks if block.part == "body")
-    turns = (Turn(role="user", content=before.question), Turn(role="assistant", content=body))
+    in_full = report.tree[0].title if report.tree else before.question
+    turns = (Turn(role="user", content=in_full), Turn(role="assistant", content=body))
     options = within_limits_of(before.options, replace(options, follow=run_id))
     return options, (*before.conversation, *turns)[-TURNS_KEPT:]

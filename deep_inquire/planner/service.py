@@ -10,8 +10,10 @@ from filelock import BaseFileLock
 from deep_inquire.errors import cause_of
 from deep_inquire.finance.listed.clock import time_context
 from deep_inquire.llm import ModelClient
+from deep_inquire.planner.following.rules import Unplaced
 from deep_inquire.planner.loop import research
 from deep_inquire.planner.plans.steering import Steering
+from deep_inquire.planner.resuming import to_do_again
 from deep_inquire.planner.state.log import RunLog
 from deep_inquire.planner.state.run import Run
 from deep_inquire.planner.steps.executor import Executor
@@ -86,11 +88,13 @@ class Planner:
         lock = self.store.hold(request.run_id, _HANDOVER_SECONDS if known else 0)
         try:
             run = self.open_run(request)
-            if run.log.is_final:
+            rewrites = request.report_from > run.log.view.report_from
+            if run.log.is_final and not rewrites:
                 run.log.close()
                 lock.release()
                 return run.log
-            run.log.begin(run.request, self._settings.model_host)
+            again = to_do_again(run.log, rewrites=rewrites)
+            run.log.begin(run.request, self._settings.model_host, rewrites=rewrites, again=again)
         except BaseException:
             lock.release()
             raise
@@ -114,6 +118,8 @@ class Planner:
             if not run.log.is_final:
                 reason = "Deep Inquire was stopped." if self._closing else "You stopped the run."
                 run.log.cut_short("cancelled", reason)
+        except Unplaced as error:
+            run.log.cut_short("no_evidence", str(error))
         except Exception as error:  # noqa: BLE001 (the request's edge)
             cause = cause_of(error)
             if not run.log.is_final:

@@ -8,8 +8,10 @@ from deep_inquire.errors import RunError
 from deep_inquire.facts.conflicts import compare_sources
 from deep_inquire.planner.changes import changes_since
 from deep_inquire.planner.plans.depths import ceilings, level_in_round
+from deep_inquire.planner.state.log import REPORT
 from deep_inquire.planner.state.run import Run
 from deep_inquire.planner.steps.answers import answers_of
+from deep_inquire.planner.steps.deepening import steering_gaps
 from deep_inquire.store.runs import Entry
 from deep_inquire.types.codec import to_plain
 from deep_inquire.types.jobs import JobResult
@@ -17,7 +19,6 @@ from deep_inquire.types.plans import StepResult
 from deep_inquire.types.runs import EventKind
 from deep_inquire.types.writing import Branch, Brief
 
-REPORT = "report"
 EARLY_STAGES = 2  # Context Extraction and Intent Analysis need only the first round's evidence
 
 
@@ -49,7 +50,7 @@ async def write_report(run: Run, *, simple: bool) -> None:
     log.add_node(REPORT, "plan", "summary", "Write the report")
     changes = await asyncio.to_thread(changes_since, run)
     brief = replace(_brief(run, simple=simple), changes=changes)
-    if brief.answers:
+    if brief.answers or log.view.report_from:
         log.emit(EventKind.REPORT_DATA, {"answers": list(map(to_plain, brief.answers))})
     shown = to_plain(replace(brief, written=())) | {"rounds": run.rounds}
     log.record(Entry(REPORT, shown, None), run.adviser.spent())
@@ -57,7 +58,8 @@ async def write_report(run: Run, *, simple: bool) -> None:
         async for written in steps:
             if (chunk := written.chunk) and chunk.end:
                 ending = chunk.metadata
-                markdown = log.view.report(run.request).markdown + chunk.content
+                sent = (each.chunk for each in (*log.written, written) if each.chunk)
+                markdown = "".join(one.content for one in sent if one.type == "completion")
                 log.record(Entry(REPORT, shown, {"markdown": markdown, "status": ending.status}))
                 failed = ending.status == "failed"
                 log.set_node(REPORT, "failed" if failed else "complete", ending.reason or "")
@@ -85,7 +87,7 @@ def _brief(run: Run, *, simple: bool, stop_after: int | None = None) -> Brief:
         result=_job_result(run) if run.job else JobResult(),
         conflicts=pool.conflicts,
         notes=tuple(dict.fromkeys([*run.notes, *(n for result in results for n in result.notes)])),
-        gaps=tuple(dict.fromkeys(gaps)),
+        gaps=tuple(dict.fromkeys([*steering_gaps(run), *gaps])),
         problems=tuple(run.problems),
         conversation=request.conversation,
         model=options.model,
@@ -126,6 +128,8 @@ def _finding(result: StepResult) -> Branch:
 def _unanswered(run: Run, result: StepResult) -> list[str]:
     """A planned step is a gap if neither it nor a follow-up of it found anything."""
     number = result.sub_question.number
+    if run.log.is_stopped(f"step-{number}"):
+        return [*result.missing]
     family = [
         r for r in run.results.values() if number in (r.sub_question.number, r.sub_question.parent)
     ]

@@ -140,6 +140,9 @@ class NewJob(Body):
 class Approval(Body):
     sub_questions: Annotated[tuple[Line, ...], Field(max_length=20)] = ()
     clarification: Annotated[str, Field(max_length=2000)] = ""
+    renumbered: Annotated[
+        bool, Field(description="Even in an unchanged step, #2 is the second of `sub_questions`")
+    ] = False
 
 
 class Created(BaseModel):

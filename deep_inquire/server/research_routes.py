@@ -12,6 +12,8 @@ from deep_inquire.export.formats import FORMATS, export
 from deep_inquire.export.html import html_body
 from deep_inquire.memory import Memory
 from deep_inquire.memory.forgetting import Forgetting
+from deep_inquire.planner.resuming import resume_request
+from deep_inquire.planner.state.limits import limits_in
 from deep_inquire.search.engines import ENGINES, enabled_engines, missing_setting
 from deep_inquire.search.engines.searxng import Searxng
 from deep_inquire.server.bodies import (
@@ -28,7 +30,7 @@ from deep_inquire.server.uploads import Uploads
 from deep_inquire.settings import Settings
 from deep_inquire.store.runs import RunSummary, Store
 from deep_inquire.types.codec import to_plain
-from deep_inquire.types.runs import Command, Report
+from deep_inquire.types.runs import Command, Report, RunRequest
 
 SESSIONS = "/api/research/sessions"
 _ONE = SESSIONS + "/{id}"
@@ -91,14 +93,24 @@ def routes(settings: Settings, sessions: Sessions, uploads: Uploads) -> APIRoute
     async def list_sessions(
         q: str = "", limit: Annotated[int, Query(ge=1, le=10_000)] = 200
     ) -> list[RunSummary]:
-        """Newest first. `q` keeps those whose question holds it."""
+        """Newest first. `q` keeps those whose question holds each of its words."""
         return store.runs(limit, containing=q)
 
     @router.get(_ONE)
     def read_session(report: Stored) -> dict[str, Any]:
         shown = {"id", "question", "created", "status", "reason", "usage", "markdown", "tree"}
-        shown |= {"documents_hosts", "job"}
+        shown |= {"documents_hosts", "job", "report_from"}
         return {name: value for name, value in to_plain(report).items() if name in shown}
+
+    @router.get(_ONE + "/thread")
+    def read_thread(run_id: Known) -> dict[str, Any]:
+        """The sessions before and after this one, and the limits that a follow-up would keep."""
+        with Store(settings) as own:
+            return {
+                "earlier": own.leading_to(run_id),
+                "follow_ups": own.follow_ups(run_id),
+                "limits": limits_in(own.request(run_id).options),
+            }
 
     @router.get(_ONE + "/full", response_model=Report)
     def read_whole_session(report: Stored) -> Response:
@@ -144,12 +156,12 @@ def routes(settings: Settings, sessions: Sessions, uploads: Uploads) -> APIRoute
         node_id: Annotated[str, Path(pattern=r"^step-\d{1,6}$")],
         action: BranchAction,
     ) -> None:
-        sessions.client.command(Command(run_id=run_id, action=action, node_id=node_id))
+        await sessions.steer(Command(run_id=run_id, action=action, node_id=node_id))
 
     @router.post(_ONE + "/plan", status_code=202)
     async def approve_plan(run_id: Running, body: Approval) -> None:
         """Lets a session with `review` go on: as proposed, or with these sub-questions."""
-        sessions.client.command(Command(run_id=run_id, action="approve", **body.model_dump()))
+        await sessions.steer(Command(run_id=run_id, action="approve", **body.model_dump()))
 
     @router.post(_ONE + "/cancel", status_code=202)
     async def cancel_session(run_id: Running) -> None:
@@ -157,8 +169,13 @@ def routes(settings: Settings, sessions: Sessions, uploads: Uploads) -> APIRoute
 
     @router.post(_ONE + "/resume", status_code=202)
     async def resume_session(run_id: Known) -> None:
-        """Finishes one that was interrupted or cancelled."""
-        await sessions.start(store.request(run_id))
+        """Finishes one that was interrupted, cancelled, failed or partial."""
+
+        def request() -> RunRequest:
+            with Store(settings) as own:
+                return resume_request(own, run_id)
+
+        await sessions.start(await asyncio.to_thread(request))
 
     @router.delete(_ONE, status_code=204)
     async def delete_session(run_id: Known) -> None:

@@ -4,21 +4,23 @@ Clients read the store at their own pace, so a slow one holds up no one and noth
 """
 
 import asyncio
+import secrets
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from starlette.exceptions import HTTPException
 
 from deep_inquire.errors import cause_of
 from deep_inquire.planner.client import Client
 from deep_inquire.store.runs import Store
-from deep_inquire.types.runs import Event, RunRequest
+from deep_inquire.types.runs import Command, Event, EventKind, RunRequest
 
 KEEP_ALIVE_SECONDS = 10.0
 _POLL_SECONDS = 0.25  # for a run that another client of the planner started
 _PAGE = 100
 _FAILURES_KEPT = 200
+_COMMAND_SECONDS = 15.0
 
 
 @dataclass
@@ -53,6 +55,26 @@ class Sessions:
         await relay.news.wait()
         if run_id in self._failures:
             raise HTTPException(503, self._failures[run_id])
+
+    async def steer(self, command: Command) -> None:
+        """Returns once the run's log has the command. If it was not taken, the error says why."""
+        command = replace(command, id=secrets.token_hex(6))
+        since = self.store.length(command.run_id)
+        self.client.command(command)
+        try:
+            async with (
+                asyncio.timeout(_COMMAND_SECONDS),
+                aclosing(self.follow(command.run_id, since)) as events,
+            ):
+                async for event in events:
+                    if event and event.kind == EventKind.STEERED and event.data["id"] == command.id:
+                        if event.data["state"] == "refused":
+                            raise HTTPException(409, event.data["message"])
+                        return
+        except TimeoutError:
+            unheard = "The run has not answered. It may be running in another process."
+            raise HTTPException(503, unheard) from None
+        raise HTTPException(409, "The run ended before it could take that.")
 
     def is_running(self, run_id: str) -> bool:
         return run_id in self._relays or self.store.status(run_id) == "running"

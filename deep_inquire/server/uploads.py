@@ -1,5 +1,6 @@
 """Files that clients send. Each is kept in a folder of its own until its last run is deleted."""
 
+import os
 import re
 import secrets
 import shutil
@@ -15,7 +16,7 @@ from deep_inquire.store.home import UPLOAD_ID, named
 from deep_inquire.store.runs import Store
 
 _UNUSED_SECONDS = 24 * 3600
-_LONGEST_NAME = 200  # bytes
+_LONGEST_NAME = 255  # bytes
 
 
 class Uploads:
@@ -25,9 +26,9 @@ class Uploads:
         self._store = store
 
     async def receive(self, name: str, pieces: AsyncIterator[bytes]) -> str:
-        plain = name.isprintable() and not name.startswith(".") and not set(name) & set("/\\:")
-        if not (plain and 0 < len(name.strip().encode()) <= _LONGEST_NAME):
-            raise UsageError("name: give the file's own name, such as report.pdf, with no folder.")
+        _check_name(name)
+        if os.name == "nt":
+            name = re.sub(r'[:*?"<>|]', "_", name)
         stale = time.time() - _UNUSED_SECONDS
         ours = named(self._folder, UPLOAD_ID)
         self.discard(str(each) for each in ours if each.stat().st_mtime < stale)
@@ -57,3 +58,12 @@ class Uploads:
             is_upload = path.parent == self._folder and re.fullmatch(UPLOAD_ID, path.name)
             if is_upload and not self._store.mentions(path.name):
                 shutil.rmtree(path, ignore_errors=True)
+
+
+def _check_name(name: str) -> None:
+    if not name.strip() or re.search(r"[/\\\x00-\x1f\x7f]", name):
+        raise UsageError("Give the file's own name, such as report.pdf, with no folder.")
+    if name.startswith((".", "~$")):
+        raise UsageError(f"{name} is named like a hidden or temporary file. Rename it.")
+    if len(name.encode()) > _LONGEST_NAME:
+        raise UsageError(f"The name {name[:40]}… is over {_LONGEST_NAME} bytes long. Shorten it.")

@@ -1,8 +1,11 @@
 """The store of runs. Several processes can use it at once."""
 
 import json
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
+from sqlite3 import Row
 from types import TracebackType
 from typing import Any, Self
 
@@ -33,6 +36,9 @@ class RunSummary:
     created: str
 
 
+_SUMMARIES = "SELECT id, question, status, json_extract(request, '$.asked_at') AS created FROM runs"
+
+
 class Store:
     def __init__(self, settings: Settings, *, in_memory: bool = False) -> None:
         self._locks = settings.folder("locks")
@@ -57,9 +63,14 @@ class Store:
         events: Sequence[Event],
         entry: Entry | None = None,
         status: str | None = None,
+        dropped: Sequence[str] = (),
     ) -> None:
-        """Stores all of these, or none."""
+        """Stores all of these, or none. `dropped` names entries to take out of the journal."""
         with self._database.transaction() as connection:
+            connection.executemany(
+                "DELETE FROM journal WHERE run_id = ? AND name = ?",
+                [(run_id, name) for name in dropped],
+            )
             connection.executemany(
                 "INSERT INTO events VALUES (?, ?, ?, ?, ?)",
                 [(run_id, e.seq, e.time, e.kind, json.dumps(e.data)) for e in events],
@@ -94,17 +105,28 @@ class Store:
         return str(rows[0]["id"])
 
     def runs(self, limit: int = -1, containing: str = "") -> list[RunSummary]:
-        """Newest first."""
+        """Newest first. Each word of `containing` is in the question, in any case or accent."""
+        words = _folded(containing).split()
         rows = self._database.rows(
-            "SELECT id, question, status, json_extract(request, '$.asked_at') AS created FROM runs"
-            " WHERE instr(lower(question), lower(?)) ORDER BY number DESC LIMIT ?",
-            containing,
-            limit,
+            f"{_SUMMARIES} ORDER BY number DESC LIMIT ?", -1 if words else limit
         )
-        return [
-            RunSummary(r["id"], r["question"], self._status(r["id"], r["status"]), r["created"])
-            for r in rows
-        ]
+        found = (row for row in rows if all(map(_folded(row["question"]).__contains__, words)))
+        return list(map(self._summary, islice(found, None if limit < 0 else limit)))
+
+    def leading_to(self, run_id: str) -> list[RunSummary]:
+        """The runs that this one follows, oldest first, as far back as none was deleted."""
+        thread: list[RunSummary] = []
+        while rows := self._database.rows(
+            f"{_SUMMARIES} WHERE id = ?", self.request(run_id).options.follow
+        ):
+            thread.insert(0, self._summary(rows[0]))
+            run_id = thread[0].id
+        return thread
+
+    def follow_ups(self, run_id: str) -> list[RunSummary]:
+        """Oldest first."""
+        sql = f"{_SUMMARIES} WHERE json_extract(request, '$.options.follow') = ? ORDER BY number"
+        return list(map(self._summary, self._database.rows(sql, run_id)))
 
     def asking(self, question: str) -> list[str]:
         """The ids of the runs of this very question, newest first."""
@@ -125,6 +147,11 @@ class Store:
             limit,
         )
         return [Event(**{**dict(row), "data": json.loads(row["data"])}) for row in rows]
+
+    def length(self, run_id: str) -> int:
+        """How many events the run has."""
+        sql = "SELECT coalesce(max(seq) + 1, 0) FROM events WHERE run_id = ?"
+        return int(self._database.rows(sql, run_id)[0][0])
 
     def journal(self, run_id: str) -> dict[str, Entry]:
         """By name, oldest first."""
@@ -169,6 +196,10 @@ class Store:
             raise StoreError(f"Cannot write in {self._locks}: {error.strerror}.") from error
         return lock
 
+    def _summary(self, row: Row) -> RunSummary:
+        status = self._status(row["id"], row["status"])
+        return RunSummary(row["id"], row["question"], status, row["created"])
+
     def _lock(self, run_id: str) -> BaseFileLock:
         return FileLock(self._locks / run_id, thread_local=False)
 
@@ -180,3 +211,8 @@ class Store:
                 return "interrupted"
         except Timeout:
             return "running"
+
+
+def _folded(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))

@@ -7,7 +7,7 @@ from typing import Any
 from deep_inquire.types.blocks import ReportBlock
 from deep_inquire.types.codec import from_plain
 from deep_inquire.types.outcome import Usage
-from deep_inquire.types.runs import Event, EventKind, Report, RunRequest, TreeNode
+from deep_inquire.types.runs import Event, EventKind, Report, RunRequest, Steer, TreeNode
 
 # A later item with the same value in this field replaces the earlier one.
 _IDENTITY = {
@@ -26,6 +26,7 @@ _IDENTITY = {
     "unread": "id",
     "note_lines": "id",
 }
+_OF_THE_TEXT = ("blocks", "claims", "citations")
 
 
 class RunView:
@@ -33,6 +34,9 @@ class RunView:
         self.tree: dict[str, TreeNode] = {}
         self.usage = Usage()
         self.ending: dict[str, Any] | None = None  # the metadata of this attempt's end chunk
+        self.steers: dict[str, Steer] = {}
+        self.report_from = 0  # the `seq` of the last attempt that set out to write the report anew
+        self._text_is_old = False  # it stands until the new report has begun
         self._documents_hosts: list[str] = []
         self._markdown: list[str] = []
         self._answers: list[Any] = []
@@ -47,6 +51,8 @@ class RunView:
         match event.kind:
             case EventKind.CHUNK:
                 if data["type"] == "completion":
+                    if data["content"]:
+                        self._drop_old_text()
                     self._markdown.append(data["content"])
                     if data["content"].strip() and not self._has_blocks:
                         self._add_text_alone(data["content"], is_last=bool(data.get("end")))
@@ -55,13 +61,20 @@ class RunView:
                     self.usage = from_plain(Usage, data["metadata"]["usage"])
             case EventKind.ATTEMPT_STARTED:
                 self.ending = None
+                if data.get("rewrites"):
+                    self.report_from, self._text_is_old = event.seq, True
+                    self.tree.pop("report", None)
                 if (host := data.get("documents_host")) and host not in self._documents_hosts:
                     self._documents_hosts.append(host)
             case EventKind.TREE_NODE_ADDED | EventKind.TREE_NODE_UPDATED:
                 self.tree[data["node_id"]] = from_plain(TreeNode, data)
+            case EventKind.STEERED:
+                self.steers[data["id"]] = from_plain(Steer, data)
             case EventKind.USAGE:
                 self.usage = from_plain(Usage, data)
             case EventKind.REPORT_DATA:
+                if any(name in data for name in _OF_THE_TEXT):
+                    self._drop_old_text()
                 self._answers = data.get("answers", self._answers)
                 self._job = data.get("job", self._job)
                 self._has_blocks |= "blocks" in data
@@ -80,6 +93,11 @@ class RunView:
 
     def blocks(self, start: int = 0) -> list[ReportBlock]:
         return [from_plain(ReportBlock, one) for one in [*self._data["blocks"].values()][start:]]
+
+    def _drop_old_text(self) -> None:
+        if self._text_is_old:
+            self._text_is_old, self._markdown = False, []
+            self._data |= {name: {} for name in _OF_THE_TEXT}
 
     def _add_text_alone(self, text: str, *, is_last: bool) -> None:
         """A log of format 3 may have the report as Markdown only. Its last chunk lists sources."""
@@ -117,6 +135,7 @@ class RunView:
                 "tree": self.walk(),
                 "usage": self.usage,
                 "documents_hosts": self._documents_hosts,
+                "report_from": self.report_from,
                 "answers": self._answers,
                 "job": self._job or request.job,
                 **{name: list(items.values()) for name, items in self._data.items()},

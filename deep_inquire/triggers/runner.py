@@ -9,7 +9,7 @@ from deep_inquire.errors import RunError, cause_of
 from deep_inquire.planner.client import Client
 from deep_inquire.planner.jobs.requests import job_request
 from deep_inquire.planner.requests import new_request
-from deep_inquire.planner.synthesis import REPORT
+from deep_inquire.planner.state.log import REPORT
 from deep_inquire.store.runs import Store
 from deep_inquire.text.keys import KEY
 from deep_inquire.triggers.alerts import Alerts

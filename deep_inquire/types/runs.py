@@ -70,6 +70,9 @@ class RunRequest:
     baseline: str = ""  # the run to say what has changed since
     fresh: bool = False  # read every page anew, and recall nothing from memory
     job: Job | None = None  # to do in place of planning; `question` is then its title
+    # The `seq` from which the wanted report is written. If no attempt has begun one there or later,
+    # a new attempt does. So asking again, as after a lost message, starts nothing twice.
+    report_from: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,6 +84,19 @@ class Command:
     node_id: str = ""  # the branch to stop or deepen
     sub_questions: tuple[str, ...] = ()  # approve: the edited plan; none keeps it as proposed
     clarification: str = ""  # approve: the answers to what was ambiguous
+    renumbered: bool = False  # approve: even in an unchanged step, #2 is the edited plan's second
+    id: str = ""  # to find its outcome in the log
+
+
+@dataclass(frozen=True, kw_only=True)
+class Steer:
+    """What became of a command. One that was `waiting` is later `done` or `dropped`."""
+
+    id: str
+    action: str
+    node_id: str = ""
+    state: Literal["waiting", "done", "dropped", "refused"]
+    message: str
 
 
 class EventKind:
@@ -90,7 +106,8 @@ class EventKind:
     PROGRESS = "PROGRESS"  # message, and warning (true or false)
     TREE_NODE_ADDED = "TREE_NODE_ADDED"  # the node
     TREE_NODE_UPDATED = "TREE_NODE_UPDATED"  # the whole node again
-    ATTEMPT_STARTED = "ATTEMPT_STARTED"  # question, depth, no_web and documents_host
+    ATTEMPT_STARTED = "ATTEMPT_STARTED"  # question, depth, no_web, documents_host and rewrites
+    STEERED = "STEERED"  # a Steer
     PLAN_PROPOSED = "PLAN_PROPOSED"  # the plan; the run waits for approval
     PLAN_APPROVED = "PLAN_APPROVED"  # the plan as it will be run
     REPORT_DATA = (
@@ -144,6 +161,7 @@ class Report:
     usage: Usage = Usage()
     documents_hosts: tuple[str, ...] = ()  # the model servers that could see the user's documents
     blocks: tuple[ReportBlock, ...] = ()  # `markdown` shows them, but for the appendix
+    report_from: int = 0  # chunks before this `seq` are of a report that was written anew
     job: Job | None = None  # with the lists of its kind among those that follow
     cells: tuple[Cell, ...] = ()
     statement_rows: tuple[StatementRow, ...] = ()

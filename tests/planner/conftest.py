@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 
@@ -14,3 +16,10 @@ def library(tmp_path):
     for title, text in notes.items():
         (folder / f"{title}.md").write_text(f"# {title}\n\n{text}\n")
     return folder
+
+
+@pytest.fixture
+def terse(rig):
+    """The rig with short pages and replies, for tests of the loop rather than of the text."""
+    rig.profile = replace(rig.profile, page_words=80, text_tokens=40, piece_tokens=60)
+    return rig

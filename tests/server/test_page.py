@@ -96,7 +96,7 @@ def test_on_a_phone_a_run_is_cancelled_resumed_and_a_failure_says_what_to_do(pag
     page.get_by_role("button", name="Resume").click()
     finished(page, "failed")
     notice = page.locator(".notice.warn").inner_text()
-    assert "credit" in notice and "doctor" in notice
+    assert "credit" in notice and "press Resume" in notice
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 

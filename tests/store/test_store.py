@@ -10,8 +10,10 @@ import pytest
 
 from deep_inquire import Settings, research
 from deep_inquire.errors import StoreError, UsageError
+from deep_inquire.planner.requests import new_request
 from deep_inquire.store.database import MIGRATIONS, Database
 from deep_inquire.store.runs import Store
+from deep_inquire.types.runs import Options
 from tests.chunks import ending, parse
 from tests.environment import EXAMPLES
 
@@ -86,3 +88,12 @@ def test_a_run_is_found_by_the_start_of_its_id_and_can_be_deleted():
         assert store.events(first.id) == []
         with pytest.raises(UsageError, match="no run"):
             store.find(first.id)
+
+
+def test_the_history_is_searched_by_words_in_any_order_case_or_accent():
+    with Store(Settings()) as store:
+        for question in ("Solar panel recycling", "L’ÉCONOMIE du Japon"):
+            store.create(new_request(question, Options(), Settings()))
+        for typed in ("solar recycling", "RECYCLING  solar", "économie", "l'economie"):
+            assert len(store.runs(containing=typed)) == 1
+        assert store.runs(containing="wind solar") == []

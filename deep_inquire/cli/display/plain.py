@@ -64,7 +64,7 @@ class Display:
             self.note(f"Run {metadata['run_id']} · {spent}")
             if any(block.part == "appendix" for block in self.view.blocks()):
                 self.note(f"For the working: deep-inquire show {metadata['run_id']} --evidence")
-            if not chunk["content"] and status in ("cancelled", "partial"):
+            if status in ("cancelled", "partial", "failed"):
                 self.note(f"To carry on: deep-inquire resume {metadata['run_id']}")
 
     def pause(self) -> None:

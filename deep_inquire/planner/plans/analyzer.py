@@ -11,12 +11,13 @@ from typing import Any, Literal
 import json_repair
 from pydantic import BaseModel, ValidationError
 
-from deep_inquire.errors import LimitReached
+from deep_inquire.errors import LimitReached, RunError
 from deep_inquire.facts.request.drafts import FigureDraft, validated
 from deep_inquire.finance.model.figures_prompt import figures_prompt
-from deep_inquire.llm import BadReply, ModelError
+from deep_inquire.llm import BadReply, ModelError, load_prompt
+from deep_inquire.planner.following.reading import Reading
 from deep_inquire.planner.jobs.asking import JobDraft, job_asked, job_drafted
-from deep_inquire.planner.plans.splitting import HOP, routed, split_by_rules, standalone, with_tool
+from deep_inquire.planner.plans.splitting import HOP, routed, split_by_rules, with_tool
 from deep_inquire.planner.plans.wording import repeats
 from deep_inquire.planner.state.run import Run
 from deep_inquire.store.runs import Entry
@@ -50,19 +51,30 @@ async def analyze(run: Run, on_step: OnStep = lambda step: None) -> Plan:
     question = run.request.question
     run.log.add_node(PLAN, None, "plan", question, detail="planning")
     if done := run.log.journal.get(PLAN):
-        return from_plain(Plan, done.output)
-    if run.request.plan:
-        plan = run.request.plan
+        plan = from_plain(Plan, done.output)
     else:
-        job = job_asked(question, run.documents, run.request.asked_at.date())
-        if run.adviser.available and not job:
-            plan = await _ask_model(run, on_step)
-        else:
-            plan = replace(
-                split_by_rules(_in_context(run), run.settings.max_sub_questions), job=job
-            )
-    run.log.record(Entry(PLAN, {"question": question}, to_plain(plan)), run.adviser.spent())
+        plan = run.request.plan or await _new_plan(run, on_step)
+        run.log.record(Entry(PLAN, {"question": question}, to_plain(plan)), run.adviser.spent())
+    if run.request.conversation and plan.question != question:
+        run.log.add_node(PLAN, None, "plan", plan.question)
+        run.log.progress(f"Read as: {plan.question}")
+        run.notes.append(f"The question was read as “{plan.question}”")
+        run.request = replace(run.request, question=plan.question)
     return plan
+
+
+async def _new_plan(run: Run, on_step: OnStep) -> Plan:
+    reading = await asyncio.to_thread(Reading, run.request)
+    job = job_asked(reading.text, run.documents, run.request.asked_at.date())
+    if run.adviser.available and not job:
+        # A follow-up's plan is checked whole, so none of its steps starts early.
+        plan = await _ask_model(run, on_step if reading.stands_alone else lambda _: None, reading)
+        if plan.fallback:
+            return plan
+        if not (objection := reading.objection(plan)):
+            return reading.of(plan)
+        run.log.progress(f"Rules stand in for the model's plan: {objection}.", warning=True)
+    return replace(split_by_rules(reading.by_rules(), run.settings.max_sub_questions), job=job)
 
 
 def tidy(text: str) -> str:
@@ -70,7 +82,7 @@ def tidy(text: str) -> str:
     return " ".join(defuse(text).split())[:LONGEST_STEP]
 
 
-async def _ask_model(run: Run, on_step: OnStep) -> Plan:
+async def _ask_model(run: Run, on_step: OnStep, reading: Reading) -> Plan:
     most = run.settings.max_sub_questions
     prompt = run.adviser.prompt(
         "plan", most=most, conversation=_conversation(run), figures=figures_prompt()
@@ -104,11 +116,12 @@ async def _ask_model(run: Run, on_step: OnStep) -> Plan:
         if announced:
             run.log.progress(f"The plan was cut short, so it ends here. {cause}", warning=True)
             return Plan(question=run.request.question, sub_questions=tuple(announced))
+        if reading.unplaced:
+            raise RunError(f"{cause.rstrip('.')}. Without the model, {reading.unplaced}") from error
         run.log.progress(
             f"The model gave no plan: falling back to one search. {cause}", warning=True
         )
-        only = routed(1, _in_context(run))
-        return Plan(question=run.request.question, sub_questions=(only,), fallback=cause)
+        return Plan(question=reading.text, sub_questions=(routed(1, reading.text),), fallback=cause)
     ambiguities = draft.get("ambiguities")
     return Plan(
         question=run.request.question,
@@ -166,18 +179,10 @@ def _checked(by_rules: SubQuestion, planned: PlannedStep, numbers: dict[int, int
     return with_tool(replace(by_rules, depends_on=tuple(sorted(needs))), planned.kind, planned.tool)
 
 
-def _in_context(run: Run) -> str:
-    """The question, made to stand alone from the user's earlier ones."""
-    asked = [turn.content for turn in run.request.conversation if turn.role == "user"]
-    whole = ""
-    for question in (*asked, run.request.question):
-        whole = standalone(question, whole) if whole else question
-    return whole
-
-
 def _conversation(run: Run) -> str:
     # Earlier answers may quote the user's documents, and the plan's words become web queries.
     turns = [t for t in run.request.conversation if t.role == "user" or not run.guards_documents]
     newest_first = (f"{t.role}: {' '.join(t.content.split())[:1200]}" for t in reversed(turns))
     lines = run.adviser.fit(newest_first, 1200).splitlines()
-    return "\n".join(["The conversation so far:", *reversed(lines), ""]) if lines else ""
+    conversation = "\n".join(reversed(lines))
+    return conversation and load_prompt("deep_inquire.planner", "follow_up", turns=conversation)

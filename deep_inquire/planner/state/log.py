@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,10 +13,19 @@ from deep_inquire.store.views import RunView
 from deep_inquire.text.safety import strip_controls
 from deep_inquire.types.codec import from_plain, to_plain
 from deep_inquire.types.outcome import Status, Usage
-from deep_inquire.types.runs import Event, EventKind, NodeStatus, NodeType, RunRequest, TreeNode
+from deep_inquire.types.runs import (
+    Event,
+    EventKind,
+    NodeStatus,
+    NodeType,
+    RunRequest,
+    Steer,
+    TreeNode,
+)
 from deep_inquire.types.writing import Article, Chunk, ChunkMetadata, Written
 
-_WRITTEN = "written-"
+APPROVAL, REPORT, WRITTEN = "approval", "report", "written-"  # in the journal
+STOPPED = "Stopped by the user."
 _COMPLETION_STAGE = "9"
 _LAST = 1000
 
@@ -35,7 +44,7 @@ class RunLog:
         self.written = [
             from_plain(Written, entry.output)
             for name, entry in self.journal.items()
-            if name.startswith(_WRITTEN)
+            if name.startswith(WRITTEN)
         ]
         self._pieces = Counter(
             _stage(event.data["id"]) for event in self._events if event.kind == EventKind.CHUNK
@@ -45,8 +54,16 @@ class RunLog:
 
     @property
     def is_final(self) -> bool:
-        """The generator has ended the report, and text that was sent is never taken back."""
+        """The generator has ended the report. Only a new report can take its place."""
         return any(written.chunk and written.chunk.end for written in self.written[-1:])
+
+    def is_stopped(self, node_id: str | None) -> bool:
+        """Whether the user has stopped this node, or one above it."""
+        stops = (s for s in self.view.steers.values() if (s.action, s.state) == ("stop", "done"))
+        node = self.view.tree.get(node_id or "")
+        return any(stop.node_id == node_id for stop in stops) or (
+            node is not None and (node.detail == STOPPED or self.is_stopped(node.parent_id))
+        )
 
     async def follow(self, since: int = 0) -> AsyncGenerator[Event, None]:
         """The events from `since` to the end of this attempt."""
@@ -62,11 +79,19 @@ class RunLog:
         self._closed = True
         self._wake()
 
-    def begin(self, request: RunRequest, model_host: str) -> None:
+    def begin(
+        self, request: RunRequest, model_host: str, *, rewrites: bool, again: Sequence[str]
+    ) -> None:
+        """`again` names the journal's work that is to be done again."""
         options = request.options
         data = {"question": request.question, "depth": options.depth, "no_web": options.no_web}
         data["documents_host"] = model_host if options.docs else ""
-        self._commit([(EventKind.ATTEMPT_STARTED, data)], status="running")
+        facts: list[Fact] = [(EventKind.ATTEMPT_STARTED, data | {"rewrites": rewrites})]
+        if rewrites and (root := self.view.tree.get("plan")):
+            facts.append((EventKind.TREE_NODE_UPDATED, to_plain(replace(root, status="running"))))
+        self._commit(facts, status="running", dropped=again)
+        if rewrites:
+            self.written = []
 
     def emit(self, kind: str, data: dict[str, Any]) -> None:
         self._commit([(kind, data)])
@@ -111,8 +136,11 @@ class RunLog:
             if node.status in ("pending", "running"):
                 self.set_node(node.node_id, status, detail)
 
-    def record(self, entry: Entry, spent: Usage | None = None) -> None:
-        self._commit(self._usage_after(spent or Usage()), entry)
+    def record(
+        self, entry: Entry, spent: Usage | None = None, steers: Sequence[Steer] = ()
+    ) -> None:
+        facts: list[Fact] = [(EventKind.STEERED, to_plain(steer)) for steer in steers]
+        self._commit(facts + self._usage_after(spent or Usage()), entry)
 
     def add_written(self, written: Written) -> None:
         found = {
@@ -129,9 +157,7 @@ class RunLog:
                 total = self.view.usage + written.usage
                 chunk = replace(chunk, metadata=replace(chunk.metadata, usage=total))
             facts.append(self._numbered(chunk))
-        self._commit(
-            facts, Entry(f"{_WRITTEN}{len(self.written)}", None, to_plain(written)), status
-        )
+        self._commit(facts, Entry(f"{WRITTEN}{len(self.written)}", None, to_plain(written)), status)
         self.written.append(written)
 
     def cut_short(self, status: Status, reason: str, articles: tuple[Article, ...] = ()) -> None:
@@ -158,10 +184,16 @@ class RunLog:
         return EventKind.CHUNK, replace(chunk, id=f"{stage}-{self._pieces[stage]}").to_dict()
 
     def _commit(
-        self, facts: list[Fact], entry: Entry | None = None, status: str | None = None
+        self,
+        facts: list[Fact],
+        entry: Entry | None = None,
+        status: str | None = None,
+        dropped: Sequence[str] = (),
     ) -> None:
         events = self._number(facts)
-        self._store.append(self.run_id, events, entry, status)
+        self._store.append(self.run_id, events, entry, status, dropped)
+        for name in dropped:
+            del self.journal[name]
         if entry:
             self.journal[entry.name] = entry
         self._publish(events)

@@ -46,7 +46,7 @@ class Run:
         self.adviser = Adviser(request, log, client, self.budget)
         self.documents: tuple[DocumentRef, ...] = ()
         self.job: Job | None = None
-        self.notes: list[str] = []  # for the report, from a job's calls
+        self.notes: list[str] = []  # for the report
         self.results: dict[int, StepResult] = {}
         self.problems: list[Problem] = []
         self.open_gaps: list[str] = []

@@ -9,18 +9,17 @@ from dataclasses import replace
 from deep_inquire.errors import StoreError, cause_of
 from deep_inquire.planner.plans.analyzer import PLAN
 from deep_inquire.planner.plans.depths import Ration, Share, ceilings, level_in_round
+from deep_inquire.planner.state.log import STOPPED
 from deep_inquire.planner.state.run import Run
 from deep_inquire.planner.steps.branch import research_branch
 from deep_inquire.planner.steps.digest import is_private, summarize, tally
 from deep_inquire.planner.steps.hops import short_answer
 from deep_inquire.planner.steps.tools import Toolbox
 from deep_inquire.store.runs import Entry
-from deep_inquire.types.codec import to_plain
+from deep_inquire.types.codec import from_plain, to_plain
 from deep_inquire.types.outcome import Problem
 from deep_inquire.types.plans import StepResult, SubQuestion
 from deep_inquire.types.runs import NodeType
-
-STOPPED = "Stopped by the user."
 
 
 def node_id(number: int) -> str:
@@ -41,7 +40,9 @@ class Executor:
     def show(self, step: SubQuestion) -> None:
         parent = PLAN if step.parent is None else node_id(step.parent)
         kind: NodeType = "analysis" if step.kind == "analytical" else "plan"
-        self._run.log.add_node(node_id(step.number), parent, kind, step.question, "pending")
+        log, node = self._run.log, node_id(step.number)
+        if not (node in log.view.tree and log.is_stopped(node)):
+            log.add_node(node, parent, kind, step.question, "pending")
 
     def start_early(self, step: SubQuestion) -> None:
         """Shows a step of a plan that is still being written, and starts it if it is the first."""
@@ -80,15 +81,15 @@ class Executor:
             if branch.done() and not branch.cancelled():
                 branch.result()
 
-    def stop(self, stopped_id: str) -> None:
-        """Stops one branch and its follow-ups. What they have found stays in the evidence."""
+    def end_stopped_branches(self) -> None:
+        """What they have found stays in the evidence."""
         log = self._run.log
-        ids = {stopped_id, *(node.node_id for node in log.view.walk(stopped_id))}
+        for node in log.view.walk(PLAN):
+            if node.status in ("pending", "running") and log.is_stopped(node.node_id):
+                log.set_node(node.node_id, "cancelled", STOPPED)
         for number, branch in self._branches.items():
-            if node_id(number) in ids and not branch.done():
+            if log.is_stopped(node_id(number)):
                 branch.cancel()
-                log.settle_nodes("cancelled", STOPPED, under=node_id(number))
-                log.set_node(node_id(number), "cancelled", STOPPED)
 
     async def aclose(self) -> None:
         tasks = [*self._branches.values(), *self._answers.values()]
@@ -101,14 +102,16 @@ class Executor:
         return Ration(ceilings(level, self._run.settings))
 
     def _start(self, step: SubQuestion, share: Share) -> None:
-        known = self._run.log.view.tree.get(node_id(step.number))
+        run, node = self._run, node_id(step.number)
         self._branches[step.number] = asyncio.create_task(self._branch(step, share, self._ration))
         self._searched[step.number] = asyncio.get_running_loop().create_future()
         self._branches[step.number].add_done_callback(lambda _: self._end_search(step.number))
-        if known and known.detail == STOPPED:
-            self._branches[step.number].cancel()
-        else:
-            self.show(step)
+        self.show(step)
+        if run.log.is_stopped(node):
+            self.end_stopped_branches()
+            if done := run.log.journal.get(node):  # an earlier attempt got this far
+                run.results[step.number] = result = from_plain(StepResult, done.output)
+                run.asked += result.asked
 
     def _end_search(self, number: int) -> None:
         if not self._searched[number].done():
@@ -121,6 +124,10 @@ class Executor:
                 node, "pending", f"waiting for {', '.join(map(node_id, step.depends_on))}"
             )
             await asyncio.wait(needed)
+        if step.kind != "analytical" and any(map(self._was_cut_off, step.depends_on)):
+            run.log.set_node(node, "cancelled", "It needs the answer to a step that was stopped.")
+            run.open_gaps.append(f"“{step.question}” needs the answer to a step that was stopped.")
+            return
         tools = await self._toolbox(step, ration)
 
         def has_evidence() -> None:
@@ -132,6 +139,10 @@ class Executor:
                 await research_branch(run, tools, share, ration, has_evidence)
         except StoreError:
             raise
+        except asyncio.CancelledError:
+            if run.log.is_stopped(node):
+                run.log.record(Entry(node, to_plain(step), to_plain(tools.result)))
+            raise
         except Exception as error:  # noqa: BLE001 (a request's edge: the other branches go on)
             problem = Problem(message=cause_of(error), fault=True)
             tools.result = replace(tools.result, problems=(*tools.result.problems, problem))
@@ -140,6 +151,13 @@ class Executor:
         finally:
             run.results[step.number] = tools.result
         self._hand_up(tools.result)
+
+    def _was_cut_off(self, number: int) -> bool:
+        """Whether a stop left this step with nothing to hand on."""
+        result, log = self._run.results.get(number), self._run.log
+        if result is None:
+            return number in self._branches
+        return log.is_stopped(node_id(number)) and not (result.passages or result.figures)
 
     async def _toolbox(self, step: SubQuestion, ration: Ration) -> Toolbox:
         """A branch's own context: its question with earlier answers in, and nothing else."""

@@ -1,7 +1,7 @@
 """Follow-ups made by rules, for when there is no model."""
 
 from collections.abc import Iterator
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 
 from deep_inquire.planner.plans.splitting import is_chain
 from deep_inquire.planner.plans.wording import coverage, passage_terms, words_not_in
@@ -28,9 +28,14 @@ def follow_ups_by_rules(run: Run) -> Iterator[SubQuestion]:
 
 
 def deepened(run: Run, result: StepResult) -> Iterator[SubQuestion]:
-    """Further into a branch: its best page, and then the names that its evidence brings up."""
-    yield from _explore(run, result, worst_tier=3)
-    yield from _bridges(run, result)
+    """Further into a branch: its pages and the names in its evidence by turns, then a search."""
+    turns = zip_longest(_explore(run, result, worst_tier=3), _bridges(run, result))
+    yield from filter(None, chain.from_iterable(turns))
+    step = result.sub_question
+    yield SubQuestion(
+        number=0, question=result.question, parent=step.number, private=result.private
+    )
+    yield from _broaden(run, result)
 
 
 def public_conflicts(run: Run) -> list[Conflict]:
@@ -50,7 +55,7 @@ def _carry_on(run: Run, result: StepResult) -> Iterator[SubQuestion]:
     question = _root(run, result).question
     if any(coverage(question, [passage]) >= ENOUGH_COVERAGE for passage in result.passages):
         return
-    yield from _explore(run, result, worst_tier=1)
+    yield from islice(_explore(run, result, worst_tier=1), 1)
     if is_chain(question):
         yield from _bridges(run, result)
 
@@ -79,12 +84,12 @@ def _on_conflicts(run: Run) -> Iterator[SubQuestion]:
 
 def _explore(run: Run, result: StepResult, worst_tier: int) -> Iterator[SubQuestion]:
     pages = [p for p in result.passages if p.url.startswith("http") and p.tier <= worst_tier]
-    if pages and not run.options.no_web:
+    for url in dict.fromkeys(() if run.options.no_web else (page.url for page in pages)):
         yield SubQuestion(
             number=0,
             question=result.question,
             tool="visit",
-            target=pages[0].url,
+            target=url,
             parent=result.sub_question.number,
             private=result.private,
         )

@@ -13,8 +13,9 @@ from deep_inquire.planner.plans.analyzer import PLAN, tidy
 from deep_inquire.planner.plans.splitting import routed, with_tool
 from deep_inquire.planner.plans.wording import repeats
 from deep_inquire.planner.state.run import Run
+from deep_inquire.planner.steps.deepening import deepen, waiting_to_deepen
 from deep_inquire.planner.steps.digest import counted, evidence_lines, is_private, is_thin, tally
-from deep_inquire.planner.steps.gap_rules import deepened, follow_ups_by_rules, public_conflicts
+from deep_inquire.planner.steps.gap_rules import follow_ups_by_rules, public_conflicts
 from deep_inquire.store.runs import Entry
 from deep_inquire.types.codec import from_plain, to_plain
 from deep_inquire.types.plans import Gaps, StepResult, SubQuestion
@@ -35,23 +36,23 @@ class GapReview(BaseModel):
     open_gaps: list[str] = []
 
 
-async def find_gaps(run: Run, *, may_go_on: bool = True, deepen: Sequence[int] = ()) -> Gaps:
-    """`deepen` names the branches that the user wants carried on in any case."""
+async def find_gaps(run: Run, *, may_go_on: bool = True) -> Gaps:
+    """The branches that the user wants deepened are carried on in any case."""
     node = f"gaps-{run.rounds}"
     done = run.log.journal.get(node)
-    if not (done or may_go_on or deepen):
+    if not (done or may_go_on or waiting_to_deepen(run)):
         return Gaps()
     run.log.add_node(node, PLAN, "analysis", f"Look for gaps after round {run.rounds}")
-    if done:
-        gaps = from_plain(Gaps, done.output)
-    else:
-        proposed = await _propose(run) if may_go_on else Gaps()
-        wanted = [
-            step for n in deepen if n in run.results for step in deepened(run, run.results[n])
-        ]
-        gaps = replace(proposed, follow_ups=_new_only(run, [*wanted, *proposed.follow_ups]))
+    gaps = from_plain(Gaps, done.output) if done else Gaps()
+    # An earlier attempt's last word stands only if nothing has been mended or asked for since.
+    if not gaps.follow_ups and (may_go_on or waiting_to_deepen(run)):
+        proposed = await _propose(run) if may_go_on else gaps
+        planned = _NewSteps(run)
+        steers = deepen(run, planned.take)
+        planned.take(proposed.follow_ups, MOST_FOLLOW_UPS - len(planned.steps))
+        gaps = replace(proposed, follow_ups=tuple(planned.steps))
         summaries = {f"step-{n}": result.summary for n, result in sorted(run.results.items())}
-        run.log.record(Entry(node, summaries, to_plain(gaps)))
+        run.log.record(Entry(node, summaries, to_plain(gaps)), steers=steers)
     count = len(gaps.follow_ups)
     run.log.set_node(node, "complete", counted(count, "follow-up") if count else "Nothing to add")
     return gaps
@@ -85,6 +86,9 @@ def _describe(run: Run, results: Sequence[StepResult]) -> Iterator[str]:
         if step.kind == "analytical" or (run.guards_documents and step.private):
             continue
         hidden = run.guards_documents and result.private
+        if _is_stopped(run, step.number):
+            yield f"Branch {step.number}: {step.question} (stopped by the user: drop it)"
+            continue
         marks = [tally(result.passages, result.figures), *["thin"] * is_thin(result)]
         marks += [f"missing: {item}" for item in result.missing[:3]]
         strong = (p.key for p in result.passages if p.tier == 1 and not is_private(p))
@@ -105,17 +109,39 @@ def _as_step(run: Run, follow_up: FollowUp) -> SubQuestion:
     )
 
 
-def _new_only(run: Run, proposed: Sequence[SubQuestion]) -> tuple[SubQuestion, ...]:
-    """The first few that ask something new, numbered on from the tree's last step."""
-    asked = [*run.asked, *(result.question for result in run.results.values())]
-    visited = {result.sub_question.target for result in run.results.values()}
-    in_tree = sum(node_id.startswith("step-") for node_id in run.log.view.tree)
-    last = max(in_tree, *run.results, 0)
-    kept: list[SubQuestion] = []
-    for step in proposed:
-        stale = step.target in visited if step.target else repeats(step.question, asked)
-        if step.question and not stale and len(kept) < MOST_FOLLOW_UPS:
-            kept.append(replace(step, number=last + len(kept) + 1))
-            asked.append(step.question)
-            visited.add(step.target)
-    return tuple(kept)
+def _is_stopped(run: Run, number: int | None) -> bool:
+    return run.log.is_stopped(f"step-{number}")
+
+
+class _NewSteps:
+    """The next round's steps, numbered on from the tree's last."""
+
+    def __init__(self, run: Run) -> None:
+        self.steps: list[SubQuestion] = []
+        self._run = run
+        in_tree = [n for n in run.log.view.tree.values() if n.node_id.startswith("step-")]
+        self._last = max(len(in_tree), *run.results, 0)
+        results = run.results.values()
+        self._visited = {result.sub_question.target for result in results}
+        # A question that only the providers were asked is still new to search.
+        self._searched = [*run.asked, *(r.question for r in results if r.tools != ("finance",))]
+        self._searched += [n.title for n in in_tree if run.log.is_stopped(n.node_id)]
+        self._looked_up = [result.question for result in results]
+
+    def take(self, proposed: Sequence[SubQuestion], most: int) -> int:
+        """Up to `most` that ask something new, of branches that are not stopped. Says how many."""
+        before = len(self.steps)
+        for step in proposed:
+            if len(self.steps) - before < most and self._is_wanted(step):
+                self.steps.append(replace(step, number=self._last + len(self.steps) + 1))
+                self._searched.append(step.question)
+                self._visited.add(step.target)
+        return len(self.steps) - before
+
+    def _is_wanted(self, step: SubQuestion) -> bool:
+        if not step.question or _is_stopped(self._run, step.parent):
+            return False
+        if step.target:
+            return step.target not in self._visited
+        asked = self._searched + self._looked_up * (step.tool == "finance")
+        return not repeats(step.question, asked)

@@ -131,7 +131,7 @@ def _files_at(given: str, problems: list[Problem]) -> Iterator[tuple[Path, str]]
         yield from images
     if others:
         problems.append(skipped(_some(others), "not a kind of file that is read"))
-    if not found:
+    if not (found or images or others):
         problems.append(Problem(message=f"There are no documents in {root.name}"))
 
 

@@ -31,6 +31,8 @@ export async function upload(file) {
 export async function startSession(body, path = SESSIONS) {
   const { id } = await api(path, "POST", body);
   location.hash = `#/run/${id}`;
+  // Until the form that asked is gone, it could be sent again.
+  await new Promise((resolve) => addEventListener("hashchange", resolve, { once: true }));
 }
 
 export const startJob = (body) => startSession(body, "/api/jobs");

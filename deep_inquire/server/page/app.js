@@ -2,7 +2,7 @@
 
 import { api, SESSIONS } from "./api.js";
 import * as ask from "./ask.js";
-import { el, fill, guarded, throttled } from "./dom.js";
+import { el, fill, guarded, throttled, toast } from "./dom.js";
 import * as jobs from "./jobs.js";
 import * as memo from "./memo.js";
 import * as memory from "./memory.js";
@@ -25,6 +25,7 @@ async function route() {
   fill($("main"), container);
   $("main").focus({ preventScroll: true });
   document.title = "Deep Inquire";
+  toast("");
   scrollTo(0, 0);
   showHistory();
   leave = await (Object.hasOwn(VIEWS, name) ? VIEWS[name] : ask).show(container, rest.join("/"));

@@ -52,10 +52,14 @@ export async function show(main) {
   const submit = el("button.primary", {}, "Research");
 
   const send = async () => {
+    const chosen = choices(form);
+    if (chosen.no_web && !files.length && !chosen.folders.length) {
+      throw new Error("There is nothing to read. Attach a file, or untick “Use only my files”.");
+    }
     submit.disabled = true;
     submit.textContent = files.length ? "Uploading…" : "Starting…";
     try {
-      await startSession({ ...choices(form), uploads: await Promise.all(files.map(upload)) });
+      await startSession({ ...chosen, uploads: await Promise.all(files.map(upload)) });
     } finally {
       submit.disabled = false;
       submit.textContent = "Research";

@@ -10,6 +10,7 @@ import { planEditor } from "./plan.js";
 import { exportMenu, ReportView } from "./report.js";
 import { Stages } from "./stages.js";
 import { STATUS } from "./status.js";
+import { Thread } from "./thread.js";
 import { Tree } from "./tree.js";
 import { updateButton } from "./workbook.js";
 
@@ -33,6 +34,7 @@ class RunView {
     this.status = session.status;
     this.usage = session.usage;
     this.tree = new Tree(path);
+    this.thread = new Thread(path, session.question);
     this.stages = new Stages();
     this.report = new ReportView(path);
     this.grid = new GridView(session.id);
@@ -42,9 +44,9 @@ class RunView {
     this.work = el("details.work", { open: !session.markdown }, el("summary", {}, "Research steps and thinking"),
       el("div.columns", {}, this.tree.element, this.stages.element));
     this.work.addEventListener("click", () => { this.touched = true; });
-    this.element = el("article.run", {}, el("h1", { dir: "auto" }, session.question),
+    this.element = el("article.run", {}, this.thread.earlier, el("h1", { dir: "auto" }, session.question), this.thread.reading,
       el("div.row.head", {}, this.summary, el("span.spacer"), this.actions),
-      this.notice, this.plan, this.grid.element, this.work, this.report.element, this.follow);
+      this.notice, this.plan, this.grid.element, this.work, this.report.element, this.thread.later, this.follow);
     document.title = `${session.question} · Deep Inquire`;
     this.draw();
   }
@@ -71,8 +73,11 @@ class RunView {
     this.seq = seq;
     if (kind === "REPORT_DATA" && "job" in data) this.session.job = data.job;
     this.grid.apply(kind, data);
-    if (kind.startsWith("TREE_NODE_")) this.tree.put(data);
-    else if (kind === "USAGE") this.usage = data;
+    this.tree.apply(kind, data);
+    this.thread.apply(kind, data);
+    if (kind === "ATTEMPT_STARTED") this.warnings.clear();
+    if (data.rewrites) this.stages.clear();
+    if (kind === "USAGE") this.usage = data;
     else if (kind === "ATTEMPT_STARTED") Object.assign(this, { reason: "", depth: data.depth, noWeb: data.no_web, host: data.documents_host });
     else if (kind === "PROGRESS" && data.warning) this.warnings.add(data.message);
     else if (kind === "PLAN_PROPOSED") fill(this.plan, planEditor(this.path, data));
@@ -87,7 +92,7 @@ class RunView {
       this.report.refresh();
       this.work.open &&= Boolean(this.touched);
     }
-    if (end) Object.assign(this, { usage: metadata.usage, reason: metadata.reason ?? "", final: Boolean(content) });
+    if (end) Object.assign(this, { usage: metadata.usage, reason: metadata.reason ?? "" });
   }
 
   draw() {
@@ -109,7 +114,7 @@ class RunView {
       next && el("p.notice.warn", {}, el("b", {}, this.reason), " ", next),
       running && [...this.warnings].slice(-3).map((text) => el("p.notice", {}, text)),
     ]);
-    this.change(this.actions, [this.status, this.final, this.report.started], () => this.buttons(running));
+    this.change(this.actions, [this.status, this.report.started], () => this.buttons(running));
     this.change(this.follow, [running, this.noWeb], () => !running && this.followUp());
   }
 
@@ -123,7 +128,7 @@ class RunView {
     return [
       !running && this.session.job && changeButton(this.session.job, this.noWeb),
       running && button("Cancel", () => api(`${this.path}/cancel`, "POST")),
-      !running && !this.final && this.status !== "complete" && button("Resume", () => this.resume()),
+      STATUS[this.status]?.resumable && button("Resume", () => this.resume()),
       !running && this.report.started && exportMenu(this.path),
       !running && this.report.started && this.session.job?.kind === "statements" && updateButton(this.path),
       button("Delete", async () => {
@@ -137,6 +142,7 @@ class RunView {
   async resume() {
     await api(`${this.path}/resume`, "POST");
     this.status = "running";
+    this.work.open = true;
     this.listen();
     dispatchEvent(new Event("run-changed"));
   }
@@ -146,10 +152,12 @@ class RunView {
     const web = el("input", { type: "checkbox" });
     const send = () => startSession({
       query: question.value, follow: this.session.id, depth: this.depth, lift: web.checked ? ["no_web"] : [],
+      timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
     });
     return [
       el("form.composer.inline", { onsubmit: guarded(send) }, question, el("button.primary", {}, "Ask")),
       this.noWeb && el("label.tick", {}, web, "Let the follow-up use the web"),
+      this.thread.kept,
     ];
   }
 }

@@ -23,6 +23,12 @@ export class Stages {
     stage.gist.textContent = stage.body.textContent.slice(0, 200);
   }
 
+  clear() {
+    this.stages.forEach(({ fold }) => fold.remove());
+    this.stages.clear();
+    this.element.append(this.none);
+  }
+
   draw(thinking) {
     [...this.stages.values()].forEach(({ fold }, index, all) =>
       fold.classList.toggle("current", thinking && index === all.length - 1));
