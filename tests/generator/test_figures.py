@@ -220,3 +220,48 @@ async def test_fiscal_years_that_differ_are_lined_up_by_the_calendar_and_their_e
 
     assert tables(run.blocks)[0][0] == ["", "Calendar 2023", "Calendar 2024"]
     assert "Apple FY2024, 2024-09-28; Nvidia FY2025, 2025-01-26." in run.markdown
+
+
+def valued(figures, *millions):
+    return tuple(
+        replace(figure, value=Decimal(value) * 10**6)
+        for figure, value in zip(figures, millions, strict=True)
+    )
+
+
+async def test_of_two_losses_neither_is_called_the_higher():
+    figures = valued(reported(["Apple", "Nvidia"]), -5, -900)
+
+    run = await write(Brief(question="Which had the bigger loss?", figures=figures))
+
+    assert "furthest below zero for Nvidia, **-$900 million**" in run.markdown
+    assert "higher" not in run.markdown
+
+
+async def test_a_series_that_turned_says_where():
+    figures = valued(reported(["Apple"], 3), 100, 300, 200, 150)
+
+    run = await write(Brief(question="Apple revenue", figures=figures))
+
+    assert "It peaked in between, at $300 million in Q2 FY2025" in run.markdown
+    assert "lowest" not in run.markdown
+
+
+async def test_a_lead_in_many_metrics_names_the_period_that_was_compared():
+    figures = growth_figures(["Apple", "Nvidia"], ["revenue", "net_income", "capex"])
+
+    run = await write(Brief(question="Compare their growth", figures=figures))
+
+    assert re.match(r"Nvidia had the higher [^.]* in Q3 FY2025 \[", run.section("Answer"))
+
+
+async def test_a_range_of_guidance_is_one_sentence():
+    [figure] = reported(["Apple"])
+    ends = [
+        replace(figure, id=end, key=f"F{n}", metric=end, metric_label=f"guidance, {end} end")
+        for n, end in enumerate(("low", "high"), 1)
+    ]
+
+    run = await write(Brief(question="Apple's guidance", figures=valued(ends, 510, 530)))
+
+    assert "Apple guidance, Q1 FY2025: **$510 million** to **$530 million**" in run.markdown

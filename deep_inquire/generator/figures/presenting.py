@@ -6,7 +6,7 @@ from deep_inquire.blocks.building import items, note, paragraph, separated
 from deep_inquire.blocks.naming import metric_name
 from deep_inquire.generator.figures.cautions import cautions, period_ends
 from deep_inquire.generator.figures.charts import charts_of
-from deep_inquire.generator.figures.sentences import moves_takeaway, sentence, takeaway
+from deep_inquire.generator.figures.sentences import moves_takeaway, sentences, takeaway
 from deep_inquire.generator.figures.series import Move, essentials, grouped, move_of, series_of
 from deep_inquire.generator.figures.setting import Setter
 from deep_inquire.generator.figures.tables import moves_table, side_by_side
@@ -25,7 +25,7 @@ def presented(material: Material, figures: Sequence[Figure], *, after_prose: boo
         return Prose()
     setter = Setter(material)
     if not needs_a_table(material, figures):
-        said = [sentence(setter, figure) for series in series_of(figures) for figure in series]
+        said = sentences(setter, figures)
         body = items(said) if len(said) == _MOST_IN_SENTENCES else [paragraph(separated(said, " "))]
         return setter.prose(body, _notes(setter, figures, defined=True))
     shows = () if after_prose else what_they_show(setter, figures)
@@ -40,7 +40,8 @@ def presented(material: Material, figures: Sequence[Figure], *, after_prose: boo
 def needs_a_table(material: Material, figures: Sequence[Figure]) -> bool:
     figures = essentials(figures, material)
     is_series = any(len(series) >= _MOST_IN_SENTENCES for series in series_of(figures))
-    return len(figures) > _MOST_IN_SENTENCES or is_series or len({f.entity for f in figures}) > 1
+    is_compared = any(len({f.entity for f in same}) > 1 for same in grouped(figures, metric_name))
+    return len(figures) > _MOST_IN_SENTENCES or is_series or is_compared
 
 
 def what_they_show(setter: Setter, figures: Sequence[Figure]) -> Line:

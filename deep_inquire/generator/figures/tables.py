@@ -82,12 +82,14 @@ def _names(setter: Setter, figures: Sequence[Figure]) -> tuple[str, Naming]:
     return title, lambda figure: capital(" · ".join(filter(None, (p(figure) for p in varying))))
 
 
-def _over_time(setter: Setter, figures: Sequence[Figure], title: str, name: Naming) -> ReportBlock:
+def column_naming(setter: Setter, figures: Sequence[Figure]) -> Naming:
+    """What a table of them over time calls each figure's period."""
     column, by_calendar = lined_up(figures)
+    return (lambda figure: setter.say("calendar", period=column(figure))) if by_calendar else column
 
-    def period(figure: Figure) -> str:
-        return setter.say("calendar", period=column(figure)) if by_calendar else column(figure)
 
+def _over_time(setter: Setter, figures: Sequence[Figure], title: str, name: Naming) -> ReportBlock:
+    period = column_naming(setter, figures)
     periods = in_time_order(figures, period)
     if len(periods) > max(_WIDEST, len(grouped(figures, name))):
         in_order = sorted(figures, key=lambda figure: periods.index(period(figure)))

@@ -6,6 +6,7 @@ from functools import partial
 from importlib import import_module
 
 from deep_inquire.blocks.building import note, paragraph, shorten
+from deep_inquire.blocks.naming import capital
 from deep_inquire.blocks.places import lineage
 from deep_inquire.facts.request.signs import is_open
 from deep_inquire.generator.figures.presenting import presented
@@ -124,7 +125,7 @@ class ReportParts:
         return [self._section(name, Prose, asks[name])] if name in asks else []
 
     def _theme(self, theme: Theme, ask: Ask | None = None) -> Part:
-        title = shorten(theme.question, 160) or self._say("analysis")
+        title = capital(shorten(theme.question, 160)) or self._say("analysis")
         return Part(by_code=partial(self._quotes_on, theme), ask=ask, title=title)
 
     @property
