@@ -85,6 +85,8 @@ def ask(folder, tmp_path_factory):
     [
         ("Norvik's Marine revenue in 2025", [420 * M]),
         ("Norvik revenue by segment in FY25", [420 * M, 100 * M]),
+        ("Which Norvik segment had the highest revenue in 2025?", [420 * M, 100 * M]),
+        ("Who grew revenue faster in 2025, Norvik or Talmar?", [6.1, 12.5]),
         ("Norvik revenue excluding Rail in 2025", [420 * M]),
         ("What share of Norvik's 2025 revenue came from Rail?", [19.2]),
         ("Norvik's 2025 free cash flow after dividends and buybacks", [65 * M]),

@@ -128,3 +128,28 @@ def test_the_model_s_formula_keeps_its_unit(line, unit, formula, given):
     draft = FigureDraft(companies=["Apple"], line=line, unit=unit)
     (asked,) = validated([draft], "Work this out for Apple", TODAY).asked
     assert (asked.formula, asked.unit) == (formula, given)
+
+
+@pytest.mark.parametrize(
+    ("question", "years"),
+    [
+        ("What was Apple's revenue in 2022? What is Nvidia's net margin?", [[2022], []]),
+        ("Apple's revenue in 2022, and its cash now", [[2022], []]),
+        ("What was Apple's revenue in 2022, and what was its net margin?", [[2022], [2022]]),
+        ("What is Apple's revenue and what is its net margin in 2022?", [[2022], [2022]]),
+        ("Compare Apple's revenue in 2015 with Nvidia's revenue in 2024", [[2015], [2024]]),
+    ],
+)
+def test_each_part_of_a_question_has_the_period_that_is_meant_for_it(question, years):
+    asked = read_request(question, TODAY).asked
+
+    assert [[point.year for point in one.when.points] for one in asked] == years
+
+
+def test_a_run_of_years_in_chinese_holds_for_each_line():
+    asked = read_request("苹果公司过去三年的营收和净利率是多少?", TODAY).asked
+
+    assert [(one.terms[0].metric, one.terms[0].words, one.when.count) for one in asked] == [
+        ("revenue", "", 3),
+        ("net_margin", "", 3),
+    ]

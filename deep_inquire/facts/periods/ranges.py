@@ -20,6 +20,10 @@ _LAST = re.compile(
     rf"\b(?:last|past|previous|prior|latest|recent|trailing) (?:(?P<count>{_COUNT})[ -])?{_UNIT}"
 )
 _LENGTH = re.compile(rf"\b(?P<count>{_COUNT})[ -](?:most recent |latest |last )?{_UNIT}")
+_HAN_COUNTS = {sign: n for n, sign in enumerate("一二三四五六七八九十", 1)} | {"两": 2}
+_HAN_LAST = re.compile(
+    rf"(?:过去|最?近) ?(\d{{1,2}}|[{''.join(_HAN_COUNTS)}]) ?个?(?:财?年|(季度))"
+)
 _ORDINAL = "(?:first|second|third|fourth)"
 # "the second quarter against the first", and "the first and second quarters"
 _ELIDED = re.compile(
@@ -54,16 +58,15 @@ def named_periods(question: str) -> list[Named]:
 def time_spans(question: str) -> list[tuple[int, int]]:
     """Where a question speaks of time."""
     lowered = question.lower() if len(question.lower()) == len(question) else question
-    lengths = (
-        m for pattern in (_LAST, _LENGTH, _TRAILING, _TO_DATE) for m in pattern.finditer(lowered)
-    )
+    patterns = (_LAST, _HAN_LAST, _LENGTH, _TRAILING, _TO_DATE)
+    lengths = (m for pattern in patterns for m in pattern.finditer(lowered))
     spans = [(named.start, named.end) for named in named_periods(question)]
     return spans + [(m.start(), m.end() + lowered.startswith("s", m.end())) for m in lengths]
 
 
 def read_when(question: str, today: date) -> Timeframe:
     """Raises UsageError for a date that does not exist."""
-    question = " ".join(question.split())
+    question = " ".join(_HAN_LAST.sub(_in_english, question).split())
     if re.search(rf"(?i){_ORDINAL} quarter", question):
         question = re.sub(rf"(?i)({_ORDINAL} quarter)s", r"\1", question)
         question = _ELIDED.sub(r"\g<0> quarter", question)
@@ -107,6 +110,10 @@ def read_when(question: str, today: date) -> Timeframe:
     if _ANNUAL.search(text) or named_year or 12 in lengths or when.unit == "year":
         return replace(when, frequency="annual")
     return when
+
+
+def _in_english(last: re.Match[str]) -> str:
+    return f" last {_HAN_COUNTS.get(last[1], last[1])} {'quarters' if last[2] else 'years'} "
 
 
 def _point(named: Named, question: str) -> Point:

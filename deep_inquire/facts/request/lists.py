@@ -6,11 +6,14 @@ from dataclasses import replace
 from typing import get_args
 
 from deep_inquire.facts.metrics import catalogue, metric_called
-from deep_inquire.facts.request.tokens import Token
+from deep_inquire.facts.request.tokens import Token, listed
 from deep_inquire.types.requests import Operation
 
 NAMING = ("metric", "word", "number")
 _SIGNS = {"difference": "-", "sum": "+"}
+_NOW = listed("now")
+_PAST, _PRESENT = {"was", "were", "did"}, {"is", "are", "what's", "what’s", "does"}
+_PARTS = {"segment": "segment", "division": "segment", "product": "product", "region": "region"}
 _OF_ITS_OWN = ("growth", "cagr", "average")  # as nouns, they belong to the metric beside them
 
 
@@ -20,6 +23,40 @@ def companies_of(tokens: Sequence[Token]) -> tuple[str, ...]:
 
 def is_dated(tokens: Sequence[Token]) -> bool:
     return any(token.kind == "time" for token in tokens)
+
+
+def is_about_now(item: Sequence[Token], around: Sequence[Token]) -> bool:
+    """As the second part of "What was revenue in 2022, and what is the net margin?"."""
+    if is_dated(item) or not is_dated(around):
+        return False
+    own = {token.value.lower() for token in item}
+    others = {token.value.lower() for token in around if token not in item}
+    return bool(own & _NOW or (own & _PRESENT and others & _PAST and not own & _PAST))
+
+
+def as_a_comparison(tokens: list[Token], text: str) -> list[Token]:
+    """Where the question compares, some words only say what stands on each side."""
+    if not any(token.kind == "operations" and token.value == "compare" for token in tokens):
+        return tokens
+    metrics = [number for number, token in enumerate(tokens) if token.kind == "metric"]
+    words = [text[token.start : token.end].lower() for token in tokens]
+    opening = [word for word, token in zip(words, tokens, strict=True) if token.kind != "company"]
+    has_sides = len(companies_of(tokens)) > 1
+
+    def read(number: int, token: Token) -> Token:
+        word = words[number]
+        if word == "who" and has_sides:
+            return replace(token, kind="filler")
+        # "Which Boeing segment had the highest revenue?"
+        if word in _PARTS and token.kind == "word" and opening[:2] == ["which", word]:
+            return replace(token, kind="by", value=_PARTS[word])
+        # "Apple's revenue in 2015 with Alphabet's revenue in 2024"
+        is_between = metrics and metrics[0] < number < metrics[-1]
+        if word in ("with", "than") and is_between and tokens[number + 1].kind == "company":
+            return replace(token, kind="arithmetic", value="join")
+        return token
+
+    return [read(number, token) for number, token in enumerate(tokens)]
 
 
 def _names_a_line(tokens: Sequence[Token]) -> bool:

@@ -17,9 +17,11 @@ from deep_inquire.facts.request.definitions import with_definitions
 from deep_inquire.facts.request.formula import Formula, Unread, read_formula, read_term
 from deep_inquire.facts.request.lists import (
     NAMING,
+    as_a_comparison,
     as_one_sum,
     blocks_of,
     companies_of,
+    is_about_now,
     is_dated,
     items_of,
     operations_of,
@@ -105,7 +107,7 @@ class _Reader:
         # "Revenue, from the latest 10-K" asks for a figure, and only says where it is.
         is_where = any(m.metric.kind != "document" for m in metrics)
         tokens = tokenize(masked, companies, metrics, rows)
-        self._all = [self._in_context(token, is_where) for token in tokens]
+        self._all = as_a_comparison([self._in_context(token, is_where) for token in tokens], text)
         self.tokens: list[Token] = []
         for start, end in clauses.asking:
             self.tokens += [Token("arithmetic", "join", start, start)] * bool(
@@ -158,7 +160,8 @@ class _Reader:
             shared = block if is_dated(block) else self.tokens
             for number, item in enumerate(items):
                 operations = operations_of(item, items[:number], items[number + 1 :], self._text)
-                for one in self._read(item, item if own_times else shared, operations):
+                timed = item if own_times or is_about_now(item, shared) else shared
+                for one in self._read(item, timed, operations):
                     yield replace(one, entities=companies)
 
     def _read(

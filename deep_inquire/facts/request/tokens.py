@@ -33,6 +33,7 @@ _PIECE = re.compile(
     r"|[\u3400-\u9fff]|[-+*/×÷−%&,;()\[\]、]"
 )
 _HAN_FILLER = frozenset("的是多少了吗呢年财请问有为")
+_HAN_COMPANY = re.compile("(?<![子母分])公司")  # but not a subsidiary, parent or branch
 _PHRASE_KINDS: tuple[Kind, ...] = ("operations", "arithmetic", "basis", "by")
 
 
@@ -80,6 +81,7 @@ def tokenize(
     others += _phrases(pieces)
     others += _rows(text, rows)
     others += [Token("time", text[start:end], start, end) for start, end in time_spans(text)]
+    others += (Token("filler", found[0], *found.span()) for found in _HAN_COMPANY.finditer(text))
     others += (_single(piece) for piece in pieces)
     taken = bytearray(len(text))
     tokens = []
