@@ -53,11 +53,10 @@ class Books:
 
             def read(part: Metric, reported: Reported, anywhere: bool = anywhere) -> Line:
                 wording = term.wording if part is metric else ""
-                line = self._read(part, term.words, wording, reported, anywhere=anywhere)
-                refused.extend(line.refused)
-                return line
+                return self._read(part, term.words, wording, reported, anywhere=anywhere)
 
             line = series(read, metric, frequency, months, printed=True)
+            refused += line.refused
             found = {_slot(period_of(f)): f for f in line.figures} | found
             periods = {_slot(period): period for period in line.periods} | periods
         figures = sorted(found.values(), key=lambda figure: period_of(figure).end)
@@ -206,7 +205,7 @@ class Books:
             if words or best not in ((1,), (3,)):
                 return self._agreed(metric, wording, facts)
             figure = self._by_recipe(metric, facts) if best == (1,) else self._summed(metric, facts)
-            if figure:
+            if figure and not (metric.largest and _is_exceeded(figure, group)):
                 return figure
         return None
 
@@ -292,6 +291,12 @@ class Books:
 def printed_metric(term: Term) -> Metric:
     name = name_for(term.wording)
     return Metric(name=name, label=term.wording, statement="printed")
+
+
+def _is_exceeded(figure: Figure, group: Sequence[tuple[Rank, Held]]) -> bool:
+    """A note may tag a part of a line that the statement prints under the company's own tag."""
+    printed = [held for rank, held in group if rank[:1] == (2,)]
+    return any(_size(held) > figure.value for held in printed)
 
 
 def _is_summed(metric: Metric, label: str) -> bool:

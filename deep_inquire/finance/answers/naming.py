@@ -12,7 +12,7 @@ from deep_inquire.facts.metrics import Metric, catalogue, metric_printed_as
 from deep_inquire.facts.tables.labels import is_whole
 from deep_inquire.facts.tables.layout import TOTAL, bare, compares
 from deep_inquire.facts.tags import words_of_tag
-from deep_inquire.facts.vocabulary import METRICS, Terms, terms_of
+from deep_inquire.facts.vocabulary import METRICS, PROFITS, Terms, terms_of
 from deep_inquire.finance.answers.library import Held
 from deep_inquire.text.caches import while_busy
 from deep_inquire.types.requests import Breakdown
@@ -20,8 +20,11 @@ from deep_inquire.types.requests import Breakdown
 _IDLE = terms_of("total segment segments net gaap amount business division region expense")
 # The vocabulary takes these for one qualifier, but each names a different measure.
 _BASES = re.compile(r"(?i)organic|constant.currency|pro.?forma|underlying")
+_UNADJUSTED = re.compile(r"(?i)\b(?:gaap|ifrs|reported)\b")
+_A_RATE = re.compile(r"(?i)margin|percent|%|\brat(?:e|io)\b")
 _UNITED_STATES = re.compile(r"(?i)\bU\.S\b\.?|\bUnited States\b|\bUs\b")
 _GROUPING = terms_of("by reportable operating product products category geography geographic type")
+_STEPS = terms_of("plus less add deduct adjustments")
 _AXES: dict[Breakdown, tuple[str, ...]] = {
     "segment": ("StatementBusinessSegmentsAxis", "SubsegmentsAxis"),
     "product": ("ProductOrServiceAxis",),
@@ -79,6 +82,7 @@ class Names:
         asked = own | (concept_of(metric) if metric else frozenset())
         exact = {_letters(wording), _letters(words)} - {""}
         wants_segment, noun = "segment" in words.lower(), _letters(wording.rpartition(" ")[2])
+        may_be_a_rate = bool(metric or not own & PROFITS or _A_RATE.search(wording))
         found = []
         for held in self._facts if own else ():
             fact = held.fact
@@ -92,6 +96,9 @@ class Names:
             ):
                 continue
             if metric and (fact.unit == "%") != (metric.unit == "%"):
+                continue
+            # The vocabulary has one term for a profit and its margin.
+            if fact.unit == "%" and "margin" in fact.label.lower() and not may_be_a_rate:
                 continue
             tier = (
                 self._by_tags(held, asked, metric)
@@ -234,19 +241,27 @@ def _by_labels(held: Held, asked: Terms, metric: Metric | None, company: Terms) 
             if metric and is_it and asked - words_in(fact.entity) == own | concept_of(metric)
             else None
         )
-    row = words_in(bare(fact.label))
+    # A reconciliation headed "Non-GAAP" opens with the GAAP figure.
+    if "@adjusted" in asked - words_in(fact.label) and _UNADJUSTED.search(fact.label):
+        return None
+    # EPS is the diluted one, whether or not the asker says so.
+    is_metric = metric and fact.metric == metric.name
+    implied = words_in(" , ".join(metric.label.split())) - asked if metric and is_metric else set()
+    row = words_in(bare(fact.label)) - implied
     column = frozenset() if is_whole(bare(fact.heading)) else words_in(bare(fact.heading))
     needed = (row | column) - (company - asked)
     if not needed <= asked or (compares(fact.heading) and not asked & terms_of("change growth")):
         return None
-    groups = [words_in(bare(label)) for label in fact.path[:-1]]
+    groups = [words_in(bare(label)) - implied for label in fact.path[:-1]]
     known = words_in(bare(fact.heading)) | words_in(fact.segment) | words_in(fact.entity)
-    known |= concept_of(metric) if metric and fact.metric == metric.name else frozenset()
+    known |= concept_of(metric) if metric and is_metric else frozenset()
     known |= {"@adjusted"} if fact.basis == "adjusted" else set()
     # Outside the statements, "Restructuring" under "Deferred tax assets" is not the charge.
     is_note = held.passage.identity.form and not (held.statement or fact.tag)
     is_loose = groups and is_note and groups[-1] - asked - _GROUPING
     if is_loose and metric and metric_printed_as(bare(fact.path[-2])) is metric:
+        is_loose = False
+    if "@adjusted" in row and groups and groups[-1] <= _STEPS:  # a reconciliation's last row
         is_loose = False
     if is_loose or words_in(fact.segment) - asked - company:
         return None

@@ -19,6 +19,8 @@ from deep_inquire.types.figures import Figure, Period
 from deep_inquire.types.requests import Answer, Asked, Frequency, Point
 
 _USUAL_RUN = 4
+_SAME_END = 7  # days; a year of 52 or 53 weeks ends near the same date
+_LONGEST = {"annual": 380, "quarterly": 120}  # days, of one period
 
 
 @dataclass
@@ -140,7 +142,8 @@ def line_up(group: Sequence[Series], asked: Asked) -> tuple[list[Series], list[s
         for series, slot in zip(group, latest, strict=True)
     ]
     last = [(series.entity, series.wanted[-1]) for series in chosen if series.wanted]
-    if len({period.end for _, period in last}) < 2 or not all(period.dated for _, period in last):
+    is_alike = all(near(period.end, last[0][1].end, _SAME_END) for _, period in last)
+    if is_alike or not all(period.dated for _, period in last):
         return chosen, []
     ends = "; ".join(
         f"{entity}'s {period.label} ended {period.end}"
@@ -187,7 +190,8 @@ def analyse(series: Series, asked: Asked, *, where: str, alone: bool = True) -> 
         as_amount = bool(operations & {"change", "difference"}) and "growth" not in operations
         if as_amount or not step:
             give(formulas.change, old, new, answers=answers and as_amount)
-        give(formulas.growth, old, new, step, answers=answers and not as_amount)
+        if not (as_amount and new.value < 0):  # from a profit to a loss is no "fall of 696%"
+            give(formulas.growth, old, new, step, answers=answers and not as_amount)
 
     steps = [step for step in ("yoy", "qoq") if step in operations]
     # "Growth in 2021 and 2022" is that of each year.
@@ -199,6 +203,8 @@ def analyse(series: Series, asked: Asked, *, where: str, alone: bool = True) -> 
         if len(series.wanted) + len(series.absent) > 1 or alone
         else set()
     )
+    if not (moved or "cagr" in totals):  # which need only the two ends
+        found.notes += _breaks(series, asked, where)
     summed = "sum" in totals or (asked.when.year_to_date and series.metric.kind == "flow")
     if ends_named and not steps and (moved or (alone and "compare" in operations)) and is_whole:
         if not moved:
@@ -244,6 +250,19 @@ def analyse(series: Series, asked: Asked, *, where: str, alone: bool = True) -> 
     return found
 
 
+def _breaks(series: Series, asked: Asked, where: str) -> list[str]:
+    """Where a run of periods skips some time, as when a company moves its year's end."""
+    when, longest = asked.when, _LONGEST.get(series.frequency)
+    if not longest or (len(when.points) > 1 and not when.between):
+        return []
+    return [
+        f"{series.entity}: {one.label} and {other.label} are not consecutive, and no whole "
+        f"{'year' if series.frequency == 'annual' else 'quarter'} between them is in {where}."
+        for one, other in pairwise(series.wanted)
+        if one.dated and other.dated and (other.end - one.end).days > longest
+    ]
+
+
 def _say_what_is_missing(found: Findings, series: Series, asked: Asked, where: str) -> None:
     refused = {period.end: reason for period, reason in series.line.refused}
     held = [period_of(figure) for figure in series.line.figures]
@@ -251,6 +270,11 @@ def _say_what_is_missing(found: Findings, series: Series, asked: Asked, where: s
     has = f" (the latest here is {latest})" if latest else ""
     if held and any(order_of(point, held[-1], False) > 0 for point in series.absent):
         has = f" (they have {', '.join(period.label for period in held[-12:])})"
+    elif held and any(not order_of(point, held[-1], False) for point in series.absent):
+        has = (
+            f" (companies are lined up by the calendar, and its latest, {held[-1].label}, is "
+            f"mostly {held[-1].calendar}; say “fiscal” for each one's own periods)"
+        )
     if series.instead:
         found.figures += (replace(figure, headline=False) for figure in series.instead)
         given = (f"{format_figure(f)} for the {period_of(f).label}" for f in series.instead)
