@@ -25,6 +25,7 @@ class Job:
     quarterly: bool = False
     old: str = ""  # a document, or a year of `company`
     new: str = ""
+    older_first: bool = False  # nobody said which of the two documents is `old`
     section: str = ""
 
 

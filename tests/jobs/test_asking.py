@@ -23,6 +23,22 @@ from tests.jobs.releases import folder_of
             {"kind": "diff", "company": "Norvik", "old": "2024", "new": "2025", "section": "7"},
         ),
         ("Summarize Norvik's latest quarter", {"kind": "note", "company": "Norvik"}),
+        (
+            "Did Norvik beat its revenue guidance in 2024?",
+            {"kind": "guidance", "company": "Norvik", "period": "2024"},
+        ),
+        (
+            "Grid of Apple and Visa: revenue in fiscal 2024",
+            {
+                "kind": "grid",
+                "rows": ("Apple", "Visa"),
+                "columns": ("revenue",),
+                "period": "2024",
+            },
+        ),
+        ("Grid of Apple and Visa: revenue in 2022, net income in 2024", None),
+        ("Grid of Apple and Visa: revenue last quarter", None),
+        ("Grid of Apple and Visa: revenue in euros", None),
         ("What is PepsiCo's latest guidance?", None),
         ("Why did Nike's risk factors change in 2023?", None),
         ("What did Apple's statements say about China?", None),
@@ -36,11 +52,12 @@ def test_rules_take_a_question_for_a_job_only_if_no_word_is_left_over(question, 
     assert (found and {name: value for name, value in vars(found).items() if value}) == job
 
 
-def test_a_question_on_risk_factors_gets_a_redline(tmp_path):
+@pytest.mark.parametrize("whose", ["Acme's risk factors in 2024", "the risk factors"])
+def test_a_question_on_risk_factors_gets_a_redline_from_the_older_to_the_newer(tmp_path, whose):
     (tmp_path / "b.html").write_text(filing(2023, (SUPPLY, RIVALS)), "utf-8")
     (tmp_path / "a.html").write_text(filing(2024, (SUPPLY, RIVALS, DEBT)), "utf-8")
 
-    report = research("What changed in Acme's risk factors in 2024?", docs=tmp_path, no_web=True)
+    report = research(f"What changed in {whose}?", docs=tmp_path, no_web=True)
 
     assert {edit.change for edit in report.edits} == {"added"}
 

@@ -125,3 +125,9 @@ async def test_a_folder_over_mcp(serve, files):  # noqa: F811
         asked = {"old": "a.html", "new": "b.html", "folders": ["filings"], "no_web": True}
         reply = await mcp.call_tool("diff", asked)
     assert "1 risk factor added" in reply.structuredContent["markdown"]
+
+
+def test_the_cause_of_a_failure_is_told_once(cli, files):
+    done = cli("diff", *files, "--section", "9B", "--no-web", "--in-process")
+
+    assert done.returncode and done.stderr.count("There is no section") == 1

@@ -11,7 +11,9 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from deep_inquire.facts.companies.directory import Directory
+from deep_inquire.facts.metrics import find_metrics
 from deep_inquire.facts.periods.naming import Named, find_periods, without_periods
+from deep_inquire.facts.periods.ranges import read_when
 from deep_inquire.facts.request.reading import read_request
 from deep_inquire.facts.request.subjects import companies_in
 from deep_inquire.text.safety import defuse
@@ -65,6 +67,9 @@ def job_asked(question: str, documents: Sequence[DocumentRef], today: date) -> J
     needed = (kind for kind in _BY_WORDS if _has_its_words(kind, _words_of(rest)))
     if (kind := next(needed, None)) is None:
         return None
+    if kind == "guidance":  # its tables have every metric that was guided
+        for metric in reversed(find_metrics(rest)):
+            rest = f"{rest[: metric.start]} {rest[metric.end :]}"
     own = " ".join([_WORDS["filler"], _WORDS[kind]["may_have"], *_WORDS[kind]["needs"]]).split()
     named = companies_in(question, Directory(), guess=True)
     names = (one.text for one in named if one.certain or not one.text.islower())
@@ -105,15 +110,24 @@ def _with_both_versions(job: Job, documents: Sequence[DocumentRef]) -> Job | Non
     if job.company and job.new.isdecimal():
         return replace(job, old=job.old or str(int(job.new) - 1))
     if len(documents) == 2 and not (job.old or job.new):
-        return replace(job, old=documents[0].url, new=documents[1].url)
+        return replace(job, old=documents[0].url, new=documents[1].url, older_first=True)
     return job if job.old and job.new else None
 
 
 def _grid(wanted: str, today: date) -> Job | None:
     # At the very start, a capital would not show that the first word is a name.
     request = read_request(f"For {wanted}", today, guess=True)
-    is_plain = all(not (one.unread or one.tentative or one.operations) for one in request.asked)
+    is_plain = not any(
+        one.unread or one.tentative or one.operations or one.by or one.currency
+        for one in request.asked
+    )
     if not (request.companies and request.asked and is_plain):
         return None
+    # A column is only its label, so the grid's rows and one period must say all the rest.
+    period = _period_of(wanted)
+    when = read_when(period, today)
+    scopes = {(replace(one.when, fiscal=when.fiscal), one.entities) for one in request.asked}
+    if when.points[1:] or scopes != {(when, request.companies)}:
+        return None
     columns = tuple(dict.fromkeys(one.label for one in request.asked))
-    return Job(kind="grid", rows=request.companies, columns=columns, period=_period_of(wanted))
+    return Job(kind="grid", rows=request.companies, columns=columns, period=period)

@@ -26,6 +26,7 @@ async def carry_out(work: Work, job: Job) -> None:
         replace(job, old=old, new=new, period=""),
         documents=own,
         urls=[url for url in dict.fromkeys((old, new)) if host_of(url)],
+        vital=True,
     )
     if not found.result.redlines:
         raise UsageError(" ".join(problem.message for problem in found.problems))
@@ -59,9 +60,9 @@ def _fiscal_year(text: str) -> int:
 async def _annual_report(work: Work, job: Job, year: int) -> str:
     asked, wanted = replace(job, period=str(year)), f"{job.company}'s annual report for {year}"
     if documents := work.run.documents:
-        own = await work.read(f"own-{year}", f"Look for {wanted}", asked, documents=documents)
-        if faults := [problem.message for problem in own.problems if problem.fault]:
-            raise UsageError(" ".join(faults))
+        own = await work.read(
+            f"own-{year}", f"Look for {wanted}", asked, documents=documents, vital=True
+        )
         if own.sources:
             return own.sources[0].url
     if work.run.options.no_web:

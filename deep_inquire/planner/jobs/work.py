@@ -60,8 +60,12 @@ class Work:
         urls: Sequence[str] = (),
         question: str = "",
         request: Request | None = None,
+        vital: bool = False,
     ) -> Evidence:
-        """With no `job`, it gives the passages and figures that answer `question`."""
+        """With no `job`, it gives the passages and figures that answer `question`.
+
+        A fault in a `vital` step ends the job, and is told only as the reason for that.
+        """
         run = self.run
         if urls:
             self._require_the_web()
@@ -78,7 +82,9 @@ class Work:
             request=request,
             job=job,
         )
-        found = await self._call(node, title, query, Evidence, lambda: run.workers.gather(query))
+        found = await self._call(
+            node, title, query, Evidence, lambda: run.workers.gather(query), vital=vital
+        )
         run.pool.add_sources(found.sources)
         return found
 
@@ -123,6 +129,8 @@ class Work:
         query: Query | FigureQuery,
         kind: type[Reply],
         work: Callable[[], Awaitable[Reply]],
+        *,
+        vital: bool = False,
     ) -> Reply:
         run = self.run
         run.log.add_node(node, PLAN, "tool_call", title)
@@ -133,12 +141,15 @@ class Work:
             "request": to_plain(query),
         }
         reply = await run.call_once(node, call, kind, work)
+        faults = [problem.message for problem in reply.problems if problem.fault]
+        if vital and faults:
+            run.log.set_node(node, "failed", faults[0])
+            raise UsageError(" ".join(faults))
         run.pool.add_passages(reply.passages)
         run.pool.add_figures(reply.figures)
         run.notes += reply.notes
         run.note(*reply.problems)
         self.publish(reply.result)
-        fault = next((problem.message for problem in reply.problems if problem.fault), None)
-        outcome = fault or tally(reply.passages, reply.figures)
-        run.log.set_node(node, "failed" if fault else "complete", outcome)
+        outcome = faults[0] if faults else tally(reply.passages, reply.figures)
+        run.log.set_node(node, "failed" if faults else "complete", outcome)
         return reply

@@ -24,11 +24,21 @@ async def read(desk: Desk, job: Job) -> Evidence:
             return Evidence(query=desk.query, sources=found)
         old = await _document(desk, job.old)
         new = old if job.new == job.old else await _document(desk, job.new)
+        if job.older_first and _is_later(old, new):
+            old, new = new, old
         done = await asyncio.to_thread(compare, old, new, job.section)
     except DeepInquireError as error:
         return Evidence(query=desk.query, problems=(Problem(message=str(error), fault=True),))
     result = JobResult(edits=done.edits, redlines=(done.redline,))
     return Evidence(query=desk.query, passages=done.passages, result=result)
+
+
+def _is_later(one: Document, other: Document) -> bool:
+    """By the periods that they report on, or else by their dates."""
+    for own, others in ((one.identity.end, other.identity.end), (one.date, other.date)):
+        if own and others and own != others:
+            return own > others
+    return False
 
 
 async def _document(desk: Desk, url: str) -> Document:
