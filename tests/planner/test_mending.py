@@ -1,12 +1,18 @@
 """Resuming a run whose report has ended, but badly."""
 
+from dataclasses import replace
+
 import pytest
 
 from deep_inquire import Settings, UsageError
+from deep_inquire.planner.jobs.requests import job_request
 from deep_inquire.planner.resuming import resume_request
 from deep_inquire.planner.service import local_planner
 from deep_inquire.store.runs import Store
+from deep_inquire.types.jobs import Job
+from deep_inquire.types.runs import Options
 from tests.chunks import ending, parse, report
+from tests.jobs.grids import ACME, GLOBEX, sec_serving
 from tests.planner.steering import Steered
 from tests.rig import QUESTION, Fault
 
@@ -78,3 +84,17 @@ async def test_the_old_report_stands_until_a_new_one_which_the_command_prints_al
     assert (resumed.returncode, ending(chunks)["status"]) == (0, "complete")
     assert "API key" not in resumed.stdout + resumed.stderr
     assert report(chunks) == (await run.attempt()).markdown
+
+
+async def test_a_partial_grid_is_filled_in_and_written_once(monkeypatch):
+    path = "/api/xbrl/companyfacts/CIK0000000002.json"
+    job = Job(kind="grid", rows=("ACME", "GLBX"), columns=("revenue",))
+    with sec_serving(monkeypatch) as sec:
+        facts, sec.replies[path] = sec.replies[path], (403, b"")
+        run = Steered("a grid")
+        run.request = replace(job_request(job, Options(), Settings()), run_id=run.id)
+        assert (await run.attempt()).status == "partial"
+        sec.replies[path] = facts
+        done = await run.attempt()
+    assert (done.status, [cell.value for cell in done.cells[:2]]) == ("complete", [ACME, GLOBEX])
+    assert done.markdown.count("$780 million") == 1
