@@ -109,7 +109,7 @@ async def test_nothing_that_a_model_invents_gets_through_unmarked(strict):
     lie = rf"(?:{re.escape(INVENTED_FIGURE)}|secret inquiry)(?:[^.(]|\([^)]*\))*\."
     shown = re.findall(rf"{lie}( \[unverified\])?", run.everything)
     if strict:
-        assert not shown and "Left out by `--strict`" in run.markdown
+        assert not shown and "Left out, as you asked" in run.markdown
     else:
         assert shown and all(shown)
         assert "unsupported" in run.section("Confidence")

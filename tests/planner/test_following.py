@@ -4,8 +4,9 @@ import pytest
 
 from deep_inquire import research
 from deep_inquire.planner.following.rules import Unplaced, in_full, last_in_full
+from deep_inquire.text.sites import host_of
 from tests.environment import EXAMPLES
-from tests.rig import Fault
+from tests.rig import QUESTION, Fault
 from tests.rig.answers.research_plan import step
 
 TODAY = date(2026, 1, 5)
@@ -54,6 +55,7 @@ def test_a_follow_up_changes_the_earlier_request(before, question, whole):
         "What is net income?",
         "What is Walmart?",
         "What was Nvidia's debt?",
+        "How is net income defined and why does it matter?",
         "Give 3 causes of high inflation and say how it is measured",
     ],
 )
@@ -150,3 +152,11 @@ def test_a_follow_up_that_only_a_model_could_read_fails_with_the_model(rig):
     first = research(ONE, docs=EXAMPLES, no_web=True)
     second = research("And in Europe?", follow=first.id)
     assert second.status == "failed" and "API key" in second.reason and "Europe" in second.reason
+
+
+def test_a_site_that_a_follow_up_blocks_is_not_taken_over(no_model, terse):
+    first = research(QUESTION, depth="surface")
+    asked = {"follow": first.id, "no_web": True}
+    site = host_of(research(QUESTION, **asked).evidence[0].url)
+    kept = research(QUESTION, block_sites=site, **asked).evidence
+    assert site not in {host_of(passage.url) for passage in kept}

@@ -13,7 +13,15 @@ from datetime import date
 from deep_inquire.errors import UsageError
 from deep_inquire.facts.periods.ranges import read_when
 from deep_inquire.facts.request.reading import read_request
-from deep_inquire.planner.following.parts import YEAR, Parts, Place, any_of
+from deep_inquire.planner.following.parts import Parts, Place, any_of
+from deep_inquire.planner.following.periods import (
+    RELATIVE,
+    THEN,
+    Periods,
+    is_timed,
+    with_preposition,
+    without_preposition,
+)
 from deep_inquire.text.words import terms
 from deep_inquire.types.requests import Request, Timeframe
 
@@ -25,17 +33,7 @@ _ALONE = re.compile(f"(?i){any_of('alone')}")
 _IDLE = re.compile(rf"(?i){any_of('idle', 'beside', 'alone', 'openers', 'subjects')}|'s|\W")
 _POINTER = re.compile(f"(?i){any_of('pointers')}")
 _POINTS_BACK = re.compile(rf"(?i){any_of('subjects', 'pointers')}")
-_BACK = re.compile(f"(?i){any_of('back')}")
-_STEP = any_of("back", "forward")
-_RELATIVE = re.compile(
-    r"(?i)\b(?:(?:in|for|during) )?(?:(?:the|a|one) )?"
-    rf"(?:{_STEP} (year|quarter)\b|(year|quarter) {_STEP}(?: that)?$)"
-)
-_THEN = re.compile(
-    r"(?i) ?\b(?:(?:in|for) )?(?:that|that same|this same|the same) (?:year|quarter|period)\b,?"
-)
 _STANDS_FOR = re.compile(rf"(?i){any_of('subjects', 'owners', 'persons')}|{any_of('pointers')}$")
-_PREPOSITION = re.compile(r"(?i)(?:in|for|on|at|as|from|over|during|since|between|last|this)\b")
 _ASKS = re.compile(r"(?i)(?:wh|how\b|did\b|do|is\b|was\b|were\b|are\b|ha[sv]|compare|show|list)")
 _NO_SUMS = "rules do not compute with an earlier answer"
 
@@ -71,6 +69,7 @@ class _FollowUp:
         text = _plain(question)
         self._opener = opener[0] if (opener := _OPENER.match(text)) else ""
         self._new = Parts(text[len(self._opener) :].rstrip("?.! "))
+        self._periods = Periods(self._new, self._old, today)
         request = read_request(self._old.text, today)
         self._asked = request.asked
         # A line that no metric names is taken for a figure if it is asked for at a time.
@@ -83,13 +82,13 @@ class _FollowUp:
         new = self._new
         if new.names_a_line:
             return self._with_its_line()
-        if relative := _RELATIVE.search(new.text):
+        if relative := RELATIVE.search(new.text):
             rest = Parts(new.text.replace(relative[0], " "))
             if not _left_over(rest):
-                return self._with_its_subjects(rest, self._shifted(relative))
+                return self._with_its_subjects(rest, self._periods.shifted(relative))
         if not (left := _left_over(new)):
             if (new.owners or new.when) and self._leans:
-                return self._with_its_subjects(new, self._time())
+                return self._with_its_subjects(new, self._periods.asked())
         elif self._is_for_figures:
             if new.of_kind("operations", "by", "basis") and not new.of_kind("word", "number"):
                 return self._with_its_operation()
@@ -120,8 +119,8 @@ class _FollowUp:
             changes.append((old.who, _joined(owners)))
         if time:
             if compares and not owners:
-                time = f"{self._old_time()} and {_without_preposition(time)}"
-            changes.append(self._in_place_of_the_time(time))
+                time = f"{self._periods.earlier()} and {without_preposition(time)}"
+            changes.append(self._periods.in_place_of_the_earlier(time))
         text = old.text
         for (start, end), words in sorted(changes, reverse=True):
             text = text[:start] + words + text[end:]
@@ -144,67 +143,16 @@ class _FollowUp:
         joins = compares or len(old) > 1 or _BESIDE.search(self._question)
         return list(dict.fromkeys([*old, *new.owners])) if joins else new.owners
 
-    def _time(self) -> str:
-        """A year alone keeps the earlier quarter or day, and a quarter alone the earlier year."""
-        new, old = self._new, self._old
-        if not (time := new.at(new.when)):
-            return ""
-        years, when = old.years, read_when(time, self._today)
-        if not (
-            (points := when.points) or when.count or when.year_to_date or when.frequency == "ttm"
-        ):
-            raise UsageError(f"“{time}” names no period")
-        earlier = read_when(old.at(old.when), self._today)
-        if len(points) == 1 and time.lower().startswith("over "):
-            raise UsageError(_NO_SUMS)
-        year = _without_preposition(time).removeprefix("the ")
-        if len(points) == 1 and YEAR.fullmatch(year):
-            if len(earlier.points) == len(years) == 1 and not earlier.since:
-                return YEAR.sub(year, self._old_time())
-            if any(point.quarter or point.day for point in earlier.points):
-                raise UsageError(f"rules cannot tell which part of {year} is meant")
-        if points and not any(point.year or point.day for point in points):
-            if len({point.year for point in earlier.points} - {None}) != 1:
-                raise UsageError("it names no year")
-            return f"{time} {_calendar(earlier)}{earlier.points[0].year}"
-        return time
-
-    def _shifted(self, relative: re.Match[str]) -> str:
-        when = read_when(self._old_time(), self._today)
-        point = when.points[0] if len(when.points) == 1 and not when.since else None
-        unit = (relative[1] or relative[2]).lower()
-        if not (point and point.year) or when.months or (unit == "quarter" and not point.quarter):
-            raise UsageError(f"the earlier question names no one {unit} to count from")
-        step = (-1 if _BACK.search(relative[0]) else 1) * (4 if unit == "year" else 1)
-        year, quarter = divmod(point.year * 4 + (point.quarter or 1) - 1 + step, 4)
-        return f"in {f'Q{quarter + 1} ' if point.quarter else ''}{_calendar(when)}{year}"
-
-    def _old_time(self) -> str:
-        if self._old.of_kind("time") and not self._old.when:
-            raise UsageError("the earlier question names several times")
-        return self._old.at(self._old.when)
-
-    def _in_place_of_the_time(self, time: str) -> tuple[Place, str]:
-        old = self._old
-        if not (self._old_time() and old.when):
-            end = len(old.text.rstrip("?.! "))
-            return (end, end), f" {_with_preposition(time)}"
-        if old.at(old.when).startswith("of the") and not time.startswith("of the"):
-            raise UsageError("the earlier period is not plain")  # "the start of the year"
-        is_attribute = not _PREPOSITION.match(old.at(old.when))  # "Apple's 2024 revenue"
-        keeps = not is_attribute or re.match(r"(?i)from|since|between", time)
-        return old.when, _with_preposition(time) if keeps else _without_preposition(time)
-
     def _check(self, text: str, owners: list[str], time: str) -> None:
         before, after = (
             read_request(one, self._today, guess=bool(owners)) for one in (self._old.text, text)
         )
         when = read_when(time, self._today)
-        is_timed = not time or all(
+        keeps_time = not time or all(
             (one.when.points, one.when.count) == (when.points, when.count) for one in after.asked
         )
         named = set(Parts(text).owners)
-        if _lines(before) != _lines(after) or not is_timed or not set(owners) <= named:
+        if _lines(before) != _lines(after) or not keeps_time or not set(owners) <= named:
             raise UsageError("that would change more of it than was asked")
 
     def _with_its_line(self) -> str:
@@ -212,24 +160,24 @@ class _FollowUp:
         new, text = self._new, self._new.text
         if self._is_for_figures and _computes_on_an_answer(new):
             raise UsageError(_NO_SUMS)
-        refers = any(pattern.search(text) for pattern in (_OWNER, _SUBJECT, _THEN))
+        refers = _has_loose(_OWNER, new) or _has_loose(_SUBJECT, new) or THEN.search(text)
         if not self._opener and (new.owners or not (refers or _is_only_lines(new))):
             return self._question
         if not (self._is_for_figures or self._old.owners):
             return self._for_words()
-        if relative := _RELATIVE.search(text):
+        if relative := RELATIVE.search(text):
             if Parts(text.replace(relative[0], " ")).of_kind("time", "operations"):
                 raise UsageError(f"rules cannot tell what “{relative[0]}” is counted from")
-            text = text.replace(relative[0], self._shifted(relative))
+            text = text.replace(relative[0], self._periods.shifted(relative))
         elif not new.years and self._old.years and read_when(text, self._today).points:
-            text = text.replace(new.at(new.when), self._time(), bool(new.when))
+            text = text.replace(new.at(new.when), self._periods.asked(), bool(new.when))
         if not new.companies:
             text = self._owned(text)
         elif _OWNER.search(text) or _SUBJECT.search(text) or _BESIDE.search(text):
             raise UsageError("it names both a company and a line, and leans on the earlier ones")
         is_current = any(m.metric.kind in ("market", "document") for m in new.metrics)
-        if not (relative or is_current or _is_timed(new, self._today)) and self._old_time():
-            text = _THEN.sub("", text).strip() + f" {_with_preposition(self._old_time())}"
+        if not (relative or is_current or is_timed(new, self._today)) and self._periods.earlier():
+            text = THEN.sub("", text).strip() + f" {with_preposition(self._periods.earlier())}"
         for one in read_request(whole := _as_a_question(text), self._today).asked:
             if one.unread and not one.tentative:
                 raise UsageError(one.unread)
@@ -244,10 +192,10 @@ class _FollowUp:
             or any(one.unread or one.tentative or {*one.operations} - {"compare"} for one in asked)
         ):
             raise UsageError("rules cannot tell what it applies to")
-        if _RELATIVE.search(new.text) or _left_over(new, "operations", "by", "basis"):
+        if RELATIVE.search(new.text) or _left_over(new, "operations", "by", "basis"):
             raise UsageError("rules cannot place all of its words")
         operations = [token.value for token in new.of_kind("operations")]
-        time = self._time() or self._old_time()
+        time = self._periods.asked() or self._periods.earlier()
         when = read_when(time, self._today)
         if (
             not {*operations} <= {"growth", "yoy", "qoq"}
@@ -256,7 +204,7 @@ class _FollowUp:
             raise UsageError("it does not say over which periods")
         basis, by = ([new.at((t.start, t.end)) for t in new.of_kind(k)] for k in ("basis", "by"))
         lines = _joined([" ".join([*basis, one.label, *operations, *by]) for one in asked])
-        return _as_a_question(f"{self._owned(f'its {lines}')} {_with_preposition(time)}".strip())
+        return _as_a_question(f"{self._owned(f'its {lines}')} {with_preposition(time)}".strip())
 
     def _for_words(self) -> str:
         """A question for words keeps its own, and is told what "it" was."""
@@ -314,26 +262,20 @@ def _computes_on_an_answer(parts: Parts) -> bool:
     )
     computes = signs or names_one or (operations and not parts.names_a_line)
     names_little = not parts.names_a_line and len(parts.of_kind("word", "time")) < 2
-    points_back = names_little or _POINTER.search(_THEN.sub("", parts.text))
+    points_back = names_little or _POINTER.search(THEN.sub("", parts.text))
     return bool(computes and points_back and not (parts.owners or parts.wants_words))
 
 
 def _has_loose(pronoun: re.Pattern[str], parts: Parts) -> bool:
     """Whether one comes before the question has named anything that it could stand for."""
     found = pronoun.search(parts.text)
-    return bool(found and sum(word.start < found.start() for word in parts.of_kind("word")) < 2)
+    kinds = [token.kind for token in parts.tokens if found and token.start < found.start()]
+    return bool(found) and "metric" not in kinds and kinds.count("word") < 2
 
 
 def _is_only_lines(parts: Parts) -> bool:
     """As "What was net income?" is, and "What is net income?" or "How is it taxed?" are not."""
     return not parts.of_kind("word") and not re.match(r"(?i)what(?: is| are|'s)|how do", parts.text)
-
-
-def _is_timed(parts: Parts, today: date) -> bool:
-    is_now = re.search(r"(?i)\b(?:now|today|current\w*|latest|recent\w*)\b", parts.text)
-    return bool(is_now or parts.of_kind("time")) or (
-        read_when(_THEN.sub("", parts.text), today) != Timeframe()
-    )
 
 
 def _lines(request: Request) -> list[object]:
@@ -347,18 +289,6 @@ def _lines(request: Request) -> list[object]:
         )
         for one in request.asked
     ]
-
-
-def _calendar(when: Timeframe) -> str:
-    return "calendar " if when.calendar else "fiscal " if when.fiscal else ""
-
-
-def _with_preposition(time: str) -> str:
-    return time if not time or _PREPOSITION.match(time) else f"in {time}"
-
-
-def _without_preposition(time: str) -> str:
-    return re.sub(r"(?i)^(?:in|for|during|on|at) ", "", time)
 
 
 def _as_a_question(text: str) -> str:
