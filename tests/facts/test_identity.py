@@ -4,6 +4,8 @@ from datetime import date
 
 import pytest
 
+from deep_inquire.processor.extract import extract
+from deep_inquire.processor.passages import split_passages
 from tests.facts.filings import filing
 from tests.reading.files import read
 
@@ -44,3 +46,13 @@ def test_an_unknown_section_is_refused_with_those_that_there_are(cli, tmp_path):
 )
 def test_any_other_document_has_its_version(text):
     assert read("policy.md", text).identity.version == "2.10"
+
+
+def test_an_index_of_notes_opens_no_note():
+    index = "".join(f"<p><b>Note {n} - Debt</b></p><p>{60 + n}</p>" for n in (1, 2))
+    body = f"<p><b>Item 8. Financial Statements</b></p>{index}<p>The statements come first.</p>"
+
+    passages = split_passages(extract(filing(body).encode(), url="file:///a.html"), "document")
+
+    [first] = [passage for passage in passages if "come first" in passage.text]
+    assert "Item 8" in first.heading and "Note" not in first.heading

@@ -36,6 +36,7 @@ _REFERS_BACK = re.compile(
 )
 _ELLIPSIS = re.compile(r"^(?:and|(?:and )?(?:what|how) about)\b", re.I)
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
+_PRESENT = re.compile(r"(?i)\b(?:who|where) (?:is|are)\b|\b(?:now|today|currently)\b")
 _LONGEST_SIMPLE = 14  # words
 
 
@@ -89,7 +90,8 @@ def standalone(question: str, before: str) -> str:
     if not terms(question):
         return f"{question.rstrip('?？ ')}: {before}"
     if _REFERS_BACK.search(question) and not names(question):
-        subject = names(before) + ([] if _YEAR.search(question) else _YEAR.findall(before))
+        has_own_time = _YEAR.search(question) or _PRESENT.search(question)
+        subject = names(before) + ([] if has_own_time else _YEAR.findall(before))
         return f"{question} ({', '.join(subject) or before})"
     return question
 

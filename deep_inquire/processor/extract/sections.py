@@ -9,7 +9,7 @@ from itertools import accumulate, pairwise
 from deep_inquire.errors import UsageError
 from deep_inquire.processor.extract.document import reads_as_heading
 from deep_inquire.text.words import terms
-from deep_inquire.types.documents import Block, Heading, Table
+from deep_inquire.types.documents import Block, Heading, Paragraph, Table
 
 PART, ITEM, NOTE, OTHER = 1, 2, 3, 4
 
@@ -95,6 +95,8 @@ def with_items(blocks: Sequence[Block], form: str) -> list[Block]:
             block = Heading(block.text, ITEM, block.page)
         elif not isinstance(block, Table) and _PART.fullmatch(block.text) and _opens(number, items):
             block = Heading(block.text, PART, block.page)
+        elif isinstance(block, Heading) and _is_a_listed_note(blocks[number : number + 2]):
+            block = Paragraph(block.text, block.page)
         elif isinstance(block, Heading):
             block = replace(
                 block, level=NOTE if _NOTE.match(block.text) else max(block.level, OTHER)
@@ -115,6 +117,12 @@ def _completes(heading: Block, block: Block) -> bool:
     """An item's number and its title are often set apart."""
     is_bare = isinstance(heading, Heading) and (item := _ITEM.match(heading.text)) and not item[3]
     return bool(is_bare) and not isinstance(block, Table) and reads_as_heading(block.text)
+
+
+def _is_a_listed_note(blocks: Sequence[Block]) -> bool:
+    """In an index of notes, all that follows a title is its page's number."""
+    title, *after = (block.markdown.lstrip("# ") for block in blocks)
+    return bool(_NOTE.match(title) and after and re.fullmatch(r"(?:F-)?\d{1,3}", after[0]))
 
 
 def _opens(number: int, items: set[int]) -> bool:
