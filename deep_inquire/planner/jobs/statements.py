@@ -27,4 +27,5 @@ async def carry_out(work: Work, job: Job) -> None:
 
 
 def _none(job: Job, reasons: list[str]) -> str:
-    return " ".join([f"There are no statements for {job.company}.", *reasons[:6]])
+    sentences = [f"There are no statements for {job.company}", *reasons[:6]]
+    return " ".join(f"{one.rstrip('.')}." for one in sentences)

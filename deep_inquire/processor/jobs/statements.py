@@ -29,9 +29,11 @@ def statements_in(filings: Sequence[Filing], job: Job, query: Query) -> Evidence
     if not query.urls:  # those are the company's, under whatever name it then had
         named = library.named(job.company)
         if len(named) != 1:
-            held = ", ".join(named or library.companies) or "no company"
+            held = ", ".join(named or library.companies)
             note = f"{job.company} could be {held}." if named else f"Your filings are of {held}."
-            return Evidence(query=query, notes=(note,))
+            return Evidence(
+                query=query, notes=(note if held else "No file is a company's filing.",)
+            )
         names = (named[0], *library.companies[named[0]])
         filings = [one for one in filings if is_called(names, one.cover.identity.company)]
     periods = Periods(job, date.today())

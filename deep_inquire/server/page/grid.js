@@ -28,9 +28,10 @@ export class GridView {
 
   draw(running, reported) {
     this.element.hidden = !this.cells.size;
-    this.form.hidden = running;
+    const cells = [...this.cells.values()];
+    this.form.hidden = running || !(reported || cells.some((cell) => !cell.unfinished));
     this.calls.hidden = !(running && this.calls.firstChild);
-    this.retry.hidden = !(reported && [...this.cells.values()].some((cell) => cell.unfinished));
+    this.retry.hidden = !(reported && cells.some((cell) => cell.unfinished));
     this.table.classList.toggle("filling", running);
     if ([...this.changed].some((id) => !this.boxes.has(id))) this.layOut();
     // Only the cells that changed, so that a reader keeps their place.
