@@ -2,7 +2,7 @@
 
 import { api, startSession, upload } from "./api.js";
 import { el, field, fill, guarded, select, tick } from "./dom.js";
-import { folderTicks } from "./forms.js";
+import { FileField, folderTicks, whereToRead } from "./forms.js";
 import { setupNotice } from "./setup.js";
 
 export const DEPTHS = {
@@ -32,30 +32,15 @@ export function questionBox(label, rows) {
 
 export async function show(main) {
   const server = await api("/api/server");
-  let files = [];
-  const chips = el("ul.chips", { "aria-label": "Attached files" });
-  const attach = (more) => {
-    files = [...files, ...more];
-    fill(chips, files.map((file) => el("li", {}, file.name, el("button", {
-      type: "button",
-      "aria-label": `Remove ${file.name}`,
-      onclick: () => { files = files.filter((each) => each !== file); attach([]); },
-    }, "×"))));
-  };
-  const picker = el("input", {
-    type: "file", multiple: true, hidden: true,
-    onchange: () => { attach(picker.files); picker.value = ""; },
-  });
+  const attached = new FileField("Your files", { multiple: true });
   const question = questionBox("Ask about a company, a market or your own files", 3);
   const depth = select("depth", DEPTHS, "medium");
   depth.setAttribute("aria-label", "Depth");
   const submit = el("button.primary", {}, "Research");
 
   const send = async () => {
-    const chosen = choices(form);
-    if (chosen.no_web && !files.length && !chosen.folders.length) {
-      throw new Error("There is nothing to read. Attach a file, or untick “Use only my files”.");
-    }
+    const { files } = attached;
+    const chosen = { ...choices(form), ...whereToRead(form, files) };
     submit.disabled = true;
     submit.textContent = files.length ? "Uploading…" : "Starting…";
     try {
@@ -65,14 +50,9 @@ export async function show(main) {
       submit.textContent = "Research";
     }
   };
-  const form = el("form", {
-    onsubmit: guarded(send),
-    ondragover: (event) => event.preventDefault(),
-    ondrop: (event) => { event.preventDefault(); attach(event.dataTransfer.files); },
-  },
-    el("div.composer", {}, question, chips, el("div.row", {},
-      el("button", { type: "button", onclick: () => picker.click() }, "Attach files"),
-      picker, depth, el("span.spacer"), submit)),
+  const form = el("form", { onsubmit: guarded(send), ...attached.dropping },
+    el("div.composer", {}, question, attached.chips,
+      el("div.row", {}, attached.button, attached.picker, depth, el("span.spacer"), submit)),
     options(server));
 
   fill(main, el("div.ask", {},
@@ -106,9 +86,7 @@ function choices(form) {
   return {
     query: data.get("query"),
     depth: data.get("depth"),
-    folders: data.getAll("folders"),
     review: data.has("review"),
-    no_web: data.has("no_web"),
     strict: data.has("strict"),
     max_cost: number("max_cost"),
     max_tokens: number("max_tokens"),

@@ -5,18 +5,23 @@ import { el, fill, tick } from "./dom.js";
 /** Files, which can be added a few at a time, dropped in, and taken out again. */
 export class FileField {
   constructor(label, { multiple = false, accept, files = [] } = {}) {
-    const add = (more) => this.set(multiple ? [...this.files, ...more] : [...more].slice(0, 1));
+    const add = (more) => more.length && this.set(multiple ? [...this.files, ...more] : [more[0]]);
     const picker = el("input", {
       type: "file", multiple, accept, hidden: true, "aria-label": label,
-      onchange: () => { if (picker.files.length) add(picker.files); picker.value = ""; },
+      onchange: () => { add(picker.files); picker.value = ""; },
     });
-    this.button = el("button", { type: "button", onclick: () => picker.click() }, multiple ? "Add files" : "Choose a file");
-    this.chips = el("ul.chips");
-    this.element = el("fieldset.files", {
+    Object.assign(this, { label, picker, chips: el("ul.chips") });
+    this.button = el("button", { type: "button", onclick: () => picker.click() }, multiple ? "Attach files" : "Choose a file");
+    this.dropping = {
       ondragover: (event) => event.preventDefault(),
       ondrop: (event) => { event.preventDefault(); add(event.dataTransfer.files); },
-    }, el("legend", {}, label), el("div.row", {}, this.button, picker, this.chips));
+    };
     this.set(files);
+  }
+
+  /** Its parts under their label, for a form that does not place them itself. */
+  fieldset() {
+    return el("fieldset.files", this.dropping, el("legend", {}, this.label), el("div.row", {}, this.button, this.picker, this.chips));
   }
 
   set(files) {
@@ -37,12 +42,12 @@ export function lastRows(server, submit) {
   return [folderTicks(server), el("div.row", {}, tick("no_web", "Use only my files, not the web"), el("span.spacer"), submit)];
 }
 
-/** What `lastRows` were set to. Throws if that leaves nothing to read. */
+/** The form's folders and `no_web`. Throws if that leaves nothing to read. */
 export function whereToRead(form, files) {
   const data = new FormData(form);
   const where = { folders: data.getAll("folders"), no_web: data.has("no_web") };
   if (where.no_web && !files.length && !where.folders.length) {
-    throw new Error("There is nothing to read. Add a file, or untick “Use only my files”.");
+    throw new Error("There is nothing to read. Attach a file, or untick “Use only my files”.");
   }
   return where;
 }

@@ -4,7 +4,7 @@ import { api, startJob, upload } from "./api.js";
 import { el, field, fill, guarded, tick } from "./dom.js";
 import { dropDraft, FileField, keepDraft, lastRows, saveDraft, whereToRead } from "./forms.js";
 
-const NO_SEC = "Add your own files: this server is not set up to fetch them from the SEC.";
+const NO_SEC = "Attach your own files: this server is not set up to fetch them from the SEC.";
 
 const COMPANY = { name: "company", label: "Company or ticker", required: true };
 const PERIOD = { name: "period", label: "Period, if not the latest", placeholder: "such as Q2 FY2024" };
@@ -94,7 +94,7 @@ export async function show(main, named) {
   const part = (each) => {
     if (each.heading) return el("h2", {}, each.heading);
     if (each.group) return el("div.grid", {}, each.group.map(part));
-    return each.type === "file" ? pickers[each.name].element : control(each);
+    return each.type === "file" ? pickers[each.name].fieldset() : control(each);
   };
   const form = el("form.card", { onsubmit: guarded(send) }, [...fields, own].map(part), lastRows(server, submit), failure);
   const lacksFiles = keepDraft(address, form) && !hadFiles;
@@ -104,7 +104,7 @@ export async function show(main, named) {
     el("nav.tabs", { "aria-label": "Jobs" }, Object.entries(JOBS).map(([each, job]) =>
       el("a", { href: `#/jobs/${each}`, "aria-current": each === kind && "page" }, job.name))),
     el("h1", {}, name), el("p.lede", {}, lede),
-    lacksFiles && el("p.notice", {}, "What you typed is filled in, but not your files. Add any that you need again."),
+    lacksFiles && el("p.notice", {}, "What you typed is filled in, but not your files. Attach any that you need again."),
     form,
     !server.has_sec && el("p.where", {}, "This server does not fetch filings from the SEC yet. ", el("a", { href: "#/" }, "See how to add that"), "."),
     server.has_model && el("p.where", {}, `Passages of your files may go to the model at ${server.model_host}.`)));

@@ -49,7 +49,7 @@ function memoScreen(server) {
     }
   };
   const form = el("form.card", { onsubmit: guarded(send) },
-    memo.element, sources.element, lastRows(server, el("button.primary", {}, "Check")));
+    memo.fieldset(), sources.fieldset(), lastRows(server, el("button.primary", {}, "Check")));
 
   return el("div.task", {},
     el("h1", {}, "Check a memo"),
