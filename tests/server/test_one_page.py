@@ -84,12 +84,15 @@ def test_with_no_keys_a_job_is_refused_mended_and_run_on_a_phone(keyless):
         page.locator(".report ins").get_by_text("520").first.wait_for()
         assert fits(page)
 
-        page.goto("/#/jobs/note")
-        page.get_by_label("Your earnings releases").wait_for(state="attached")
+        page.goto("/#/jobs/statements")
+        page.get_by_label("Your annual").wait_for(state="attached")
         page.get_by_label("Company").fill("Norvik")
         assert "not set up to fetch" in refusal(page)
         page.get_by_label("only my files").check()
         assert "nothing to read" in refusal(page)
+        Path("cut.pdf").write_bytes(b"%PDF-1.7\n")
+        page.get_by_label("Your annual").set_input_files("cut.pdf")
+        assert "Skipped cut.pdf: it is a broken PDF. The web" in refusal(page)
 
 
 def test_a_finding_opens_at_the_sources_value_and_outlasts_a_look_elsewhere(keyless):
