@@ -136,6 +136,9 @@ def _is_the_same_thing(ours: _Stated, other: _Stated) -> bool:
     alike = name_key(entity) in names and segment == figure.segment
     if not alike or theirs.unit != figure.unit or theirs.value is None:
         return False
+    tags = {tag.rpartition(":")[2] for tag in (figure.tag, theirs.tag)}
+    if metric and len(tags) > 1 and not tags.isdisjoint(metric.differs):
+        return False  # one of them only stands in for the line, as cash with restricted cash
     if isinstance(theirs, Figure):
         same_basis = (theirs.basis == "adjusted") == (figure.basis == "adjusted")
         is_alike = same_basis and theirs.metric_label == figure.metric_label

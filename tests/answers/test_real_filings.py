@@ -36,6 +36,12 @@ M = 10**6
             "edgar/html/wmt-10-k-2025*",
             [1478 * M],
         ),
+        (
+            "Walmart's revenue by segment in fiscal 2025",
+            "edgar/html/wmt-10-k-2025*",
+            [465009 * M, 123363 * M, 92561 * M],
+        ),
+        ("Has Apple's revenue gone up or down since 2023?", "edgar/html/aapl-10-k*", [7750 * M]),
         ("Apple's cash conversion cycle", "edgar/html/aapl-10-k*", [-73.0]),
         ("iPhone units sold", "edgar/html/aapl-10-k*", ["not disclosed"]),
         ("Nike's total revenue in fiscal 2023", "filings/pdfs/NIKE_2023*", [51217 * M]),

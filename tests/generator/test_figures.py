@@ -10,6 +10,7 @@ import pytest
 
 from deep_inquire import research
 from deep_inquire.blocks.building import lines_of, text_of
+from deep_inquire.facts.conflicts import compare_sources
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.writing import Brief
@@ -265,3 +266,13 @@ async def test_a_range_of_guidance_is_one_sentence():
     run = await write(Brief(question="Apple's guidance", figures=valued(ends, 510, 530)))
 
     assert "Apple guidance, Q1 FY2025: **$510 million** to **$530 million**" in run.markdown
+
+
+def test_cash_with_restricted_cash_does_not_dispute_cash():
+    [figure] = reported(["Apple"])
+    cash = replace(figure, metric="cash", tag="us-gaap:CashAndCashEquivalentsAtCarryingValue")
+    other = replace(cash, id="other", value=2 * cash.value, provider="yahoo")
+    wider = replace(other, tag="CashCashEquivalentsRestrictedCashAndRestrictedCashEquivalents")
+
+    assert compare_sources((), [cash], 0.01, others=[other]).conflicts
+    assert not compare_sources((), [cash], 0.01, others=[wider]).conflicts

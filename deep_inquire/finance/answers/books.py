@@ -133,7 +133,9 @@ class Books:
         """For each document and period, the facts that may be the line."""
         ranked: Iterable[tuple[Rank, Held]]
         if (metric.name, words) in self.pinned:
-            ranked = (((), held) for held in self.pinned[metric.name, words])
+            # A segment's "Total revenues" has fees in it that its "Net sales" has not.
+            parts = self.pinned[metric.name, words]
+            ranked = (((_preference(metric, held.fact.tag),), held) for held in parts)
         elif words:
             ranked = self.names.matches(
                 None if metric.statement == "printed" else metric, words, wording
@@ -297,6 +299,11 @@ def _is_exceeded(figure: Figure, group: Sequence[tuple[Rank, Held]]) -> bool:
     """A note may tag a part of a line that the statement prints under the company's own tag."""
     printed = [held for rank, held in group if rank[:1] == (2,)]
     return any(_size(held) > figure.value for held in printed)
+
+
+def _preference(metric: Metric, tag: str) -> int:
+    name = tag.rpartition(":")[2]
+    return metric.tags.index(name) if name in metric.tags else len(metric.tags)
 
 
 def _is_summed(metric: Metric, label: str) -> bool:

@@ -100,7 +100,7 @@ def takeaway(setter: Setter, figures: Sequence[Figure]) -> Line:
     metrics = grouped(figures, metric_name)
     if len({figure.entity for figure in figures}) == 1:
         runs = [series for series in series_of(figures) if len(series) > 1]
-        said = [_trend(setter, series) for series in runs if len(runs) <= _MOST_SENTENCES]
+        said = [_trend(setter, series) for series in runs if len(runs) <= _METRICS_WITH_VALUES]
         return separated(said, " ")
     ranked = [ranking for same in metrics if (ranking := _ranked(same))]
     if len(ranked) <= _METRICS_WITH_VALUES:
