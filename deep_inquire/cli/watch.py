@@ -28,15 +28,20 @@ Name = Annotated[str, Argument(metavar="NAME", help="The watch's name.")]
 _TASKS_SHOWN = 30
 
 
-@watch.command()
-def add(
+@watch.command("add", help="Add a watch. It needs --cron, --feed or --filings.")
+@watch.command("edit", help='Change a watch. What is given replaces what it had; "" empties it.')
+def save(
     context: typer.Context,
     name: Name,
     topics: Annotated[
         list[str] | None, Argument(metavar="[QUESTION]...", help="Each gets its own run.")
     ] = None,
-    cron: Annotated[str, Option(metavar="LINE", help='When, such as "0 7 * * 1-5".')] = "",
-    timezone: Annotated[str, Option(metavar="ZONE", help="If not this computer's.")] = "",
+    cron: Annotated[
+        str | None, Option("--cron", metavar="LINE", help='When, such as "0 7 * * 1-5".')
+    ] = None,
+    timezone: Annotated[
+        str | None, Option("--timezone", metavar="ZONE", help="If not this computer's.")
+    ] = None,
     feeds: Annotated[
         list[str] | None, repeatable("--feed", "URL", "Run on its new entries.")
     ] = None,
@@ -44,17 +49,21 @@ def add(
         list[str] | None, repeatable("--filings", "COMPANY", "Run on its new SEC filings.")
     ] = None,
     note: Annotated[
-        bool, Option("--note", help="Send an earnings note on each release filed.")
-    ] = False,
+        bool | None, Option("--note/--no-note", help="Send an earnings note on each release filed.")
+    ] = None,
     depth: Annotated[
-        Literal["surface", "shallow", "medium", "deep", "exhaustive", "adaptive"],
-        Option(help="How far to go."),
-    ] = "shallow",
+        Literal["surface", "shallow", "medium", "deep", "exhaustive", "adaptive"] | None,
+        Option("--depth", help="How far to go; a new watch is shallow."),
+    ] = None,
     urls: Annotated[
         list[str] | None, repeatable("--url", "URL", "A page to read each time.")
     ] = None,
     docs: Annotated[list[str] | None, repeatable("--docs", "PATH", "A file or folder.")] = None,
-    no_web: Annotated[bool, Option("--no-web", help="Use no outside source.")] = False,
+    no_web: Annotated[bool | None, Option("--no-web/--web", help="Use no outside source.")] = None,
+    send_alerts: Annotated[
+        bool | None,
+        Option("--send-alerts/--keep-alerts", help="Notify the targets in spite of --no-web."),
+    ] = None,
     prefer_sites: Annotated[
         list[str] | None, repeatable("--prefer-site", "SITE", "Rank it higher.")
     ] = None,
@@ -64,16 +73,24 @@ def add(
     block_sites: Annotated[
         list[str] | None, repeatable("--block-site", "SITE", "Never use it.")
     ] = None,
-    max_cost: Annotated[float | None, Option(metavar="USD", help="A limit on each run.")] = None,
-    priority: Annotated[float, Option(help="Among schedules, from 0.3 to 0.7.")] = 0.5,
+    max_cost: Annotated[
+        float | None, Option("--max-cost", metavar="USD", help="A limit on each run.")
+    ] = None,
+    priority: Annotated[
+        float | None, Option("--priority", help="Among schedules, from 0.3 to 0.7.")
+    ] = None,
 ) -> None:
-    """Add a watch. It needs --cron, --feed or --filings."""
+    from deep_inquire.triggers.views import shown_watches
     from deep_inquire.triggers.watches import Watches
 
+    given = {k: v for k, v in context.params.items() if v not in (None, (), [])}
     with _queue() as queue:
-        watches = Watches(queue)
-        added = watches.add({k: v for k, v in context.params.items() if v is not None}, time.time())
-        _print_watch(watches.describe(added, time.time()))
+        if context.info_name == "edit":
+            emptied = {k: () for k, v in given.items() if v in (("",), [""])}
+            Watches(queue).edit(name, given | emptied, time.time())
+        else:
+            Watches(queue).add(given, time.time())
+        _print_watch(*shown_watches(queue, time.time(), name))
     print_note("It runs while `deep-inquire serve` does, or after `deep-inquire watch install`.")
 
 
@@ -85,14 +102,11 @@ def list_watches(
     json: JsonFlag = False,
 ) -> None:
     """List the watches."""
-    from deep_inquire.triggers.watches import Watches
+    from deep_inquire.triggers.views import shown_tasks, shown_watches
 
     with _queue() as queue:
-        watches = Watches(queue)
-        if tasks:
-            found = [task.to_dict() for task in queue.recent(_TASKS_SHOWN)]
-        else:
-            found = [watches.describe(one, time.time()) for one in watches.all()]
+        now = time.time()
+        found = shown_tasks(queue, now, _TASKS_SHOWN) if tasks else shown_watches(queue, now)
     if not found:
         example = 'deep-inquire watch add NAME "…" --cron "0 7 * * *"'
         print_note("No tasks yet." if tasks else f"No watches yet. Add one with: {example}")
@@ -121,6 +135,7 @@ def run(
 
     from deep_inquire.planner.service import local_planner
     from deep_inquire.settings import Settings
+    from deep_inquire.triggers.alerts import undelivered
     from deep_inquire.triggers.loop import open_loop
 
     settings = Settings(home=home) if home else Settings()
@@ -145,6 +160,9 @@ def run(
                 only = [t.id for t in loop.watches.run_now(name, time.time())] if name else None
                 await loop.run_once(only)
                 left = [t for t in loop.queue.unfinished() if only is None or t.id in only]
+                waiting = undelivered(loop.queue, time.time())
+        for alert in waiting:
+            print_note(_undelivered(alert))
         for task in left:
             state = "is running in another process" if task.status == "running" else "waits"
             print_note(f"Task {task.id} {state}{task.note and f': {task.note}'}.")
@@ -195,16 +213,29 @@ def _print_watch(shown: dict[str, Any]) -> None:
     triggers += [f"filings of {company}" for company in shown["filings"]]
     triggers += ["an earnings note on each release"] * shown["note"]
     lines = [f"{shown['name']}  {'; '.join(triggers)}  ({shown['depth']})", *shown["topics"]]
+    lines += [f"reads: {source}" for source in (*shown["urls"], *shown["docs"])]
+    if shown["alerts_withheld"]:
+        lines.append(
+            f"no alert leaves this computer; to send them: watch edit {shown['name']} --send-alerts"
+        )
     if shown["next_run"]:
         lines.append(f"next: {_local(shown['next_run'])}")
     if last := shown["last_task"]:
         lines.append(f"last: {_local(last['created'])}  {last['summary']}  {last['run_id']}")
+        lines += last["note"].splitlines() if last["status"] == "failed" else ()
+    lines += map(_undelivered, shown["undelivered"])
     print_result("\n  ".join([*lines, *shown["errors"]]))
+
+
+def _undelivered(alert: dict[str, Any]) -> str:
+    then = "given up" if alert["given_up"] else "it will be tried again"
+    return f"undelivered: “{alert['title']}” of {_local(alert['created'])}; {then}"
 
 
 def _print_task(task: dict[str, Any]) -> None:
     lines = [f"{task['watch'] or task['kind']}: {task['summary']}", task["question"][:200]]
-    lines += [f"why: {task['reason']}", task["note"]]
+    lines += [f"why: {task['reason']}", *task["note"].splitlines()]
+    lines += ["its alert is undelivered"] * task.get("undelivered", False)
     lines.append(task["run_id"] and f"report: deep-inquire show {task['run_id']}")
     print_result("\n  ".join(filter(None, lines)))
 

@@ -2,12 +2,12 @@
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 
 from filelock import BaseFileLock
 
-from deep_inquire.errors import cause_of
+from deep_inquire.errors import StoreError, cause_of
 from deep_inquire.finance.listed.clock import time_context
 from deep_inquire.llm import ModelClient
 from deep_inquire.planner.following.rules import Unplaced
@@ -19,11 +19,12 @@ from deep_inquire.planner.state.run import Run
 from deep_inquire.planner.steps.executor import Executor
 from deep_inquire.planner.workers import LocalWorkers, Workers
 from deep_inquire.settings import Settings
-from deep_inquire.store.runs import Store
+from deep_inquire.store.runs import Entry, Store
 from deep_inquire.types.outcome import Status
 from deep_inquire.types.runs import Command, Event, RunRequest
 from deep_inquire.types.writing import Article
 
+CANCELLED = "cancelled"  # the journal's entry that says who stopped the run
 _HANDOVER_SECONDS = 3.0  # a process that was just killed takes a moment to let go of its run
 
 
@@ -117,6 +118,8 @@ class Planner:
         except asyncio.CancelledError:
             if not run.log.is_final:
                 reason = "Deep Inquire was stopped." if self._closing else "You stopped the run."
+                with suppress(StoreError):  # the end chunk tells of that
+                    run.log.record(Entry(CANCELLED, None, {"by_user": not self._closing}))
                 run.log.cut_short("cancelled", reason)
         except Unplaced as error:
             run.log.cut_short("no_evidence", str(error))

@@ -46,10 +46,10 @@ async def write_report(run: Run, *, simple: bool) -> None:
     log = run.log
     if not run.job:
         await _seek_second_sources(run)
+    changes = await changes_since(run)
     log.set_node("plan", "complete")
     log.add_node(REPORT, "plan", "summary", "Write the report")
-    changes = await asyncio.to_thread(changes_since, run)
-    brief = replace(_brief(run, simple=simple), changes=changes)
+    brief = replace(_brief(run, simple=simple), changes=changes.lines, unread=changes.unread)
     if brief.answers or log.view.report_from:
         log.emit(EventKind.REPORT_DATA, {"answers": list(map(to_plain, brief.answers))})
     shown = to_plain(replace(brief, written=())) | {"rounds": run.rounds}

@@ -17,6 +17,7 @@ from deep_inquire.processor.ranking.ranker import Candidate, Ranker
 from deep_inquire.processor.ranking.urls import clean_url, page_key
 from deep_inquire.processor.web.crawl import Crawl
 from deep_inquire.processor.web.reader import PageReader
+from deep_inquire.processor.whole import read_whole
 from deep_inquire.settings import Settings
 from deep_inquire.text.safety import defuse
 from deep_inquire.text.sites import host_of
@@ -40,6 +41,8 @@ class Gatherer:
 
     async def gather(self, found: SearchResult, load: LoadDocument) -> Evidence:
         query = found.query
+        if query.whole:
+            return await read_whole(query, self._reader, load)
         if query.job:
             return await Desk(query, self._index, self._reader, load).do_job()
         deadline = Deadline(max(0.0, query.seconds - found.seconds) * _SHARE_FOR_READING)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from deep_inquire.net import Deadline, HttpClient, HttpError, Refused
 from deep_inquire.net.threads import Threads, in_thread
-from deep_inquire.search.engine import Busy, Denied, EngineError, Search
+from deep_inquire.search.engine import Busy, Denied, EngineError, QuotaSpent, Search
 from deep_inquire.search.engines import ENGINES, missing_setting
 from deep_inquire.search.quota import take_quota
 from deep_inquire.settings import Settings
@@ -30,6 +30,7 @@ class Answer:
     hits: tuple[Hit, ...] = ()
     failure: str = ""  # a sentence, if the engine gave no full answer
     denied: bool = False
+    until_tomorrow: bool = False
     searches: int = 0  # those that the engine answered just now
 
 
@@ -53,7 +54,12 @@ class EngineCaller:
             hits = self._tidy(await self._with_retries(search, Deadline(seconds)))
         except EngineError as error:
             failure = f"{self.engine.label} {error}"
-            return Answer(self._tidy(error.hits), failure, denied=isinstance(error, Denied))
+            return Answer(
+                self._tidy(error.hits),
+                failure,
+                denied=isinstance(error, Denied),
+                until_tomorrow=isinstance(error, QuotaSpent),
+            )
         if run_id:
             await in_thread(self._keep, key, hits)
         return Answer(hits, searches=1)

@@ -59,6 +59,10 @@ class Denied(EngineError):
     """A bad key, no credit or a spent quota: every search will fail until the user acts."""
 
 
+class QuotaSpent(Denied):
+    """Searches are allowed again tomorrow."""
+
+
 class Engine(ABC):
     label: ClassVar[str]
     needs: ClassVar[str | None] = None  # the setting without which it cannot run

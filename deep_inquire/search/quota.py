@@ -5,7 +5,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from deep_inquire.search.engine import Denied
+from deep_inquire.search.engine import Denied, QuotaSpent
 
 _TABLE = "CREATE TABLE IF NOT EXISTS searches (engine TEXT PRIMARY KEY, day TEXT, made INTEGER)"
 _TAKE = """
@@ -27,4 +27,4 @@ def take_quota(path: Path, engine: str, limit: int) -> None:
     except sqlite3.Error as error:
         raise Denied(f"was not asked, as its quota cannot be counted in {path}: {error}") from error
     if not taken:
-        raise Denied(f"has used today's quota of {limit} searches (the search_quotas setting)")
+        raise QuotaSpent(f"has used today's quota of {limit} searches (the search_quotas setting)")

@@ -112,4 +112,8 @@ def _problems(
         for answer in chain:
             if answer.failure:
                 faults[answer.failure] = fault or faults.get(answer.failure, False)
-    return tuple(Problem(message=message, fault=fault) for message, fault in faults.items())
+    spent = {a.failure for chain in (*chains, specialists) for a in chain if a.until_tomorrow}
+    return tuple(
+        Problem(message=message, fault=fault, until_tomorrow=message in spent)
+        for message, fault in faults.items()
+    )

@@ -91,10 +91,13 @@ def routes(settings: Settings, sessions: Sessions, uploads: Uploads) -> APIRoute
 
     @router.get(SESSIONS)
     async def list_sessions(
-        q: str = "", limit: Annotated[int, Query(ge=1, le=10_000)] = 200
+        q: str = "", limit: Annotated[int, Query(ge=1, le=10_000)] = 200, watched: bool = True
     ) -> list[RunSummary]:
-        """Newest first. `q` keeps those whose question holds each of its words."""
-        return store.runs(limit, containing=q)
+        """Newest first. `q` keeps those whose question holds each of its words.
+
+        `watched` is whether to list those that watches made.
+        """
+        return store.runs(limit, containing=q, watched=watched)
 
     @router.get(_ONE)
     def read_session(report: Stored) -> dict[str, Any]:

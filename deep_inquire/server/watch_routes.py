@@ -3,19 +3,22 @@
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import PurePath
 from typing import Annotated, Any
 
 from fastapi import APIRouter, HTTPException, Path, Query
 from pydantic import ConfigDict
 
+from deep_inquire.errors import UsageError
 from deep_inquire.server.bodies import refuse_private
 from deep_inquire.settings import Settings
 from deep_inquire.settings.watching import WebWatch
 from deep_inquire.triggers.events import Incident, add_event
 from deep_inquire.triggers.queue import Queue
-from deep_inquire.triggers.watches import NoSuchWatch, Watches
+from deep_inquire.triggers.views import Shown, shown_tasks, shown_watches
+from deep_inquire.triggers.watches import NoSuchWatch, Watches, edited
 
-Shown = dict[str, Any]
+_TIMING = {"cron", "timezone", "depth", "priority"}
 
 
 class NewWatch(WebWatch):
@@ -37,16 +40,33 @@ def routes(settings: Settings) -> APIRouter:
     @router.get("/watches")
     def list_watches() -> list[Shown]:
         with opened() as queue:
-            watches = Watches(queue)
-            return [_without_paths(watches.describe(one, time.time())) for one in watches.all()]
+            return [_without_paths(one) for one in shown_watches(queue, time.time())]
 
     @router.post("/watches", status_code=201)
     def add_watch(body: NewWatch) -> Shown:
         refuse_private((*body.urls, *body.feeds), settings)
         with opened() as queue:
+            Watches(queue).add(body.model_dump(), time.time())
+            return _without_paths(*shown_watches(queue, time.time(), body.name))
+
+    @router.patch("/watches/{name}")
+    def edit_watch(name: str, changed: dict[str, Any]) -> Shown:
+        """Takes any of a new watch's fields but its name. The others stay."""
+        if unknown := changed.keys() - (WebWatch.model_fields.keys() - {"name"}):
+            raise UsageError(f"{min(unknown)} cannot be changed here.")
+        with opened() as queue:
             watches = Watches(queue)
-            added = watches.add(body.model_dump(), time.time())
-            return _without_paths(watches.describe(added, time.time()))
+            before = watches.get(name)
+            if (before.docs or before.no_web) and changed.keys() - _TIMING:
+                raise UsageError(
+                    "This watch reads files of this computer, so only its schedule and depth can "
+                    "be changed here. `deep-inquire watch edit` changes the rest."
+                )
+            after = edited(before, changed)
+            added = {*after.urls, *after.feeds} - {*before.urls, *before.feeds}
+            refuse_private(tuple(added), settings)
+            watches.edit(name, changed, time.time())
+            return _without_paths(*shown_watches(queue, time.time(), name))
 
     @router.delete("/watches/{name}", status_code=204)
     def remove_watch(name: str) -> None:
@@ -66,10 +86,12 @@ def routes(settings: Settings) -> APIRouter:
             return add_event(queue, body, "api", time.time()).to_dict()
 
     @router.get("/tasks")
-    def list_tasks(limit: Annotated[int, Query(ge=1, le=1000)] = 50) -> list[Shown]:
+    def list_tasks(
+        limit: Annotated[int, Query(ge=1, le=1000)] = 50, watch: str = ""
+    ) -> list[Shown]:
         """Newest first."""
         with opened() as queue:
-            return [task.to_dict() for task in queue.recent(limit)]
+            return shown_tasks(queue, time.time(), limit, watch)
 
     @router.get("/tasks/{id}")
     def get_task(id: Annotated[int, Path(ge=1, lt=2**53)]) -> Shown:
@@ -82,4 +104,5 @@ def routes(settings: Settings) -> APIRouter:
 
 
 def _without_paths(shown: Shown) -> Shown:
-    return {name: value for name, value in shown.items() if name != "docs"}
+    files = [PurePath(path).name for path in shown["docs"]]
+    return {name: value for name, value in shown.items() if name != "docs"} | {"files": files}

@@ -95,6 +95,7 @@ class WatchSpec(WebWatch):
 
     docs: Texts = ()
     no_web: bool = False
+    send_alerts: bool = False  # to the `notify` targets, in spite of `no_web`
 
     @model_validator(mode="after")
     def _may_fetch_releases(self) -> Self:

@@ -104,11 +104,16 @@ class Store:
             raise UsageError(f"Several runs begin with {start!r}. Give more of the id.")
         return str(rows[0]["id"])
 
-    def runs(self, limit: int = -1, containing: str = "") -> list[RunSummary]:
+    def runs(
+        self, limit: int = -1, containing: str = "", *, watched: bool = True
+    ) -> list[RunSummary]:
         """Newest first. Each word of `containing` is in the question, in any case or accent."""
         words = _folded(containing).split()
         rows = self._database.rows(
-            f"{_SUMMARIES} ORDER BY number DESC LIMIT ?", -1 if words else limit
+            f"{_SUMMARIES} WHERE ? OR id NOT IN (SELECT run_id FROM tasks WHERE watch != '')"
+            " ORDER BY number DESC LIMIT ?",
+            watched,
+            -1 if words else limit,
         )
         found = (row for row in rows if all(map(_folded(row["question"]).__contains__, words)))
         return list(map(self._summary, islice(found, None if limit < 0 else limit)))

@@ -58,14 +58,12 @@ class Queue:
     def recent(self, limit: int) -> list[Task]:
         return self.where("true ORDER BY id DESC LIMIT ?", limit)
 
-    def previous(self, task: Task, *statuses: str) -> Task | None:
-        """The last task that put the same question for the same watch, and ended in this way."""
+    def previous(self, task: Task, condition: str) -> Task | None:
+        """The last task that put the same question for the same watch, and meets the condition."""
         found = self.where(
-            "watch = ? AND question = ? AND status IN (SELECT value FROM json_each(?)) "
-            "ORDER BY started DESC, id DESC LIMIT 1",
+            f"watch = ? AND question = ? AND {condition} ORDER BY started DESC, id DESC LIMIT 1",
             task.watch,
             task.question,
-            json.dumps(statuses),
         )
         return next(iter(found), None)
 

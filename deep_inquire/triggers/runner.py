@@ -4,12 +4,16 @@ import asyncio
 import re
 from contextlib import aclosing
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 
 from deep_inquire.errors import RunError, cause_of
+from deep_inquire.planner.changes import NODE
 from deep_inquire.planner.client import Client
 from deep_inquire.planner.jobs.requests import job_request
 from deep_inquire.planner.requests import new_request
+from deep_inquire.planner.service import CANCELLED
 from deep_inquire.planner.state.log import REPORT
+from deep_inquire.store.readings import REPORTED
 from deep_inquire.store.runs import Store
 from deep_inquire.text.keys import KEY
 from deep_inquire.triggers.alerts import Alerts
@@ -77,7 +81,7 @@ class Runner:
             job = Job(kind="note", company=task.question)
             request = job_request(job, options, self._queue.settings)
             return replace(request, run_id=task.run_id, fresh=True)
-        before = self._queue.previous(task, "done")
+        before = self._queue.previous(task, REPORTED)
         return replace(
             new_request(task.question, options, self._queue.settings),
             run_id=task.run_id,
@@ -87,19 +91,32 @@ class Runner:
 
     def _conclude(self, task: Task, report: Report, started: float) -> Outcome:
         task = self._queue.update(task, tokens=report.usage.tokens, cost=report.usage.cost or 0)
+        journal = self._store.journal(task.run_id)
         if report.status == "cancelled":
-            if report.reason.startswith("You "):
+            if CANCELLED in journal and journal[CANCELLED].output["by_user"]:
                 return self._finish(task, "cancelled", report.reason)
             return self._put_back(task, "the planner was stopped", started + _LOOK_AGAIN_SECONDS)
-        if report.status == "failed" and "today's quota" in report.reason:
+        if REPORT not in journal:
+            return self._finish(task, "failed", report.reason)
+        brief = journal[REPORT].input
+        if report.status == "failed" and any(p.get("until_tomorrow") for p in brief["problems"]):
             task = self._queue.update(task, run_id="")  # that run has ended
             return self._put_back(task, report.reason, start_of_day(started) + DAY)
-        brief = self._store.journal(task.run_id).get(REPORT)
-        if report.status == "failed" or brief is None:
-            return self._finish(task, "failed", report.reason)
-        lines = brief.input["changes"]
+        lines = brief["changes"]
         changes = None if lines is None else tuple(_with_links(line, report) for line in lines)
-        return self._finish(task, "done", report.reason, changes, report.markdown)
+        unread = "\n".join(f"Could not read {source}" for source in brief.get("unread", ()))
+        if unread and not changes:
+            return self._finish(task, "failed", unread, ())
+        if report.status == "failed":
+            return self._finish(task, "failed", report.reason)
+        if changes is None:
+            news = report.markdown[: None if task.kind == NOTE else _OPENING].strip()
+        else:
+            news = "\n".join(filter(None, (_listed(changes), unread)))
+        note = unread or report.reason
+        if aside := NODE in journal and len(journal[NODE].output["set_aside"]):
+            note += f"\nEdits set aside as off the topic: {aside}. The run's steps list them."
+        return self._finish(task, "done", note.strip(), changes, news)
 
     def _put_back(self, task: Task, note: str, until: float) -> Outcome:
         return Outcome(self._queue.update(task, status="waiting", note=note, not_before=until))
@@ -110,26 +127,39 @@ class Runner:
         status: TaskStatus,
         note: str,
         changes: tuple[str, ...] | None = None,
-        markdown: str = "",
+        news: str = "",
     ) -> Outcome:
         """The outcome and its notification are stored together, so that neither is lost alone."""
         with self._queue.database.transaction():
-            before = self._queue.previous(task, "done", "failed")
+            before = self._queue.previous(task, "status IN ('done', 'failed')")
             count = None if changes is None else len(changes)
             run_id = task.run_id if task.run_id in self._store else ""
             task = self._queue.update(task, status=status, note=note, changes=count, run_id=run_id)
-            if status == "failed" and not (before and before.status == "failed"):
+            if status == "failed" and not (before and _fails_alike(before, task)):
                 self._alert(task, note)
-            elif changes:
-                self._alert(task, "\n".join(f"- {line}" for line in changes[:_CHANGES_SENT]))
-            elif status == "done" and changes is None:
-                self._alert(task, markdown[: None if task.kind == NOTE else _OPENING].strip())
+            elif status == "done" and changes != ():
+                self._alert(task, news)
         return Outcome(task, changes)
 
     def _alert(self, task: Task, text: str) -> None:
-        parts = [task.question, text, task.run_id and f"deep-inquire show {task.run_id}"]
+        checked = datetime.fromtimestamp(task.started or task.created, UTC)
+        show = task.run_id and f"\ndeep-inquire show {task.run_id}"
+        parts = [task.question, text, f"Checked at {checked:%Y-%m-%d %H:%M:%S} UTC{show}"]
         title = f"{task.watch or 'Deep Inquire'}: {task.summary}"
         self._alerts.add(task, title, "\n\n".join(filter(None, parts)))
+
+
+def _fails_alike(before: Task, task: Task) -> bool:
+    """A source that stays down is told of once, and must not hide the next one to go."""
+    if task.changes is None:
+        return before.status == "failed" and before.changes is None
+    told = {line.partition(": ")[0] for line in before.note.splitlines()}
+    return all(line.partition(": ")[0] in told for line in task.note.splitlines())
+
+
+def _listed(changes: tuple[str, ...]) -> str:
+    more = [f"and {len(changes) - _CHANGES_SENT} more"] * (len(changes) > _CHANGES_SENT)
+    return "\n".join(f"- {line}" for line in (*changes[:_CHANGES_SENT], *more))
 
 
 def _with_links(line: str, report: Report) -> str:

@@ -94,6 +94,8 @@ class Task(Trigger):
 
     @property
     def summary(self) -> str:
+        if self.status == "failed" and self.changes is not None:
+            return "could not be read"
         if self.status != "done":
             return self.status
         if self.kind == NOTE:

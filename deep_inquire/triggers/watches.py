@@ -43,7 +43,7 @@ class Watches:
         raise NoSuchWatch(f"There is no watch {name!r}. `deep-inquire watch list` shows them.")
 
     def add(self, fields: dict[str, Any], now: float) -> WatchSpec:
-        watch = _checked(fields)
+        watch = _checked(fields, "add")
         with self._database.transaction() as connection:
             names = [other.name for other in self.all()]
             if watch.name in names:
@@ -58,10 +58,28 @@ class Watches:
                 self._set_slot(watch, now)
         return watch
 
+    def edit(self, name: str, changed: dict[str, Any], now: float) -> WatchSpec:
+        """A question that stays is still compared with its last run."""
+        with self._database.transaction() as connection:
+            before = self._stored_watch(name, "Edit")
+            watch = edited(before, changed)
+            sql = "UPDATE watches SET spec = ? WHERE name = ?"
+            connection.execute(sql, (watch.model_dump_json(), name))
+            sources = [sources_of(one, self._queue.settings) for one in (before, watch)]
+            for source in {schedule_of(before), *sources[0]} - {schedule_of(watch), *sources[1]}:
+                sql = "DELETE FROM watch_timers WHERE watch = ? AND source = ?"
+                connection.execute(sql, (name, source))
+            if watch.cron and schedule_of(watch) != schedule_of(before):
+                self._set_slot(watch, now)
+            if (_options(watch), watch.topics) != (_options(before), before.topics):
+                # They were made with the old sources and limits.
+                sql = "DELETE FROM tasks WHERE watch = ? AND status = 'waiting'"
+                connection.execute(sql, (name,))
+        return watch
+
     def remove(self, name: str) -> None:
         """Its waiting tasks go with it. Its runs stay."""
-        if self.get(name).name in self._configured:
-            raise UsageError(f"The watch {name!r} is in the `watches` setting. Remove it there.")
+        self._stored_watch(name, "Remove")
         with self._database.transaction() as connection:
             connection.execute("DELETE FROM watches WHERE name = ?", (name,))
             connection.execute("DELETE FROM watch_timers WHERE watch = ?", (name,))
@@ -106,11 +124,19 @@ class Watches:
         last = self._queue.where("watch = ? ORDER BY id DESC LIMIT 1", watch.name)
         return watch.model_dump(mode="json") | {
             "feeds": [feed_name(url) for url in watch.feeds],
+            "alerts_withheld": bool(self._queue.settings.notify)
+            and watch.no_web
+            and not watch.send_alerts,
             "configured": watch.name in self._configured,
             "next_run": _iso(slot or next_slot(watch, now)) if watch.cron else None,
             "last_task": last[0].to_dict() if last else None,
             "errors": [row["error"] for row in timers if row["error"] and row["source"] in sources],
         }
+
+    def _stored_watch(self, name: str, verb: str) -> WatchSpec:
+        if name in self._configured:
+            raise UsageError(f"The watch {name!r} is in the `watches` setting. {verb} it there.")
+        return self.get(name)
 
     def _due(self, now: float) -> list[tuple[WatchSpec, float | None]]:
         """With the slot that has come, or None for a schedule that is new to the store."""
@@ -135,6 +161,16 @@ class Watches:
             trigger.kind,
         )
         return waiting[0] if waiting else self._queue.add(trigger, now)
+
+
+def edited(watch: WatchSpec, changed: dict[str, Any]) -> WatchSpec:
+    """A feed that is given by its host alone, as it is shown, stays as it is."""
+    fields = watch.model_dump() | changed | {"name": watch.name}
+    if isinstance(feeds := changed.get("feeds"), list | tuple):
+        kept = ([url for url in watch.feeds if feed_name(url) == one] or [one] for one in feeds)
+        fields["feeds"] = [url for urls in kept for url in urls]
+    watch = _checked(fields, "change")
+    return watch.model_copy(update={"feeds": tuple(dict.fromkeys(watch.feeds))})
 
 
 def trigger_of(watch: WatchSpec, topic: str, kind: str, origin: Origin, reason: str) -> Trigger:
@@ -172,11 +208,11 @@ def _options(watch: WatchSpec) -> Options:
     return Options(**watch.model_dump(include=set(Options.__dataclass_fields__)))
 
 
-def _checked(fields: dict[str, Any]) -> WatchSpec:
+def _checked(fields: dict[str, Any], verb: str) -> WatchSpec:
     try:
         watch = WatchSpec(**fields)
     except ValidationError as error:
-        raise UsageError(f"Cannot add the watch: {first_cause(error)}.") from None
+        raise UsageError(f"Cannot {verb} the watch: {first_cause(error)}.") from None
     options = checked_options(_options(watch))
     return watch.model_copy(update={"docs": options.docs})
 

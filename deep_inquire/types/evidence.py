@@ -10,6 +10,7 @@ from deep_inquire.types.facts import Fact
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.jobs import Job, JobResult
 from deep_inquire.types.outcome import Problem, Usage
+from deep_inquire.types.readings import Reading
 from deep_inquire.types.requests import Answer, Request
 
 Vertical = Literal["auto", "web", "news", "scholar"]
@@ -62,6 +63,7 @@ class Query:
     seconds: float = 60.0
     request: Request | None = None  # the model's reading of the question; else rules read it
     job: Job | None = None  # to do on the whole of `documents` and `urls`
+    whole: bool = False  # give the one document or page as a `Reading`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -158,3 +160,4 @@ class Evidence:
     notes: tuple[str, ...] = ()
     result: JobResult = JobResult()
     covers: tuple[Passage, ...] = ()  # with no text: what each of the documents says it is
+    reading: Reading | None = None

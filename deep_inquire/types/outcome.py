@@ -24,6 +24,7 @@ class Problem:
 
     message: str
     fault: bool = False
+    until_tomorrow: bool = False  # a daily quota is spent
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -119,6 +119,7 @@ class Brief:
     result: JobResult = JobResult()
     conflicts: tuple[Conflict, ...] = ()
     changes: tuple[str, ...] | None = None  # since the baseline, if the run has one
+    unread: tuple[str, ...] = ()  # the watched sources that could not be read, and why
     notes: tuple[str, ...] = ()
     gaps: tuple[str, ...] = ()
     problems: tuple[Problem, ...] = ()

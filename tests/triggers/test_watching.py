@@ -63,7 +63,7 @@ async def test_a_changed_figure_is_all_that_the_report_leads_with_and_the_webhoo
         assert sent["message"].split("\n\n") == [
             FARES,
             f"- {change} ({site.url}/fares)",
-            f"deep-inquire show {moved.task.run_id}",
+            f"Checked at 2025-06-05 09:00:00 UTC\ndeep-inquire show {moved.task.run_id}",
         ]
 
 
@@ -73,8 +73,11 @@ async def test_a_page_that_is_down_is_one_failure_and_no_change(site, webhook):
         for route in (fares("$24"), reply(status=404), reply(status=404), fares("$24")):
             await next_day(route)
         summaries = [outcome.task.summary for outcome in loop.outcomes]
-        assert summaries == ["first report", "failed", "failed", "nothing changed"]
-        assert [sent["title"] for sent in webhook()] == ["fares: first report", "fares: failed"]
+        assert summaries == ["first report", *["could not be read"] * 2, "nothing changed"]
+        assert [sent["title"] for sent in webhook()] == [
+            "fares: first report",
+            "fares: could not be read",
+        ]
 
 
 async def test_a_models_report_leads_with_the_changes_in_its_own_language(rig, tmp_path):

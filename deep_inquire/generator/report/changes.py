@@ -9,7 +9,10 @@ from deep_inquire.text.keys import KEY, WRITTEN
 from deep_inquire.types.blocks import Line
 
 _MOST_CHANGES = 20
-_CHANGE = re.compile(rf"\A(?:(New|Moved|Reversed): )?(.*?)((?: ?{WRITTEN})*)\Z", re.DOTALL)
+_SCHEME = re.compile(r"https?://(?:www\.)?")  # a report drops any address that is no citation
+_CHANGE = re.compile(
+    rf"\A(?:(New|Moved|Reversed|Changed|Gone): )?(.*?)((?: ?{WRITTEN})*)\Z", re.DOTALL
+)
 
 
 def what_changed(material: Material) -> Prose:
@@ -17,10 +20,13 @@ def what_changed(material: Material) -> Prose:
     listed = [_worded(material, change) for change in changes[:_MOST_CHANGES]]
     if len(changes) > _MOST_CHANGES:
         listed.append(say.line("more", count=len(changes) - _MOST_CHANGES))
+    listed += [
+        say.line("change_unread", text=_SCHEME.sub("", source)) for source in material.brief.unread
+    ]
     return joined(items(listed) or paragraph(say("no_changes")))
 
 
 def _worded(material: Material, change: str) -> Line:
     [(kind, text, keys)] = _CHANGE.findall(change)
-    shown = separated([text, cite(*KEY.findall(keys))], " ")
+    shown = separated([_SCHEME.sub("", text), cite(*KEY.findall(keys))], " ")
     return material.say.line(f"change_{kind.lower()}", text=shown) if kind else shown

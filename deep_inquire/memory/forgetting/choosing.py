@@ -20,6 +20,7 @@ from deep_inquire.memory.forgetting.targets import Kind, Targets
 from deep_inquire.store.database import Database
 from deep_inquire.store.files import explained
 from deep_inquire.store.home import our_logs
+from deep_inquire.store.readings import spared_holding
 from deep_inquire.store.runs import Store
 
 if TYPE_CHECKING:
@@ -89,7 +90,8 @@ class Forgetting:
             tasks = stored.tasks_about(database.connection, marks, lost.topics)
             intent = replace(intent, tasks=tuple(task for task, _ in tasks))
             stays = list(self._stays(database, targets, intent, lost))
-            matches = lost or intent.related or intent.uploads or intent.tasks
+            spared = spared_holding(database.connection, marks.are_in)
+            matches = lost or intent.related or intent.uploads or intent.tasks or spared
             if not (matches or self._is_elsewhere(intent, marks)):
                 places = self._stays(database, targets, replace(intent, kept_out=()), lost)
                 raise UsageError(" ".join([self._nothing_matches(), *places]))

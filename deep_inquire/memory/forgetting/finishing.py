@@ -13,9 +13,11 @@ from deep_inquire.memory.files.exports import export
 from deep_inquire.memory.forgetting.caches import our_caches
 from deep_inquire.memory.forgetting.erasing import erase
 from deep_inquire.memory.forgetting.intent import Intent
+from deep_inquire.memory.forgetting.matching import Marks
 from deep_inquire.store.database import Database
 from deep_inquire.store.files import explained, write_private
 from deep_inquire.store.home import FORGETTING, our_logs, our_uploads
+from deep_inquire.store.readings import spare_readings
 from deep_inquire.types.codec import from_plain, to_plain
 
 if TYPE_CHECKING:
@@ -52,6 +54,10 @@ def _carry_out(memory: "Memory", database: Database, intent: Intent) -> list[str
     memory.exclusions.add(intent.kept_out)
     with database.transaction() as connection:
         erase(connection, intent)
+        if marks := Marks(intent.phrases, intent.addresses):
+            spare_readings(connection, intent.runs, marks.are_in)
+        elif intent.topics:
+            spare_readings(connection, (), lambda _: True)
         connection.executemany("DELETE FROM runs WHERE id = ?", zip(intent.runs))
         connection.executemany("DELETE FROM tasks WHERE id = ?", zip(intent.tasks))
         for index in INDEXES:

@@ -96,7 +96,7 @@ class PageFetcher:
     def _look_up(self, url: str, visit: Visit) -> Response | None:
         max_age = _kept_for(url, visit)
         is_pinned = self._cache.get(self._key(url, visit.run_id), _KEPT_FOR_A_RUN) == b"read"
-        if is_pinned or visit.cached_only:
+        if is_pinned or (visit.cached_only and not visit.fresh):
             max_age = FILINGS_KEPT_FOR
         if (kept := self._cache.get(self._key(url), max_age)) is None:
             return None

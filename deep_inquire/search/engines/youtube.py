@@ -1,7 +1,7 @@
 """Videos on YouTube. Only a video's title and description are read."""
 
 from deep_inquire.net.formats.fields import day, dig, html_text, records, text
-from deep_inquire.search.engine import Denied, Engine, Search
+from deep_inquire.search.engine import Engine, QuotaSpent, Search
 from deep_inquire.types.evidence import Hit
 
 
@@ -23,7 +23,7 @@ class YouTube(Engine):
         url = f"{self.settings.youtube_base_url}/youtube/v3/search"
         response = self.send(search, url, params=params)
         if response.status == 403 and "quota" in self.complaint(response).lower():
-            raise Denied("says that the key's quota for today is spent")
+            raise QuotaSpent("says that the key's quota for today is spent")
         return [
             Hit(
                 url=f"https://www.youtube.com/watch?v={video}",

@@ -33,7 +33,7 @@ async function route() {
 
 const showHistory = throttled(async () => {
   const query = $("search").value.trim();
-  const runs = await api(`${SESSIONS}?q=${encodeURIComponent(query)}`);
+  const runs = await api(`${SESSIONS}?q=${encodeURIComponent(query)}&watched=${Boolean(query)}`);
   const rows = runs.map(({ id, question, status, created }) => {
     const href = `#/run/${id}`;
     const day = new Date(created).toLocaleDateString(undefined, { month: "short", day: "numeric" });
