@@ -1,6 +1,7 @@
 from dataclasses import fields, is_dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
+from functools import cache
 from types import UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
@@ -17,10 +18,12 @@ from deep_inquire.types.runs import Command, Event
 from deep_inquire.types.writing import Brief, Written
 
 
+@cache
 def values(annotation):
     """Any value of one of our types, with every field filled in."""
     finite = st.floats(allow_nan=False, allow_infinity=False)
     leaves = {
+        str: st.text(max_size=3),
         int: st.integers(-(2**62), 2**62),
         float: finite,
         Decimal: st.decimals(allow_nan=False),
