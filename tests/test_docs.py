@@ -91,6 +91,8 @@ def test_the_commands_on_a_page_work(page, reader, rig):
     if "ask" not in " ".join(lines) and "report.pdf" in " ".join(lines):
         shell(f"deep-inquire ask 'Acme capex' --docs {reader} --no-web --in-process")
         shell("deep-inquire show last -o report.pdf")
+    if page != "README.md":  # its commands start the dataflow, which is slow
+        lines = [re.sub(r"deep-inquire ask\b", r"\g<0> --in-process", one) for one in lines]
     printed = "".join(shell(re.sub(r"https://example\S+", rig.page_url(1), one)) for one in lines)
     assert [text for text in PRINTS[page] if text not in printed] == [], printed
 

@@ -3,19 +3,22 @@
 Raw HTML and images are never parsed, so whatever the text holds stays text.
 """
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import cast
-
-from markdown_it import MarkdownIt
-from markdown_it.tree import SyntaxTreeNode
+from typing import TYPE_CHECKING, Any, cast
 
 from deep_inquire.blocks.building import is_web_link
 from deep_inquire.text.keys import KEY, WRITTEN
 from deep_inquire.text.safety import strip_controls
 from deep_inquire.types.blocks import Line, Mark, ReportBlock, Span
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.tree import SyntaxTreeNode
 
 _CITED = re.compile(rf"((?:{WRITTEN}[ ,]{{0,2}})*{WRITTEN})")
 _BRACKETED = re.compile(r"(\[(?:\d+|unverified|unchecked|inference|advice)\])")
@@ -26,7 +29,7 @@ def model_line(text: str) -> Line:
     """Of text that the gate has cleaned, and that cites by key."""
     spans = [Span(text)]
     if "*" in text or "_" in text:
-        spans = list(_spans(SyntaxTreeNode(_emphasis().parseInline(text)), Span()))
+        spans = list(_spans(_tree(_emphasis().parseInline(text)), Span()))
     return tuple(
         Span(keys=tuple(KEY.findall(part))) if place % 2 else replace(span, text=part)
         for span in spans
@@ -38,17 +41,27 @@ def model_line(text: str) -> Line:
 
 def stored_blocks(text: str, cited: Mapping[int, Sequence[str]]) -> list[ReportBlock]:
     """`cited` has the keys behind each number. Which claim a sentence makes is not known."""
-    tree = SyntaxTreeNode(_commonmark().parse(strip_controls(text)))
+    tree = _tree(_commonmark().parse(strip_controls(text)))
     return list(_Stored(cited).blocks(tree.children, ReportBlock(kind="paragraph")))
+
+
+def _tree(tokens: Sequence[Any]) -> SyntaxTreeNode:
+    from markdown_it.tree import SyntaxTreeNode  # late, since most sentences have no markup
+
+    return SyntaxTreeNode(tokens)
 
 
 @cache
 def _emphasis() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+
     return MarkdownIt("zero").enable("emphasis")
 
 
 @cache
 def _commonmark() -> MarkdownIt:
+    from markdown_it import MarkdownIt
+
     parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
     # A link that it refused would show a file's path. Only links to the web keep their address.
     parser.validateLink = lambda url: True  # type: ignore[method-assign]

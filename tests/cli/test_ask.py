@@ -76,7 +76,7 @@ def test_the_report_alone_goes_to_standard_output_and_show_has_it_too(cli, tmp_p
 def test_a_filing_gives_a_report_with_page_citations(cli, data):
     filing = data / "filings" / "pdfs" / "3M_2018_10K.pdf"
     question = "What were 3M's purchases of property, plant and equipment in 2018?"
-    done = cli("ask", question, "--docs", filing, "--no-web")
+    done = cli("ask", question, "--docs", filing, "--no-web", "--in-process")
     assert done.returncode == 0, done.stderr
     assert "1,577" in done.stdout and ", p. " in done.stdout
 

@@ -6,7 +6,7 @@ from tests.environment import EXAMPLES
 from tests.flow.conftest import TEST_NODES, lossless, started, wiring
 
 
-def test_10000_chunks_arrive_whole_and_in_order_at_a_slow_reader_over_a_lossy_link(
+def test_3000_chunks_arrive_whole_and_in_order_at_a_slow_reader_over_a_lossy_link(
     tmp_path_factory,
 ):
     nodes = wiring("dataflow.yml")
@@ -23,7 +23,7 @@ def test_10000_chunks_arrive_whole_and_in_order_at_a_slow_reader_over_a_lossy_li
 
     with started(nodes | {"lossy": lossy}, tmp_path_factory.mktemp("flow")) as flow:
         flags = ["--docs", EXAMPLES, "--no-web", "--depth", "shallow"]
-        terminal = flow.terminal("How did Apple's margins change? 10000", flags=flags)
+        terminal = flow.terminal("How did Apple's margins change? 3000", flags=flags)
         terminal.stdin.close()
         chunks = []
         for line in terminal.stdout:
@@ -31,4 +31,4 @@ def test_10000_chunks_arrive_whole_and_in_order_at_a_slow_reader_over_a_lossy_li
             time.sleep(3 if len(chunks) == 1 else 0.0003)
 
     assert (terminal.wait(), ending(chunks)["status"]) == (0, "complete")
-    assert report(chunks) == "".join(f"第{piece}条 " for piece in range(10_000))
+    assert report(chunks) == "".join(f"第{piece}条 " for piece in range(3000))

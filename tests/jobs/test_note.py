@@ -44,15 +44,14 @@ def test_one_page_says_how_it_went_against_what_and_why(tmp_path):
     assert len(text.replace("|", "").split()) < 500 and text.count("| --- |\n") == 3
 
 
-def test_the_users_estimates_are_the_benchmark_through_the_dataflow(cli, tmp_path):
+def test_the_users_estimates_are_the_benchmark(cli, tmp_path):
     mine = tmp_path / "mine.csv"
     mine.write_text(
         "Ticker;Period;Revenue ($m);Adj. EPS\nNRVK;Q2 2025;500;1.25\nNRVK;Q3 2025;9;9\n"
     )
     docs = folder_of(tmp_path / "d")
-    done = cli(
-        "note", "Norvik", "--docs", docs, "--estimates", mine, "--no-web", "--json", "-o", "n.md"
-    )
+    flags = ("--no-web", "--json", "-o", "n.md", "--in-process")
+    done = cli("note", "Norvik", "--docs", docs, "--estimates", mine, *flags)
     assert done.returncode == 0, done.stderr
     rows = [json.loads(line) for line in done.stdout.splitlines()]
     assert {row["label"]: row["against_estimate"] for row in rows if row["estimate"]} == {

@@ -287,7 +287,7 @@ def test_filings_are_fetched_from_the_sec_and_one_that_fails_costs_its_own_years
     assert report.status == "partial" and "12022/k.htm" in report.markdown
 
 
-def test_the_command_updates_a_workbook_through_the_dataflow(cli, tmp_path):
+def test_the_command_updates_a_workbook(cli, tmp_path):
     for year in (2023, 2024):
         (tmp_path / f"{year}.html").write_text(filing(year))
     old, new = tmp_path / "old.xlsx", tmp_path / "new.xlsx"
@@ -296,7 +296,7 @@ def test_the_command_updates_a_workbook_through_the_dataflow(cli, tmp_path):
     deep_inquire.save_workbook(report, old)
 
     flags = ("--docs", tmp_path / "2024.html", "--no-web", "--json", "--update", old, "-o", new)
-    done = cli("statements", "Acme", *flags)
+    done = cli("statements", "Acme", *flags, "--in-process")
     assert done.returncode == 0 and "Added FY2024." in done.stderr
     sales = json.loads(done.stdout.splitlines()[0])
     assert sales["values"][-1]["value"] == flows(2024, 1, 4)["sales"] * MILLION

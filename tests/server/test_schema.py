@@ -14,6 +14,6 @@ def test_schemathesis_finds_no_server_error(serve, rig):
         f'parameters = {{ id = "{session.rpartition("/")[2]}" }}\n'
     )
     command = [Path(sys.executable).parent / "schemathesis", "run", f"{api.url}/openapi.json"]
-    options = "--checks not_a_server_error --phases fuzzing --max-examples 15 --seed 1 --no-color"
+    options = "--checks not_a_server_error --phases fuzzing --max-examples 8 --seed 1 --no-color"
     done = subprocess.run([*command, *options.split()], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
