@@ -20,6 +20,8 @@ from tests.processes import wait_for, with_home
 
 ADDRESSES = {"main": "10.0.0.1", "worker": "10.0.0.2"}
 
+pytestmark = pytest.mark.slow
+
 
 class Machine:
     """A network and a mount namespace, held open by a sleeping process."""

@@ -1,9 +1,13 @@
 import json
 import time
 
+import pytest
+
 from tests.chunks import ending, report
 from tests.environment import EXAMPLES
 from tests.flow.conftest import TEST_NODES, lossless, started, wiring
+
+pytestmark = pytest.mark.slow
 
 
 def test_3000_chunks_arrive_whole_and_in_order_at_a_slow_reader_over_a_lossy_link(

@@ -12,6 +12,8 @@ from tests.flow.conftest import started, wiring
 from tests.processes import chunks_until, node_process, rest, wait_for
 from tests.rig import QUESTION
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def dataflow(tmp_path_factory):

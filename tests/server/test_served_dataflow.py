@@ -3,10 +3,14 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import pytest
+
 from tests.chunks import ending, report
 from tests.processes import node_process, served, wait_for, with_home
 from tests.rig import QUESTION
 from tests.server.conftest import Api
+
+pytestmark = pytest.mark.slow
 
 
 def test_runs_at_once_keep_their_own_chunks_and_outlive_the_gateway(rig, home):

@@ -3,8 +3,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.flow.conftest import lossless, started, wiring
 from tests.rig import QUESTION
+
+pytestmark = pytest.mark.slow
 
 
 def test_another_agent_triggers_research_and_hears_how_it_ended(tmp_path):
