@@ -60,7 +60,7 @@ class ReportParts:
     def written(self, outline: Outline) -> list[Part]:
         bare = self._brief.short_answer and self._brief.changes is None
         title = "" if bare else self._say("summary" if outline.themes else "answer")
-        asked = outline.sections
+        closing = outline.implications
         missing = partial(not_answered, self._material, model_follows=True)
         answer = (
             Part(by_code=self._answer, ask=outline.lead, title=title, leads=True),
@@ -71,7 +71,7 @@ class ReportParts:
             *self._with_missing(answer, Part(by_code=missing, title=title)),
             Part(by_code=partial(self._sampled, uncertain=True), after="sampled"),
             *(self._theme(theme, ask) for theme, ask in outline.themes),
-            *self._asked(asked, "implications"),
+            *([self._section("implications", Prose, closing)] if closing else []),
             *self._closing(),
         ]
 
@@ -120,9 +120,6 @@ class ReportParts:
 
     def _section(self, name: str, by_code: Callable[[], Prose], ask: Ask | None = None) -> Part:
         return Part(by_code=by_code, ask=ask, title=self._say(name))
-
-    def _asked(self, asks: dict[str, Ask], name: str) -> list[Part]:
-        return [self._section(name, Prose, asks[name])] if name in asks else []
 
     def _theme(self, theme: Theme, ask: Ask | None = None) -> Part:
         title = capital(shorten(theme.question, 160)) or self._say("analysis")

@@ -28,12 +28,12 @@ _TOKENS_A_WORD = 7  # of evidence, for each word asked for
 @dataclass(frozen=True)
 class Outline:
     lead: Ask
-    sections: dict[str, Ask] = field(default_factory=dict)
+    implications: Ask | None = None
     themes: list[tuple[Theme, Ask]] = field(default_factory=list)
 
     @property
     def asks(self) -> list[Ask]:
-        return [self.lead, *self.sections.values(), *(ask for _, ask in self.themes)]
+        return [self.lead, *filter(None, [self.implications]), *(ask for _, ask in self.themes)]
 
 
 def stage_ask(material: Material, stage: Stage, notes: str, disputed: Sequence[str]) -> Ask:
@@ -84,15 +84,18 @@ def outline(material: Material, words: int, notes: str = "") -> Outline:
         return max(LEAST_WORDS, round(words * part))
 
     lead = ask(wording["summary"], share(0.1), keys, max(2000, words * 3 // 2), notes)
-    closing = ("implications",) if words >= _ALL_SECTIONS_FROM else ()
-    left = words - lead.words - len(closing) * share(0.06)
+    closing = share(0.06) if words >= _ALL_SECTIONS_FROM else 0
+    left = words - lead.words - closing
     themes = []
     for theme, length in _slices(material, left):
         task = Template(wording["theme"]).substitute(theme=theme.question or "the question")
         asked = ask(f"{task} {wording['exhibits']}", length, theme.keys, _TOKENS_A_WORD * length)
         themes.append((theme, replace(asked, titled=True)))
-    sections = {n: ask(wording[n], share(0.06), keys, _NOTES_EVIDENCE, notes) for n in closing}
-    return Outline(lead, sections, themes)
+    if not closing:
+        return Outline(lead, themes=themes)
+    return Outline(
+        lead, ask(wording["implications"], closing, keys, _NOTES_EVIDENCE, notes), themes
+    )
 
 
 def _slices(material: Material, words: int) -> list[tuple[Theme, int]]:
