@@ -103,7 +103,10 @@ def routes(settings: Settings, sessions: Sessions, uploads: Uploads) -> APIRoute
     def read_session(report: Stored) -> dict[str, Any]:
         shown = {"id", "question", "created", "status", "reason", "usage", "markdown", "tree"}
         shown |= {"documents_hosts", "job", "report_from"}
-        return {name: value for name, value in to_plain(report).items() if name in shown}
+        with Store(settings) as own:
+            options = own.request(report.id).options
+        asked = {"depth": options.depth, "no_web": options.no_web}
+        return {name: value for name, value in to_plain(report).items() if name in shown} | asked
 
     @router.get(_ONE + "/thread")
     def read_thread(run_id: Known) -> dict[str, Any]:

@@ -76,7 +76,13 @@ def test_with_no_keys_a_job_is_refused_mended_and_run_on_a_phone(keyless):
         assert page.get_by_label("Ask a follow-up").is_hidden()
         assert "thinking" not in page.locator("main").inner_text().lower()
 
+        # A run that has ended shows its buttons before any of its events has come.
+        page.route("**/events*", lambda route: route.abort())
+        page.reload()
         page.get_by_role("button", name="Change and run again").press("Enter")
+        page.unroute("**/events*")
+        page.get_by_label("The older file").set_input_files("2024.md")
+        page.get_by_label("The newer file").set_input_files("2025.md")
         assert page.get_by_label("Section").input_value() == "Dragons"
         assert page.get_by_label("only my files").is_checked()
         page.get_by_label("Section").fill("")

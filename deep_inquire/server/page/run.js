@@ -78,7 +78,7 @@ class RunView {
     if (kind === "ATTEMPT_STARTED") this.warnings.clear();
     if (data.rewrites) this.stages.clear();
     if (kind === "USAGE") this.usage = data;
-    else if (kind === "ATTEMPT_STARTED") Object.assign(this, { reason: "", depth: data.depth, noWeb: data.no_web, host: data.documents_host });
+    else if (kind === "ATTEMPT_STARTED") Object.assign(this, { reason: "", host: data.documents_host });
     else if (kind === "PROGRESS" && data.warning) this.warnings.add(data.message);
     else if (kind === "PLAN_PROPOSED") fill(this.plan, planEditor(this.path, data));
     else if (kind === "PLAN_APPROVED") fill(this.plan);
@@ -115,7 +115,7 @@ class RunView {
       running && [...this.warnings].slice(-3).map((text) => el("p.notice", {}, text)),
     ]);
     this.change(this.actions, [this.status, this.report.started], () => this.buttons(running));
-    this.change(this.follow, [running, this.noWeb], () => !running && this.followUp());
+    this.change(this.follow, [running], () => !running && this.followUp());
   }
 
   /** Redraws a part only when its state has changed, so that focus and typing survive. */
@@ -126,7 +126,7 @@ class RunView {
   buttons(running) {
     const button = (text, action) => el("button", { onclick: guarded(action) }, text);
     return [
-      !running && this.session.job && changeButton(this.session.job, this.noWeb),
+      !running && this.session.job && changeButton(this.session.job, this.session.no_web),
       running && button("Cancel", () => api(`${this.path}/cancel`, "POST")),
       STATUS[this.status]?.resumable && button("Resume", () => this.resume()),
       !running && this.report.started && exportMenu(this.path),
@@ -151,12 +151,12 @@ class RunView {
     const question = questionBox("Ask a follow-up", 1);
     const web = el("input", { type: "checkbox" });
     const send = () => startSession({
-      query: question.value, follow: this.session.id, depth: this.depth, lift: web.checked ? ["no_web"] : [],
+      query: question.value, follow: this.session.id, depth: this.session.depth, lift: web.checked ? ["no_web"] : [],
       timezone: Intl.DateTimeFormat().resolvedOptions().timeZone,
     });
     return [
       el("form.composer.inline", { onsubmit: guarded(send) }, question, el("button.primary", {}, "Ask")),
-      this.noWeb && el("label.tick", {}, web, "Let the follow-up use the web"),
+      this.session.no_web && el("label.tick", {}, web, "Let the follow-up use the web"),
       this.thread.kept,
     ];
   }
