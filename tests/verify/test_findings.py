@@ -8,7 +8,7 @@ from deep_inquire.types.documents import Identity
 from deep_inquire.types.evidence import Passage
 from deep_inquire.verify.audit.claims import gate_for
 from deep_inquire.verify.gate.checking import Gate
-from deep_inquire.verify.gate.derivations import derive, gives
+from deep_inquire.verify.gate.formulas.derivations import derive, gives
 from tests.verify.evidence import GATE, checked, claim
 
 

@@ -20,7 +20,7 @@ from deep_inquire.verify.audit.links import Cited
 from deep_inquire.verify.audit.opinions import checkable_part, is_owned
 from deep_inquire.verify.audit.parts import Part, parts_of
 from deep_inquire.verify.gate.checking import Gate
-from deep_inquire.verify.gate.figures.formulas import definitions_in
+from deep_inquire.verify.gate.formulas.candidates import definitions_in
 from deep_inquire.verify.gate.stream import Segment
 
 if TYPE_CHECKING:

@@ -11,9 +11,9 @@ from deep_inquire.text.words import terms
 from deep_inquire.types.claims import Claim
 from deep_inquire.types.facts import When
 from deep_inquire.verify.gate.checking import Checked
-from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
+from deep_inquire.verify.gate.evidence.places import place_of, shown_value, spots_of
 from deep_inquire.verify.gate.kinds import is_about_the_evidence
-from deep_inquire.verify.gate.places import place_of, shown_value, spots_of
 
 # Any other word may narrow what is said to be missing, as "explain" and "by division" do.
 _FRAME = (

@@ -14,21 +14,21 @@ from deep_inquire.types.claims import Claim, ClaimKind
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
 from deep_inquire.verify.gate.confidence import LEVELS, confidence_of
-from deep_inquire.verify.gate.deadlines import settle_deadline
-from deep_inquire.verify.gate.figures.beside import reversed_move
-from deep_inquire.verify.gate.figures.drivers import reversed_driver
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
+from deep_inquire.verify.gate.evidence.places import passage_place, place_of, spots_of
 from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.figures.trends import settle_movement
 from deep_inquire.verify.gate.grounding import Grounding, ground
-from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.gate.kinds import is_about_the_research, is_caption, kind_of
-from deep_inquire.verify.gate.mentions import as_understood, mentions_of
-from deep_inquire.verify.gate.numbered import is_a_name
-from deep_inquire.verify.gate.places import passage_place, place_of, spots_of
 from deep_inquire.verify.gate.quotations import Quotable, contains, normalised, quotations_in
-from deep_inquire.verify.gate.restating import is_restated
-from deep_inquire.verify.gate.setting import in_setting
+from deep_inquire.verify.gate.reading.mentions import as_understood, mentions_of
+from deep_inquire.verify.gate.reading.numbered import is_a_name
+from deep_inquire.verify.gate.reading.setting import in_setting
 from deep_inquire.verify.gate.stream import Segment
+from deep_inquire.verify.gate.words.beside import reversed_move
+from deep_inquire.verify.gate.words.deadlines import settle_deadline
+from deep_inquire.verify.gate.words.drivers import reversed_driver
+from deep_inquire.verify.gate.words.restating import is_restated
 
 _SOURCES_HEADING = re.compile(rf"(?i)\W*{pattern_of('sources')}\W*")
 _MAY = re.compile(r"\bmay\b")

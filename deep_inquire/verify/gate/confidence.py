@@ -7,7 +7,7 @@ from deep_inquire.text.sites import origin_of
 from deep_inquire.types.claims import Confidence
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
-from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 
 LEVELS: tuple[Confidence, ...] = ("low", "medium", "high")
 

@@ -13,12 +13,12 @@ from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.cleaning import plain
 from deep_inquire.text.numbers import format_figure
 from deep_inquire.types.claims import Trace
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
+from deep_inquire.verify.gate.evidence.places import passage_place, place_of, trace_of
 from deep_inquire.verify.gate.figures.findings import settle
 from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.figures.leftovers import explained_words, unchecked_parts
 from deep_inquire.verify.gate.figures.matching import find_correction
-from deep_inquire.verify.gate.index import EvidenceIndex
-from deep_inquire.verify.gate.places import passage_place, place_of, trace_of
 from deep_inquire.verify.gate.quotations import Quotable
 
 _GOES_ON = re.compile(r"(?:,|\band)(?: by)? $")

@@ -6,8 +6,8 @@ from dataclasses import replace
 from decimal import Decimal
 
 from deep_inquire.text.numbers import Quantity
-from deep_inquire.verify.gate.derivations import Derivation, Operation, derive
 from deep_inquire.verify.gate.figures.timing import months_between
+from deep_inquire.verify.gate.formulas.derivations import Derivation, Operation, derive
 
 RATES = ("%", "pp")
 _LONGEST_FORMULA = 200

@@ -14,7 +14,7 @@ from deep_inquire.text.sites import origin_of
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.claims import Conflict, Position
 from deep_inquire.verify.gate.checking import Gate
-from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.quotations import contains, normalised
 from deep_inquire.verify.judge.excerpts import LONGEST_QUESTION, shown_evidence
 from deep_inquire.verify.judge.lookup import bare_key

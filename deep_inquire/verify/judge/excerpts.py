@@ -5,7 +5,7 @@ from deep_inquire.text.cleaning import safe_line
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.evidence import Passage
-from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 
 LONGEST_QUESTION = 400  # characters; more would crowd the evidence out of a small context
 

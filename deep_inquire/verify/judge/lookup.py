@@ -11,8 +11,8 @@ from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.numbers import Quantity, find_quantities, parse_quantity
 from deep_inquire.types.documents import Table
 from deep_inquire.types.facts import Fact
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.figures.timing import can_be_then
-from deep_inquire.verify.gate.index import EvidenceIndex
 from deep_inquire.verify.judge.arithmetic import RATES, Refused
 
 

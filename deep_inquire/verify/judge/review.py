@@ -14,9 +14,9 @@ from deep_inquire.text.cleaning import safe_line
 from deep_inquire.types.claims import Claim
 from deep_inquire.verify.gate.checking import Checked, Gate
 from deep_inquire.verify.gate.confidence import confidence_of
+from deep_inquire.verify.gate.evidence.places import passage_place, place_of, trace_of
 from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.kinds import is_about_the_evidence
-from deep_inquire.verify.gate.places import passage_place, place_of, trace_of
 from deep_inquire.verify.gate.quotations import contains, normalised
 from deep_inquire.verify.judge.excerpts import LONGEST_QUESTION, shown_evidence
 from deep_inquire.verify.judge.lookup import bare_key

@@ -13,15 +13,8 @@ from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.values import is_taken_by_size, same_size
 from deep_inquire.facts.vocabulary import PROFITS
 from deep_inquire.facts.worded import WordedFact
-from deep_inquire.verify.gate.deadlines import is_dated_by_its_end, without_deadlines
-from deep_inquire.verify.gate.derivations import (
-    Derivation,
-    formula_of,
-    has_sign,
-    has_size,
-    is_comparable,
-    operand,
-)
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
+from deep_inquire.verify.gate.evidence.places import shown_value
 from deep_inquire.verify.gate.figures.findings import in_points
 from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.figures.objections import OTHER_WAY, entity_objection, objection_to
@@ -31,8 +24,15 @@ from deep_inquire.verify.gate.figures.timing import (
     may_be_named_otherwise,
     months_between,
 )
-from deep_inquire.verify.gate.index import EvidenceIndex
-from deep_inquire.verify.gate.places import shown_value
+from deep_inquire.verify.gate.formulas.derivations import (
+    Derivation,
+    formula_of,
+    has_sign,
+    has_size,
+    is_comparable,
+    operand,
+)
+from deep_inquire.verify.gate.words.deadlines import is_dated_by_its_end, without_deadlines
 from deep_inquire.verify.judge.arithmetic import RATES, Refused, parsed, times, worked
 from deep_inquire.verify.judge.lookup import look_up
 

@@ -19,12 +19,8 @@ from deep_inquire.facts.values import (
 from deep_inquire.facts.vocabulary import ADDS, PHRASING, PROFITS
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.types.facts import When
-from deep_inquire.verify.gate.derivations import (
-    formula_of,
-    gives,
-    has_size,
-    shown_result,
-)
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
+from deep_inquire.verify.gate.evidence.places import shown_value
 from deep_inquire.verify.gate.figures.found import Candidate, Found
 from deep_inquire.verify.gate.figures.matching import (
     Refused,
@@ -40,8 +36,12 @@ from deep_inquire.verify.gate.figures.naming import (
 )
 from deep_inquire.verify.gate.figures.objections import OTHER_WAY, objection_to
 from deep_inquire.verify.gate.figures.timing import can_be_then, is_dated, may_be_named_otherwise
-from deep_inquire.verify.gate.index import EvidenceIndex
-from deep_inquire.verify.gate.places import shown_value
+from deep_inquire.verify.gate.formulas.derivations import (
+    formula_of,
+    gives,
+    has_size,
+    shown_result,
+)
 
 _NEAR = Decimal("0.01")
 

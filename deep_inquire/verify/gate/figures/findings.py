@@ -10,21 +10,13 @@ from deep_inquire.facts.values import (
     is_telling,
     same_kind,
 )
-from deep_inquire.verify.gate.deadlines import without_deadlines
-from deep_inquire.verify.gate.derivations import (
-    Derivation,
-    could_give,
-    formula_of,
-    gives,
-    has_size,
-    is_comparable,
-)
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
+from deep_inquire.verify.gate.evidence.places import shown_value
 from deep_inquire.verify.gate.figures.contradictions import (
     contradicting_fact,
     contradicting_formula,
     overruled,
 )
-from deep_inquire.verify.gate.figures.formulas import candidates
 from deep_inquire.verify.gate.figures.found import Candidate, Found
 from deep_inquire.verify.gate.figures.matching import (
     Refused,
@@ -33,10 +25,18 @@ from deep_inquire.verify.gate.figures.matching import (
 )
 from deep_inquire.verify.gate.figures.naming import Fit, fit_of
 from deep_inquire.verify.gate.figures.objections import objection_to
-from deep_inquire.verify.gate.figures.ratios import by_catalogue
 from deep_inquire.verify.gate.figures.trends import with_trend
-from deep_inquire.verify.gate.index import EvidenceIndex
-from deep_inquire.verify.gate.places import shown_value
+from deep_inquire.verify.gate.formulas.candidates import candidates
+from deep_inquire.verify.gate.formulas.derivations import (
+    Derivation,
+    could_give,
+    formula_of,
+    gives,
+    has_size,
+    is_comparable,
+)
+from deep_inquire.verify.gate.formulas.ratios import by_catalogue
+from deep_inquire.verify.gate.words.deadlines import without_deadlines
 
 
 def settle(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Found:

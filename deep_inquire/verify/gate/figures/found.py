@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.types.claims import Finding
-from deep_inquire.verify.gate.derivations import Derivation, Operation
+from deep_inquire.verify.gate.formulas.derivations import Derivation, Operation
 
 
 @dataclass(frozen=True)

@@ -21,10 +21,10 @@ from deep_inquire.facts.vocabulary import (
     terms_of,
 )
 from deep_inquire.facts.worded import WordedFact
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.figures.naming import COSTS, company_words, fit_of
 from deep_inquire.verify.gate.figures.timing import is_dated
-from deep_inquire.verify.gate.index import EvidenceIndex
 
 _GIVES_A_REASON = re.compile(r"due to|driven|reflect|result of|because|attribut")
 _BECAUSE, _PAID = (terms_of(" ".join(listed(name))) for name in ("because", "paid"))

@@ -7,6 +7,7 @@ from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.values import same_size
 from deep_inquire.facts.vocabulary import METRICS
 from deep_inquire.facts.worded import WordedFact
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.figures.naming import Fit, fit_of, subject_of
 from deep_inquire.verify.gate.figures.objections import (
     Objection,
@@ -21,7 +22,6 @@ from deep_inquire.verify.gate.figures.timing import (
     is_latest,
     is_the_latest_meant,
 )
-from deep_inquire.verify.gate.index import EvidenceIndex
 
 _MOST_CANDIDATES = 40  # "5%" can stand in hundreds of places
 _MOST_MATCHES = 4

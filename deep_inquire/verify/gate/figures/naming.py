@@ -20,7 +20,7 @@ from deep_inquire.facts.vocabulary import (
     terms_of,
 )
 from deep_inquire.facts.worded import WordedFact
-from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 
 SHARE_OF = re.compile(r"(?i)\bpercent(?:age)? of\b")
 MOST_NAMED = 8  # facts of one period. With more, some two of them give any figure

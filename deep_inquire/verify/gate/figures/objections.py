@@ -17,6 +17,8 @@ from deep_inquire.facts.vocabulary import (
     terms_of,
 )
 from deep_inquire.facts.worded import CHANGE_WORD, WordedFact
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
+from deep_inquire.verify.gate.evidence.places import shown_value
 from deep_inquire.verify.gate.figures.naming import best_of, company_words, fit_of, subject_of
 from deep_inquire.verify.gate.figures.timing import (
     can_be_then,
@@ -24,8 +26,6 @@ from deep_inquire.verify.gate.figures.timing import (
     is_part_of_the_year,
     is_the_latest_meant,
 )
-from deep_inquire.verify.gate.index import EvidenceIndex
-from deep_inquire.verify.gate.places import shown_value
 
 _FORMERLY = re.compile(r"(?i)\b(?:previous|prior|original|initial|earlier)")
 OTHER_WAY = "has the opposite sign or direction in the evidence"

@@ -9,6 +9,8 @@ from deep_inquire.facts.values import (
     signed_value,
 )
 from deep_inquire.facts.worded import WordedFact
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
+from deep_inquire.verify.gate.evidence.places import shown_value
 from deep_inquire.verify.gate.figures.contradictions import (
     with_value,
 )
@@ -18,8 +20,6 @@ from deep_inquire.verify.gate.figures.matching import (
 )
 from deep_inquire.verify.gate.figures.objections import objection_to
 from deep_inquire.verify.gate.figures.timing import compared_with, is_dated
-from deep_inquire.verify.gate.index import EvidenceIndex
-from deep_inquire.verify.gate.places import shown_value
 
 
 def with_trend(claimed: Mention, matches: list[WordedFact], index: EvidenceIndex) -> Found:

@@ -14,7 +14,7 @@ from deep_inquire.facts.vocabulary import (
     PHRASING,
 )
 from deep_inquire.facts.worded import WordedFact
-from deep_inquire.verify.gate.derivations import derive, operand
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.figures.found import Candidate
 from deep_inquire.verify.gate.figures.matching import is_now
 from deep_inquire.verify.gate.figures.naming import (
@@ -24,7 +24,7 @@ from deep_inquire.verify.gate.figures.naming import (
     subject_of,
 )
 from deep_inquire.verify.gate.figures.timing import months_between
-from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.formulas.derivations import derive, operand
 
 _AND_A_NAME = re.compile(r" and \w")
 

@@ -15,9 +15,9 @@ from deep_inquire.facts.vocabulary import (
     terms_of,
 )
 from deep_inquire.types.facts import When
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.figures.trends import settle_movement
-from deep_inquire.verify.gate.index import EvidenceIndex
 
 _NEW_CLAUSE = re.compile(
     r"(?i)[;,] |\.$|\b(?:while|whereas|but|although|despite)\b| and (?=an? |the )"

@@ -14,9 +14,14 @@ from deep_inquire.facts.vocabulary import METRICS, PROFITS, QUALIFIERS, Terms, t
 from deep_inquire.facts.worded import WordedFact, figure_facts, passage_facts, title_names
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
+from deep_inquire.verify.gate.evidence.scales import with_scales
+from deep_inquire.verify.gate.evidence.series import (
+    has_each_period_once,
+    is_one_row,
+    kindred,
+    own_line,
+)
 from deep_inquire.verify.gate.figures.timing import months_between
-from deep_inquire.verify.gate.scales import with_scales
-from deep_inquire.verify.gate.series import has_each_period_once, is_one_row, kindred, own_line
 
 _SOURCES_GUESSED = 6
 _COMPANY_HEADING = re.compile(

@@ -9,8 +9,8 @@ from deep_inquire.text.cleaning import safe_line
 from deep_inquire.text.numbers import SCALE_NAMES, format_figure, with_units
 from deep_inquire.types.claims import Trace
 from deep_inquire.types.facts import Spot
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.figures.found import Found
-from deep_inquire.verify.gate.index import EvidenceIndex
 
 
 def place_of(fact: WordedFact, index: EvidenceIndex) -> str:

@@ -13,7 +13,7 @@ from deep_inquire.facts.vocabulary import QUALIFIERS, metric_term
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.numbers import Quantity
 from deep_inquire.types.facts import When
-from deep_inquire.verify.gate.derivations import Derivation, Operation, derive, operand
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.figures.naming import MARGIN
 from deep_inquire.verify.gate.figures.objections import entity_objection
 from deep_inquire.verify.gate.figures.timing import (
@@ -23,7 +23,7 @@ from deep_inquire.verify.gate.figures.timing import (
     is_the_latest_meant,
     months_between,
 )
-from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.formulas.derivations import Derivation, Operation, derive, operand
 
 _AVERAGE = re.compile(rf"\(\({OPENING}(\w+) \+ \w+\) / 2\)")
 _ALSO_DEFINED = {

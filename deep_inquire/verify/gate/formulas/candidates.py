@@ -15,7 +15,7 @@ from deep_inquire.facts.vocabulary import (
     terms_of,
 )
 from deep_inquire.facts.worded import WordedFact
-from deep_inquire.verify.gate.derivations import Operation, derive, operand
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.figures.found import Candidate
 from deep_inquire.verify.gate.figures.matching import is_now
 from deep_inquire.verify.gate.figures.naming import (
@@ -28,18 +28,18 @@ from deep_inquire.verify.gate.figures.naming import (
     fit_of,
     is_outranked,
 )
-from deep_inquire.verify.gate.figures.pairs import within_sentences
 from deep_inquire.verify.gate.figures.timing import (
     compared_with,
     months_between,
 )
-from deep_inquire.verify.gate.figures.totals import (
+from deep_inquire.verify.gate.formulas.derivations import Operation, derive, operand
+from deep_inquire.verify.gate.formulas.pairs import within_sentences
+from deep_inquire.verify.gate.formulas.totals import (
     across_lines,
     across_periods,
     down_columns,
     lists_lines,
 )
-from deep_inquire.verify.gate.index import EvidenceIndex
 
 _OF_THE_WHOLE = re.compile(
     r"(?:  |as an? \w+ )of (.*?)(?:\b(?:came|comes?|was|were|is|are|from|in)\b|,|$)"

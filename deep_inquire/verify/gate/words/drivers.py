@@ -10,7 +10,7 @@ from deep_inquire.facts.vocabulary import PHRASING, Terms, names_in, pattern_of,
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import When
-from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 
 _DRIVER = re.compile(
     rf"(?i)(?:({pattern_of('more')})|{pattern_of('less')}) "

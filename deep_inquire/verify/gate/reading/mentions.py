@@ -6,8 +6,8 @@ from dataclasses import replace
 from deep_inquire.facts.prose.mentions import Mention, read_mentions
 from deep_inquire.facts.tables.units import read_units, scaled
 from deep_inquire.facts.vocabulary import terms_of
-from deep_inquire.verify.gate.asides import without_asides
-from deep_inquire.verify.gate.rows import row_mentions
+from deep_inquire.verify.gate.reading.asides import without_asides
+from deep_inquire.verify.gate.reading.rows import row_mentions
 from deep_inquire.verify.gate.stream import Segment
 
 _OWN_UNITS = re.compile(r"(?i)\bin (?:thousands|millions|billions)\b")

@@ -13,7 +13,7 @@ from deep_inquire.text.caches import while_busy
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.documents import Paragraph, Table
 from deep_inquire.types.facts import When
-from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 
 _ENDS = re.compile(pattern_of("ends"), re.IGNORECASE)
 _BEFORE_THE_DATE = re.compile(rf"(?i){pattern_of('ends')}(?: (?:on|in|by|at|of|date|is))* $")

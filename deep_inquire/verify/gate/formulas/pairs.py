@@ -12,7 +12,7 @@ from deep_inquire.facts.vocabulary import (
     terms_of,
 )
 from deep_inquire.facts.worded import WordedFact
-from deep_inquire.verify.gate.derivations import Operation, derive
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.figures.found import Candidate
 from deep_inquire.verify.gate.figures.naming import (
     MOST_NAMED,
@@ -22,7 +22,7 @@ from deep_inquire.verify.gate.figures.objections import basis_objection, entity_
 from deep_inquire.verify.gate.figures.timing import (
     can_be_then,
 )
-from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.formulas.derivations import Operation, derive
 
 _PER = re.compile(r"\b(?:per|each)\b")
 

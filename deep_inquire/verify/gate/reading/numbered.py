@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from deep_inquire.facts.passages import blocks_of
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.types.documents import Table
-from deep_inquire.verify.gate.index import EvidenceIndex
+from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.quotations import normalised
 
 _TITLE = re.compile(r"\b(?:[A-Z]{3,5}|(?:Note|Item|Section|Table|Level|Tier|Topic|Rule)s?) $")

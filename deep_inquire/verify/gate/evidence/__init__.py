@@ -1,0 +1,1 @@
+"""A run's evidence, arranged for the check."""

@@ -1,0 +1,1 @@
+"""The arithmetic that a claim may mean, over the facts that it names."""

@@ -1,0 +1,1 @@
+"""What a sentence or a row claims, before any evidence is held against it."""

@@ -1,0 +1,1 @@
+"""What code can settle of a sentence's words: copies, deadlines and directions."""
