@@ -16,7 +16,7 @@ from deep_inquire.errors import UsageError
 from deep_inquire.processor.documents.database import connect, explained
 from deep_inquire.processor.extract import limits, ocr
 from deep_inquire.processor.extract.document import Unreadable, one_line
-from deep_inquire.processor.extract.formats import IMAGE_SUFFIXES, is_ownership_form, suffix_of
+from deep_inquire.processor.extract.formats import IMAGE_SUFFIXES, suffix_of, why_left_out
 from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import DocumentRef
 from deep_inquire.types.outcome import Problem
@@ -29,7 +29,7 @@ _SETTLED_SECONDS = 2  # a file can change again within one tick of its clock
 def scan_documents(
     paths: Sequence[str], settings: Settings
 ) -> tuple[list[DocumentRef], list[Problem]]:
-    """A file that is named is always tried. In a folder, only those of known kinds are."""
+    """A file that is named is always tried. In a folder, only known kinds and text are."""
     problems: list[Problem] = []
     files: dict[Path, str] = {}
     for given in paths:
@@ -44,7 +44,7 @@ def scan_documents(
     cache = settings.folder("cache") / "document-hashes.sqlite3"
     with explained(cache), closing(connect(cache, _SCHEMA)) as hashes:
         fresh: list[tuple[str, str, str]] = []
-        for path, name in files.items():
+        for path, name in _without_second_names(files):
             try:
                 refs.append(_reference(path, name, hashes, fresh))
             except Unreadable as error:
@@ -100,7 +100,8 @@ def _files_at(given: str, problems: list[Problem]) -> Iterator[tuple[Path, str]]
     if not root.is_dir():
         yield root, root.name
         return
-    others, images = [], []
+    others: dict[str, list[str]] = {}
+    images = []
     found = False
 
     def refused(error: OSError) -> None:
@@ -119,31 +120,41 @@ def _files_at(given: str, problems: list[Problem]) -> Iterator[tuple[Path, str]]
         for name in sorted(name for name in names if not name.startswith(_NOT_DOCUMENTS)):
             if suffix_of(name) in IMAGE_SUFFIXES:
                 images.append((Path(folder, name), str(inner / name)))
-            elif suffix_of(name) and (suffix_of(name) != ".xml" or _is_a_form(Path(folder, name))):
+            elif reason := _why_left_out(Path(folder, name)):
+                others.setdefault(reason, []).append(one_line(name))
+            else:
                 found = True
                 yield Path(folder, name), str(inner / name)
-            else:
-                others.append(one_line(name))
     if images and (reason := _why_no_images(len(images))):
         problems.append(skipped(_some([one_line(name) for _, name in images]), reason))
     elif images:
         found = True
         yield from images
-    if others:
-        problems.append(skipped(_some(others), "not a kind of file that is read"))
+    problems.extend(skipped(_some(names), reason) for reason, names in others.items())
     if not (found or images or others):
         problems.append(Problem(message=f"There are no documents in {root.name}"))
 
 
-def _is_a_form(path: Path) -> bool:
-    """Other XML in a folder is some program's, and no document."""
-    try:
+def _why_left_out(path: Path) -> str:
+    def start() -> bytes:
         if not path.is_file():
-            return False
+            raise OSError
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
-            return is_ownership_form(file.read(4096).decode("ascii", "ignore").replace("\0", ""))
+            return bytes(file.read(4096))
+
+    try:
+        return why_left_out(path.name, start)
     except (OSError, EOFError, zlib.error):
-        return True  # so that reading it names the cause
+        return ""  # so that reading it names the cause
+
+
+def _without_second_names(files: dict[Path, str]) -> list[tuple[Path, str]]:
+    """A link such as GPL is left out when the file that it points to, GPL-3, is read."""
+    links = {path for path in files if path.is_symlink()}
+    own = {os.path.realpath(path) for path in files if links and path not in links}
+    return [
+        (p, name) for p, name in files.items() if p not in links or os.path.realpath(p) not in own
+    ]
 
 
 def _why_no_images(count: int) -> str:

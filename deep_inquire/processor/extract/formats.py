@@ -5,6 +5,7 @@ import io
 import re
 import warnings
 import zlib
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
@@ -40,11 +41,15 @@ _FORMAT_BY_TYPE = {
     "application/pdf": "pdf",
     "message/rfc822": "mail",
 }
+_NOT_READ = "not a kind of file that is read"
 _IMAGE_START = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|II\*\0|MM\0\*|RIFF.{4}WEBP", re.S)
 _OWNERSHIP_FORM = re.compile(
     r"(?:\A|<XML>)\s*(?:<\?[^<>]*>\s*|<!--[^<>]*-->\s*)*<(?:\w+:)?"
     r"(?:ownershipDocument|informationTable|edgarSubmission[^<>]*thirteenffiler)\b"
 )
+# What follows the last dot of Apache-2.0, 2301.04104v2 or "Dr. Ng's notes" tells no format.
+_ANY_SUFFIX = re.compile(r"\.[a-z][\w+~-]*(?:\.\d+)*$", re.I)
+_NO_DOCUMENT = re.compile(r"\A#!|PRIVATE KEY(?: BLOCK)?-----|\APuTTY-User-Key")
 _HTML_START = re.compile(r"\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head|body)\b", re.I)
 _CHARSET = re.compile(
     r"""(?:(?:\A[^<]*?|<meta[^<>]*)charset|<\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.I
@@ -65,6 +70,30 @@ def suffix_of(name: str) -> str:
     """The ending that tells a file's format, also under .gz; empty if it tells none."""
     suffix = PurePosixPath(name.lower().removesuffix(".gz")).suffix
     return suffix if suffix in _FORMAT_BY_SUFFIX else ""
+
+
+def has_no_suffix(name: str) -> bool:
+    return not _ANY_SUFFIX.search(name.lower().removesuffix(".gz"))
+
+
+def why_left_out(name: str, start: Callable[[], bytes]) -> str:
+    """Why a file that is found in a folder is no document. Empty if it is worth reading.
+
+    `start` gives its first bytes, and is called only when the name does not tell.
+    """
+    suffix = suffix_of(name)
+    if suffix == ".xml":  # other XML is some program's
+        text = start().decode("ascii", "ignore").replace("\0", "")
+        return "" if is_ownership_form(text) else _NOT_READ
+    if suffix or not has_no_suffix(name):
+        return "" if suffix else _NOT_READ
+    if (data := start()).lstrip().startswith(b"%PDF-"):
+        return ""
+    try:
+        text = decode_text(data)
+    except ValueError:
+        return "not text, and no suffix names a format"
+    return "a program or a private key, not a document" if _NO_DOCUMENT.search(text) else ""
 
 
 def read_content(
@@ -95,7 +124,8 @@ def is_ownership_form(text: str) -> bool:
 
 def title_from_url(url: str) -> str:
     parts = urlsplit(url)
-    return one_line(PurePosixPath(unquote(parts.path).removesuffix(".gz")).stem) or parts.netloc
+    path = PurePosixPath(unquote(parts.path).removesuffix(".gz"))
+    return one_line(path.name if has_no_suffix(path.name) else path.stem) or parts.netloc
 
 
 def _read(data: bytes, named: str, url: str, content_type: str, ocr: Ocr) -> Document:
@@ -130,7 +160,7 @@ def _read_mail_part(data: bytes, name: str, content_type: str, ocr: Ocr) -> Docu
     if suffix == ".eml":  # packed mail could hold itself
         raise Unreadable("it is an email attached as a file: save it and name it by itself")
     if not suffix and not content_type.startswith(("text/plain", *_FORMAT_BY_TYPE)):
-        raise Unreadable("not a kind of file that is read")
+        raise Unreadable(_NOT_READ)
     if content_type.startswith("text/html") and not name:
         from deep_inquire.processor.extract.html.tree import parse_html, tree_blocks
 
