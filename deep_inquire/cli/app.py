@@ -62,7 +62,8 @@ def main() -> None:
         encoding = sys.stdout.encoding if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="replace")
     try:
-        sys.exit(app(prog_name="deep-inquire", standalone_mode=False))
+        # On Windows, typer would take the `*`, `$` and `%` of a question for patterns.
+        sys.exit(app(prog_name="deep-inquire", standalone_mode=False, windows_expand_args=False))
     except DeepInquireError as error:
         print_note(f"Error: {error}")
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -4,11 +4,8 @@ import asyncio
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
 from sqlite3 import Connection, Row
 from typing import Literal
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from deep_inquire.errors import UsageError
 from deep_inquire.memory.contacts import REMOVED
@@ -25,6 +22,7 @@ from deep_inquire.processor.processes import Stopped
 from deep_inquire.processor.ranking.urls import plain_host
 from deep_inquire.processor.web.fetcher import PageGone, Visit
 from deep_inquire.processor.web.reader import PageReader
+from deep_inquire.text.paths import path_of
 from deep_inquire.verify.gate.quotations import contains, normalised
 
 Outcome = Literal["confirmed", "changed", "gone", "unreachable"]
@@ -85,7 +83,7 @@ async def _check_all(memory: Memory, cited: dict[str, list[Row]]) -> list[Check]
 
 async def _read(reader: PageReader, url: str) -> Document:
     if is_own(url):
-        if not (path := Path(url2pathname(urlsplit(url).path))).exists():
+        if not (path := path_of(url)).exists():
             raise FileNotFoundError("the file is no longer there")
         return await asyncio.to_thread(lambda: extract(read_file(str(path))[0], url=url))
     visit = Visit(permits=lambda hop: not reader.sites.has_role(hop, "unsafe"))

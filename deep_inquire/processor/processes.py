@@ -75,6 +75,7 @@ class _Process:
                 stdout=subprocess.PIPE,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
                 start_new_session=True,  # Ctrl-C is for the parent to handle
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # and on Windows
             )
         except OSError as error:
             raise Stopped(f"no process could be started to read it: {error.strerror}") from error

@@ -1,5 +1,6 @@
 """The web application: the page, the APIs and MCP, behind one set of guards."""
 
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
@@ -79,6 +80,8 @@ def build_app(settings: Settings, client: Client, store: Store) -> FastAPI:
     async def report_styles() -> Response:
         return Response(STYLESHEET.read_bytes(), media_type="text/css")
 
+    # Windows's registry may call it text/plain, which a browser refuses to run as a module.
+    mimetypes.add_type("text/javascript", ".js")
     app.mount("/page", StaticFiles(directory=PAGE))
     return app
 

@@ -14,6 +14,7 @@ from deep_inquire.errors import StoreError, UsageError
 from deep_inquire.settings import Settings
 from deep_inquire.store.home import UPLOAD_ID, named
 from deep_inquire.store.runs import Store
+from deep_inquire.text.paths import windows_name
 
 _UNUSED_SECONDS = 24 * 3600
 _LONGEST_NAME = 255  # bytes
@@ -28,7 +29,7 @@ class Uploads:
     async def receive(self, name: str, pieces: AsyncIterator[bytes]) -> str:
         _check_name(name)
         if os.name == "nt":
-            name = re.sub(r'[:*?"<>|]', "_", name)
+            name = windows_name(name)
         stale = time.time() - _UNUSED_SECONDS
         ours = named(self._folder, UPLOAD_ID)
         self.discard(str(each) for each in ours if each.stat().st_mtime < stale)

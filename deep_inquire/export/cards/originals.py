@@ -2,12 +2,12 @@
 
 import hashlib
 import os
-from urllib.parse import unquote_to_bytes, urlsplit
 
 from deep_inquire.export.cards.pdf_page import PageText
 from deep_inquire.processor import processes
 from deep_inquire.processor.extract import Unreadable, limits
 from deep_inquire.processor.extract.formats import gunzipped, suffix_of
+from deep_inquire.text.paths import path_of
 from deep_inquire.types.evidence import Passage
 
 _PDF_PAGE = f"{__package__}.pdf_page"
@@ -26,7 +26,7 @@ def read_original(passage: Passage) -> bytes:
     """Raises Unreadable, whose message follows "This file"."""
     if not (is_file(passage) and passage.sha256):
         raise Unreadable("may have changed, since the run did not record its version")
-    path = unquote_to_bytes(urlsplit(passage.url).path)
+    path = path_of(passage.url)
     if not os.path.isfile(path):
         raise Unreadable("has been moved or deleted since the run")
     try:

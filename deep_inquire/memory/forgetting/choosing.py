@@ -15,13 +15,14 @@ from deep_inquire.memory.forgetting.erasing import Contents, erase
 from deep_inquire.memory.forgetting.finishing import finish, record
 from deep_inquire.memory.forgetting.intent import Intent
 from deep_inquire.memory.forgetting.matching import Marks, file_holds
-from deep_inquire.memory.forgetting.naming import path_of, shown
+from deep_inquire.memory.forgetting.naming import shown
 from deep_inquire.memory.forgetting.targets import Kind, Targets
 from deep_inquire.store.database import Database
 from deep_inquire.store.files import explained
 from deep_inquire.store.home import our_logs
 from deep_inquire.store.readings import spared_holding
 from deep_inquire.store.runs import Store
+from deep_inquire.text.paths import path_of
 
 if TYPE_CHECKING:
     from deep_inquire.memory.memory import Memory
@@ -176,8 +177,8 @@ class Forgetting:
         if unsearched:
             yield f"Uploads that were not searched, being no plain text: {', '.join(unsearched)}."
         files = [path_of(url) for url, _ in sorted(lost.sources) if url.startswith("file:")]
-        if own := [str(path) for path in files if path not in targets.uploads and path.exists()]:
-            yield f"Your own files: {', '.join(own)}."
+        if own := [path for path in files if path not in targets.uploads and path.exists()]:
+            yield f"Your own files: {', '.join(shown(path.as_uri()) for path in own)}."
 
 
 def _tried(database: Database, intent: Intent) -> Contents:

@@ -3,10 +3,9 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from deep_inquire.processor.ranking.urls import Addresses, clean_url, is_under
+from deep_inquire.text.paths import path_of
 from deep_inquire.text.sites import host_of, site_of
 
 
@@ -31,10 +30,8 @@ def addresses_named(thing: str, known: Iterable[str]) -> tuple[str, ...]:
     return (path,) if any(url in below for url in files) else ()
 
 
-def path_of(url: str) -> Path:
-    return Path(url2pathname(urlsplit(url).path))
-
-
 def shown(address: str) -> str:
     """As the user would type it."""
-    return str(path_of(address)) if address.startswith("file:") else address
+    if not address.startswith("file:"):
+        return address
+    return os.fsencode(path_of(address)).decode(errors="replace")

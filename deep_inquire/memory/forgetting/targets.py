@@ -12,12 +12,13 @@ from deep_inquire.memory.browsing import find_topic
 from deep_inquire.memory.forgetting import runs as stored
 from deep_inquire.memory.forgetting.intent import Caches, Intent
 from deep_inquire.memory.forgetting.matching import Marks, file_holds
-from deep_inquire.memory.forgetting.naming import addresses_named, path_of
+from deep_inquire.memory.forgetting.naming import addresses_named
 from deep_inquire.memory.learning.entities import name_key
 from deep_inquire.processor.ranking.urls import Addresses
 from deep_inquire.store.database import Database
 from deep_inquire.store.home import UPLOAD_ID, our_logs, our_uploads
 from deep_inquire.store.runs import Store
+from deep_inquire.text.paths import path_of
 from deep_inquire.text.sites import host_of
 
 Kind = Literal["words", "source", "topic", "run"]

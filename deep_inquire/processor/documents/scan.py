@@ -10,7 +10,6 @@ import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from urllib.parse import unquote_to_bytes, urlsplit
 
 from deep_inquire.errors import UsageError
 from deep_inquire.processor.documents.database import connect, explained
@@ -18,6 +17,7 @@ from deep_inquire.processor.extract import limits, ocr
 from deep_inquire.processor.extract.document import Unreadable, one_line
 from deep_inquire.processor.extract.formats import IMAGE_SUFFIXES, suffix_of, why_left_out
 from deep_inquire.settings import Settings
+from deep_inquire.text.paths import path_of
 from deep_inquire.types.evidence import DocumentRef
 from deep_inquire.types.outcome import Problem
 
@@ -59,7 +59,7 @@ def scan_documents(
 def read_document(ref: DocumentRef) -> bytes:
     """The bytes that were hashed. Raises Unreadable if the file no longer holds them."""
     try:
-        with open(unquote_to_bytes(urlsplit(ref.url).path), "rb") as file:
+        with path_of(ref.url).open("rb") as file:
             data = file.read(ref.size + 1)
     except OSError as error:
         raise Unreadable(error.strerror) from error
