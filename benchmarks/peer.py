@@ -1,9 +1,12 @@
-"""Our runs beside gpt-researcher's, on the same rig: cold, and the median of three.
+"""Our runs beside gpt-researcher's, on the same rig, from process start to exit.
 
-Usage: python -m benchmarks.peer PYTHON [PART OF A ROW'S NAME]
+Usage: python -m benchmarks.peer PYTHON [shallow | medium]
 PYTHON is that of another environment, in which `pip install gpt-researcher==0.16.1` has been run.
+Each run is cold, the programs take turns, and each figure is the median of three. Our model
+rewords its evidence, so that the judge has work to do.
 """
 
+import compileall
 import json
 import os
 import random
@@ -13,13 +16,17 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
-from benchmarks.served import serving
-from tests.rig import QUESTION, Profile, Reply, Rig, summarize
+import deep_inquire
+from tests.rig import QUESTION, Profile, Reply, Rig, rewording, summarize
 from tests.rig.chat import tokens
 from tests.rig.content import sentence
 
+RUNS = 3
+PACKAGE = Path(deep_inquire.__file__).parent
+PEER_MODES = {"shallow": "research_report", "medium": "deep"}
 PEER = """
 import asyncio, sys
 from gpt_researcher import GPTResearcher
@@ -69,57 +76,41 @@ def peer_run(python, report_type):
             "ALLOW_PRIVATE_URLS": "true",
             "TIKTOKEN_CACHE_DIR": str(encodings),
         }
-        began = time.monotonic()
-        command = [python, "-c", PEER, QUESTION, report_type]
-        subprocess.run(
-            command, cwd=folder, env=os.environ | variables, capture_output=True, check=True
-        )
-        return measured(rig, time.monotonic() - began, Path(folder, "report.md").read_text())
+        spent = timed(rig, [python, "-c", PEER, QUESTION, report_type], variables, folder)
+        return spent | {"report tokens": tokens(Path(folder, "report.md").read_text())}
 
 
-def shallow_run():
-    with Rig(profile=Profile()) as rig, tempfile.TemporaryDirectory() as home:
-
-        def command(*arguments):
-            environment = os.environ | rig.env() | {"DEEP_INQUIRE_HOME": home}
-            return subprocess.check_output(
-                [sys.executable, "-m", "deep_inquire", *arguments],
-                env=environment,
-                stderr=subprocess.DEVNULL,
-            )
-
-        began = time.monotonic()
-        command("ask", QUESTION, "--depth", "shallow", "--in-process")
-        seconds = time.monotonic() - began
-        return ours(rig, seconds, json.loads(command("show", "last", "--format", "json")))
-
-
-def medium_run():
-    with Rig(profile=Profile()) as rig, serving(rig) as (api, _):
-        time.sleep(2)  # a dataflow that is up has finished its imports
-        began = time.time()
-        events = api.events(session := api.start(QUESTION))
-        run = ours(rig, time.time() - began, api.get(f"{session}/full").json())
-        times = [event["time"] - began for event in events if event["kind"] == "CHUNK"]
-        first = events[0]["time"] - began
-        return run | {"first progress": first, "first thinking": times[0], "end chunk": times[-1]}
-
-
-def ours(rig, seconds, report):
+def our_run(rig, *options):
+    with tempfile.TemporaryDirectory() as home:
+        variables = rig.env() | {"DEEP_INQUIRE_HOME": home, "PYTHONPATH": str(PACKAGE.parent)}
+        program = [sys.executable, "-m", "deep_inquire"]
+        spent = timed(rig, [*program, "ask", QUESTION, *options], variables, home)
+        show = [*program, "show", "last", "--format", "json"]
+        report = json.loads(subprocess.check_output(show, cwd=home, env=os.environ | variables))
     facts = [claim for claim in report["claims"] if claim["kind"] == "fact"]
-    supported = statistics.mean(claim["verdict"] in ("supported", "corrected") for claim in facts)
-    return measured(rig, seconds, report["markdown"]) | {"supported": supported}
+    return spent | {
+        "report tokens": tokens(report["markdown"]),
+        "judged": statistics.mean(claim["method"] == "judge" for claim in facts),
+        "supported": statistics.mean(c["verdict"] in ("supported", "corrected") for c in facts),
+    }
 
 
-def measured(rig, seconds, markdown):
-    counts = summarize(rig.log)
+def ours(*options):
+    with Rig(rewording, profile=Profile()) as rig:
+        return our_run(rig, *options)
+
+
+def timed(rig, command, variables, folder):
+    began = time.monotonic()
+    subprocess.run(command, cwd=folder, env=os.environ | variables, capture_output=True, check=True)
+    ended, counts = time.monotonic(), summarize(rig.log)
     return {
-        "seconds": seconds,
+        "seconds": ended - began,
+        "before the first request": rig.log[0].start - began,
         "waiting": waiting(rig.log),
         "calls": counts["llm_calls"],
         "prompt tokens": counts["prompt_tokens"],
         "pages": counts["distinct_pages"],
-        "report tokens": tokens(markdown),
     }
 
 
@@ -132,20 +123,25 @@ def waiting(log):
     return max(length for _, length in chains)
 
 
-def main(python, only=""):
+def compare(python, depth):
+    peer = f"gpt-researcher, {PEER_MODES[depth]}"
     ways = {
-        "gpt-researcher": lambda: peer_run(python, "research_report"),
-        "ours, shallow, in process": shallow_run,
-        "gpt-researcher, deep": lambda: peer_run(python, "deep"),
-        "ours, medium, dataflow up": medium_run,
+        peer: partial(peer_run, python, PEER_MODES[depth]),
+        f"ours, {depth}": partial(ours, "--depth", depth),
+        f"ours, {depth}, --in-process": partial(ours, "--depth", depth, "--in-process"),
     }
-    for name, run in ways.items():
-        if only not in name:
-            continue
-        runs = [run() for _ in range(3)]
-        medians = (f"{key} {statistics.median(r[key] for r in runs):,.2f}" for key in runs[0])
-        print(f"{name}: {', '.join(medians).replace('.00', '')}", flush=True)
+    turns = [{name: run() for name, run in ways.items()} for _ in range(RUNS)]
+    medians = {
+        name: {key: statistics.median(turn[name][key] for turn in turns) for key in turns[0][name]}
+        for name in ways
+    }
+    for name, figures in medians.items():
+        figures["of the peer's time"] = figures["seconds"] / medians[peer]["seconds"]
+        told = ", ".join(f"{key} {value:,.2f}" for key, value in figures.items())
+        print(f"{name}: {told.replace('.00', '')}", flush=True)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:3])
+    compileall.compile_dir(PACKAGE, quiet=1)  # as installing does, and has done for the peer
+    for depth in sys.argv[2:] or PEER_MODES:
+        compare(sys.argv[1], depth)

@@ -12,7 +12,7 @@ from tests.rig.chat import Chat, Reply
 from tests.rig.content import QUESTION
 from tests.rig.log import Record, serial_depth, summarize
 from tests.rig.options import FAST, Fault, Profile
-from tests.rig.restating import INVENTED_FIGURE, INVENTED_KEY, INVENTED_PATH, restate
+from tests.rig.restating import INVENTED_FIGURE, INVENTED_KEY, INVENTED_PATH, restate, rewording
 from tests.rig.servers import LLM_KEY, MODEL, SERPER_KEY, Rig
 
 __all__ = [
@@ -31,6 +31,7 @@ __all__ = [
     "Reply",
     "Rig",
     "restate",
+    "rewording",
     "serial_depth",
     "summarize",
 ]

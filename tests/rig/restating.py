@@ -3,7 +3,7 @@
 import random
 import re
 
-from tests.rig.chat import Chat
+from tests.rig.chat import Chat, Reply
 
 INVENTED_FIGURE = "$987.65 billion"
 INVENTED_KEY = "[E999]"
@@ -12,6 +12,10 @@ INVENTED_PATH = "/invented/analyst-note"
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!Inc\.)\s+(?=[A-Z“\"])|(?<=[。！？])|\n")
 _CONTINUE = re.compile(r"\b(continue|carry on)\b", re.IGNORECASE)
 _SENTENCES_A_PARAGRAPH = 4
+_OTHER_WORDS = {
+    "reported": "turned in", "helped by": "aided by", "follow": "track", "spent": "used",
+    "remain": "stay", "hard to separate": "hard to tell",
+}  # fmt: skip
 
 
 def restate(chat: Chat, *, fabricate: bool = False, words: int = 200) -> str:
@@ -39,6 +43,13 @@ def restate(chat: Chat, *, fabricate: bool = False, words: int = 200) -> str:
         room -= _length(sentences[-1])
     starts = range(0, len(sentences), _SENTENCES_A_PARAGRAPH)
     return "\n\n".join(" ".join(sentences[i : i + _SENTENCES_A_PARAGRAPH]) for i in starts)
+
+
+def rewording(chat: Chat) -> Reply | None:
+    """A responder that changes a word in each sentence of the rig's pages."""
+    if chat.title or not chat.evidence:
+        return None
+    return Reply(re.sub("|".join(_OTHER_WORDS), lambda said: _OTHER_WORDS[said[0]], restate(chat)))
 
 
 def _length(text: str) -> int:
