@@ -1,23 +1,18 @@
 """The `MofaAgent` that every node is."""
 
 import asyncio
-import contextlib
 import logging
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 from dora import Node
 
 from deep_inquire.flow.messages import Kind, Message, encode, one_by_one
+from deep_inquire.flow.mofa_agent import MofaAgent
 from deep_inquire.flow.outbox import Outbox
-
-# Importing mofa loads ./.env, which would outrank .env.secret and fails on a file not in UTF-8.
-with contextlib.chdir(Path(__file__).parent):
-    from mofa.agent_build.base.base_agent import MofaAgent
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +28,6 @@ class FlowAgent(MofaAgent):  # type: ignore[misc]
 
     def __init__(self, name: str, *, dynamic: bool = False, daemon_port: int | None = None) -> None:
         super().__init__(agent_name=name, event={"metadata": {}})
-        pa.array([""])  # its first call is slow, and must not hold up the first request
         port = {"daemon_port": daemon_port} if daemon_port else {}
         self.node: Any = Node(name, **port) if dynamic else Node()
         config = self.node.node_config()

@@ -18,7 +18,7 @@ _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 def prepare_heap() -> None:
     """Call it after the imports, and before any thread starts."""
-    # MOFA brings pandas and MCP with it, whose objects every full collection would walk.
+    # What the imports made would be walked by every full collection.
     gc.freeze()
     gc.set_threshold(20_000)
     pa.set_memory_pool(pa.system_memory_pool())
