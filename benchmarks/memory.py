@@ -1,14 +1,15 @@
 """What memory saves on a repeated question, and how it copes with 10,000 topics.
 
 The runs are against the test rig, with the page and search caches deleted between them, so that
-only memory saves anything. The topics are synthetic: five facts each, from one page. Making
-them takes about five minutes.
+only memory saves anything, and with a model whose follow-ups differ each time. The topics are
+synthetic: five facts each, from one page. Making them takes about five minutes; 0 skips that.
 
 Usage: python -m benchmarks.memory [TOPICS]
 """
 
 import asyncio
 import itertools
+import json
 import os
 import random
 import shutil
@@ -25,7 +26,8 @@ from deep_inquire.planner.requests import new_request
 from deep_inquire.planner.service import local_planner
 from deep_inquire.types.runs import Options
 from tests.memory.reports import lesson
-from tests.rig import QUESTION, Rig, summarize
+from tests.rig import QUESTION, Reply, Rig, summarize
+from tests.rig.content import phrase
 
 SECTORS = ["shipping", "mining", "software", "farming", "banking", "retail", "steel", "tourism"]
 
@@ -40,8 +42,19 @@ async def cost(rig, settings, question):
     return counts["searches"], counts["page_fetches"]
 
 
+def new_follow_ups():
+    """A model that never proposes the same follow-ups twice."""
+    rng = random.Random(0)
+
+    def respond(chat):
+        steps = [{"parent": parent, "question": phrase(rng)} for parent in (1, 2)]
+        return Reply(json.dumps({"follow_ups": steps})) if chat.title == "GapReview" else None
+
+    return respond
+
+
 def repeats():
-    with Rig() as rig, tempfile.TemporaryDirectory() as home:
+    with Rig(new_follow_ups()) as rig, tempfile.TemporaryDirectory() as home:
         os.environ.update(rig.env())
         settings, first = Settings(home=home, memory=True), 0
         for name, question in {
@@ -115,4 +128,5 @@ def scale(topics):
 
 if __name__ == "__main__":
     repeats()
-    scale(int(sys.argv[1]) if sys.argv[1:] else 10_000)
+    if topics := int(sys.argv[1]) if sys.argv[1:] else 10_000:
+        scale(topics)

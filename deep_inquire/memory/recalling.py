@@ -28,7 +28,7 @@ _LEAST_TERMS = 3  # fewer name a subject, which no handful of sentences covers
 _LEAST_SOURCES = 3
 _CONSIDERED = 60
 _PASSAGES = """
-    SELECT passages.record, sources.record AS source, stale, read, position
+    SELECT passages.record, sources.record AS source, stale, read, position, run_id
     FROM lookups JOIN lookup_passages ON lookup = lookups.id JOIN passages ON passages.id = passage
     JOIN sources USING (url)
 """
@@ -74,8 +74,8 @@ def shelf_life(questions: str, settings: Settings) -> timedelta:
 
 def find_evidence(
     database: Database, settings: Settings, query: Query, wanted: Lookup, since: datetime
-) -> tuple[Evidence, str] | None:
-    """Passages that cover the query, and the day on which the oldest was read."""
+) -> tuple[Evidence, str, set[str]] | None:
+    """Passages that cover the query, the day on which the oldest was read, and by which runs."""
     terms_of_use = (wanted.scope, wanted.breadth, stamp(since), query.run_id)
     rows = _same_search(database, wanted.signature, terms_of_use) or _same_subject(
         database, query, terms_of_use
@@ -97,7 +97,7 @@ def find_evidence(
     if not passages:
         return None
     found = Evidence(query=query, sources=tuple(sources.values()), passages=tuple(passages))
-    return found, min(row["read"] for row in rows)[:10]
+    return found, min(row["read"] for row in rows)[:10], {row["run_id"] for row in rows}
 
 
 _USABLE = "scope = ? AND breadth >= ? AND at > ? AND run_id != ?"

@@ -9,7 +9,7 @@ from deep_inquire.planner.jobs.requests import checked_job
 from deep_inquire.planner.jobs.work import do_job, withdraw_job
 from deep_inquire.planner.plans.analyzer import analyze
 from deep_inquire.planner.plans.steering import Steering
-from deep_inquire.planner.recall import remember
+from deep_inquire.planner.remembering import write_and_remember
 from deep_inquire.planner.state.inputs import list_documents, state_terms
 from deep_inquire.planner.state.run import Run
 from deep_inquire.planner.steps.executor import Executor
@@ -50,9 +50,7 @@ async def research(run: Run, executor: Executor, steering: Steering) -> None:
         steering.end_rounds()
         await executor.finish()
 
-    async with asyncio.timeout(run.budget.seconds_left):
-        await write_report(run, simple=plan.simple)
-    await remember(run)
+    await write_and_remember(run, simple=plan.simple)
 
 
 async def _see_through(run: Run, job: Job) -> None:

@@ -1,28 +1,22 @@
-"""The planner's view of memory. A failure of memory is a warning, and the run goes on."""
+"""What the planner takes from memory. A failure of memory is a warning, and the run goes on."""
 
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from datetime import UTC, datetime
 
-from deep_inquire.errors import LimitReached, StoreError, cause_of
-from deep_inquire.llm import Meter, ModelError
+from deep_inquire.errors import StoreError, cause_of
 from deep_inquire.memory import Memory
-from deep_inquire.memory.learning.extraction import extract
-from deep_inquire.memory.learning.labelling import MOST_FACTS, label
-from deep_inquire.memory.lesson import Fact, Lesson, is_own
 from deep_inquire.memory.recalling import find_evidence, lookup_of, shelf_life
 from deep_inquire.planner.state.run import Run
 from deep_inquire.planner.steps.digest import tally
 from deep_inquire.processor.ranking.urls import Addresses
-from deep_inquire.store.runs import Entry
+from deep_inquire.store.runs import Store
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.codec import from_plain
 from deep_inquire.types.evidence import Evidence, Query
-
-_LABELLING_SECONDS = 6.0
-_LEAST_FACTS_TO_LABEL = 3  # a short answer is not kept waiting
+from deep_inquire.types.plans import Gaps, SubQuestion
+from deep_inquire.types.runs import RunRequest
 
 
 async def recall(run: Run, query: Query) -> Evidence | None:
@@ -30,11 +24,12 @@ async def recall(run: Run, query: Query) -> Evidence | None:
     if not (query.search and _reads_memory(run)):
         return None
     found = None
-    with _only_warning(run, "Memory could not be read"):
+    with only_warning(run, "Memory could not be read"):
         found = await asyncio.to_thread(_look_up, run, query)
     if found is None:
         return None
-    known, day = found
+    known, day, runs = found
+    run.recalled_from |= runs
     run.log.progress(
         f"From memory, in place of a search: {tally(known.passages, ())}, "
         f"read on or after {day}, for “{query.question}”."
@@ -52,33 +47,34 @@ async def recall(run: Run, query: Query) -> Evidence | None:
 async def with_reliability(run: Run, query: Query) -> Query:
     """The query, with what memory knows of each site's reliability."""
     if query.search and _reads_memory(run):
-        with _only_warning(run, "Memory could not be read"):
+        with only_warning(run, "Memory could not be read"):
             reliability = await asyncio.to_thread(Memory(run.settings).reliability)
             return replace(query, filter=replace(query.filter, reliability=reliability))
     return query
 
 
-async def remember(run: Run) -> None:
-    """Learns from a run whose report has ended."""
-    if not _uses_memory(run):
-        return
-    with _only_warning(run, "Memory could not be updated"):
-        report, memory = run.log.view.report(run.request), Memory(run.settings)
-        if report.status in ("complete", "partial", "no_evidence"):
-            lesson = await asyncio.to_thread(lambda: extract(report, _lesson(run, report.status)))
-            await asyncio.to_thread(memory.learn, await _labelled(run, memory, lesson))
+async def earlier_follow_ups(run: Run) -> tuple[SubQuestion, ...] | None:
+    """What the run that researched this same question followed up after this round.
+
+    Only if memory has stood in for every search so far. The evidence is then that run's, and
+    follow-ups in new words would only search again for what memory holds.
+    """
+    if run.recalled_from and not run.asked:
+        with only_warning(run, "Memory could not be read"):
+            return await asyncio.to_thread(_follow_ups_of_same_question, run)
+    return None
 
 
-def _uses_memory(run: Run) -> bool:
+def uses_memory(run: Run) -> bool:
     return run.settings.memory and not run.options.no_memory
 
 
 def _reads_memory(run: Run) -> bool:
-    return _uses_memory(run) and not (run.request.baseline or run.options.no_web)
+    return uses_memory(run) and not (run.request.baseline or run.options.no_web)
 
 
 @contextmanager
-def _only_warning(run: Run, what: str) -> Iterator[None]:
+def only_warning(run: Run, what: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # noqa: BLE001 (memory's edge)
@@ -86,7 +82,7 @@ def _only_warning(run: Run, what: str) -> Iterator[None]:
             run.log.progress(f"{what}. {cause_of(error)}", warning=True)
 
 
-def _look_up(run: Run, query: Query) -> tuple[Evidence, str] | None:
+def _look_up(run: Run, query: Query) -> tuple[Evidence, str, set[str]] | None:
     if not (age := shelf_life(f"{run.request.question}\n{query.question}", run.settings)):
         return None
     wanted = lookup_of(query, run.options.depth, run.settings)
@@ -97,69 +93,18 @@ def _look_up(run: Run, query: Query) -> tuple[Evidence, str] | None:
     return None if found and any(one.url in out for one in found[0].sources) else found
 
 
-def _lesson(run: Run, status: str) -> Lesson:
-    keys = {(passage.url, passage.text): passage.key for passage in run.pool.passages}
-    lookups, read = [], set[str]()
-    for entry in run.log.journal.values():
-        if not (entry.name.startswith("tool-") and "query" in entry.output):
-            continue
-        found = from_plain(Evidence, entry.output)
-        held = {keys[p.url, p.text]: p for p in found.passages if (p.url, p.text) in keys}
-        web = tuple(key for key, passage in held.items() if not is_own(passage.url))
-        recalled = found.query.search and not found.asked
-        read |= held.keys() - set(web if recalled else ())
-        if found.asked and web and not any(problem.fault for problem in found.problems):
-            lookup = lookup_of(found.query, run.options.depth, run.settings)
-            lookups.append(replace(lookup, passages=web))
-    missing = (gap for result in run.results.values() for gap in result.missing)
-    return Lesson(
-        run_id=run.request.run_id,
-        question=run.request.question,
-        status=status,
-        at=min(run.request.asked_at, datetime.now(UTC)),
-        private=run.options.no_web or bool(run.options.docs),
-        watched=bool(run.request.baseline),
-        follows=run.options.follow,
-        reused=tuple(key for key in keys.values() if key not in read),
-        lookups=tuple(lookups),
-        gaps=(*run.open_gaps, *missing),
-    )
+def _follow_ups_of_same_question(run: Run) -> tuple[SubQuestion, ...] | None:
+    def subject(request: RunRequest) -> str:
+        if request.conversation or request.options.docs:  # its words are not all that was asked
+            return ""
+        query = Query(run_id=request.run_id, question=request.question)
+        return lookup_of(query, request.options.depth, run.settings).signature
 
-
-async def _labelled(run: Run, memory: Memory, lesson: Lesson) -> Lesson:
-    """With the model's labels on what is new, if the model is well and the limits have room."""
-    allowance = run.budget.for_writing(run.log.view.usage)
-    seconds = min(_LABELLING_SECONDS, allowance.seconds or 0)
-    client = run.client if run.adviser.available and lesson.status == "complete" else None
-    if client is None or seconds < 1 or "memory" in run.log.journal:
-        return lesson
-    new = await asyncio.to_thread(_worth_labelling, memory, lesson)
-    if len(new) < _LEAST_FACTS_TO_LABEL:
-        return lesson
-    meter, labelled = Meter(allowance), {}
-    try:
-        labelled = dict(zip(new, await label(new, client, meter, seconds), strict=True))
-    except LimitReached:
-        run.log.progress("The run's limits left no room to label what was learned.")
-    except (ModelError, TimeoutError) as error:
-        cause = str(error) or f"It did not answer within {seconds:.0f} s."
-        run.log.progress(
-            f"Memory keeps the facts without the model's labels. {cause}", warning=True
-        )
-    except asyncio.CancelledError:
-        memory.queue(lesson)
-        raise
-    finally:
-        with _only_warning(run, "The last model call could not be counted"):
-            run.log.record(Entry("memory", None, None), meter.take())
-    return replace(lesson, facts=tuple(labelled.get(fact, fact) for fact in lesson.facts))
-
-
-def _worth_labelling(memory: Memory, lesson: Lesson) -> list[Fact]:
-    said = [fact for fact in lesson.facts if fact.passage and fact.passage not in lesson.reused]
-    try:
-        with memory.reading() as database:
-            sql = "SELECT 1 FROM facts WHERE subject = ? AND value = ?"
-            return [f for f in said if not database.rows(sql, f.subject, f.value)][:MOST_FACTS]
-    except StoreError:
-        return []  # `learn` will report it, and queue the lesson
+    if not (wanted := subject(run.request)):
+        return None
+    with Store(run.settings) as store:
+        for run_id in sorted(run.recalled_from):
+            same = run_id in store and subject(store.request(run_id)) == wanted
+            if same and (done := store.journal(run_id).get(f"gaps-{run.rounds}")):
+                return from_plain(Gaps, done.output).follow_ups
+    return None

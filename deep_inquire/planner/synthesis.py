@@ -1,6 +1,7 @@
 """Hands the evidence to the generator, and logs what it writes."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import aclosing
 from dataclasses import fields, replace
 
@@ -42,7 +43,9 @@ async def write_early_stages(run: Run) -> None:
             run.log.add_written(written)
 
 
-async def write_report(run: Run, *, simple: bool) -> None:
+async def write_report(
+    run: Run, *, simple: bool, before_end: Callable[[], Awaitable[None]] | None = None
+) -> None:
     log = run.log
     if not run.job:
         await _seek_second_sources(run)
@@ -57,6 +60,8 @@ async def write_report(run: Run, *, simple: bool) -> None:
     async with aclosing(run.workers.write(brief)) as steps:
         async for written in steps:
             if (chunk := written.chunk) and chunk.end:
+                if before_end:
+                    await before_end()
                 ending = chunk.metadata
                 sent = (each.chunk for each in (*log.written, written) if each.chunk)
                 markdown = "".join(one.content for one in sent if one.type == "completion")

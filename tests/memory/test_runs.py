@@ -31,7 +31,9 @@ async def ask(question=QUESTION, *, days_later=0, baseline="", **options):
     request = replace(request, asked_at=later, baseline=baseline)
     async with local_planner(settings) as planner:
         events = [event async for event in planner.events(request)]
-    assert [e for e in events if e.kind == EventKind.CHUNK][-1].data["end"]
+    ending = [e for e in events if e.kind == EventKind.CHUNK][-1].data
+    assert ending["end"]
+    assert ending["metadata"]["usage"]["calls"] == RunView(events).usage.calls
     log = " ".join(e.data["message"] for e in events if e.kind == EventKind.PROGRESS)
     return RunView(events).report(request), log
 
@@ -137,6 +139,31 @@ async def test_one_counted_call_finds_relations_and_a_new_leader_supersedes(rig,
     await ask("Describe Halvorsen Aerotech", **profile("Nils Berg"))
     assert states(memory)[LEADER.format("Ingrid Solberg")] == "superseded"
     assert states(memory)[LEADER.format("Nils Berg")] == "current"
+
+
+async def test_labels_that_never_come_do_not_hold_the_report(rig, memory, profile):
+    rig.says["FactLabels"] = lambda chat: rig.stopping.wait() and "{}"
+    report, log = await ask("Describe Halvorsen Aerotech", **profile("Ingrid Solberg"))
+    assert report.status == "complete" and len(states(memory)) == 3
+    assert "had not come when the report ended" in log
+
+
+async def test_asked_again_it_takes_the_earlier_follow_ups(rig, memory, home, monkeypatch):
+    monkeypatch.setenv("DEEP_INQUIRE_DEPTHS", '{"surface": {"rounds": 2}}')
+    themes = iter(("buybacks in Europe", "hiring for datacenters", "advertising prices"))
+    rig.says["GapReview"] = lambda chat: {"follow_ups": [{"question": f"Apple {next(themes)}"}]}
+    rig.says["ResearchPlan"] = {"steps": [{"question": QUESTION}]}
+
+    async def searches(question):
+        shutil.rmtree(home / "cache", ignore_errors=True)
+        report, _ = await ask(question)
+        return report.usage.searches, {passage.text for passage in report.evidence}
+
+    _, evidence = await searches(QUESTION)
+    assert await searches("growth of Apple's cloud revenue?") == (0, evidence)
+    # The same first step, for another question: its follow-ups are its own.
+    assert (await searches("Is Apple worth buying"))[0]
+    assert "advertising" in rig.requests("search")[-1].note
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
-"""The one model call: kinds of entity, aliases and relations for facts that are already checked.
+"""The one model call: kinds of entity, aliases and relations in the sentences of the evidence.
 
-The model adds no fact, and whatever it names must be in the sentence.
+It reads the evidence and not the report, so that it can run while the report is written. It adds
+no fact, and a fact takes only the labels whose names it holds.
 """
 
-import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import aclosing
 from dataclasses import replace
@@ -12,12 +12,20 @@ from typing import Literal, TypeVar
 import json_repair
 from pydantic import BaseModel, Field, ValidationError
 
-from deep_inquire.llm import BadReply, Meter, ModelClient, ModelError, Prompt, load_prompt
+from deep_inquire.facts.passages import blocks_of
+from deep_inquire.llm import Meter, ModelClient, Prompt, load_prompt
+from deep_inquire.memory.contacts import has_contact
 from deep_inquire.memory.learning.entities import name_key
 from deep_inquire.memory.lesson import Entity, Fact, Relation
+from deep_inquire.text.sentences import split_sentences
+from deep_inquire.text.tokens import count_tokens
+from deep_inquire.text.words import terms
+from deep_inquire.types.documents import Table
+from deep_inquire.types.evidence import Passage
 from deep_inquire.verify.gate.quotations import contains, normalised
 
-MOST_FACTS = 20
+_PROMPT_TOKENS = 2500
+_LONGEST = 400  # characters of a sentence
 _REPLY_TOKENS = 600
 
 Item = TypeVar("Item", bound=BaseModel)
@@ -44,41 +52,67 @@ class FactLabels(BaseModel):
     relations: list[NamedRelation]
 
 
-async def label(
-    facts: Sequence[Fact], client: ModelClient, meter: Meter, seconds: float
-) -> list[Fact]:
-    """The same facts, with labels. What came before a cut or the deadline is used."""
-    lines = (f"{number}. {fact.text[:400]}" for number, fact in enumerate(facts, 1))
-    pieces = client.stream(
-        Prompt("", load_prompt("deep_inquire.memory.learning", "label", facts="\n".join(lines))),
-        role="planner",
-        meter=meter,
-        max_tokens=_REPLY_TOKENS,
-        json_schema=FactLabels.model_json_schema(),
+def worth_labelling(passages: Sequence[Passage], question: str) -> list[str]:
+    """The sentences that a report is likeliest to use: the nearest to the question."""
+    sentences = dict.fromkeys(
+        sentence
+        for passage in sorted(passages, key=lambda passage: -passage.score)
+        for block in blocks_of(passage)
+        if not isinstance(block, Table)
+        for sentence in split_sentences(block.text)
+        if not has_contact(sentence)
     )
-    text = ""
-    try:
-        async with asyncio.timeout(seconds), aclosing(pieces):
+    asked = set(terms(question))
+    room = _PROMPT_TOKENS
+    ranked = sorted(sentences, key=lambda sentence: -len(asked.intersection(terms(sentence))))
+    return [one for one in ranked if (room := room - count_tokens(one[:_LONGEST])) >= 0]
+
+
+class Labeller:
+    """One call. If it is cut short or cancelled, what has come is used."""
+
+    def __init__(self, sentences: Sequence[str]) -> None:
+        self._sentences = sentences
+        self._text = ""
+
+    async def ask(self, client: ModelClient, meter: Meter) -> None:
+        lines = (f"{number}. {one[:_LONGEST]}" for number, one in enumerate(self._sentences, 1))
+        pieces = client.stream(
+            Prompt("", load_prompt(__package__, "label", facts="\n".join(lines))),
+            role="planner",
+            meter=meter,
+            max_tokens=_REPLY_TOKENS,
+            json_schema=FactLabels.model_json_schema(),
+        )
+        async with aclosing(pieces):
             async for piece in pieces:
-                text += piece
-    except (ModelError, TimeoutError):
-        if "}" not in text:
-            raise
-        text = text[: text.rindex("}") + 1]
-    reply = json_repair.loads(text)
-    if not isinstance(reply, dict):
-        raise BadReply("Its reply was not JSON.")
-    entities = list(_valid(reply.get("entities"), NamedEntity))
-    relations = list(_valid(reply.get("relations"), NamedRelation))
-    everything = normalised(" ".join(fact.text for fact in facts))
-    for entity in entities:
-        entity.aliases = [
-            a for a in entity.aliases if contains(everything, a) and _alike(a, entity.name)
-        ]
-    return [
-        _labelled(fact, entities, [one for one in relations if one.sentence == number])
-        for number, fact in enumerate(facts, 1)
-    ]
+                self._text += piece
+
+    @property
+    def has_labels(self) -> bool:
+        return bool(self._reply())
+
+    def applied_to(self, facts: Sequence[Fact]) -> tuple[Fact, ...]:
+        """The same facts. One takes a relation only from the sentence that it rests on."""
+        reply = self._reply()
+        entities = list(_valid(reply.get("entities"), NamedEntity))
+        everything = normalised(" ".join(self._sentences))
+        for entity in entities:
+            entity.aliases = [
+                a for a in entity.aliases if contains(everything, a) and _alike(a, entity.name)
+            ]
+        numbers = {sentence: number for number, sentence in enumerate(self._sentences, 1)}
+        relations = list(_valid(reply.get("relations"), NamedRelation))
+        return tuple(
+            _labelled(f, entities, [r for r in relations if r.sentence == numbers.get(f.quote)])
+            if f.passage
+            else f
+            for f in facts
+        )
+
+    def _reply(self) -> dict[str, object]:
+        reply = json_repair.loads(self._text[: self._text.rfind("}") + 1])
+        return reply if isinstance(reply, dict) else {}
 
 
 def _valid(items: object, shape: type[Item]) -> Iterator[Item]:

@@ -51,6 +51,7 @@ class Run:
         self.problems: list[Problem] = []
         self.open_gaps: list[str] = []
         self.asked: list[str] = []
+        self.recalled_from: set[str] = set()  # the runs whose searches memory has handed on
         self.rounds = 0
 
     @property

@@ -12,6 +12,7 @@ from deep_inquire.facts.conflicts import compare_sources
 from deep_inquire.planner.plans.analyzer import PLAN, tidy
 from deep_inquire.planner.plans.splitting import routed, with_tool
 from deep_inquire.planner.plans.wording import repeats
+from deep_inquire.planner.recall import earlier_follow_ups
 from deep_inquire.planner.state.run import Run
 from deep_inquire.planner.steps.deepening import deepen, waiting_to_deepen
 from deep_inquire.planner.steps.digest import counted, evidence_lines, is_private, is_thin, tally
@@ -72,8 +73,10 @@ async def _propose(run: Run) -> Gaps:
     review = await run.adviser.consult(f"review-{run.rounds}", prompt, GapReview)
     if review is None:
         return Gaps(follow_ups=tuple(follow_ups_by_rules(run)))
+    if (follow_ups := await earlier_follow_ups(run)) is None:
+        follow_ups = tuple(_as_step(run, follow_up) for follow_up in review.follow_ups)
     return Gaps(
-        follow_ups=tuple(_as_step(run, follow_up) for follow_up in review.follow_ups),
+        follow_ups=tuple(replace(step, parent=_parent(run, step.parent)) for step in follow_ups),
         open=tuple(filter(None, map(tidy, review.open_gaps[:MOST_FOLLOW_UPS]))),
     )
 
@@ -98,9 +101,12 @@ def _describe(run: Run, results: Sequence[StepResult]) -> Iterator[str]:
         yield from islice(evidence_lines(result, public_only=run.guards_documents), lines_each)
 
 
+def _parent(run: Run, number: int | None) -> int | None:
+    return number if number in run.results else min(run.results, default=None)
+
+
 def _as_step(run: Run, follow_up: FollowUp) -> SubQuestion:
-    parent = follow_up.parent if follow_up.parent in run.results else min(run.results, default=None)
-    step = replace(routed(0, tidy(follow_up.question)), parent=parent)
+    step = replace(routed(0, tidy(follow_up.question)), parent=follow_up.parent)
     page = next((p.url for p in run.pool.passages if p.key == follow_up.target.strip("[] ")), "")
     if follow_up.tool == "visit" and page.startswith("http") and not run.options.no_web:
         return replace(step, kind="qualitative", tool="visit", target=page)
