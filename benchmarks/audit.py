@@ -2,11 +2,9 @@
 
 python -m benchmarks.audit DATA_FOLDER [--held-out] [--show]
 
-TAT-QA's arithmetic questions, put as statements with their answers, are a third set. A hash of the
-filer, the id or the table cuts each set into a half and two quarters. The half and the first
-quarter were read while the rules were written. `--held-out` measures the last quarter, which was
-unread for the figures in docs/checks.md. Its claims and sentences were read after that, in the
-trial of the judge. `--show` lists the mistakes in the first two parts.
+TAT-QA's arithmetic questions, put as statements with their answers, are a third set. `--held-out`
+measures the third of each set that was set aside for the latest rules; earlier rules were written
+with it in view. `--show` lists the mistakes in the other two thirds.
 """
 
 import asyncio
@@ -14,34 +12,31 @@ import hashlib
 import json
 import re
 import sys
-import zlib
 from collections import Counter
 from pathlib import Path
 
 from deep_inquire.verify.audit.claims import audit_claim
 
 FINDINGS = ("confirmed", "contradicted", "open")
-PARTS = ("read half", "read quarter", "last quarter")
 
 
-def part_of(first, second):
-    return PARTS[first % 2 and 1 + second % 2]
-
-
-def part_of_claim(row):
+def is_set_aside(row):
+    """A third, by the filer, the table, or the evidence that a sentence cites."""
     filer = row.get("url", "").partition("/data/")[2].partition("/")[0].lstrip("0")
-    return part_of(*hashlib.sha1(str(filer or row["id"]).encode()).digest()[:2])
+    document = filer or row.get("context_id") or row["source"]
+    return hashlib.sha1(document.encode()).digest()[2] % 3 == 0
 
 
-def rows_of(folder, part):
+def read_part(path, *, held_out):
+    with path.open(encoding="utf-8") as lines:
+        return [row for row in map(json.loads, lines) if is_set_aside(row) == held_out]
+
+
+def rows_of(folder, *, held_out):
     for name in ("audit/claims.jsonl", "prose/sentences.jsonl"):
-        with (folder / name).open(encoding="utf-8") as lines:
-            yield from (row for row in map(json.loads, lines) if part_of_claim(row) == part)
-    with (folder / "calc" / "questions.jsonl").open(encoding="utf-8") as lines:
-        for question in map(json.loads, lines):
-            checksum = zlib.crc32(question["context_id"].encode())
-            if part_of(checksum, checksum >> 1) == part:
-                yield from as_statement(question)
+        yield from read_part(folder / name, held_out=held_out)
+    for question in read_part(folder / "calc/questions.jsonl", held_out=held_out):
+        yield from as_statement(question)
 
 
 def as_statement(question):
@@ -66,9 +61,9 @@ def groups_of(row):
     return [f"{truth} claims", f"{truth} claims, {kind}"]
 
 
-async def measure(folder, part, *, show):
+async def measure(folder, *, held_out, show):
     counts = Counter()
-    for row in rows_of(folder, part):
+    for row in rows_of(folder, held_out=held_out):
         outcome = await audit_claim(row["claim"], row["source"])
         counts.update((group, outcome.finding) for group in groups_of(row))
         if (outcome.verdict, outcome.method) == ("supported", "figure"):
@@ -76,7 +71,6 @@ async def measure(folder, part, *, show):
         wrong = "contradicted" if row["supported"] else "confirmed"
         if show and outcome.finding == wrong:
             print(f"{row['id']} {wrong}: {row['claim']}\n   {outcome.reason}")
-    print(part)
     for group in sorted({group for group, _ in counts}):
         total = sum(counts[group, finding] for finding in FINDINGS)
         shares = ", ".join(f"{f} {counts[group, f] / total:.1%}" for f in FINDINGS)
@@ -85,6 +79,6 @@ async def measure(folder, part, *, show):
 
 
 if __name__ == "__main__":
-    flags = sys.argv[2:]
-    for part in PARTS[2:] if "--held-out" in flags else PARTS[:2]:
-        asyncio.run(measure(Path(sys.argv[1]), part, show="--show" in flags and part != PARTS[2]))
+    held_out = "--held-out" in sys.argv
+    show = "--show" in sys.argv and not held_out
+    asyncio.run(measure(Path(sys.argv[1]), held_out=held_out, show=show))

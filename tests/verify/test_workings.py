@@ -7,13 +7,15 @@ from datetime import date
 import pytest
 
 from deep_inquire.facts.prose.mentions import read_mentions
+from deep_inquire.facts.vocabulary import terms_of
 from deep_inquire.llm import Meter
 from deep_inquire.types.documents import Identity
 from deep_inquire.verify.gate.checking import Gate
+from deep_inquire.verify.judge.excerpts import excerpt, shown_within
 from deep_inquire.verify.judge.review import Judge
 from deep_inquire.verify.judge.workings import Working, redo
 from tests.rig import Reply
-from tests.verify.evidence import GATE, PASSAGES, checked
+from tests.verify.evidence import FIGURES, GATE, PASSAGES, checked
 from tests.verify.test_judge import model, review  # noqa: F401
 
 KEPT = "Of each sale in 2024, Northwind kept 46.2% after paying for it [E1]."
@@ -54,6 +56,13 @@ def redone(sentence, *given, **options):
         ("It kept 46.2%.", ("100 - 100 * b / a", "94,930", "51,051")),
         ("Its cut fell 10.1 points.", ("a / b - c / d", "14,736", "94,930", "22,956", "89,498")),
         ("Its top line was over $50 billion.", ("a", "94,930")),
+        ("It kept 46.2%.", ("(94,930 - 51051) / 94,930 = 46.2%", "94,930", "51,051")),
+        ("It kept 46.2%.", ("round([a - b] / a x 100, 1)", "94,930", "51,051")),
+        ("It took $92.2 billion on average.", ("sum(a, b) * 0.5", "94,930", "89,498")),
+        ("It took $259 million a day.", ("a / 366", "94,930")),
+        ("It spent $12,970 million on them.", ("a + b", "6,485", "6,485")),
+        ("Its best take was $94.9 billion.", ("max(a, b)", "89,498", "94,930")),
+        ("Its top line did not exceed $100 billion.", ("a", "94,930")),
         ("It kept less than 75%.", ("(a - b) / a", "94,930", "51,051")),
     ],
 )
@@ -69,6 +78,9 @@ def test_a_formula_that_gives_the_figure_bears_it_out(sentence, given):
         ("It kept €43.9 billion.", ("a - b", "69,958", "24,972"), "not what its formula gives"),
         ("It kept $44 billion.", ("a - b", "95,000", "51,000"), "did not find"),
         ("It kept $44 billion.", ("a * 0.4635", "94,930"), "no fact"),
+        ("It kept 46.2%.", ("(94,930 - 51,050) / 94,930", "94,930", "51,051"), "no fact"),
+        ("It grew 0%.", ("(a - b) / b", "94,930", "94,930"), "no sense"),
+        ("Its top line never exceeded $90 billion.", ("a", "94,930"), "94,930"),
         ("It kept 46.2%.", ("0.462",), "no fact"),
         ("Its top line was $94.9 million.", ("a / 1000", "94,930"), "94,930"),
         ("It took $19.0 billion.", ("a / 5", "94,930"), "no fact"),
@@ -220,11 +232,90 @@ async def test_the_judge_cannot_overturn_a_contradiction(model):  # noqa: F811
 
 
 async def test_the_judge_sees_whose_passage_it_is(model):  # noqa: F811
-    identity = Identity(company="Northwind Inc.", fiscal_year=2024, end=date(2024, 9, 28))
+    identity = Identity(
+        company="Northwind Inc.", fiscal_year=2024, end=date(2024, 9, 28), version="2"
+    )
     gate, prompts = Gate([replace(PASSAGES[0], identity=identity, heading="Item 8")]), []
     async with model(lambda chat: prompts.append(chat.text)) as client:
         await Judge(client).review(checked(KEPT, gate), gate, meter=Meter(), deadline=30)
     assert (
-        "[E1] (document: Northwind 10-K; company: Northwind Inc.; "
+        "[E1] (document: Northwind 10-K; version: 2; company: Northwind Inc.; "
         "period: fiscal 2024 to 2024-09-28; section: Item 8)"
     ) in prompts[0]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "finding"),
+    [
+        ("Its cut fell 10 points, from 26% to 16%.", "confirmed"),
+        ("Its cut fell 10.0 points, from 26% to 16%.", "confirmed"),
+        ("Its cut fell 10.0 points.", "open"),
+        ("Its cut fell 9 points, from 25% to 16%.", "open"),
+        ("Its cut rose 10.0 points, from 26% to 16%.", "open"),
+    ],
+)
+def test_a_change_may_be_of_two_figures_as_the_sentence_rounds_them(sentence, finding):
+    named = Working(**working("a / b - c / d", "14,736", "94,930", "22,956", "89,498"))
+    found = redo(read_mentions(sentence)[0], named, ["E1"], GATE.index, sentence=sentence)
+    assert found.finding == finding
+
+
+REGIONS = "Our segments are the Americas, Europe, Eastern Europe and Greater China."
+
+
+@pytest.mark.parametrize(
+    ("sentence", "items", "says"),
+    [
+        ("It has 4 segments", "Americas, Europe, Eastern Europe, Greater China", "= 4"),
+        ("It has more than 2 segments", "Americas, Europe, Greater China", "= 3"),
+        ("It has 5 segments", "Americas, Europe, Eastern Europe, Greater China", "not the 4"),
+        ("It has 3 segments", "Americas, Europe, Japan", "not in the evidence"),
+        ("It has 3 segments", "Americas, China, Greater China", "twice"),
+        ("It has 2 segments", "Americas, americas", "not the 1"),
+        ("Its segments cost $2", "Americas, Europe", "no count"),
+    ],
+)
+async def test_a_count_is_redone_from_its_items(model, sentence, items, says):  # noqa: F811
+    gate = Gate([replace(PASSAGES[0], text=REGIONS)])
+    count = {"figure": 1, "items": [{"key": "E1", "words": one} for one in items.split(", ")]}
+    async with model(supports(count)) as client:
+        paragraph = checked(f"{sentence} [E1].", gate)
+        [judged] = await Judge(client).review(paragraph, gate, meter=Meter(), deadline=30)
+    assert says in judged.claim.reason
+    assert (judged.claim.verdict == "supported") == says.startswith("=")
+
+
+@pytest.mark.parametrize(
+    ("number", "verdict"), [("24,972", "supported"), ("24,970", "unsupported")]
+)
+async def test_a_figure_that_is_printed_needs_no_working(model, number, verdict):  # noqa: F811
+    [doubted] = checked(f"Subscriptions brought in ${number} million [E1].")
+    async with model(supports()) as client:
+        [judged] = await Judge(client).review([doubted], GATE, meter=Meter(), deadline=30)
+    assert doubted.unaccounted
+    assert judged.claim.verdict == verdict
+
+
+async def test_the_judge_reads_what_the_writer_drew_on_without_citing_it(model):  # noqa: F811
+    note = replace(PASSAGES[0], heading="Note 4", text="What was kept of each sale is below.")
+    others = [
+        replace(note, key="E2", text="Amounts are unaudited."),
+        replace(note, key="E3", heading="Item 7", text="Its share was 46.2% in 2023."),
+        replace(note, key="E4", heading="Item 2", text="The head office is leased."),
+    ]
+    gate, prompts = Gate([note, *others], FIGURES[:1]), []
+    async with model(lambda chat: prompts.append(chat)) as client:
+        paragraph = checked("What it kept of each sale in 2024 was a 46.2% share [E1].", gate)
+        await Judge(client).review(paragraph, gate, meter=Meter(), deadline=30)
+    assert set(prompts[0].evidence) == {"E1", "E2", "E3", "F1"}
+
+
+def test_further_evidence_takes_no_room_from_what_is_cited():
+    assert list(shown_within(["E1"], ["E2"], GATE.index, frozenset(), 100)) == ["E1"]
+
+
+def test_a_row_that_is_shown_has_its_tables_headings():
+    filler = "\n".join(f"| Line {n} | {n} | {n} |" for n in range(200))
+    text = f"One. Two. Six. Ten.\n\nIn millions\n| | 2024 | 2023 |\n{filler}\n| Goodwill | 7 | 8 |"
+    shown = excerpt(text, terms_of("goodwill"), 70)
+    assert all(part in shown for part in ("In millions", "| 2024 | 2023 |", "| Goodwill | 7 |"))

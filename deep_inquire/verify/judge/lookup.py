@@ -15,6 +15,8 @@ from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.figures.timing import can_be_then
 from deep_inquire.verify.judge.arithmetic import RATES, Refused
 
+_MOST_ALIKE = 3
+
 
 def bare_key(key: str) -> str:
     return key.strip("[] ").upper()
@@ -22,8 +24,8 @@ def bare_key(key: str) -> str:
 
 def look_up(
     key: str, printed: str, claimed: Mention, shown: Sequence[str], index: EvidenceIndex
-) -> WordedFact:
-    """Of several facts printed alike, the one that fits the claim best."""
+) -> list[WordedFact]:
+    """The fact printed so that fits the claim best, and then others that it names as well."""
     key = bare_key(key)
     # Alone, "1995" is an amount and a dash is zero.
     number = next(iter(find_quantities(printed, counts_in_words=True)), None)
@@ -44,21 +46,23 @@ def look_up(
         shared = len(claimed.words & fact.labels)
         return alike, exact, can_be_then(claimed, fact), is_copied, named, shared
 
-    return max(same, key=fit)
+    best, *others = sorted(same, key=fit, reverse=True)
+    alike = (fact for fact in others if fit(fact)[:3] == fit(best)[:3])
+    return [best, *(fact for fact in alike if fit(fact)[-1] >= fit(best)[-1])][:_MOST_ALIKE]
 
 
 def _in_cells(key: str, index: EvidenceIndex) -> Iterator[WordedFact]:
-    """The figures among a table's words, as in "net of an allowance of $21", which are no facts."""
+    """The figures among a table's words, as in "net of an allowance of $21", and headings."""
     scales = {one.fact.label: one.readings[0].scale for one in index.facts[key] if one.fact}
     blocks = blocks_of(index.passages[key]) if key in index.passages else ()
     rows = (row for one in blocks if isinstance(one, Table) for row in (one.header, *one.rows))
-    for cell in (cell for row in rows for cell in row if not cell_quantity(cell)):
+    for cell in (cell for row in rows for cell in row):
         for said in read_mentions(cell):
             number = said.quantity
             is_an_amount = number.currency and not number.scale and number.precision >= 1
             yield WordedFact(
                 key=key,
-                kind="prose",
+                kind="cell" if cell_quantity(cell) else "prose",
                 said=said,
                 readings=(scaled(number, scales.get(cell, 0)) if is_an_amount else number,),
                 core=said.label,

@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from deep_inquire.errors import LimitReached
+from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.vocabulary import terms_of
 from deep_inquire.llm import Meter, ModelClient, ModelError, Prompt, load_prompt
 from deep_inquire.text.cleaning import safe_line
@@ -18,17 +19,15 @@ from deep_inquire.verify.gate.evidence.places import passage_place, place_of, tr
 from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.kinds import is_about_the_evidence
 from deep_inquire.verify.gate.quotations import contains, normalised
-from deep_inquire.verify.judge.excerpts import LONGEST_QUESTION, shown_evidence
+from deep_inquire.verify.judge.excerpts import LONGEST_QUESTION, shown_within
 from deep_inquire.verify.judge.lookup import bare_key
 from deep_inquire.verify.judge.patience import while_answering
-from deep_inquire.verify.judge.workings import Working, redo
+from deep_inquire.verify.judge.reading import further_keys, needed_keys
+from deep_inquire.verify.judge.workings import NamedFact, Working, redo
 
 _TOKENS_A_VERDICT = 120
-_TOKENS_A_FIGURE = 80
-_TOKENS_OF_RULES = 1000  # with the question and the schema
-_TOKENS_A_PASSAGE = 2000
-_CANDIDATES = 1  # passages shown beside the cited ones, in case the key is wrong or missing
-_CANDIDATES_UNCITED = 5  # it may say that the evidence lacks something
+_TOKENS_A_FIGURE = 120
+_TOKENS_OF_RULES = 1400  # with the question and the schema
 
 
 class ClaimVerdict(BaseModel):
@@ -60,14 +59,23 @@ class Judge:
         claims = {n: c.claim for n, c in enumerate(paragraph, 1) if c.claim and _is_open(c)}
         if not claims:
             return list(paragraph)
-        shown = list(dict.fromkeys(k for claim in claims.values() for k in _to_read(claim, gate)))
-        if not shown:  # nothing shares a word with them, and still they are read
-            shown = list(gate.index.facts)[:_CANDIDATES_UNCITED]
+        listed = "\n".join(_listed(number, claim, paragraph) for number, claim in claims.items())
+        figures = sum(len(paragraph[number - 1].unaccounted) for number in claims)
+        max_tokens = 100 + _TOKENS_A_VERDICT * len(claims) + _TOKENS_A_FIGURE * figures
+        evidence = shown_within(
+            needed_keys(list(claims.values()), gate.index),
+            further_keys(paragraph, gate.index),
+            gate.index,
+            terms_of(listed),
+            self._client.prompt_room(max_tokens) - _TOKENS_OF_RULES - len(listed) // 2,
+        )
+        shown = list(evidence)
         verdicts: dict[int, ClaimVerdict] = {}
         failure = "it gave no verdict"
         try:
             async with while_answering(self._client, deadline):
-                verdicts = await self._ask(paragraph, claims, shown, gate, meter) if shown else {}
+                if shown:
+                    verdicts = await self._ask(listed, evidence, gate, meter, max_tokens)
         except TimeoutError:
             failure = "the model fell silent for too long"
         except (ModelError, LimitReached) as error:
@@ -82,19 +90,9 @@ class Judge:
         return reviewed
 
     async def _ask(
-        self,
-        paragraph: Sequence[Checked],
-        claims: dict[int, Claim],
-        shown: list[str],
-        gate: Gate,
-        meter: Meter,
+        self, listed: str, shown: dict[str, str], gate: Gate, meter: Meter, max_tokens: int
     ) -> dict[int, ClaimVerdict]:
-        figures = sum(len(paragraph[number - 1].unaccounted) for number in claims)
-        max_tokens = 100 + _TOKENS_A_VERDICT * len(claims) + _TOKENS_A_FIGURE * figures
-        listed = "\n".join(_listed(number, claim, paragraph) for number, claim in claims.items())
-        room = self._client.prompt_room(max_tokens) - _TOKENS_OF_RULES - len(listed) // 2
-        words, size = terms_of(listed), max(50, min(room // len(shown), _TOKENS_A_PASSAGE))
-        evidence = "\n\n".join(shown_evidence(key, gate.index, words, size) for key in shown)
+        evidence = "\n\n".join(shown.values())
         today, question = (
             self._today or date.today(),
             gate.question[:LONGEST_QUESTION] or "Are these claims true?",
@@ -134,11 +132,6 @@ def _is_open(checked: Checked) -> bool:
     return checked.open and not is_wrong
 
 
-def _to_read(claim: Claim, gate: Gate) -> list[str]:
-    count = _CANDIDATES if claim.evidence else _CANDIDATES_UNCITED
-    return [*claim.evidence, *gate.index.closest(terms_of(claim.text), count)]
-
-
 def _listed(number: int, claim: Claim, paragraph: Sequence[Checked]) -> str:
     """A claim, with what a pronoun or a bare row needs to be understood."""
     entry = f"Claim {number} (cites {', '.join(claim.evidence) or 'nothing'}): {claim.text}"
@@ -149,6 +142,7 @@ def _listed(number: int, claim: Claim, paragraph: Sequence[Checked]) -> str:
         entry += f"\n  It follows: {before.claim.text}"
     if about := f"{checked.segment.company} {checked.segment.period or ''}".strip():
         entry += f"\n  Unless it says otherwise, it is about: {safe_line(about)}"
+    entry += "".join(f"\n  Code worked out: {formula}" for formula in claim.formulas)
     figures = enumerate(checked.unaccounted, 1)
     return entry + "".join(f"\n  Figure {n}: {figure.quantity.text}" for n, figure in figures)
 
@@ -181,9 +175,12 @@ def _judged(
     workings = {working.figure: working for working in entry.workings}
     redone = []
     for number, figure in enumerate(checked.unaccounted, 1):
-        if number not in workings:  # a number in no fact and no formula is never supported
+        if working := workings.get(number):
+            redone.append(redo(figure, working, shown, gate.index, sentence=claim.text))
+        elif found := _as_printed(figure, entry.keys, shown, gate):
+            redone.append(found)
+        else:  # a number in no fact and no formula is never supported
             return replace(checked, open=False)
-        redone.append(redo(figure, workings[number], shown, gate.index))
         if redone[-1].finding != "confirmed":
             why = f"{figure.quantity.text} {redone[-1].reason}."
             return _unsupported(checked, claim, "figure", why)
@@ -192,6 +189,13 @@ def _judged(
             return _unsupported(checked, claim, "judge", reason)
         claim = replace(claim, kind=entry.verdict)
     return _supported(checked, claim, entry, redone, shown, gate)
+
+
+def _as_printed(figure: Mention, keys: Sequence[str], shown: list[str], gate: Gate) -> Found | None:
+    """Judges leave out the working of a figure that the evidence which they name simply states."""
+    facts = (NamedFact(key=key, printed=figure.quantity.text) for key in keys)
+    tried = (redo(figure, Working(figure=0, facts=[fact]), shown, gate.index) for fact in facts)
+    return next((found for found in tried if found.finding == "confirmed"), None)
 
 
 def _unsupported(checked: Checked, claim: Claim, method: str, reason: str) -> Checked:

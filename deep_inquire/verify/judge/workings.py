@@ -4,12 +4,13 @@ import ast
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import islice, product
 from string import ascii_lowercase
 
 from pydantic import BaseModel
 
 from deep_inquire.facts.periods.naming import can_be_same, periods_in
-from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.prose.mentions import Mention, read_mentions
 from deep_inquire.facts.values import is_taken_by_size, same_size
 from deep_inquire.facts.vocabulary import PROFITS
 from deep_inquire.facts.worded import WordedFact
@@ -26,7 +27,9 @@ from deep_inquire.verify.gate.figures.timing import (
 )
 from deep_inquire.verify.gate.formulas.derivations import (
     Derivation,
+    derive,
     formula_of,
+    gives,
     has_sign,
     has_size,
     is_comparable,
@@ -34,9 +37,11 @@ from deep_inquire.verify.gate.formulas.derivations import (
 )
 from deep_inquire.verify.gate.words.deadlines import is_dated_by_its_end, without_deadlines
 from deep_inquire.verify.judge.arithmetic import RATES, Refused, parsed, times, worked
+from deep_inquire.verify.judge.counts import Item, counted
 from deep_inquire.verify.judge.lookup import look_up
 
 _UNSTATED_SCALES = (3, 6, 9)
+_MOST_TRIED = 9  # choices among facts that are printed alike
 
 
 class NamedFact(BaseModel):
@@ -46,31 +51,59 @@ class NamedFact(BaseModel):
 
 class Working(BaseModel):
     figure: int
-    facts: list[NamedFact]
+    facts: list[NamedFact] = []
     formula: str = "a"  # over a, b, c, …, which are `facts` in order
+    items: list[Item] = []  # instead, for a count
 
 
-def redo(claimed: Mention, working: Working, shown: Sequence[str], index: EvidenceIndex) -> Found:
+def redo(
+    claimed: Mention,
+    working: Working,
+    shown: Sequence[str],
+    index: EvidenceIndex,
+    *,
+    sentence: str = "",
+) -> Found:
     """`confirmed` if the named facts exist and give the figure as it is printed; else `open`."""
     claimed = in_points(without_deadlines(claimed))
+    named = dict(zip(ascii_lowercase, working.facts, strict=False))
     try:
-        facts = [
-            look_up(named.key, named.printed, claimed, shown, index) for named in working.facts
-        ]
-        formula = parsed(working.formula or "a")
-        nodes = list(ast.walk(formula))
-        names = {node.id for node in nodes if isinstance(node, ast.Name)}
-        used = {n: fact for n, fact in zip(ascii_lowercase, facts, strict=False) if n in names}
-        if not used:
-            raise Refused("rests on no fact")
-        _check_subject(claimed, list(used.values()), index)
-        has_constant = any(isinstance(node, ast.Constant) for node in nodes)
-        if len(set(used.values())) == 1 and not has_constant:
-            by_size = not isinstance(formula, ast.Name)
-            return _stated(claimed, next(iter(used.values())), index, by_size=by_size)
-        return _computed(claimed, formula, used)
+        if working.items and not working.facts:
+            return counted(claimed, working.items, shown, index)
+        found = {n: look_up(f.key, f.printed, claimed, shown, index) for n, f in named.items()}
+        formula = parsed(working.formula or "a", {n: fact.printed for n, fact in named.items()})
     except Refused as refusal:
         return Found(finding="open", reason=str(refusal))
+    names = {node.id for node in ast.walk(formula) if isinstance(node, ast.Name)}
+    used = [name for name in found if name in names]
+    reasons = []
+    for facts in islice(product(*(found[name] for name in used)), _MOST_TRIED):
+        try:
+            return _borne_out(
+                claimed, formula, dict(zip(used, facts, strict=True)), index, sentence
+            )
+        except Refused as refusal:
+            reasons.append(str(refusal))
+    return Found(finding="open", reason=reasons[0])
+
+
+def _borne_out(
+    claimed: Mention,
+    formula: ast.expr,
+    facts: Mapping[str, WordedFact],
+    index: EvidenceIndex,
+    sentence: str,
+) -> Found:
+    if not facts:
+        raise Refused("rests on no fact")
+    _check_subject(claimed, list(facts.values()), index)
+    has_constant = any(isinstance(node, ast.Constant) for node in ast.walk(formula))
+    if len(facts) == 1 and not has_constant:
+        [fact] = facts.values()
+        return _stated(claimed, fact, index, by_size=not isinstance(formula, ast.Name))
+    if len(set(facts.values())) == 1 and not has_constant:
+        raise Refused("has a formula that makes no sense of its facts")
+    return _computed(claimed, formula, facts, sentence)
 
 
 def _check_subject(claimed: Mention, facts: Sequence[WordedFact], index: EvidenceIndex) -> None:
@@ -98,15 +131,18 @@ def _stated(claimed: Mention, fact: WordedFact, index: EvidenceIndex, *, by_size
     objection = objection_to(claimed, fact, index)
     # Among expenses a gain is printed in brackets. A profit or a change in brackets is below zero.
     has_way = claimed.is_change or claimed.trend or claimed.quantity.signed
+    is_a_gap = claimed.compares and not (claimed.change or claimed.quantity.signed)
     is_presentation = (
         (by_size or _is_a_gain(fact))
         and fact.kind == "cell"
         and not (has_way or fact.labels & (PROFITS | {"@profit"}))
     )
-    if objection and objection.firm and objection.reason == OTHER_WAY and not is_presentation:
+    is_opposite = objection and objection.firm and objection.reason == OTHER_WAY
+    if is_opposite and not (is_presentation or (is_a_gap and by_size)):
         raise Refused(OTHER_WAY)
-    for read in (one["a"] for one in _readings({"a": fact})):
+    for read in (one["a"] for one in _readings(claimed, {"a": fact})):
         is_same = any(same_size(*pair) for pair in _in_one_unit(claimed, read))
+        is_same &= not (claimed.denied and claimed.bound and not fact.said.denied)
         if is_same or _is_within(claimed, operand(fact)):
             return Found(finding="confirmed", facts=[fact])
     raise Refused(f"is {shown_value(fact)} in the evidence")
@@ -131,10 +167,11 @@ def _in_one_unit(claimed: Mention, fact: WordedFact) -> Iterator[tuple[Mention, 
 def _is_within(claimed: Mention, given: Derivation) -> bool:
     """Code alone takes "over $1 billion" for a rounding. It is as true of $3 billion."""
     bound, value = claimed.quantity.value, given.result.value
-    is_bounded = claimed.bound in ("over", "under") and not claimed.denied and bound > 0
+    is_bounded = claimed.bound in ("over", "under") and bound > 0
     if not (is_bounded and is_comparable(given, claimed)) or _lacks_a_scale(given):
         return False
-    return abs(value) > bound if claimed.bound == "over" else abs(value) < bound
+    is_so = abs(value) > bound if claimed.bound == "over" else abs(value) < bound
+    return is_so != claimed.denied
 
 
 def _lacks_a_scale(given: Derivation) -> bool:
@@ -144,9 +181,11 @@ def _lacks_a_scale(given: Derivation) -> bool:
     return bool(unscaled) and not cancels
 
 
-def _computed(claimed: Mention, formula: ast.expr, facts: Mapping[str, WordedFact]) -> Found:
+def _computed(
+    claimed: Mention, formula: ast.expr, facts: Mapping[str, WordedFact], sentence: str
+) -> Found:
     results, refusal = [], None
-    for read in _readings(facts):
+    for read in _readings(claimed, facts):
         for by_size in (False, True):
             try:
                 inputs = {
@@ -154,6 +193,7 @@ def _computed(claimed: Mention, formula: ast.expr, facts: Mapping[str, WordedFac
                     for name, fact in read.items()
                 }
                 results.append(_in_unit_of(claimed, worked(formula, inputs)))
+                results += _between_roundings(formula, inputs, sentence)
             except Refused as error:
                 refusal = error
     if refusal and not results:
@@ -172,6 +212,28 @@ def _computed(claimed: Mention, formula: ast.expr, facts: Mapping[str, WordedFac
     raise Refused(f"is not what its formula gives: {formula_of(results[0], claimed)}")
 
 
+def _between_roundings(
+    formula: ast.expr, inputs: Mapping[str, Derivation], sentence: str
+) -> Iterator[Derivation]:
+    """In "up 0.7 points, from 13.3% to 14.0%", the change may be of the two as they are written."""
+    if not (isinstance(formula, ast.BinOp) and isinstance(formula.op, ast.Sub)):
+        return
+    written = [mention for mention in read_mentions(sentence) if not mention.is_change]
+    ends = []
+    for side in (formula.left, formula.right):
+        exact = None if isinstance(side, ast.Constant) else worked(side, inputs)
+        for mention in written:
+            if exact and gives(level := _in_unit_of(mention, exact), mention):
+                value = abs(mention.quantity.value).copy_sign(level.result.value)
+                result = replace(level.result, value=value)
+                ends.append(
+                    replace(level, result=result, written=mention.quantity.text, operation=None)
+                )
+                break
+    if change := derive("difference", ends):
+        yield change
+
+
 def _is_an_outlay(claimed: Mention, fact: WordedFact) -> bool:
     """Whether its brackets only say that it was spent or lost, as the claim's words do."""
     return not claimed.quantity.signed and is_taken_by_size(claimed, fact, fact)
@@ -187,10 +249,12 @@ def _way(claimed: Mention, facts: Sequence[WordedFact]) -> int:
     return int(((new - old) * months).compare(0)) if months and min(old, new) >= 0 else 0
 
 
-def _readings(facts: Mapping[str, WordedFact]) -> Iterator[dict[str, WordedFact]]:
+def _readings(claimed: Mention, facts: Mapping[str, WordedFact]) -> Iterator[dict[str, WordedFact]]:
     """The facts as read, and then as they may be meant where a table leaves its unit unsaid."""
     yield dict(facts)
     yield {name: replace(fact, readings=fact.readings[-1:]) for name, fact in facts.items()}
+    if claimed.is_bare:  # it claims no unit, so the digits that are printed will do
+        yield {name: replace(fact, readings=(fact.said.quantity,)) for name, fact in facts.items()}
     for power in _UNSTATED_SCALES:
         yield {name: _in_scale(fact, power) for name, fact in facts.items()}
 
