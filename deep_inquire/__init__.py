@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from deep_inquire.api.jobs import diff, earnings_note, grid, guidance, statements
     from deep_inquire.api.memos import check_memo
     from deep_inquire.api.research import research, research_stream, run_iterative_research
+    from deep_inquire.api.searching import web_search
     from deep_inquire.api.steps import GapDetector, QueryAnalyzer, ResearchExecutor, Synthesizer
     from deep_inquire.api.workbooks import save_workbook, update_workbook
     from deep_inquire.errors import DeepInquireError, RunError, UsageError
@@ -58,6 +59,7 @@ __all__ = [
     "save_workbook",
     "statements",
     "update_workbook",
+    "web_search",
 ]
 
 # Lightest first. Nothing is imported until it is asked for, so that the command starts quickly.
@@ -73,6 +75,7 @@ _HOMES = (
     "settings",
     "api.research",
     "api.steps",
+    "api.searching",
     "api.memos",
     "api.jobs",
     "api.workbooks",

@@ -13,11 +13,13 @@ from deep_inquire.errors import UsageError
 from deep_inquire.generator.stages.order import default_phase_prompts
 from deep_inquire.generator.writer import Writer
 from deep_inquire.settings import Settings
-from deep_inquire.text.questions import checked_question
+from deep_inquire.text.questions import LONGEST_QUESTION, checked_question
 from deep_inquire.text.safety import defuse
 from deep_inquire.text.sites import site_of
 from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.writing import Brief
+
+_SUBJECTS, _SUBJECT_CHARACTERS = 3, 300
 
 
 class ResearchGenerator:
@@ -46,8 +48,15 @@ class ResearchGenerator:
             configured = self._settings.phase_prompts
             self.phase_prompts = list(self.phase_prompts if configured is None else configured)
 
-    def generate_stream(self, user_query: str) -> Generator[dict[str, Any], None, None]:
-        """The chunks of one run. Closing the generator cancels its model calls."""
+    def generate_stream(
+        self, user_query: str | None = None
+    ) -> Generator[dict[str, Any], None, None]:
+        """The chunks of one run. Closing the generator cancels its model calls.
+
+        With no `user_query`, the subject is what the articles were searched for, or their titles.
+        """
+        if user_query is None:
+            user_query = _subject_of(self.articles)
         prompts = self.phase_prompts
         if isinstance(prompts, str) or not all(isinstance(p, str) and p.strip() for p in prompts):
             raise UsageError("phase_prompts must be a list of instructions, none of them empty.")
@@ -55,12 +64,25 @@ class ResearchGenerator:
         return _stream(settings, brief_from_articles(user_query, self.articles))
 
 
+def _fields(article: object) -> Mapping[str, Any]:
+    return article if isinstance(article, Mapping) else getattr(article, "__dict__", {})
+
+
+def _subject_of(articles: Sequence[object]) -> str:
+    for name in ("query", "title", "snippet", "text"):
+        values = (str(_fields(article).get(name) or "").strip() for article in articles)
+        if found := list(dict.fromkeys(filter(None, values))):
+            longest = LONGEST_QUESTION if name == "query" else _SUBJECT_CHARACTERS
+            return "; ".join(found[:_SUBJECTS])[:longest]
+    return "What do the articles say?"
+
+
 def brief_from_articles(question: str, articles: Sequence[object]) -> Brief:
     question = checked_question(question)
     sources: list[Source] = []
     passages: list[Passage] = []
     for number, article in enumerate(articles, 1):
-        fields = article if isinstance(article, Mapping) else getattr(article, "__dict__", {})
+        fields = _fields(article)
         url = str(fields.get("url") or fields.get("link") or "")
         title, snippet, text = (
             defuse(str(fields.get(name) or "")) for name in ("title", "snippet", "text")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from deep_inquire.errors import UsageError
+from deep_inquire.net.formats.fields import text
 from deep_inquire.net.formats.serper import REPLY_KEYS, parse_reply, parse_result, searched_for
 from deep_inquire.processor.ranking.ranker import Ranker
 from deep_inquire.processor.ranking.sites import Sites
@@ -23,8 +24,9 @@ _METRICS: dict[str, Metric] = {
 class ArticleProcessor:
     """Removes duplicates from search results, and ranks them.
 
-    `results` is a Serper reply, a list of replies, or a list of results with `link` (or `url`),
-    `title` and `snippet`. Relevance is to `query`, or else to what the replies were searched for.
+    `results` is what `web_search` gives, a Serper reply, a list of replies, or a list of results
+    with `link` (or `url`), `title` and `snippet`. Relevance is to `query`, or else to what was
+    searched for.
     `metric` is "relevance", "score" (which adds trust and freshness), "snippet_length", or a
     function of an article; higher comes first. At most `max_articles` are kept.
     """
@@ -51,10 +53,11 @@ class ArticleProcessor:
     def process(self) -> list[Article]:
         """The best articles, each with `title`, `url`, `snippet`, `source` and `relevance`.
 
-        They also have `date`, `tier`, `score` and `score_parts`.
+        They also have `date`, `tier`, `score`, `score_parts`, and the `query` that ranked them.
         """
         ranker = Ranker(Sites(self._settings.home), self._query, SourceFilter())
-        articles = [_article(source) for source, _ in ranker.rank(ranker.candidates(self._hits))]
+        ranked = ranker.rank(ranker.candidates(self._hits))
+        articles = [_article(source) | {"query": self._query} for source, _ in ranked]
         return sorted(articles, key=self._metric, reverse=True)[: self._max_articles]
 
 
@@ -73,9 +76,10 @@ def _read_results(results: object) -> tuple[list[Hit], str]:
             raise UsageError(f"Result {position} is an error from Serper: {item.get('message')}")
         else:
             hits.append(parse_result(item, position))
+            queries.append(text(item.get("query")))
     if any(hit.title or hit.snippet for hit in hits) and not any(hit.url for hit in hits):
         raise UsageError("No result has a `link` or a `url`")
-    return hits, " ".join(queries)
+    return hits, " ".join(dict.fromkeys(filter(None, queries)))
 
 
 def _article(source: Source) -> Article:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from deep_inquire.net import Deadline, HttpClient, HttpError, Refused
 from deep_inquire.net.threads import Threads, in_thread
 from deep_inquire.search.engine import Busy, Denied, EngineError, QuotaSpent, Search
-from deep_inquire.search.engines import ENGINES, missing_setting
+from deep_inquire.search.engines import engine_class, missing_setting
 from deep_inquire.search.quota import take_quota
 from deep_inquire.settings import Settings
 from deep_inquire.settings.search import EngineName
@@ -37,7 +37,7 @@ class Answer:
 class EngineCaller:
     def __init__(self, name: EngineName, settings: Settings, http: HttpClient) -> None:
         self.name = name
-        self.engine = ENGINES[name](settings, http)
+        self.engine = engine_class(name)(settings, http)
         self._missing = missing_setting(name, settings)
         self._per_day = settings.search_quotas.get(name, self.engine.per_day)
         self._quota_file = settings.folder() / "quotas.sqlite"

@@ -68,6 +68,7 @@ class Engine(ABC):
     needs: ClassVar[str | None] = None  # the setting without which it cannot run
     key_setting: ClassVar[str | None] = None
     whole_web: ClassVar[bool] = False  # takes any query, `site:` too, so it can stand in
+    always_asked: ClassVar[bool] = False  # beside a web engine, whatever the question
     verticals: ClassVar[tuple[str, ...]] = ("web",)
     per_second: ClassVar[float] = 1.0
     burst: ClassVar[int] = 1

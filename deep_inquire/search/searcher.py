@@ -91,7 +91,9 @@ class Searcher:
         chosen = [one for one in self._specialists if one.name != "edgar" or one.name in wanted]
         seconds = deadline.left
         if self._web:
-            chosen = [caller for caller in chosen if caller.name in (*wanted, "feeds")]
+            chosen = [
+                caller for caller in chosen if caller.name in wanted or caller.engine.always_asked
+            ]
             seconds = min(seconds, _SPECIALIST_SECONDS)
         return await asyncio.gather(*(one.ask(search, query.run_id, seconds) for one in chosen))
 

@@ -14,7 +14,7 @@ from deep_inquire.memory import Memory
 from deep_inquire.memory.forgetting import Forgetting
 from deep_inquire.planner.resuming import resume_request
 from deep_inquire.planner.state.limits import limits_in
-from deep_inquire.search.engines import ENGINES, enabled_engines, missing_setting
+from deep_inquire.search.engines import enabled_engines, engine_class, missing_setting
 from deep_inquire.search.engines.searxng import Searxng
 from deep_inquire.server.bodies import (
     Approval,
@@ -199,8 +199,8 @@ def routes(settings: Settings, sessions: Sessions, uploads: Uploads) -> APIRoute
 
 def _search_of(settings: Settings) -> Literal["set", "keyless", "off"]:
     usable = (name for name in enabled_engines(settings) if not missing_setting(name, settings))
-    engines = [ENGINES[name] for name in usable if ENGINES[name].whole_web]
-    if any(engine.key_setting or engine is Searxng for engine in engines):
+    engines = [engine for engine in map(engine_class, usable) if engine.whole_web]
+    if any(engine.key_setting or engine is Searxng or engine.always_asked for engine in engines):
         return "set"
     return "keyless" if engines else "off"
 

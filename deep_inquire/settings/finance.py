@@ -1,12 +1,16 @@
 """Financial data providers and calculation."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, model_validator
 
 from deep_inquire.settings.fields import AsJson, BaseUrl, CommaSeparated, Env, KeyOf, Section
+from deep_inquire.settings.plugins import known_name
 
-ProviderName = Literal["sec", "yahoo", "fmp", "alphavantage", "massive"]
+BUILT_IN_PROVIDERS = ("sec", "yahoo", "fmp", "alphavantage", "massive")
+ProviderName = Annotated[
+    str, AfterValidator(lambda name: known_name(name, "providers", BUILT_IN_PROVIDERS))
+]
 
 
 def _none_is_empty(names: Any) -> Any:
@@ -39,7 +43,7 @@ class McpServer(Section):
 class FinanceSettings(Section):
     finance: Annotated[
         tuple[ProviderName, ...], BeforeValidator(_none_is_empty), CommaSeparated
-    ] = ("sec", "yahoo", "fmp", "alphavantage", "massive")
+    ] = BUILT_IN_PROVIDERS  # and then the plug-ins, unless this is set
     sec_user_agent: Annotated[str, Env("SEC_USER_AGENT"), AfterValidator(_check_header)] = ""
     sec_base_url: Annotated[BaseUrl | None, Env("SEC_BASE_URL")] = None
     yahoo_base_url: Annotated[BaseUrl | None, Env("YAHOO_BASE_URL")] = None

@@ -1,15 +1,19 @@
 """Search engines, the crawler and the ranking of sources."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
-from pydantic import Field, IPvAnyNetwork, NonNegativeInt, PositiveInt, SecretStr
+from pydantic import AfterValidator, Field, IPvAnyNetwork, NonNegativeInt, PositiveInt, SecretStr
 
 from deep_inquire.settings.fields import AsJson, BaseUrl, CommaSeparated, Env, KeyOf, Section, Words
+from deep_inquire.settings.plugins import known_name
 
-EngineName = Literal[
+BUILT_IN_ENGINES = (
     "serper", "searxng", "brave", "ddgs", "browser", "wikipedia", "arxiv", "openalex",
     "semantic_scholar", "github", "stack_exchange", "youtube", "x", "edgar", "feeds",
-]  # fmt: skip
+)  # fmt: skip
+EngineName = Annotated[
+    str, AfterValidator(lambda name: known_name(name, "engines", BUILT_IN_ENGINES))
+]
 EngineNames = Annotated[tuple[EngineName, ...], CommaSeparated]
 
 

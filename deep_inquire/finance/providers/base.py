@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
-from typing import ClassVar, Literal
+from typing import Literal
 
 from deep_inquire.errors import ServiceError
 from deep_inquire.facts.companies.directory import Company
@@ -85,7 +85,7 @@ class Filing:
 class Provider:
     """A source of data. Methods block, and a provider overrides those that it can serve."""
 
-    label: ClassVar[str]
+    label: str
     years: int | None = None  # of statements, before the latest, if the request needs no more
 
     def companies(self) -> list[Company]:

@@ -7,6 +7,8 @@ from typing import TypeVar
 from deep_inquire.finance.providers.base import NoData, Provider, ProviderError, Unavailable
 from deep_inquire.net import HttpClient
 from deep_inquire.settings import Settings
+from deep_inquire.settings.finance import BUILT_IN_PROVIDERS
+from deep_inquire.settings.plugins import installed
 from deep_inquire.types.outcome import Problem
 
 T = TypeVar("T")
@@ -34,11 +36,18 @@ class Chain:
     @classmethod
     def configured(cls, settings: Settings, http: HttpClient) -> "Chain":
         chain = cls(())
-        for name in dict.fromkeys(settings.finance):
+        is_chosen = "finance" in settings.model_fields_set
+        plugins = installed("providers", BUILT_IN_PROVIDERS)
+        for name in dict.fromkeys(settings.finance if is_chosen else (*settings.finance, *plugins)):
+            if name in plugins:
+                from deep_inquire.finance.providers.plugin import PluginProvider
+
+                chain.providers.append(PluginProvider(plugins[name]))
+                continue
             path, key = _PROVIDERS[name]
             if not key or getattr(settings, key):
                 chain.providers.append(resolve_name(f"{__package__}.{path}")(settings, http))
-            elif "finance" in settings.model_fields_set:
+            elif is_chosen:
                 chain.report(f"The finance provider {name} needs {key.upper()}")
         return chain
 

@@ -17,7 +17,8 @@ from deep_inquire.search.engines.wikipedia import Wikipedia
 from deep_inquire.search.engines.x import X
 from deep_inquire.search.engines.youtube import YouTube
 from deep_inquire.settings import Settings
-from deep_inquire.settings.search import EngineName
+from deep_inquire.settings.plugins import installed
+from deep_inquire.settings.search import BUILT_IN_ENGINES, EngineName
 
 ENGINES: dict[EngineName, type[Engine]] = {
     "serper": Serper,
@@ -38,16 +39,25 @@ ENGINES: dict[EngineName, type[Engine]] = {
 }
 
 
+def engine_class(name: EngineName) -> type[Engine]:
+    if name in ENGINES:
+        return ENGINES[name]
+    from deep_inquire.search.engines.plugin import plugin_engine
+
+    return plugin_engine(installed("engines", BUILT_IN_ENGINES)[name])
+
+
 def missing_setting(name: EngineName, settings: Settings) -> str | None:
-    needs = ENGINES[name].needs
+    needs = ENGINES[name].needs if name in ENGINES else None
     return needs if needs and not getattr(settings, needs) else None
 
 
 def enabled_engines(settings: Settings) -> list[EngineName]:
-    """Those that the user listed; or else Serper, given its key; or else all that can run."""
+    """Those that the user listed; or else the plug-ins, with Serper or all others that can run."""
     names = list(settings.search_engines)
     if not names:
         serper = settings.serper_api_key and "serper" not in settings.disabled_engines
-        defaults: list[EngineName] = ["serper", "edgar", "feeds"] if serper else list(ENGINES)
+        others = ["edgar", "feeds"] if serper else list(ENGINES)
+        defaults = ["serper", *installed("engines", BUILT_IN_ENGINES), *others]
         names = [name for name in defaults if not missing_setting(name, settings)]
     return [name for name in dict.fromkeys(names) if name not in settings.disabled_engines]

@@ -15,6 +15,7 @@ _FRESH_FOR = 10 * 60
 class Feeds(Engine):
     label = "Your feeds"
     needs = "feeds"
+    always_asked = True
     per_second = 20
     burst = 20
     per_day = 100_000
