@@ -12,7 +12,8 @@ from deep_inquire.facts.passages import prose_of, tables_of
 from deep_inquire.facts.periods.dating import Calendar
 from deep_inquire.facts.periods.naming import periods_in, when_of
 from deep_inquire.facts.prose.meaning import prose_fact
-from deep_inquire.facts.prose.mentions import Mention, read_mentions
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.prose.reading import read_mentions
 from deep_inquire.facts.tables.layout import label_terms
 from deep_inquire.facts.tables.plain import printed_number
 from deep_inquire.facts.tables.scans import as_scanned

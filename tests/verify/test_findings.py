@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from deep_inquire.facts.conflicts import compare_sources
-from deep_inquire.facts.prose.mentions import read_mentions
+from deep_inquire.facts.prose.reading import read_mentions
 from deep_inquire.types.documents import Identity
 from deep_inquire.types.evidence import Passage
 from deep_inquire.verify.audit.claims import gate_for

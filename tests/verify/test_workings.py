@@ -6,7 +6,7 @@ from datetime import date
 
 import pytest
 
-from deep_inquire.facts.prose.mentions import read_mentions
+from deep_inquire.facts.prose.reading import read_mentions
 from deep_inquire.facts.vocabulary import terms_of
 from deep_inquire.llm import Meter
 from deep_inquire.types.documents import Identity

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from deep_inquire.facts.periods.naming import periods_in
-from deep_inquire.facts.prose.mentions import read_mentions
+from deep_inquire.facts.prose.reading import read_mentions
 from deep_inquire.facts.tables.plain import cell_quantity
 from deep_inquire.facts.vocabulary import terms_of
 from deep_inquire.text.cleaning import safe_line

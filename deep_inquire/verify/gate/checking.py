@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from deep_inquire.facts.copies import traces_of_copy
-from deep_inquire.facts.prose.mentions import Mention, read_mentions, read_movement
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.prose.reading import read_mentions, read_movement
 from deep_inquire.facts.vocabulary import pattern_of, terms_of
 from deep_inquire.text.cleaning import clean, plain, safe_line, with_keys, without_keys
 from deep_inquire.text.keys import KEY

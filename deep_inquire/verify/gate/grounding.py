@@ -1,6 +1,5 @@
 """Holds each figure and quotation of one claim against the evidence, and sees what is left."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -21,7 +20,6 @@ from deep_inquire.verify.gate.figures.leftovers import explained_words, unchecke
 from deep_inquire.verify.gate.figures.matching import find_correction
 from deep_inquire.verify.gate.quotations import Quotable
 
-_GOES_ON = re.compile(r"(?:,|\band)(?: by)? $")
 _BELOW_ZERO = terms_of(" , ".join(listed("loss")))
 
 
@@ -71,7 +69,7 @@ def ground(
             whole.method = "quotation"
             whole.failures.append((f"“{quotation}” is not in the evidence.", Found(finding="open")))
 
-    mentions = _with_shared_verbs(mentions, body, cited, index)
+    mentions = [_as_borne_out(mention, cited, index) for mention in mentions]
     results = [settle(mention, cited, index) for mention in mentions]
     # In "fell 8% to $5 million", the size of the fall shows that there was one.
     shown = {
@@ -115,18 +113,11 @@ def ground(
     return whole
 
 
-def _with_shared_verbs(
-    mentions: Sequence[Mention], body: str, cited: Sequence[str], index: EvidenceIndex
-) -> list[Mention]:
-    """In "fell by 5 in Asia and 3 in Europe", the verb may hold for the second as well."""
-    read = list(mentions[:1])
-    for mention in mentions[1:]:
-        is_bare = not (mention.change or mention.trend or mention.quantity.signed)
-        if is_bare and read[-1].change and _GOES_ON.search(body[: mention.quantity.span[0]]):
-            moved = replace(mention, change=read[-1].change)
-            mention = moved if settle(moved, cited, index).finding == "confirmed" else mention
-        read.append(mention)
-    return read
+def _as_borne_out(mention: Mention, cited: Sequence[str], index: EvidenceIndex) -> Mention:
+    if not mention.may_change or mention.trend:
+        return mention
+    moved = replace(mention, change=mention.may_change)
+    return moved if settle(moved, cited, index).finding == "confirmed" else mention
 
 
 def _reversed(results: Sequence[Found]) -> Found:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from deep_inquire.facts.passages import blocks_of
-from deep_inquire.facts.prose.mentions import Mention, read_mentions
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.prose.reading import read_mentions
 from deep_inquire.facts.tables.plain import cell_quantity
 from deep_inquire.facts.tables.units import scaled
 from deep_inquire.facts.values import as_printed

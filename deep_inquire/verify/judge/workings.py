@@ -10,7 +10,8 @@ from string import ascii_lowercase
 from pydantic import BaseModel
 
 from deep_inquire.facts.periods.naming import can_be_same, periods_in
-from deep_inquire.facts.prose.mentions import Mention, read_mentions
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.prose.reading import read_mentions
 from deep_inquire.facts.values import is_taken_by_size, same_size
 from deep_inquire.facts.vocabulary import PROFITS
 from deep_inquire.facts.worded import WordedFact

@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from deep_inquire.facts.prose.mentions import Mention, read_mentions
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.prose.reading import read_mentions
 from deep_inquire.facts.tables.units import read_units, scaled
 from deep_inquire.facts.vocabulary import terms_of
 from deep_inquire.verify.gate.reading.asides import without_asides

@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from deep_inquire.facts.periods.naming import periods_in
-from deep_inquire.facts.prose.mentions import Mention, read_mentions
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.prose.reading import read_mentions
 from deep_inquire.facts.tables.layout import label_terms
 from deep_inquire.facts.tables.plain import cell_quantity
 from deep_inquire.facts.tables.units import Setting, measure, read_units, scaled

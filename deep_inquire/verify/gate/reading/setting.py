@@ -4,7 +4,8 @@ import re
 from dataclasses import replace
 
 from deep_inquire.facts.periods.naming import periods_in
-from deep_inquire.facts.prose.mentions import Mention, read_mentions
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.prose.reading import read_mentions
 from deep_inquire.facts.vocabulary import PHRASING
 from deep_inquire.text.cleaning import plain
 from deep_inquire.verify.gate.stream import Segment

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from deep_inquire.facts.periods.naming import periods_in, without_periods
-from deep_inquire.facts.prose.mentions import Mention, read_movement
+from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.prose.reading import read_movement
 from deep_inquire.facts.vocabulary import (
     METRICS,
     PHRASING,
