@@ -1,5 +1,5 @@
 # serve.yml on two machines: `main` has the store and its three users, and `worker` the rest.
-# docs/cluster.md has the commands, and how to add machines and article-processors.
+# docs/dataflows.md has the commands, and how to add machines and article-processors.
 
 nodes:
   - id: gateway

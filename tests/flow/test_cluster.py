@@ -83,8 +83,9 @@ def start_cluster(main, worker):
         node["deploy"]["working_dir"] = str(main.home.parent / node["deploy"]["machine"])
     (folder := main.home / "dataflows").mkdir()
     (folder / "cluster.yml").write_text(yaml.safe_dump({"nodes": [*nodes.values()]}))
+    lines = commands("docs/dataflows.md", "Use more machines")
     coordinator, *daemons, starting = (
-        line.removesuffix(" &") for line in commands("docs/cluster.md") if line.startswith("dora")
+        line.removesuffix(" &") for line in lines if line.startswith("dora")
     )
     main.start(*coordinator.split(), "--store", "memory", "--quiet")
     main.wait_for_port(6013)

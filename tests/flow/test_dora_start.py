@@ -33,7 +33,8 @@ def dora(rig, home, tmp_path, monkeypatch):
 
 
 def test_a_terminal_asks_question_after_question_and_can_leave_and_come_back(dora, cli, home):
-    *starting, stopping = (line for line in commands("docs/dataflows.md") if "dora " in line)
+    lines = commands("docs/dataflows.md", "Keep one running")
+    *starting, stopping = (line for line in lines if "dora " in line)
     dora(" && ".join(starting))
     flags = ("terminal", "--json", "--docs", EXAMPLES, "--no-web", "--depth", "surface")
 
