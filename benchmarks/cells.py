@@ -4,6 +4,8 @@ Usage: python -m benchmarks.cells DATA_FOLDER [--pdf FOLDER] [--show NAME]
 
 With --pdf, Chromium prints each filing into FOLDER once, and those files are read. --show lists
 what was missed in the development filings whose names start with NAME.
+
+A cell is right if its size and the end of its period are. A third of the companies are held out.
 """
 
 import argparse

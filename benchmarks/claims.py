@@ -3,6 +3,8 @@
 python -m benchmarks.claims DATA_FOLDER
 
 With a model configured, its judge reads the claims that code cannot settle.
+
+With none, the share of words that a claim needs was chosen on the development half.
 """
 
 import asyncio

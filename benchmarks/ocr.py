@@ -5,6 +5,8 @@ Usage: python -m benchmarks.ocr DATA_FOLDER [--development] [--worn] [--cache FO
 The pages are those that FinanceBench cites. Every other company is held out, and ten of their pages
 are read; --development reads ten of the rest. --worn tilts, blurs and speckles each picture, as
 a poor scanner would. --cache keeps what the models saw. --show lists the cells that are not right.
+
+A cell is right if its number, sign, row, scale and period are. No paper scan is among the pages.
 """
 
 import argparse

@@ -4,6 +4,10 @@ Usage: python -m benchmarks.redline DATA_FOLDER [items|pdfs|planted|growth] [--h
 
 `pdfs` needs pdftotext. `--only NAME` keeps to the files whose names start so.
 The held-out companies were chosen before any rule was written, and their seeds were not tuned on.
+
+An item is whole if it has every line of prose between the targets of the filer's table of
+contents, and none from outside. A planted copy has 20 edits and about 165 decoys, such as moves
+and rolled dates. A change is wrong if it is no plant's, or marks more than a word beside one.
 """
 
 import argparse

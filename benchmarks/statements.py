@@ -4,6 +4,9 @@ Usage: python -m benchmarks.statements DATA_FOLDER [--held-out] [--only NAME] [-
 
 Each tagged filing is read twice: as it is, and with its tags taken out, as a PDF would be.
 The workbooks are recalculated if `soffice` is on PATH. --keep saves them.
+
+A value is right if a row of that name has a tag with its size and days; the totals test the signs.
+Rows that the filer did not tag are not scored.
 """
 
 import argparse

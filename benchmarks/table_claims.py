@@ -1,6 +1,9 @@
 """True and altered sentences about the tables of TAT-QA, checked with no model.
 
 python -m benchmarks.table_claims DATA_FOLDER [--show]
+
+Code makes the sentences, in ten wordings, from the tables that have year columns and a stated
+scale. Each table is given in four layouts.
 """
 
 import asyncio
