@@ -80,6 +80,8 @@ class PipelineClient:
                     aclosing(self._chunks.stream(request.run_id, query)) as steps,
                 ):
                     async for written in steps:
+                        if written.waiting:
+                            emit(EventKind.PROGRESS, {"message": written.waiting, "warning": False})
                         if chunk := written.chunk:
                             shown += 1
                             emit(EventKind.CHUNK, chunk.to_dict())

@@ -19,7 +19,7 @@ from deep_inquire.generator.stages.digest import digest
 from deep_inquire.generator.stages.order import Stage, waves
 from deep_inquire.generator.stages.outline import outline, stage_ask
 from deep_inquire.generator.stages.parts import Part
-from deep_inquire.llm import Meter, ModelClient
+from deep_inquire.llm import Meter, ModelClient, Waits
 from deep_inquire.settings import Settings
 from deep_inquire.types.blocks import Line
 from deep_inquire.types.claims import Conflict
@@ -38,7 +38,7 @@ class Composition:
         client: ModelClient | None,
         send: Callable[[Written], None],
     ) -> None:
-        meter = Meter(material.brief.allowance)
+        meter = Meter(material.brief.allowance, Waits(lambda why: send(Written(waiting=why))))
         self._material, self._brief, self._say = material, material.brief, material.say
         self._waves = waves(settings.phase_prompts)
         self._journal = Journal(material, send, meter.take)

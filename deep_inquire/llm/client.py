@@ -8,22 +8,26 @@ from typing import Literal
 from weakref import WeakKeyDictionary
 
 from deep_inquire.errors import LimitReached
-from deep_inquire.llm.call import FRAMING_TOKENS, Call
+from deep_inquire.llm.call import Call
 from deep_inquire.llm.errors import BadReply, OutputCapped, StreamCut, Unresponsive
 from deep_inquire.llm.meter import Meter
 from deep_inquire.llm.prompt import Prompt
 from deep_inquire.llm.quirks import Json
+from deep_inquire.llm.scheduler import QUEUED
 from deep_inquire.llm.server import Server
 from deep_inquire.llm.structured import Shape, parse_reply
-from deep_inquire.settings.model import ModelSettings
+from deep_inquire.llm.waiting import moving_timeout
+from deep_inquire.settings import Settings
 
 Role = Literal["planner", "research", "judge"]
+
+NOTICE_SECONDS = 5.0  # a call that has given no text for this long is waiting
 
 
 class ModelClient:
     """Long-lived, and shared by the runs of one event loop."""
 
-    def __init__(self, settings: ModelSettings) -> None:
+    def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._server = Server(settings)
         # A run that has sat out one timeout does not sit out another for each of its later calls.
@@ -35,14 +39,12 @@ class ModelClient:
 
     @property
     def last_progress(self) -> float:
-        """When any call last got a token, on `time.monotonic`."""
-        return self._server.last_progress
+        """When the server last showed that it is at work, on `time.monotonic`."""
+        return self._server.last_sign_of_life
 
     def prompt_room(self, max_tokens: int) -> int:
         """The tokens, by `count_tokens`, that a prompt may take beside a reply of this size."""
-        context = self._server.context_tokens
-        free = context - min(max_tokens, context // 2) - FRAMING_TOKENS
-        return int(free / self._server.token_ratio)
+        return self._server.context.room(max_tokens, self._server.headroom)
 
     async def model_name(self, role: Role) -> str:
         own = self._settings.planner_model if role == "planner" else ""
@@ -57,17 +59,31 @@ class ModelClient:
         max_tokens: int = 900,
         model: str = "",
         json_schema: Json | None = None,
+        is_answer: Callable[[str], bool] | None = None,
     ) -> AsyncGenerator[str, None]:
         """The reply's visible text, in pieces.
 
         It retries only until it has yielded text. After that a cut raises StreamCut, and the cap
         OutputCapped, so that the caller can carry on from what it has.
+
+        Some models reason in the text, and mark only the end of that. Until a model is known not
+        to, text is held back unless `is_answer` says that no thought would begin so.
         """
         # The call is a task of its own, so a slow reader holds no slot and trips no timeout.
         pieces: asyncio.Queue[str | None] = asyncio.Queue()
-        task = asyncio.create_task(
-            self._call(prompt, role, meter, max_tokens, model, json_schema, pieces.put_nowait)
+        call = Call(
+            server=self._server,
+            model=model,
+            prompt=prompt,
+            max_tokens=max_tokens,
+            effort=getattr(self._settings, f"{role}_effort"),
+            schema=json_schema,
+            meter=meter,
+            emit=pieces.put_nowait,
+            is_answer=is_answer or (lambda text: bool(json_schema) and text[:1] in "{`"),
+            before_attempt=lambda: self._stop_if_given_up(meter, role),
         )
+        task = asyncio.create_task(self._run(call, role))
         task.add_done_callback(lambda _: pieces.put_nowait(None))
         try:
             ended = False
@@ -120,39 +136,35 @@ class ModelClient:
         except (OutputCapped, StreamCut) as error:
             raise BadReply(str(error)) from None
 
-    async def _call(
-        self,
-        prompt: Prompt,
-        role: Role,
-        meter: Meter,
-        max_tokens: int,
-        model: str,
-        schema: Json | None,
-        emit: Callable[[str], None],
-    ) -> None:
-        given_up = self._given_up.setdefault(meter, {})
+    def _stop_if_given_up(self, meter: Meter, role: Role) -> None:
+        when, cause = self._given_up.get(meter, {}).get(role, (None, ""))
+        if when and self._server.ledger.last_token < when:
+            raise Unresponsive(cause)
 
-        def stop_if_given_up() -> None:
-            when, cause = given_up.get(role, (None, ""))
-            if when and self._server.last_progress < when:
-                raise Unresponsive(cause)
-
-        stop_if_given_up()
+    async def _run(self, call: Call, role: Role) -> None:
+        meter = call.meter
+        call.before_attempt()
+        telling = asyncio.create_task(self._tell_of_waits(call))
         try:
-            async with asyncio.timeout(meter.remaining().seconds):
-                await Call(
-                    server=self._server,
-                    model=model or await self.model_name(role),
-                    prompt=prompt,
-                    max_tokens=max_tokens,
-                    effort=getattr(self._settings, f"{role}_effort"),
-                    schema=schema,
-                    meter=meter,
-                    emit=emit,
-                    before_attempt=stop_if_given_up,
-                ).run()
+            async with moving_timeout(lambda: meter.remaining().seconds):
+                call.model = call.model or await self.model_name(role)
+                await call.run()
         except TimeoutError:
             raise LimitReached("The time limit was reached") from None
         except Unresponsive as error:
-            given_up[role] = time.monotonic(), str(error)
+            self._given_up.setdefault(meter, {})[role] = time.monotonic(), str(error)
             raise
+        finally:
+            telling.cancel()
+            meter.waits.set(call, "")
+
+    async def _tell_of_waits(self, call: Call) -> None:
+        await asyncio.sleep(NOTICE_SECONDS)
+        while not call.has_text:
+            if call.is_sent:
+                why = "it is thinking, loading or busy with other calls"
+            else:
+                why = self._server.scheduler.holding or (QUEUED if call.model else "it is starting")
+            call.meter.waits.set(call, f"Waiting for the model: {why}.")
+            await asyncio.sleep(NOTICE_SECONDS / 10)
+        call.meter.waits.set(call, "")

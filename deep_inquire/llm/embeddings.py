@@ -9,10 +9,10 @@ from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from deep_inquire.errors import UsageError
 from deep_inquire.llm.errors import BadReply, ModelError
-from deep_inquire.llm.faults import Retries, lasting_fault
+from deep_inquire.llm.faults import lasting_fault
 from deep_inquire.llm.server import Server
 from deep_inquire.llm.transport import Failure
-from deep_inquire.settings.model import ModelSettings
+from deep_inquire.settings import Settings
 
 
 class _Embedding(BaseModel):
@@ -25,7 +25,7 @@ class _Reply(BaseModel):
 
 
 class ServerEmbeddings:
-    def __init__(self, settings: ModelSettings, model: str) -> None:
+    def __init__(self, settings: Settings, model: str) -> None:
         if not settings.has_model:
             raise UsageError(f"embedding_model server:{model} needs LLM_API_KEY or LLM_BASE_URL")
         self._server, self._model = Server(settings), model
@@ -38,28 +38,27 @@ class ServerEmbeddings:
         except ValidationError:
             data = []
         if len(data) != len(texts):
-            host = self._server.transport.host
-            raise BadReply(f"The model server at {host} did not give one embedding for each text")
+            name = self._server.transport.name
+            raise BadReply(f"{name} did not give one embedding for each text")
         return [item.embedding for item in sorted(data, key=lambda item: item.index)]
 
     async def _ask(self, request: dict[str, Any]) -> dict[str, Any]:
         server = self._server
-        host = server.transport.host
-        retries = Retries(host, server.timeout)
+        retries = server.retries()
         # A transport of its own, since nothing says when the last search is over.
         async with aclosing(Server(server.settings).transport) as transport:
             while True:
                 try:
-                    async with asyncio.timeout(server.timeout):
+                    async with asyncio.timeout(server.patience):
                         return await transport.embeddings(request)
                 except TimeoutError:
-                    raise server.silent() from None
+                    raise server.silent(server.patience) from None
                 except Failure as failure:
                     if failure.status in (404, 405, 501):
                         raise ModelError(
-                            f"The model server at {host} gives no embeddings by {self._model}: "
+                            f"{transport.name} gives no embeddings by {self._model}: "
                             f"{failure.message}. Check embedding_model"
                         ) from None
-                    if fault := lasting_fault(failure, host, ""):
+                    if fault := lasting_fault(failure, transport, ""):
                         raise fault from None
                     await asyncio.sleep(retries.pause_after(failure))

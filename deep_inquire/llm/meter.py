@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass
 
 from deep_inquire.errors import LimitReached
+from deep_inquire.llm.waiting import Waits
 from deep_inquire.types.outcome import Allowance, Usage
 
 Price = tuple[float, float]  # US dollars for a million tokens in, and out
@@ -28,14 +29,19 @@ def _cost(prompt_tokens: int, completion_tokens: int, price: Price | None) -> fl
 class Meter:
     """Each call reserves its worst case first, so calls made at once cannot pass a limit."""
 
-    def __init__(self, allowance: Allowance = Allowance()) -> None:
+    def __init__(self, allowance: Allowance = Allowance(), waits: Waits | None = None) -> None:
         self.usage = Usage()
+        self.waits = waits or Waits()
         self.limits_spending = allowance.tokens is not None or allowance.cost is not None
         self._allowance = allowance
-        self._started = time.monotonic()
+        self._started = self.clock()
         self._untaken = Usage()
         self._known_cost = 0.0
         self._held: set[Reservation] = set()
+
+    def clock(self) -> float:
+        """`time.monotonic`, stopped during waits for the model if the allowance leaves them out."""
+        return time.monotonic() - self.waits.seconds * self._allowance.waits_are_free
 
     def add(self, usage: Usage) -> None:
         self.usage += usage
@@ -54,7 +60,7 @@ class Meter:
         cost = self._known_cost + sum(
             _cost(r.prompt_tokens, r.max_tokens, r.price) or 0.0 for r in held
         )
-        seconds = time.monotonic() - self._started
+        seconds = self.clock() - self._started
         return Allowance(
             tokens=None if limit.tokens is None else max(0, limit.tokens - tokens),
             cost=None if limit.cost is None else max(0.0, limit.cost - cost),

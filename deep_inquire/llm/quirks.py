@@ -29,11 +29,11 @@ class Quirks:
     json_modes: tuple[str, ...] = ("json_schema", "json_object")  # then the prompt alone
     cache_breakpoint: bool = False
     thinking_off_for_json: bool = False
+    thinking_off: bool = False  # unless the user sets an effort
     reasons: bool = False  # seen to reason unasked
-    opens_in_thought: bool = False  # its template writes `<think>`, so only the end tag is seen
+    opens_in_thought: bool | None = None  # its template writes `<think>`; None if not yet known
     max_output: int = 1_000_000
     context_tokens: int = 32_000
-    timeout: float = 25.0  # twice this, for a plan and then a report, is under a minute
 
     @classmethod
     def known(cls, base_url: str, model: str) -> Self:
@@ -44,30 +44,38 @@ class Quirks:
                 quirks = replace(quirks, **row["set"])
         return quirks
 
-    def corrected(self, request: Json, error: str) -> Self | None:
-        """These quirks with the lesson of a refused request, or None if it teaches nothing."""
+    def correction(self, request: Json, error: str) -> tuple[Json, bool]:
+        """The changes to try after a refused request, and whether the error itself names them."""
         cap = request.get("max_tokens") or request["max_completion_tokens"]
         for lesson in table("quirks")["lesson"]:
             if lesson["sent"] in request and re.search(lesson["says"], error, re.IGNORECASE):
-                return replace(self, **lesson["set"])
+                return lesson["set"], True
         if says("cap_too_high", error) and cap > _SMALLEST_CAP:
-            return replace(self, max_output=cap // 2)
+            return {"max_output": cap // 2}, True
         if refused := request.get("response_format", {}).get("type"):  # the wording varies widely
-            return replace(self, json_modes=tuple(m for m in self.json_modes if m != refused))
-        return None
+            modes = tuple(mode for mode in self.json_modes if mode != refused)
+            return {"json_modes": modes}, says("json_mode", error)
+        return {}, False
 
     def headroom(self, effort: str) -> int:
-        tokens: int = table("quirks")["headroom"][effort or ("medium" if self.reasons else "none")]
+        unasked = self.reasons and effort in ("", "none")
+        tokens: int = table("quirks")["headroom"]["medium" if unasked else effort or "none"]
         return tokens
 
     def request(
-        self, model: str, prompt: Prompt, cap: int, effort: str, schema: Json | None
+        self, model: str, prompt: Prompt, cap: int, chosen: str | None, schema: Json | None
     ) -> Json:
+        """`chosen` is the user's reasoning effort."""
+        effort = chosen or self.effort
         body: Json = {"model": model, "stream": True, self.token_parameter: cap}
         if self.stream_usage:
             body["stream_options"] = {"include_usage": True}
         if effort:
             body["reasoning_effort"] = effort
+        if self.thinking_off and not chosen:
+            body["thinking"] = {"type": "disabled"}
+        if self.cache_breakpoint:  # or each prompt's one-off end is cached too, at a surcharge
+            body["prompt_cache_options"] = {"mode": "explicit"}
         if self.temperature and effort in ("", "none"):
             body["temperature"] = _TEMPERATURE
         if schema is not None:

@@ -1,10 +1,12 @@
 """Reading a reply's chunks: the visible text, how it ended and what it used."""
 
+import re
 from typing import Any
 
 from deep_inquire.text.tokens import count_tokens
 
-_OPEN, _CLOSE = "<think>", "</think>"
+_TAGS = [f"<{end}{name}>" for end in ("", "/") for name in ("think", "thinking", "thought")]
+_TAG = re.compile("|".join(_TAGS))
 
 
 class ThoughtFilter:
@@ -12,23 +14,24 @@ class ThoughtFilter:
 
     def __init__(self, thinking: bool = False) -> None:
         self.saw_thought = False
-        self.saw_lone_end = False
+        self.saw_lone_end = False  # the template wrote the opening tag
         self._presumed = self._thinking = thinking
         self._held = ""
 
     def feed(self, piece: str) -> str:
         self._held += piece
         visible = ""
-        while tags := [(self._held.find(t), t) for t in (_OPEN, _CLOSE) if t in self._held]:
-            at, tag = min(tags)
-            visible += "" if self._thinking else self._held[:at]
-            self.saw_lone_end |= tag == _CLOSE and not self._thinking
-            self.saw_thought, self._presumed, self._thinking = True, False, tag == _OPEN
-            self._held = self._held[at + len(tag) :]
+        while tag := _TAG.search(self._held):
+            closes = tag[0].startswith("</")
+            is_lone_end = closes and not self.saw_thought
+            visible += "" if self._thinking or is_lone_end else self._held[: tag.start()]
+            self.saw_lone_end |= is_lone_end
+            self.saw_thought, self._presumed, self._thinking = True, False, not closes
+            self._held = self._held[tag.end() :]
         if self._thinking:
             return visible
         at = self._held.rfind("<")
-        if at < 0 or not any(tag.startswith(self._held[at:]) for tag in (_OPEN, _CLOSE)):
+        if at < 0 or not any(tag.startswith(self._held[at:]) for tag in _TAGS):
             at = len(self._held)
         visible, self._held = visible + self._held[:at], self._held[at:]
         return visible
@@ -48,22 +51,41 @@ class Reply:
         self.reasoned = False
         self.finish = ""
         self.refusal = ""
-        self.server = ""
+        self.is_from_ollama = False
         self.prompt_tokens = 0  # as reported; 0 if it was not
         self.completion_tokens = 0
         self.raw = ""  # all that was generated, reasoning too
+        self.held = ""  # visible text that is not released yet
+        self._visible = ""
+        self._counts_thought = False
 
     @property
     def estimated_tokens(self) -> int:
         return count_tokens(self.raw)
 
-    def read(self, chunk: dict[str, Any]) -> str:
-        """Takes in a chunk, or a whole completion, and returns its visible text."""
+    @property
+    def visible_tokens(self) -> int:
+        return count_tokens(self._visible)
+
+    @property
+    def is_capped(self) -> bool:
+        return self.finish in ("length", "max_tokens")
+
+    @property
+    def is_broken(self) -> bool:
+        unfinished = ("", "error", "abort", "insufficient_system_resource")
+        return self.finish in unfinished and not self.refusal
+
+    def has_hidden_thought(self, cap: int) -> bool:
+        """By the usage or, since some servers report none, by a cap that so little text reached."""
+        return self._counts_thought or (self.is_capped and self.estimated_tokens < cap / 2)
+
+    def read(self, chunk: dict[str, Any]) -> None:
+        """Takes in a chunk, or a whole completion."""
         self.accepted = True
-        self.server = _field(chunk, "system_fingerprint", str) or self.server
-        usage = _field(chunk, "usage", dict)
-        self.prompt_tokens = _field(usage, "prompt_tokens", int) or self.prompt_tokens
-        self.completion_tokens = _field(usage, "completion_tokens", int) or self.completion_tokens
+        self.is_from_ollama |= chunk.get("system_fingerprint") == "fp_ollama"
+        if usage := _field(chunk, "usage", dict):
+            self._read_usage(usage)
         choice: object = next(iter(_field(chunk, "choices", list)), {})
         self.finish = _field(choice, "finish_reason", str) or self.finish
         delta = _field(choice, "delta", dict) or _field(choice, "message", dict)
@@ -73,17 +95,32 @@ class Reply:
         )
         self.refusal += _field(delta, "refusal", str)
         self.raw += reasoning + content
-        visible = self.thoughts.feed(content)
+        had_lone_end, visible = self.thoughts.saw_lone_end, self.thoughts.feed(content)
+        if self.thoughts.saw_lone_end and not had_lone_end:
+            self.held = self._visible = ""
         self.reasoned |= bool(reasoning) or self.thoughts.saw_thought
-        return self._show(visible)
+        self._hold(visible)
 
-    def flush(self) -> str:
-        return self._show(self.thoughts.flush())
-
-    def _show(self, text: str) -> str:
-        text = text if self.shown else text.lstrip()
+    def release(self, *, ended: bool = False) -> str:
+        if ended:
+            self._hold(self.thoughts.flush())
+        text, self.held = self.held, ""
         self.shown |= bool(text)
         return text
+
+    def _hold(self, text: str) -> None:
+        text = text if self._visible else text.lstrip()
+        self._visible += text
+        self.held += text
+
+    def _read_usage(self, usage: dict[str, Any]) -> None:
+        self.prompt_tokens = _field(usage, "prompt_tokens", int) or self.prompt_tokens
+        written = _field(usage, "completion_tokens", int)
+        # Gemini bills thought, but counts it only in the total.
+        billed = _field(usage, "total_tokens", int) - self.prompt_tokens if written else 0
+        self.completion_tokens = max(written, billed) or self.completion_tokens
+        thought = _field(_field(usage, "completion_tokens_details", dict), "reasoning_tokens", int)
+        self._counts_thought |= thought > 0 or billed > written
 
 
 def _field(holder: object, name: str, kind: type) -> Any:

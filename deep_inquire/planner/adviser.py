@@ -1,6 +1,5 @@
 """The planner's questions to the model. Where it gives no answer, the caller uses rules."""
 
-import asyncio
 from collections.abc import AsyncGenerator, Iterable
 from contextlib import aclosing
 from typing import TypeVar
@@ -8,7 +7,19 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from deep_inquire.errors import LimitReached
-from deep_inquire.llm import BadReply, Meter, ModelClient, ModelError, Prompt, load_prompt
+from deep_inquire.llm import (
+    BadReply,
+    ContextOverflow,
+    Meter,
+    ModelClient,
+    ModelError,
+    OutputCapped,
+    Prompt,
+    StreamCut,
+    Waits,
+    load_prompt,
+    moving_timeout,
+)
 from deep_inquire.planner.state.budget import Budget
 from deep_inquire.planner.state.log import RunLog
 from deep_inquire.store.runs import Entry
@@ -24,13 +35,18 @@ _INSTRUCTION_TOKENS = 700
 
 class Adviser:
     def __init__(
-        self, request: RunRequest, log: RunLog, client: ModelClient | None, budget: Budget
+        self,
+        request: RunRequest,
+        log: RunLog,
+        client: ModelClient | None,
+        budget: Budget,
+        waits: Waits,
     ) -> None:
         self._request = request
         self._log = log
         self._client = client
         self._budget = budget
-        self._meter = Meter(budget.for_planning(log.view.usage))
+        self._meter = Meter(budget.for_planning(log.view.usage), waits)
 
     @property
     def available(self) -> bool:
@@ -64,8 +80,8 @@ class Adviser:
         return self._meter.take()
 
     def give_up(self, error: Exception) -> str:
-        """Why a call failed. Only a bad reply is worth asking again in this run."""
-        if not isinstance(error, BadReply):
+        """Why a call failed. After a fault of that call alone, the model is asked again."""
+        if not isinstance(error, BadReply | ContextOverflow | OutputCapped | StreamCut):
             self._client = None
         return str(error) or "It did not answer in the time left for research."
 
@@ -90,7 +106,7 @@ class Adviser:
             return None
         answer = None
         try:
-            async with asyncio.timeout(self._budget.research_seconds_left):
+            async with moving_timeout(lambda: self._budget.research_seconds_left):
                 answer = await self._client.ask_json(
                     prompt, schema, role="planner", meter=self._meter, max_tokens=REPLY_TOKENS
                 )

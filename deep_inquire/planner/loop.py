@@ -36,7 +36,7 @@ async def research(run: Run, executor: Executor, steering: Steering) -> None:
         return
     await carry_over_evidence(run, plan)
 
-    async with asyncio.timeout(run.budget.seconds_left), asyncio.TaskGroup() as meanwhile:
+    async with run.time_limit(), asyncio.TaskGroup() as meanwhile:
         steps: Sequence[SubQuestion] = plan.sub_questions
         while steps:
             began = run.budget.elapsed
@@ -54,7 +54,7 @@ async def research(run: Run, executor: Executor, steering: Steering) -> None:
 
 
 async def _see_through(run: Run, job: Job) -> None:
-    async with asyncio.timeout(run.budget.seconds_left):
+    async with run.time_limit():
         await do_job(run, job)
         await write_report(run, simple=True)
 
@@ -62,14 +62,14 @@ async def _see_through(run: Run, job: Job) -> None:
 async def _did_instead(run: Run, job: Job) -> bool:
     """A job that finds nothing to work on gives way to research, which may yet answer."""
     try:
-        async with asyncio.timeout(run.budget.seconds_left):
+        async with run.time_limit():
             await do_job(run, checked_job(job, run.options, run.settings)[0])
     except (UsageError, RunError) as error:
         if isinstance(error, StoreError):
             raise
         withdraw_job(run, f"The {job.kind} job could not be done, so this is researched: {error}")
         return False
-    async with asyncio.timeout(run.budget.seconds_left):
+    async with run.time_limit():
         await write_report(run, simple=True)
     return True
 

@@ -40,7 +40,7 @@ async def write_early_stages(run: Run) -> None:
         return
     async with aclosing(run.workers.write(brief)) as steps:
         async for written in steps:
-            run.log.add_written(written)
+            run.add_written(written)
 
 
 async def write_report(
@@ -68,7 +68,7 @@ async def write_report(
                 log.record(Entry(REPORT, shown, {"markdown": markdown, "status": ending.status}))
                 failed = ending.status == "failed"
                 log.set_node(REPORT, "failed" if failed else "complete", ending.reason or "")
-            log.add_written(written)
+            run.add_written(written)
     if not log.is_final:
         raise RunError("The generator stopped before the end of the report.")
 

@@ -60,10 +60,12 @@ class Allowance:
     tokens: int | None = None
     cost: float | None = None
     seconds: float | None = None
+    waits_are_free: bool = False  # time spent waiting for the model is not taken from `seconds`
 
     def less(self, spent: Usage) -> "Allowance":
         return Allowance(
             tokens=None if self.tokens is None else max(0, self.tokens - spent.tokens),
             cost=None if self.cost is None else max(0.0, self.cost - (spent.cost or 0.0)),
             seconds=self.seconds,
+            waits_are_free=self.waits_are_free,
         )

@@ -81,6 +81,7 @@ class Written:
     conflicts: tuple[Conflict, ...] = ()
     usage: Usage = Usage()  # spent since the step before
     memo: str = ""  # the generator's own notes for carrying on
+    waiting: str | None = None  # alone in a step: why the model is waited for, or "" when it ends
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -72,6 +72,7 @@ def silence(exchange):
 
 async def read(client, prompt=PROMPT, *, into=None, role="research", meter=None, **options):
     pieces = [] if into is None else into
+    options.setdefault("is_answer", lambda text: True)
     async for piece in client.stream(prompt, role=role, meter=meter or Meter(), **options):
         pieces.append(piece)
     return "".join(pieces)

@@ -177,7 +177,7 @@ async def test_a_reader_can_make_another_call_while_it_reads(connect):
     # The pause keeps the two pieces from being read as one.
     slowly = events(delta(content="One."), 0.5, delta("stop", content="Two."))
     client, _ = connect(slowly, llm_concurrency=1)
-    pieces = client.stream(PROMPT, role="research", meter=Meter())
+    pieces = client.stream(PROMPT, role="research", meter=Meter(), is_answer=bool)
     assert [await read(client) async for _ in pieces] == ["One.Two."] * 2
 
 

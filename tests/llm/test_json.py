@@ -42,7 +42,11 @@ def test_a_free_mapping_is_not_sent_as_strict():
 
 
 async def test_it_steps_down_to_what_the_server_has_and_stays_there(connect):
-    client, server = connect(refusal(400, "Unavailable now"), refusal(422, "No"), text(GOOD))
+    client, server = connect(
+        refusal(400, "This response_format type is unavailable now"),
+        refusal(422, "json_object is not supported"),
+        text(GOOD),
+    )
     assert [await ask(client), await ask(client)] == [EXPECTED, EXPECTED]
     modes = [body.get("response_format", {}).get("type") for body in server.bodies]
     assert modes == ["json_schema", "json_object", None, None]

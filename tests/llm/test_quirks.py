@@ -69,7 +69,7 @@ async def test_an_effort_that_the_user_chose_is_never_dropped(connect):
 
 def request_to(url, model, schema=None):
     quirks = Quirks.known(url, model)
-    return quirks.request(model, PROMPT, 100, quirks.effort, schema)
+    return quirks.request(model, PROMPT, 100, None, schema)
 
 
 def test_known_servers_get_the_right_request_at_once():
@@ -164,7 +164,7 @@ async def test_a_prompt_is_sent_only_if_it_fits_the_context(connect):
         refusal(400, "Too much", code="context_length_exceeded"),
         refusal(400, "This model's maximum context length is 4096 tokens."),
         refusal(400, "Too much", type="exceed_context_size_error", n_ctx=4096),
-        refusal(500, "Context size has been exceeded."),
+        refusal(400, "The decoder prompt is longer than the maximum model length of 4096."),
     ],
 )
 async def test_an_overflow_shrinks_the_room(connect, step):

@@ -125,7 +125,7 @@ class Author:
         if not self._judge_seconds:
             return [left_unchecked(checked, "it is turned off") for checked in paragraph]
         try:
-            async with asyncio.timeout(self._use.seconds_left):
+            async with self._use.time_limit():
                 judged = await self._judge.review(
                     paragraph, gate, meter=meter, deadline=self._patience
                 )
@@ -144,7 +144,7 @@ class Author:
     async def _settle(self, conflicts: Sequence[Conflict]) -> Sequence[Conflict]:
         brief = self._material.brief
         try:
-            async with asyncio.timeout(self._use.seconds_left):
+            async with self._use.time_limit():
                 return await settle_conflicts(
                     conflicts,
                     self._use.client,
@@ -163,7 +163,7 @@ class Author:
         if not (keys and self._judge_seconds):
             return []
         try:
-            async with asyncio.timeout(use.seconds_left):
+            async with use.time_limit():
                 return await find_disputes(
                     keys,
                     material.gate,
@@ -183,7 +183,7 @@ class Author:
         room = min(_SAMPLING_EVIDENCE, use.client.prompt_room(0) // 2)
         evidence = evidence_text(self._material, self._material.keys_best_first, room)
         try:
-            async with asyncio.timeout(use.seconds_left):
+            async with use.time_limit():
                 found = await sample_agreement(
                     brief.question,
                     evidence,

@@ -1,17 +1,23 @@
 """One run's use of the model: its deadline, and giving up on it once for all stages."""
 
 import asyncio
+import re
 import time
 from collections.abc import Callable, Mapping
-from contextlib import aclosing
+from contextlib import AbstractAsyncContextManager, aclosing
 
 from deep_inquire.errors import LimitReached, RunError
-from deep_inquire.llm import ContextOverflow, Meter, ModelClient, ModelError, Prompt
+from deep_inquire.llm import ContextOverflow, Meter, ModelClient, ModelError, Prompt, moving_timeout
 from deep_inquire.llm.catalog import price_of
 from deep_inquire.llm.meter import Price
+from deep_inquire.text.keys import LISTED
 
 _PATIENCE = 20.0  # seconds of nothing but failure, after which no call is tried again
 _SLOWER_START = 3  # a judge's prompt may be that many times as long as a writer's
+# Two sentences that each end in their keys, after any heading. Reasoning does not begin so.
+_AS_A_REPORT = re.compile(
+    rf"(?:#.*\n)?(?:\s*+(?:(?![.!?]\s)[^\[\n])++[.!?]? ?(?:\[{LISTED}\] ?)++\.?){{2}}"
+)
 OUT_OF_TIME = "The time limit left too little for the model to write all of this."
 
 
@@ -21,7 +27,7 @@ class ModelUse:
     ) -> None:
         self.client, self.meter, self.model = client, meter, model
         self._prices = prices
-        self.deadline: float | None = None  # on `time.monotonic`, for calls yet to start
+        self.deadline: float | None = None  # on `meter.clock`, for calls yet to start
         self.stopped = ""  # the cause; while there is one, calls fail at once
         self._has_answered = False
         self._slowest_start = 0.0  # seconds to a first token
@@ -39,9 +45,10 @@ class ModelUse:
         failing = self._failing_since is not None
         return failing and not (self._has_answered and self.worth_another_try)
 
-    @property
-    def seconds_left(self) -> float | None:
-        return None if self.deadline is None else max(0.0, self.deadline - time.monotonic())
+    def time_limit(self) -> AbstractAsyncContextManager[asyncio.Timeout]:
+        """For a call that starts now. It keeps this deadline when a later one is set."""
+        deadline = self.deadline
+        return moving_timeout(lambda: None if deadline is None else deadline - self.meter.clock())
 
     def patience(self, least: float) -> float:
         """How long the model may be silent before a verdict, by its pace in this run."""
@@ -67,12 +74,17 @@ class ModelUse:
         """Hands each piece to `take`, until the reply ends or `take` wants no more."""
         if self.stopped:
             raise RunError(self.stopped)
-        started, limit = time.monotonic(), asyncio.timeout(self.seconds_left)
+        started, limit = time.monotonic(), None
         pieces = self.client.stream(
-            prompt, role="research", meter=self.meter, max_tokens=max_tokens, model=self.model
+            prompt,
+            role="research",
+            meter=self.meter,
+            max_tokens=max_tokens,
+            model=self.model,
+            is_answer=lambda text: bool(_AS_A_REPORT.match(text)),
         )
         try:
-            async with limit, aclosing(pieces):
+            async with self.time_limit() as limit, aclosing(pieces):
                 self._unanswered.add(limit)
                 async for piece in pieces:
                     if limit in self._unanswered:

@@ -61,10 +61,14 @@ class Drafter:
                 if cuts > _MOST_CUTS:
                     raise
             except RunError as error:
+                size = count_tokens(prompt.stable + prompt.task)
+                fitting = self._use.client.prompt_room(self._ask.max_tokens)
+                if isinstance(error, ContextOverflow) and fitting < min(room, size):
+                    room = fitting  # the server has shown how much it takes
+                    continue
                 may_retry = self._in_report and self._use.worth_another_try
                 if narrowed or not (may_retry or isinstance(error, ContextOverflow)):
                     raise
-                size = count_tokens(prompt.stable + prompt.task)
                 room, narrowed = size // 2, True
                 self.narrowed_by = str(error) if isinstance(error, LimitReached) else ""
             else:

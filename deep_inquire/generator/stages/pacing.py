@@ -1,6 +1,5 @@
 """Narrowing the writing to its allowance: the early stages give way first, then the length."""
 
-import time
 from collections.abc import Sequence
 
 from deep_inquire.generator.material import Material
@@ -19,7 +18,7 @@ _SECONDS_FOR_ENDING = 0.5
 class Pace:
     def __init__(self, material: Material, use: ModelUse) -> None:
         self._material, self._use = material, use
-        seconds, now = material.brief.allowance.seconds, time.monotonic()
+        seconds, now = material.brief.allowance.seconds, use.meter.clock()
         self.report_by: float | None = None
         self.stages_by: float | None = None
         if seconds is not None:
@@ -28,7 +27,8 @@ class Pace:
 
     async def limit_on(self, asks: Sequence[Ask]) -> str:
         """The limit that leaves no room for these stages and the report too, if there is one."""
-        if self.stages_by is not None and self.stages_by - time.monotonic() < _SECONDS_FOR_WAVE:
+        now = self._use.meter.clock()
+        if self.stages_by is not None and self.stages_by - now < _SECONDS_FOR_WAVE:
             return "time"
         if not self._use.meter.limits_spending:
             return ""

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from deep_inquire.errors import LimitReached, RunError
 from deep_inquire.facts.request.drafts import FigureDraft, validated
 from deep_inquire.finance.model.figures_prompt import figures_prompt
-from deep_inquire.llm import BadReply, ModelError, load_prompt
+from deep_inquire.llm import BadReply, ModelError, OutputCapped, load_prompt, moving_timeout
 from deep_inquire.planner.following.reading import Reading
 from deep_inquire.planner.jobs.asking import JobDraft, job_asked, job_drafted
 from deep_inquire.planner.plans.splitting import HOP, routed, split_by_rules, with_tool
@@ -82,7 +82,7 @@ def tidy(text: str) -> str:
     return " ".join(defuse(text).split())[:LONGEST_STEP]
 
 
-async def _ask_model(run: Run, on_step: OnStep, reading: Reading) -> Plan:
+async def _ask_model(run: Run, on_step: OnStep, reading: Reading, *, again: bool = False) -> Plan:
     most = run.settings.max_sub_questions
     prompt = run.adviser.prompt(
         "plan", most=most, conversation=_conversation(run), figures=figures_prompt()
@@ -90,9 +90,10 @@ async def _ask_model(run: Run, on_step: OnStep, reading: Reading) -> Plan:
     today = run.request.asked_at.date()
     text = ""
     announced: list[SubQuestion] = []
+    for_research = run.budget.research_seconds_left / 2
     try:
         async with (
-            asyncio.timeout(run.budget.research_seconds_left / 2),
+            moving_timeout(lambda: run.budget.research_seconds_left - for_research),
             aclosing(run.adviser.stream(prompt, ResearchPlan)) as pieces,
         ):
             async for piece in pieces:
@@ -112,6 +113,9 @@ async def _ask_model(run: Run, on_step: OnStep, reading: Reading) -> Plan:
         if not (steps := _steps(draft, most, today)):
             raise BadReply("Its reply was not a plan in JSON.")
     except (ModelError, LimitReached, TimeoutError) as error:
+        if isinstance(error, OutputCapped) and not (announced or again):
+            # If hidden thought used up the cap, the client now leaves room for it.
+            return await _ask_model(run, on_step, reading, again=True)
         cause = run.adviser.give_up(error)
         if announced:
             run.log.progress(f"The plan was cut short, so it ends here. {cause}", warning=True)

@@ -1,9 +1,10 @@
 """What one attempt at a run works with, and what it has found so far."""
 
 from collections.abc import Awaitable, Callable
+from contextlib import AbstractAsyncContextManager
 from typing import Any, TypeVar
 
-from deep_inquire.llm import ModelClient
+from deep_inquire.llm import ModelClient, Waits, moving_timeout
 from deep_inquire.planner.adviser import Adviser
 from deep_inquire.planner.plans.depths import ceilings
 from deep_inquire.planner.state.budget import Budget
@@ -19,6 +20,7 @@ from deep_inquire.types.jobs import Job
 from deep_inquire.types.outcome import Problem
 from deep_inquire.types.plans import StepResult
 from deep_inquire.types.runs import Report, RunRequest
+from deep_inquire.types.writing import Written
 
 Reply = TypeVar("Reply", Evidence, FigureReply)
 
@@ -41,9 +43,10 @@ class Run:
         self.client = client
         self.earlier = earlier  # the run that this one follows
         self.limits = ceilings(self.options.depth, settings)
-        self.budget = Budget(self.options, self.limits.seconds)
+        self.waits = Waits(lambda why: log.progress(why) if why else None)
+        self.budget = Budget(self.options, self.limits.seconds, lambda: self.waits.seconds)
         self.pool = EvidencePool(log, log.view.report(request))
-        self.adviser = Adviser(request, log, client, self.budget)
+        self.adviser = Adviser(request, log, client, self.budget, self.waits)
         self.documents: tuple[DocumentRef, ...] = ()
         self.job: Job | None = None
         self.notes: list[str] = []  # for the report
@@ -58,6 +61,15 @@ class Run:
     def guards_documents(self) -> bool:
         """Whether queries can reach the web while the user's documents must not."""
         return not (self.options.no_web or self.options.share_docs) and bool(self.options.docs)
+
+    def time_limit(self) -> AbstractAsyncContextManager[object]:
+        return moving_timeout(lambda: self.budget.seconds_left)
+
+    def add_written(self, written: Written) -> None:
+        if written.waiting is None:
+            self.log.add_written(written)
+        else:
+            self.waits.set("generator", written.waiting)
 
     def note(self, *problems: Problem) -> None:
         for problem in problems:

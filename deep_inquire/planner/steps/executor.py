@@ -71,8 +71,12 @@ class Executor:
     async def _wait_for(self, work: Iterable[asyncio.Future[None]]) -> None:
         run = self._run
         pending = [each for each in work if not each.done()]
-        seconds = max(0, run.budget.research_seconds_left)
-        if pending and (await asyncio.wait(pending, timeout=seconds))[1]:
+        while pending:  # the clock stops while the model is waited for
+            seconds = max(0, run.budget.research_seconds_left)
+            pending = list((await asyncio.wait(pending, timeout=seconds))[1])
+            if run.budget.research_seconds_left <= 0:
+                break
+        if pending:
             await self.aclose()
             message = f"Research was cut short to keep within {run.budget.seconds:g} s."
             run.log.settle_nodes("cancelled", "Out of time.", under=PLAN)

@@ -47,7 +47,7 @@ class CellAnswer(BaseModel):
 class Answerer:
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._meter = Meter(run.budget.for_writing(run.log.view.usage))
+        self._meter = Meter(run.budget.for_writing(run.log.view.usage), run.waits)
         self._stopped = ""  # why the model is asked no more
 
     async def cell(
