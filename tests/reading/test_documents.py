@@ -3,14 +3,17 @@ import json
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from deep_inquire.errors import UsageError
+from deep_inquire.facts.request.reading import read_request
 from deep_inquire.processor.documents import DocumentIndex, read_document, scan_documents
 from deep_inquire.settings import Settings
+from deep_inquire.types.evidence import Query
 from tests.reading.files import filing, pdf
 
 
@@ -147,3 +150,28 @@ def test_the_scanned_pages_of_a_pdf_are_named_and_the_rest_is_read(cli, tmp_path
         assert "ships in May" in result.stdout
         assert "Skipped part of" in result.stderr
         assert "mixed.pdf: pp. 2-3, 6 may be scanned" in result.stderr
+
+
+async def test_another_companys_filing_is_read_only_when_a_question_needs_it(tmp_path, home):
+    (folder := tmp_path / "filings").mkdir()
+    (folder / "a.pdf").write_bytes(filing("Acme Corp", 2024, "310"))
+    (folder / "b.pdf").write_bytes(filing("Borel Inc", 2024, "470"))
+    (folder / "c.pdf").write_bytes(pdf("A note on capex at Acme in 2024, with no cover."))
+    library = Library(folder)
+    refs = tuple(scan_documents([str(folder)], Settings())[0])
+
+    async def consult(question, request=None):
+        library.loaded.clear()
+        query = Query(run_id="", question=question, documents=refs, request=request)
+        return await library.index.consult(query, library.load)
+
+    question = "What was Acme's capex in 2024?"
+    cold = await consult(question)
+    assert sorted(library.loaded) == ["a.pdf", "a.pdf", "b.pdf", "c.pdf", "c.pdf"]  # covers first
+    assert [answer.value for answer in cold.answers] == ["310000000"]
+    # A model's request that misreads the question: rules read it again, and find the other name.
+    misread = read_request("What was Acme's goodwill in 2024?", date.today())
+    other = await consult("What was the capex of Acme and Borel in 2024?", misread)
+    assert library.loaded == ["b.pdf"]
+    assert "470000000" in [answer.value for answer in other.answers]
+    assert await consult(question) == cold and not library.loaded

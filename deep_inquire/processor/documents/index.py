@@ -1,25 +1,29 @@
 """Searches the user's documents, reading only those that have not been indexed before."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from deep_inquire.errors import DeepInquireError, StoreError
 from deep_inquire.finance.answers.library import Filing
 from deep_inquire.processor.answers import with_answers
-from deep_inquire.processor.documents.indexing import Indexer, LoadDocument
+from deep_inquire.processor.documents.covers import cover_key, cover_record, of_other_companies
+from deep_inquire.processor.documents.indexing import Indexer, LoadDocument, read_record
 from deep_inquire.processor.documents.scan import skipped
-from deep_inquire.processor.documents.shelf import Entry, Shelf, ShelfCorpus
+from deep_inquire.processor.documents.shelf import Entry, LeftOut, Shelf, ShelfCorpus
 from deep_inquire.processor.extract.formats import suffix_of
 from deep_inquire.processor.passages.matching import Matcher
 from deep_inquire.processor.passages.question import parse_question
 from deep_inquire.processor.passages.select import select_from
 from deep_inquire.settings import Settings
+from deep_inquire.types.documents import Identity
 from deep_inquire.types.evidence import DocumentRef, Evidence, Passage, Query
 from deep_inquire.types.outcome import Problem
 
 Found = TypeVar("Found")
+LeaveOut = Callable[[Mapping[str, Identity]], set[str]]
 
 
 class DocumentIndex:
@@ -47,7 +51,8 @@ class DocumentIndex:
             matcher = await asyncio.to_thread(Matcher, parse_question(question), corpus)
             return await self._select(matcher, token_budget, problems, may_download=not offline)
 
-        found, problems = await self._with_corpus(refs, load, read)
+        others = partial(of_other_companies, question, None)
+        found, problems = await self._with_corpus(refs, load, read, others)
         return found or [], problems
 
     async def consult(self, query: Query, load: LoadDocument) -> Evidence:
@@ -62,7 +67,11 @@ class DocumentIndex:
             passages = await self._select(matcher, query.token_budget, problems, may_download=False)
             return await asyncio.to_thread(lambda: with_answers(query, passages, corpus.filings()))
 
-        found, problems = await self._with_corpus(query.documents, load, read)
+        others = partial(of_other_companies, query.question, query.request)
+        try:
+            found, problems = await self._with_corpus(query.documents, load, read, others)
+        except LeftOut:  # a second reading of the question has found another name in it
+            found, problems = await self._with_corpus(query.documents, load, read)
         return replace(found or Evidence(query=query), problems=tuple(problems))
 
     async def with_filings(
@@ -90,6 +99,7 @@ class DocumentIndex:
         refs: Sequence[DocumentRef],
         load: LoadDocument,
         use: Callable[[ShelfCorpus, list[Problem]], Awaitable[Found]],
+        leave_out: LeaveOut | None = None,
     ) -> tuple[Found | None, list[Problem]]:
         if not refs:
             return None, []
@@ -97,7 +107,7 @@ class DocumentIndex:
         try:
             shelf = await asyncio.to_thread(Shelf, folder, days)
             try:
-                corpus, problems = await self._corpus(shelf, refs, load)
+                corpus, problems = await self._corpus(shelf, refs, load, leave_out)
                 return await use(corpus, problems), problems
             finally:
                 await asyncio.to_thread(shelf.close)
@@ -105,12 +115,23 @@ class DocumentIndex:
             return None, [Problem(message=str(error), fault=True)]
 
     async def _corpus(
-        self, shelf: Shelf, refs: Sequence[DocumentRef], load: LoadDocument
+        self,
+        shelf: Shelf,
+        refs: Sequence[DocumentRef],
+        load: LoadDocument,
+        leave_out: LeaveOut | None,
     ) -> tuple[ShelfCorpus, list[Problem]]:
+        left_out = []
+        pdfs = {_key(ref): ref for ref in refs if suffix_of(ref.name) == ".pdf"}
+        if leave_out and len(pdfs) > 1:
+            identities = await self._identities(shelf, pdfs, load)
+            others = await asyncio.to_thread(leave_out, identities)
+            left_out = [(ref, identities[key]) for key, ref in pdfs.items() if key in others]
+            refs = [ref for ref in refs if _key(ref) not in others]
         keys = [_key(ref) for ref in refs]
         known = await asyncio.to_thread(shelf.entries, keys)
         new = {key: ref for key, ref in zip(keys, refs, strict=True) if key not in known}
-        problems = await self._indexer.add(shelf, new, load)
+        problems = await self._indexer.add(shelf, new, load, read_record)
         entries = await asyncio.to_thread(shelf.entries, keys)
         readable: dict[str, tuple[DocumentRef, Entry]] = {}
         for key, ref in zip(keys, refs, strict=True):
@@ -121,7 +142,22 @@ class DocumentIndex:
             if entry and entry.size:
                 readable.setdefault(key, (ref, entry))
         await asyncio.to_thread(shelf.forget_unused)
-        return await asyncio.to_thread(ShelfCorpus, shelf, list(readable.values())), problems
+        corpus = await asyncio.to_thread(ShelfCorpus, shelf, list(readable.values()), left_out)
+        return corpus, problems
+
+    async def _identities(
+        self, shelf: Shelf, pdfs: Mapping[str, DocumentRef], load: LoadDocument
+    ) -> dict[str, Identity]:
+        """From the index, or else from the cover. One that cannot be had is absent."""
+        known = await asyncio.to_thread(shelf.entries, pdfs)
+        unread = {cover_key(key): ref for key, ref in pdfs.items() if key not in known}
+        covers = await asyncio.to_thread(shelf.entries, unread)
+        if new := {key: ref for key, ref in unread.items() if key not in covers}:
+            # Its problems are told when such a file is then read whole.
+            await self._indexer.add(shelf, new, load, cover_record)
+            covers = await asyncio.to_thread(shelf.entries, unread)
+        entries = {key: known.get(key) or covers.get(cover_key(key)) for key in pdfs}
+        return {key: entry.identity for key, entry in entries.items() if entry}
 
 
 def _key(ref: DocumentRef) -> str:

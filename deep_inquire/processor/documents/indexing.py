@@ -18,6 +18,7 @@ from deep_inquire.types.evidence import DocumentRef
 from deep_inquire.types.outcome import Problem
 
 LoadDocument = Callable[[DocumentRef], Awaitable[bytes]]
+Reader = Callable[[bytes, str, Ocr], Record]
 
 # Less than this is read sooner than other processes would start.
 _WORTH_PROCESSES_BYTES = 1_000_000
@@ -31,14 +32,15 @@ class Indexer:
         self._stopped: dict[str, tuple[float, str]] = {}
 
     async def add(
-        self, shelf: Shelf, new: Mapping[str, DocumentRef], load: LoadDocument
+        self, shelf: Shelf, new: Mapping[str, DocumentRef], load: LoadDocument, reader: Reader
     ) -> list[Problem]:
         """`new` has the documents by their keys. Returns why any could not be stored."""
         now = time.monotonic()
         self._stopped = {key: stop for key, stop in self._stopped.items() if stop[0] > now}
         work = sum(max(ref.size, _LEAST_BYTES_A_FILE) for ref in new.values())
         is_shared = len(new) > 1 and processes.CORES > 1 and work > _WORTH_PROCESSES_BYTES
-        read = partial(processes.call, f"{__name__}:read_record") if is_shared else read_record
+        name = f"{reader.__module__}:{reader.__name__}"
+        read = partial(processes.call, name) if is_shared else reader
         problems: dict[str, Problem | None] = {}
 
         async def take_turns(keys: Iterator[str]) -> None:
@@ -61,7 +63,7 @@ class Indexer:
         key: str,
         ref: DocumentRef,
         load: LoadDocument,
-        read: Callable[[bytes, str, Ocr], Record],
+        read: Reader,
     ) -> Problem | None:
         def store(data: bytes) -> None:
             check_unchanged(ref, data)

@@ -55,6 +55,7 @@ _MAKERS = (
     "processor/passages/corpus.py",
     "processor/passages/packing.py",
     "processor/passages/split.py",
+    "processor/documents/covers.py",
     "processor/documents/indexing.py",
     "processor/documents/shelf.py",
     "text/*.*",
@@ -199,14 +200,17 @@ class Shelf:
             yield
 
 
-def record_of(passages: Sequence[Passage], problem: str = "") -> Record:
+def record_of(
+    passages: Sequence[Passage], problem: str = "", identity: Identity = Identity()
+) -> Record:
+    """`identity` is for a document of which only the cover was read."""
     index = index_passages(passages)
     postings = [(term, b"".join(starmap(_POSTING.pack, index[term]))) for term in sorted(index)]
-    first = passages[0] if passages else Passage(text="", url="")
+    first = passages[0] if passages else Passage(text="", url="", identity=identity)
     details = (len(passages), first.title, first.author, str(first.published or ""), problem)
-    identity = _IDENTITY.dump_json(first.identity, exclude_defaults=True)
+    whose = _IDENTITY.dump_json(first.identity, exclude_defaults=True)
     rows = [(n, p.page, p.heading, p.text, _packed(p)) for n, p in enumerate(passages)]
-    return Record((*details, identity), rows, postings)
+    return Record((*details, whose), rows, postings)
 
 
 def _packed(passage: Passage) -> bytes | None:
@@ -220,11 +224,25 @@ def _unpacked(reading: bytes | None) -> Reading:
     return _READING.validate_json(zlib.decompress(reading)) if reading else (None, (), None)
 
 
+class LeftOut(Exception):
+    """A filing that was left out of a corpus is needed after all."""
+
+
+def _left_out() -> list[Passage]:
+    raise LeftOut
+
+
 class ShelfCorpus:
     """Some documents of the index, under the names that this user has for them."""
 
-    def __init__(self, shelf: Shelf, documents: Sequence[tuple[DocumentRef, Entry]]) -> None:
+    def __init__(
+        self,
+        shelf: Shelf,
+        documents: Sequence[tuple[DocumentRef, Entry]],
+        left_out: Sequence[tuple[DocumentRef, Identity]] = (),
+    ) -> None:
         self._shelf = shelf
+        self._left_out = left_out
         self._documents = documents
         self._ids = json.dumps([entry.id for _, entry in documents])
         self.volumes: Sequence[Volume] = [
@@ -245,8 +263,12 @@ class ShelfCorpus:
         return self._shelf.passage(self._documents[source][1].id, number, self._blank(source))
 
     def filings(self) -> list[Filing]:
-        """Those of the documents that say whose they are."""
-        return [
+        """Those of the documents that say whose they are. Opening one that was left out raises."""
+        closed = (
+            Filing(Passage(text="", url=ref.url, identity=identity), _left_out, _left_out)
+            for ref, identity in self._left_out
+        )
+        held = [
             Filing(
                 cover := self._blank(source),
                 partial(self._shelf.passages_with_facts, entry.id, cover),
@@ -255,6 +277,7 @@ class ShelfCorpus:
             for source, (_, entry) in enumerate(self._documents)
             if entry.identity.company
         ]
+        return [*held, *closed]
 
     def _blank(self, source: int) -> Passage:
         """A passage with no text, which says only what its document is."""

@@ -3,6 +3,7 @@
 So this runs in a process of its own, and imports little.
 """
 
+import math
 from contextlib import closing
 from typing import Any
 
@@ -23,20 +24,21 @@ _MOST_PAGES_FOR_STRUCK_TEXT = 60  # looking for it is slow on a long filing
 _MANY_SHAPES = 200  # as where letters were turned into outlines
 
 
-def read_pages(data: bytes) -> Pages:
+def read_pages(data: bytes, enough_lines: float = math.inf) -> Pages:
+    """All of them, or the first ones, until they have `enough_lines`."""
     try:
         with (
             limited(limits.PDF_SECONDS, limits.PDF_MEMORY_BYTES) as allowance,
             closing(pypdfium2.PdfDocument(data)) as file,
         ):
-            return _read_file(file, allowance)
+            return _read_file(file, allowance, enough_lines)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY):
             raise Unreadable("it is encrypted, and needs a password") from error
         raise Unreadable("it is a broken PDF") from error
 
 
-def _read_file(file: Any, allowance: Allowance) -> Pages:
+def _read_file(file: Any, allowance: Allowance, enough_lines: float) -> Pages:
     count = len(file)
     try:
         details = file.get_metadata_dict()
@@ -63,6 +65,8 @@ def _read_file(file: Any, allowance: Allowance) -> Pages:
             elif _is_unseen(text_page, characters.text):
                 overlaid.append(number + 1)
         allowance.until += limits.PDF_SECONDS_PER_PAGE
+        if (enough_lines := enough_lines - len(pages[-1])) <= 0:
+            break
     return Pages(ligatures.restored(pages), details, scanned, overlaid)
 
 
