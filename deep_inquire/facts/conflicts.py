@@ -214,7 +214,10 @@ def _topic(stated: _Stated) -> object:
     undated = not any(when.year and not when.earlier for when in said.periods)
     # Money and rates change with every period, so undated ones cannot be compared.
     fleeting = quantity.currency or quantity.unit in ("%", "pp") or said.periods
-    if vague or unscaled or not (names and what) or (undated and fleeting):
+    # With no unit and no date, 8.1 is as often a section or a version.
+    is_plain = not (quantity.unit or quantity.scale or said.label & METRICS)
+    is_a_label = undated and is_plain and quantity.precision < 1
+    if is_a_label or vague or unscaled or not (names and what) or (undated and fleeting):
         return None
     periods = tuple((when.year, when.part, when.months % 12) for when in said.periods)
     segment = worded.fact.segment if worded.fact and worded.kind == "cell" else ""
@@ -243,9 +246,12 @@ def _disagreeing(alike: Sequence[_Stated], tolerance: float) -> Iterator[tuple[_
 
 
 def _is_revised(one: _Stated, other: _Stated) -> bool:
-    """New guidance, or a recast figure."""
+    """New guidance, a recast figure, or another version of a text."""
     first, second = one.passage, other.passage
-    return bool(first and second and (supersedes(first, second) or supersedes(second, first)))
+    if not (first and second):
+        return False
+    versions = {first.identity.version, second.identity.version} - {""}
+    return len(versions) > 1 or supersedes(first, second) or supersedes(second, first)
 
 
 def _settled(

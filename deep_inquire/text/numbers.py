@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from deep_inquire.text.caches import while_busy
+from deep_inquire.text.designations import marked_designations
 from deep_inquire.text.keys import LISTED
 from deep_inquire.text.numerals import (
     DIGITS,
@@ -105,13 +106,20 @@ def _quantities(text: str, counts_in_words: bool) -> tuple[Quantity, ...]:
     plain = _NOT_FIGURES.sub(lambda found: "_" * len(found[0]), text.translate(_PLAIN_WIDTH))
     decimal_comma = bool(_DECIMAL_COMMA.search(plain)) and not re.search(r"\d\.\d\d?(?!\d)", plain)
     found: list[Quantity] = []
+    named: set[int] | None = None  # found late, since most figures have a unit
     for match in _QUANTITY.finditer(plain):
         quantity = _read(match, text, decimal_comma=decimal_comma)
         measured = quantity.scale or quantity.currency or quantity.unit in ("%", "pp")
         if match["spelled"] and not (measured or counts_in_words):
             continue
-        if not _is_name(match):
-            found[-1:] = _joined(found[-1], quantity, text) if found else [quantity]
+        if _is_name(match):
+            continue
+        if match["digits"] and not (measured or quantity.unit):
+            if named is None:
+                named = {at for one in marked_designations(text) for at in range(*one.span)}
+            if match.start("digits") in named:
+                continue
+        found[-1:] = _joined(found[-1], quantity, text) if found else [quantity]
     return tuple(found)
 
 

@@ -14,6 +14,7 @@ from deep_inquire.facts.prose.moves import (
     sole_move,
     trend_after,
 )
+from deep_inquire.facts.prose.versions import versions_among
 from deep_inquire.facts.vocabulary import (
     is_inside_a_name,
     names_in,
@@ -62,7 +63,8 @@ _SPAN_OF_TIME = re.compile(r"s? (?:period|from \d{4}|end(?:ed|ing))")
 
 def read_mentions(sentence: str, *, counts_in_words: bool = False) -> list[Mention]:
     found = find_quantities(sentence, counts_in_words=counts_in_words)
-    quantities = [quantity for quantity in found if not _says_when(quantity, sentence)]
+    versions = {one.span for one in versions_among(found, sentence)}
+    quantities = [q for q in found if q.span not in versions and not _says_when(q, sentence)]
     if not quantities:
         return []
     text = sentence.replace("*", " ")

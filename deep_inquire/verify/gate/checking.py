@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from deep_inquire.facts.copies import traces_of_copy
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.prose.reading import read_mentions, read_movement
+from deep_inquire.facts.prose.versions import designations_in
 from deep_inquire.facts.vocabulary import pattern_of, terms_of
 from deep_inquire.text.cleaning import clean, plain, safe_line, with_keys, without_keys
 from deep_inquire.text.keys import KEY
@@ -22,12 +23,13 @@ from deep_inquire.verify.gate.figures.trends import settle_movement
 from deep_inquire.verify.gate.grounding import Grounding, ground
 from deep_inquire.verify.gate.kinds import is_about_the_research, is_caption, kind_of
 from deep_inquire.verify.gate.quotations import Quotable, contains, normalised, quotations_in
-from deep_inquire.verify.gate.reading.mentions import as_understood, mentions_of
+from deep_inquire.verify.gate.reading.mentions import as_understood, designations_of, mentions_of
 from deep_inquire.verify.gate.reading.numbered import is_a_name
 from deep_inquire.verify.gate.reading.setting import in_setting
 from deep_inquire.verify.gate.stream import Segment
 from deep_inquire.verify.gate.words.beside import reversed_move
 from deep_inquire.verify.gate.words.deadlines import settle_deadline
+from deep_inquire.verify.gate.words.designations import is_borne_out, is_nowhere
 from deep_inquire.verify.gate.words.drivers import reversed_driver
 from deep_inquire.verify.gate.words.restating import is_restated
 
@@ -79,6 +81,7 @@ class Gate:
         self._quotable = Quotable(passages)
         self._question = normalised(question)
         self._asked = {quantity.value for quantity in find_quantities(question)}
+        self._asked_about = set(map(str, designations_in(question)))
 
     def check(self, segment: Segment) -> Checked:
         if segment.kind == "rule":
@@ -98,7 +101,6 @@ class Gate:
             return self._copied(segment, body, cited, keys, "in nearly the same words")
 
         mentions = mentions_of(segment, without_keys(body))
-        mentions = [m for m in mentions if not self._is_a_version(m, without_keys(body))]
         quotations = [] if segment.kind == "heading" else quotations_in(sentence)
         quotations = [q for q in quotations if not contains(self._question, q)]
         titular = segment.kind in ("heading", "header") or (is_caption(sentence) and not cited)
@@ -113,9 +115,9 @@ class Gate:
         else:
             settled = self._moved(segment, body, cited) or self._reversed(segment, body)
             checked = settled or self._unsettled(segment, body, cited, unknown)
-        if segment.kind != "sentence" or not (checked.open and checked.claim):
-            return checked
-        return self._with_words_checked(checked, checked.claim, cited)
+        if segment.kind == "sentence" and checked.open and checked.claim:
+            checked = self._with_words_checked(checked, checked.claim, cited)
+        return self._with_designations_checked(checked, cited)
 
     def citing(self, body: str, keys: Sequence[str]) -> str:
         return with_keys(body, keys, self.index.facts)
@@ -152,13 +154,28 @@ class Gate:
         small = quantity.precision == 1 and 0 < quantity.value <= 12
         return quantity.value in self._asked or (count and small)
 
-    def _is_a_version(self, mention: Mention, text: str) -> bool:
-        """As in "Apache 2.0", where the question has that number after a name too."""
-        quantity = mention.quantity
-        named = rf"(?:\b[A-Z][A-Za-z]+|\bversion) {re.escape(quantity.text)}(?![\d%]|[.,]\d)"
-        is_bare = not (quantity.unit or quantity.currency or quantity.scale)
-        own = re.search(rf"{named}$", text[: quantity.span[1]])
-        return bool(is_bare and own and re.search(named, self.question))
+    def _with_designations_checked(self, checked: Checked, cited: list[str]) -> Checked:
+        """They are no figures, but a claim about the wrong section or version is as wrong."""
+        claim = checked.claim
+        if not claim or claim.finding == "contradicted" or checked.segment.kind == "heading":
+            return checked
+        named = designations_of(checked.segment, without_keys(checked.body))
+        keys = [*cited, *claim.evidence]
+        for one in named:
+            if str(one) not in self._asked_about and is_nowhere(one, keys, self.index):
+                wrong = _unsupported(claim.text, f"The evidence has no {one}.", "figure", cited)
+                return Checked(segment=checked.segment, body=checked.body, claim=wrong)
+        passages = [self.index.passages[k] for k in claim.evidence if k in self.index.passages]
+        if claim.verdict != "supported" or all(
+            is_borne_out(one, claim.support, passages) for one in named
+        ):
+            return checked
+        return replace(
+            checked,
+            claim=replace(claim, finding="open"),
+            open=claim.kind == "fact",
+            unexplained=checked.unexplained | {"(name)"},
+        )
 
     def _restating(self, sentence: str, cited: list[str]) -> list[str]:
         passages = (self.index.passages[key] for key in cited if key in self.index.passages)

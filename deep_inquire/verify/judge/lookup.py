@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from deep_inquire.facts.passages import blocks_of
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.prose.reading import read_mentions
+from deep_inquire.facts.prose.versions import versions_among
 from deep_inquire.facts.tables.plain import cell_quantity
 from deep_inquire.facts.tables.units import scaled
 from deep_inquire.facts.values import as_printed
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.numbers import Quantity, find_quantities, parse_quantity
+from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.documents import Table
 from deep_inquire.types.facts import Fact
 from deep_inquire.verify.gate.evidence.index import EvidenceIndex
@@ -35,6 +37,7 @@ def look_up(
         raise Refused("rests on a number that code did not find in the evidence")
     same = [fact for fact in index.facts[key] if _is_printed(number, fact)]
     same = same or [fact for fact in _in_cells(key, index) if _is_printed(number, fact)]
+    same = same or [fact for fact in _after_names(key, index) if _is_printed(number, fact)]
     if not same:
         raise Refused("rests on a number that code did not find in the evidence")
 
@@ -69,6 +72,24 @@ def _in_cells(key: str, index: EvidenceIndex) -> Iterator[WordedFact]:
                 core=said.label,
                 context=frozenset(),
                 words=cell,
+                fact=Fact(printed=number.text),
+            )
+
+
+def _after_names(key: str, index: EvidenceIndex) -> Iterator[WordedFact]:
+    """Code may have taken "a BMI 27.5" for a version."""
+    for sentence in split_sentences(index.text(key)):
+        quantities = find_quantities(sentence)
+        versions = {one.span for one in versions_among(quantities, sentence)}
+        for number in (quantity for quantity in quantities if quantity.span in versions):
+            yield WordedFact(
+                key=key,
+                kind="prose",
+                said=Mention(quantity=number),
+                readings=(number,),
+                core=frozenset(),
+                context=frozenset(),
+                words=sentence,
                 fact=Fact(printed=number.text),
             )
 

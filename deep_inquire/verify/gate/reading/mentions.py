@@ -5,10 +5,12 @@ from dataclasses import replace
 
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.prose.reading import read_mentions
+from deep_inquire.facts.prose.versions import designations_in
 from deep_inquire.facts.tables.units import read_units, scaled
 from deep_inquire.facts.vocabulary import terms_of
+from deep_inquire.text.designations import Designation
 from deep_inquire.verify.gate.reading.asides import without_asides
-from deep_inquire.verify.gate.reading.rows import row_mentions
+from deep_inquire.verify.gate.reading.rows import row_designations, row_mentions
 from deep_inquire.verify.gate.stream import Segment
 
 _OWN_UNITS = re.compile(r"(?i)\bin (?:thousands|millions|billions)\b")
@@ -16,6 +18,12 @@ _OWN_UNITS = re.compile(r"(?i)\bin (?:thousands|millions|billions)\b")
 
 def mentions_of(segment: Segment, text: str) -> list[Mention]:
     return [as_understood(mention, segment) for mention in _as_written(segment, text)]
+
+
+def designations_of(segment: Segment, text: str) -> list[Designation]:
+    if segment.kind == "row":
+        return row_designations(text, segment.header)
+    return designations_in(text)
 
 
 def as_understood(mention: Mention, segment: Segment) -> Mention:

@@ -2,17 +2,23 @@
 
 import re
 from dataclasses import replace
+from itertools import zip_longest
 
 from deep_inquire.facts.periods.naming import periods_in
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.prose.reading import read_mentions
+from deep_inquire.facts.prose.versions import designations_in
 from deep_inquire.facts.tables.layout import label_terms
 from deep_inquire.facts.tables.plain import cell_quantity
 from deep_inquire.facts.tables.units import Setting, measure, read_units, scaled
 from deep_inquire.facts.vocabulary import names_in, terms_of
+from deep_inquire.text.designations import PART, Designation
 from deep_inquire.text.numbers import Quantity, units_of
 from deep_inquire.text.tables import split_row
 from deep_inquire.types.facts import When
+
+_A_PART = re.compile(rf"(?i)\W*(?:\w+ )?({PART})\W*")
+_A_LABEL = re.compile(r"\s*\d+(?:\.\d+)*(?:\(\w+\))*\s*")
 
 
 def row_mentions(row: str, header: str, caption: str) -> list[Mention]:
@@ -27,6 +33,8 @@ def row_mentions(row: str, header: str, caption: str) -> list[Mention]:
         whole = cell_quantity(cell[0])
         if whole and (not re.search(r"\d", cell[0]) or heading.lower() in ("#", "no.", "rank")):
             continue
+        if _part_named(cell[0], heading, label):
+            continue
         found = read_mentions(cell[0])
         if whole:
             start = cell[0].find(whole.text)
@@ -37,6 +45,19 @@ def row_mentions(row: str, header: str, caption: str) -> list[Mention]:
             mention = replace(mention, quantity=replace(quantity, span=(start, end)))
             mentions.append(_described(mention, label, heading, headings[0], caption))
     return mentions
+
+
+def row_designations(row: str, header: str) -> list[Designation]:
+    """With those that only a column's heading or the row's label names: "Section", "Version"."""
+    cells = split_row(row)
+    headed = zip_longest(cells, split_row(header)[: len(cells)], fillvalue="")
+    texts = (f"{_part_named(cell, heading, cells[0])} {cell}" for cell, heading in headed)
+    return [one for text in texts for one in designations_in(text.strip())]
+
+
+def _part_named(cell: str, *labels: str) -> str:
+    parts = (found[1] for label in labels if (found := _A_PART.fullmatch(label)))
+    return next(parts, "") if _A_LABEL.fullmatch(cell) else ""
 
 
 def _measured(cell: Quantity, label: str, heading: str, caption: str) -> Quantity:
