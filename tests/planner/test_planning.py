@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from deep_inquire import QueryAnalyzer, research, research_stream
-from deep_inquire.planner.plans.splitting import routed, standalone
+from deep_inquire.planner.plans.splitting import routed, split_by_rules, standalone
 from tests.rig import QUESTION, Fault, Reply
 from tests.rig.answers.research_plan import step
 
@@ -45,6 +45,19 @@ async def test_rules_split_a_question_when_there_is_no_model(question, simple, e
     plan = await QueryAnalyzer().analyze(question)
     assert plan.simple == simple
     assert [(s.question, s.tool) for s in plan.sub_questions] == expected
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "Answer in USD millions.",
+        "ROA is defined as: net income / total assets. Round your answer to two decimal places.",
+        "If ROA is not a useful metric for this company, then state that and explain why.",
+    ],
+)
+def test_how_to_answer_is_no_step_of_its_own(rest):
+    question = f"What was Nike's ROA in 2021? {rest}"
+    assert [one.question for one in split_by_rules(question, 5).sub_questions] == [question]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,10 @@
 import re
 from dataclasses import replace
 
+from deep_inquire.facts.companies.directory import Directory
+from deep_inquire.facts.request.clauses import read_clauses
 from deep_inquire.facts.request.signs import is_numerical
+from deep_inquire.facts.request.subjects import companies_in
 from deep_inquire.text.names import names
 from deep_inquire.text.words import terms
 from deep_inquire.types.plans import Plan, StepKind, SubQuestion, Tool
@@ -41,7 +44,7 @@ _LONGEST_SIMPLE = 14  # words
 
 
 def split_by_rules(question: str, most: int) -> Plan:
-    first, *rest = [c.strip() for c in _CLAUSE_BREAK.split(question) if c.strip()]
+    first, *rest = _questions_in(question)
     clauses = [first, *(standalone(clause, first) for clause in rest)]
     if len(clauses) > most:
         clauses[most - 1 :] = [" ".join(clauses[most - 1 :])]
@@ -49,6 +52,20 @@ def split_by_rules(question: str, most: int) -> Plan:
         return Plan(question=question, sub_questions=sides)
     steps = tuple(routed(number, clause) for number, clause in enumerate(clauses, 1))
     return Plan(question=question, sub_questions=steps, simple=not rest and _is_simple(question))
+
+
+def _questions_in(text: str) -> list[str]:
+    """What only defines a term or says how to answer stays with the question before it."""
+    names = companies_in(text, Directory(), guess=False)
+    asking = read_clauses(text, names).asking
+    breaks = list(_CLAUSE_BREAK.finditer(text))
+    pieces, start = [], 0
+    for found, end in zip(breaks, [*(one.start() for one in breaks), len(text)][1:], strict=True):
+        opens_one = found[0].isspace() and re.match(_ASKS, text[found.end() :], re.I)
+        if opens_one or any(begins < end and ends > found.end() for begins, ends in asking):
+            pieces.append(text[start : found.start()])
+            start = found.end()
+    return [piece.strip() for piece in (*pieces, text[start:]) if piece.strip()]
 
 
 def routed(number: int, question: str) -> SubQuestion:
