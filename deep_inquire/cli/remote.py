@@ -11,9 +11,9 @@ import httpx
 
 from deep_inquire.cli.output import print_note
 from deep_inquire.errors import DeepInquireError, RunError, UsageError
-from deep_inquire.net.guard import is_loopback
 from deep_inquire.processor.documents import read_document, scan_documents
 from deep_inquire.settings import Settings
+from deep_inquire.settings.network import is_loopback
 from deep_inquire.types.codec import from_plain, to_plain
 from deep_inquire.types.runs import Command, Event, RunRequest
 

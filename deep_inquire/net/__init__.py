@@ -1,7 +1,7 @@
 """The one HTTP client, with its address guard, deadlines, rate limits and cache."""
 
 from deep_inquire.net.client import HttpClient
-from deep_inquire.net.errors import HttpError, Refused, TimedOut, TooLarge
+from deep_inquire.net.errors import HttpError, Refused, Throttled, TimedOut, TooLarge
 from deep_inquire.net.limits import Deadline, RateLimit
 from deep_inquire.net.response import Response
 
@@ -12,6 +12,7 @@ __all__ = [
     "RateLimit",
     "Refused",
     "Response",
+    "Throttled",
     "TimedOut",
     "TooLarge",
 ]

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 from deep_inquire.net.cache import DiskCache
-from deep_inquire.net.errors import Refused, TimedOut
+from deep_inquire.net.errors import Refused
 from deep_inquire.net.guard import AddressGuard, Resolver, system_resolver
 from deep_inquire.net.limits import Deadline, RateLimit
-from deep_inquire.net.response import Response
+from deep_inquire.net.response import PASSING, Response
 from deep_inquire.settings import Settings
 
 if TYPE_CHECKING:
@@ -71,13 +71,13 @@ class HttpClient:
             return Response.from_bytes(kept)
 
         limit = Deadline(deadline)
-        if rate is not None:
-            if (wait := rate.reserve(within=deadline)) is None:
-                raise TimedOut(f"the service's rate limit allows no call within {deadline:.3g} s")
+        for wait, _ in rate.turn(limit) if rate else ():
             time.sleep(wait)
         response = self._send(
             method, url, query, sent, body, limit, max_bytes, guarded, follow_redirects
         )
+        if rate and response.status in PASSING and response.retry_after:
+            rate.pause(response.retry_after, f"is limiting our rate (HTTP {response.status})")
         if cache_for and response.status == 200 and (cache_if is None or cache_if(response)):
             self.cache.put(key, response.to_bytes())
         return response

@@ -9,13 +9,16 @@ import socket
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import unquote
 
 from urllib3 import HTTPConnectionPool, HTTPSConnectionPool
 from urllib3.connection import HTTPConnection, HTTPSConnection
+from urllib3.util import Url
 
 from deep_inquire.net.limits import Deadline
 
 _SECONDS_AN_ADDRESS = 2.0  # when there is another to try
+_SECONDS_TO_CONNECT = 5.0  # room for two lost packets
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Route:
     deadline: Deadline
     addresses: tuple[str, ...]  # of the next hop: the server, or else the proxy
     tunnel_to: str | None = None  # the checked address to ask a proxy for, in place of the name
+    proxy: Url | None = None
 
 
 ROUTE: ContextVar[Route] = ContextVar("route")
@@ -56,6 +60,22 @@ class _TimedResponse(http.client.HTTPResponse):
         self.fp = io.BufferedReader(_TimedReader(sock, self.fp.detach()))
 
 
+def is_socks(proxy: Url) -> bool:
+    return str(proxy.scheme).startswith("socks")
+
+
+def _through_socks(
+    proxy: Url, address: str, target: tuple[str, int], seconds: float
+) -> socket.socket:
+    import socks  # type: ignore[import-untyped]
+
+    user, _, password = map(unquote, (proxy.auth or "").partition(":"))
+    sock: socket.socket = socks.create_connection(
+        target, seconds, None, socks.SOCKS5, address, proxy.port or 1080, True, user, password
+    )
+    return sock
+
+
 class _Connection(HTTPConnection):
     response_class = _TimedResponse
 
@@ -67,12 +87,17 @@ class _Connection(HTTPConnection):
                 return self._connect_to(address, min(route.deadline.timeout(), _SECONDS_AN_ADDRESS))
             except OSError:
                 continue
-        return self._connect_to(last, route.deadline.timeout())
+        return self._connect_to(last, min(route.deadline.timeout(), _SECONDS_TO_CONNECT))
 
     def _connect_to(self, address: str, seconds: float) -> socket.socket:
-        sock = socket.create_connection((address, self.port), seconds)
+        route = ROUTE.get()
+        if route.proxy and is_socks(route.proxy):
+            target = (route.tunnel_to or self.host.strip("[]"), self.port)
+            sock = _through_socks(route.proxy, address, target, seconds)
+        else:
+            sock = socket.create_connection((address, self.port), seconds)
         sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        sock.settimeout(ROUTE.get().deadline.left or 0.001)  # for the TLS handshake
+        sock.settimeout(route.deadline.left or 0.001)  # for the TLS handshake
         return sock
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network
 
 from deep_inquire.net.errors import Refused
+from deep_inquire.settings.network import literal_address
 
 Address = IPv4Address | IPv6Address
 Resolver = Callable[[str], Sequence[str]]
@@ -15,7 +16,12 @@ _NAT64 = IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
 # Not public, although some versions of Python say so: protocol assignments and Azure's host agent.
 _SPECIAL = (IPv4Network("192.0.0.0/24"), IPv4Network("168.63.129.16/32"))
+_FAKE_IP = IPv4Network("198.18.0.0/15")
 _LOCAL_SUFFIXES = (".localhost", ".local", ".internal", ".lan", ".home.arpa", ".localdomain")
+_BEHIND_A_VPN = (
+    f"its name leads into {_FAKE_IP}, as with a VPN in fake-IP mode. Set HTTPS_PROXY and "
+    f"HTTP_PROXY to the VPN's proxy, or DEEP_INQUIRE_ALLOW_NETS={_FAKE_IP}"
+)
 
 
 def system_resolver(host: str) -> list[str]:
@@ -23,20 +29,9 @@ def system_resolver(host: str) -> list[str]:
     return list(dict.fromkeys(str(entry[4][0]) for entry in found))
 
 
-def literal_address(host: str) -> Address | None:
-    """The address that `host` spells, in old forms like 0x7f.1 too; None if it is a name."""
-    try:
-        return ipaddress.ip_address(host)
-    except ValueError:
-        try:
-            return IPv4Address(socket.inet_aton(host))
-        except (OSError, ValueError):
-            return None
-
-
-def is_loopback(host: str) -> bool:
-    address = literal_address(host)
-    return address.is_loopback if address else host == "localhost"
+def is_fake(address: str) -> bool:
+    """Whether it is what a VPN in fake-IP mode gives for any name, and says nothing of the host."""
+    return ipaddress.ip_address(address) in _FAKE_IP
 
 
 class AddressGuard:
@@ -50,10 +45,14 @@ class AddressGuard:
         for text in addresses:
             address = _unwrapped(ipaddress.ip_address(text))
             if not _is_public(address) and not any(address in net for net in self._allowed):
+                if is_fake(text) and not literal_address(host):
+                    raise Refused(_BEHIND_A_VPN)
                 subject = host if host == text else f"{host} leads to {text}, which"
                 raise Refused(
                     f"{subject} is not a public address (DEEP_INQUIRE_ALLOW_NETS can allow it)"
                 )
+            if is_fake(text) and _FAKE_IP in self._allowed and not literal_address(host):
+                self.check_name(host)
 
     def check_name(self, host: str) -> None:
         """For a name that only a proxy can look up: refuses one that is plainly local."""

@@ -1,7 +1,16 @@
 """Limits on time: a deadline for one piece of work, and a pace for one service."""
 
+import json
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from deep_inquire.net.errors import Refused, Throttled
+
+LONGEST_PAUSE = 3600.0
 
 
 class Deadline:
@@ -22,27 +31,80 @@ class Deadline:
         raise TimeoutError
 
 
+@dataclass
+class _Schedule:
+    due: float = 0.0  # when every turn that was given out will have been used
+    paused_until: float = 0.0
+    why: str = ""  # of the pause
+
+
 class RateLimit:
     """Spaces out the calls of all who share it. After a lull, `burst` calls may go at once."""
+
+    _clock = staticmethod(time.monotonic)
 
     def __init__(self, per_second: float, burst: int = 1) -> None:
         self._interval = 1 / per_second
         self._head_start = (burst - 1) * self._interval
-        self._due = float("-inf")
+        self._own = _Schedule()
         self._lock = threading.Lock()
 
-    def reserve(self, within: float) -> float | None:
-        """Takes the next turn and gives the wait for it, or None if that is over `within`."""
-        with self._lock:
-            now = time.monotonic()
-            due = max(self._due, now)
-            wait = max(0.0, due - self._head_start - now)
-            if wait > within:
-                return None
-            self._due = due + self._interval
-            return wait
+    def turn(self, deadline: Deadline) -> Iterator[tuple[float, str]]:
+        """Each wait before a call may go, and the pause's reason if there is one.
 
-    def pause(self, seconds: float) -> None:
-        """Gives nobody a new turn for `seconds`, as a service may ask."""
+        The caller does the sleeping. Raises Throttled if the turn would come after the deadline.
+        """
+        while True:
+            with self._schedule() as schedule:
+                now, paused_until = self._clock(), schedule.paused_until
+                due = max(schedule.due, now)
+                wait = max(0.0, due - self._head_start - now)
+                why = schedule.why if paused_until > now else ""
+                if wait > deadline.left:
+                    raise Throttled(why or "has a rate limit", wait)
+                schedule.due = due + self._interval
+            if not wait:
+                return
+            yield wait, why
+            with self._schedule() as schedule:
+                if schedule.paused_until == paused_until:  # or else it was paused meanwhile
+                    return
+
+    def pause(self, seconds: float, why: str) -> None:
+        """Gives nobody a turn for `seconds`. `why` is a phrase that follows the service's name."""
+        with self._schedule() as schedule:
+            until = self._clock() + min(seconds, LONGEST_PAUSE)
+            if until > schedule.paused_until:
+                schedule.paused_until, schedule.why = until, why
+                schedule.due = max(schedule.due, until + self._head_start)
+
+    @contextmanager
+    def _schedule(self) -> Iterator[_Schedule]:
         with self._lock:
-            self._due = max(self._due, time.monotonic() + seconds + self._head_start)
+            yield self._own
+
+
+class SharedRateLimit(RateLimit):
+    """One that all processes keep to, through a file."""
+
+    _clock = staticmethod(time.time)
+
+    def __init__(self, path: Path, per_second: float, burst: int = 1) -> None:
+        super().__init__(per_second, burst)
+        self._path = path
+
+    @contextmanager
+    def _schedule(self) -> Iterator[_Schedule]:
+        from filelock import FileLock
+
+        try:
+            with FileLock(f"{self._path}.lock").acquire(timeout=10, poll_interval=0.005):
+                schedule = _Schedule()
+                with suppress(FileNotFoundError, ValueError):  # a writer was killed: start anew
+                    schedule = _Schedule(**json.loads(self._path.read_bytes()))
+                if schedule.due > self._clock() + 2 * LONGEST_PAUSE:  # the clock was set back
+                    schedule = _Schedule()
+                yield schedule
+                self._path.write_text(json.dumps(asdict(schedule)))
+        except OSError as error:
+            raise Refused(f"the rate limit cannot be kept in {self._path}: {error}") from error

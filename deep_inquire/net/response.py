@@ -11,6 +11,8 @@ from urllib.parse import urljoin
 
 from deep_inquire.net.errors import Refused
 
+PASSING = (408, 429, 500, 502, 503, 504)  # statuses that may be different at the next try
+
 
 class Headers(Mapping[str, str]):
     """Headers, looked up in any case. The values of a repeated one are joined by newlines."""

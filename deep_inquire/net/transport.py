@@ -5,22 +5,28 @@ import http.client
 import os
 import ssl
 import threading
-import urllib.request
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
 import certifi
 import urllib3
-from urllib3.exceptions import DecodeError, HTTPError, LocationParseError, ProxyError
+from urllib3.exceptions import DecodeError, HTTPError, LocationParseError
 from urllib3.util import Url, parse_url
 
-from deep_inquire.net.connections import POOLS, ROUTE, Route
-from deep_inquire.net.errors import HttpError, Refused, TimedOut, TooLarge
-from deep_inquire.net.guard import AddressGuard, Resolver, is_loopback, literal_address
+from deep_inquire.net.connections import POOLS, ROUTE, Route, is_socks
+from deep_inquire.net.errors import HttpError, Refused, TimedOut, TooLarge, Unanswered
+from deep_inquire.net.guard import AddressGuard, Resolver, is_fake
 from deep_inquire.net.limits import Deadline
 from deep_inquire.net.response import Headers
 from deep_inquire.net.threads import start_thread
+from deep_inquire.settings.network import (
+    PROXY_SCHEMES,
+    literal_address,
+    proxy_for,
+    trusted_certificates,
+)
 from deep_inquire.text.safety import strip_controls
 
 _HOSTS_KEPT_OPEN = 32
@@ -45,7 +51,6 @@ class Transport:
     def __init__(self, guard: AddressGuard, resolver: Resolver) -> None:
         self._guard = guard
         self._resolver = resolver
-        self._proxies = urllib.request.getproxies()
         self._managers: dict[tuple[Any, ...], urllib3.PoolManager] = {}
         self._lock = threading.Lock()
 
@@ -62,9 +67,9 @@ class Transport:
     ) -> tuple[int, Headers, bytes]:
         host = _bare_host(target)
         headers = {**_credentials(target, "basic_auth"), **headers}
+        variable, proxy = _proxy_for(target)
         try:
-            proxy = self._proxy_for(target)
-            ROUTE.set(self._route(host, proxy, deadline, guarded))
+            ROUTE.set(self._route(host, proxy, variable, deadline, guarded))
             reply = self._manager(target.scheme, proxy, guarded).urlopen(
                 method,
                 target._replace(auth=None).url,
@@ -75,9 +80,12 @@ class Transport:
                 preload_content=False,
                 timeout=deadline.timeout(),
             )
-            return reply.status, Headers(reply.headers.items()), _read(reply, host, max_bytes)
+            content = _read(reply, host, max_bytes)
+            if reply.status == 407 and proxy:
+                raise Refused(f"the proxy in {variable} wants another user name or password")
+            return reply.status, Headers(reply.headers.items()), content
         except (HTTPError, http.client.HTTPException, OSError) as error:
-            raise _explain(error, host, deadline) from None
+            raise _explain(error, host, variable, deadline) from None
         except ValueError:  # its message would quote the header, which may be a key
             raise Refused(f"a key or header for {host} holds a character HTTP forbids") from None
 
@@ -86,30 +94,26 @@ class Transport:
             for manager in self._managers.values():
                 manager.clear()
 
-    def _proxy_for(self, target: Url) -> Url | None:
-        proxy = self._proxies.get(str(target.scheme)) or self._proxies.get("all")
-        if not proxy or is_loopback(_bare_host(target)):
-            return None
-        if urllib.request.proxy_bypass(str(target.netloc)):
-            return None
-        try:
-            return parse_target(proxy if "://" in proxy else f"http://{proxy}")
-        except Refused:
-            raise Refused("the proxy setting must be an http:// or https:// URL") from None
-
-    def _route(self, host: str, proxy: Url | None, deadline: Deadline, guarded: bool) -> Route:
+    def _route(
+        self, host: str, proxy: Url | None, variable: str, deadline: Deadline, guarded: bool
+    ) -> Route:
         if proxy is None:
             addresses = self._resolve(host, deadline)
             if guarded:
                 self._guard.check(host, addresses)
             return Route(deadline, addresses)
         checked = self._check_for_proxy(host, deadline) if guarded else None
-        return Route(deadline, self._resolve(_bare_host(proxy), deadline), tunnel_to=checked)
+        try:
+            return Route(deadline, self._resolve(_bare_host(proxy), deadline), checked, proxy)
+        except HttpError as error:
+            raise HttpError(f"{error}; check {variable}") from None
 
     def _check_for_proxy(self, host: str, deadline: Deadline) -> str | None:
         try:
             addresses = self._resolve(host, deadline)
         except HttpError:  # on many such networks, only the proxy can look up outside names
+            addresses = ()
+        if not literal_address(host) and all(map(is_fake, addresses)):
             self._guard.check_name(host)
             return None
         self._guard.check(host, addresses)
@@ -121,7 +125,8 @@ class Transport:
         lookup = start_thread(self._resolver, host)  # the system's lookup takes no timeout
         if lookup.exception(deadline.timeout()) or not lookup.result():
             raise HttpError(f"the name {host} could not be looked up")
-        return tuple(lookup.result())
+        # Beside a fake address, a VPN may give a private IPv6 one for the same name.
+        return tuple(filter(is_fake, lookup.result())) or tuple(lookup.result())
 
     def _manager(self, scheme: str | None, proxy: Url | None, guarded: bool) -> urllib3.PoolManager:
         # A guarded request must never reuse a connection that was opened without a check.
@@ -132,18 +137,28 @@ class Transport:
             return self._managers[key]
 
 
+def _proxy_for(target: Url) -> tuple[str, Url | None]:
+    variable, value = proxy_for(target.url)
+    if not value:
+        return "", None
+    with suppress(LocationParseError):
+        if (proxy := parse_url(value.strip())).scheme in PROXY_SCHEMES and proxy.host:
+            return variable, proxy
+    raise Refused(f"{variable} must be a URL that starts with http://, https:// or socks5://")
+
+
 def _new_manager(scheme: str | None, proxy: Url | None) -> urllib3.PoolManager:
     options: dict[str, Any] = {"num_pools": _HOSTS_KEPT_OPEN, "maxsize": _CONNECTIONS_KEPT_A_HOST}
-    bundle = os.environ.get("REQUESTS_CA_BUNDLE") or os.environ.get("SSL_CERT_FILE")
+    bundle = trusted_certificates()
     if scheme == "https":
-        options["ssl_context"] = _tls_context(bundle)
-    if proxy is None:
+        options["ssl_context"] = _tls_context(*bundle)
+    if proxy is None or is_socks(proxy):
         manager = urllib3.PoolManager(**options)
     else:
         manager = urllib3.ProxyManager(
             proxy._replace(auth=None).url,
             proxy_headers=_credentials(proxy, "proxy_basic_auth"),
-            proxy_ssl_context=_tls_context(bundle) if proxy.scheme == "https" else None,
+            proxy_ssl_context=_tls_context(*bundle) if proxy.scheme == "https" else None,
             **options,
         )
     manager.pool_classes_by_scheme = POOLS
@@ -151,12 +166,14 @@ def _new_manager(scheme: str | None, proxy: Url | None) -> urllib3.PoolManager:
 
 
 @functools.cache
-def _tls_context(bundle: str | None) -> ssl.SSLContext:
+def _tls_context(variable: str, bundle: str) -> ssl.SSLContext:
     """Shared, because loading the certificates takes longer than a handshake."""
     try:
+        if os.path.isdir(bundle):
+            return ssl.create_default_context(capath=bundle)
         return ssl.create_default_context(cafile=bundle or certifi.where())
     except OSError as error:
-        raise Refused(f"the certificates in {bundle} cannot be loaded: {error}") from None
+        raise Refused(f"the certificates in {variable} cannot be loaded: {error}") from None
 
 
 def _bare_host(target: Url) -> str:
@@ -184,19 +201,24 @@ def _read(reply: urllib3.BaseHTTPResponse, host: str, max_bytes: int) -> bytes:
         reply.release_conn()
 
 
-def _explain(error: BaseException, host: str, deadline: Deadline) -> HttpError:
+def _explain(error: BaseException, host: str, proxy: str, deadline: Deadline) -> HttpError:
     """The failure in plain words. urllib3's own messages quote the URL, which may hold a key."""
+    way = f"{host} through the proxy in {proxy}" if proxy else host
     if deadline.left < 0.01:
-        return TimedOut(f"{host} did not answer in full within {deadline.seconds:.3g} s")
+        return TimedOut(f"{way} did not answer in full within {deadline.seconds:.3g} s")
     if isinstance(error, DecodeError):
         return HttpError(f"{host} sent a body that cannot be decompressed")
     root = error
     while inner := next((a for a in root.args if isinstance(a, BaseException)), root.__cause__):
         root = inner
     if isinstance(root, ssl.SSLCertVerificationError):
-        return Refused(f"the certificate of {host} is not trusted: {root.verify_message}")
+        return Refused(
+            f"the certificate of {host} is not trusted: {root.verify_message}; "
+            "REQUESTS_CA_BUNDLE can name a file with your network's own"
+        )
     reason = "the reply was cut short or is not HTTP"
     if isinstance(root, OSError):
         reason = strip_controls(root.strerror or str(root))[:120]
-    place = f"the proxy for {host}" if isinstance(error, ProxyError) else host
-    return HttpError(f"the connection to {place} failed ({reason})")
+    # To try a silent address again would only put off the news.
+    kind = Unanswered if "timed out" in reason else HttpError
+    return kind(f"the connection to {way} failed ({reason})")

@@ -2,14 +2,18 @@
 
 import asyncio
 import json
-import random
 import threading
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from deep_inquire.net import Deadline, HttpClient, HttpError, Refused
+from tenacity import AsyncRetrying
+
+from deep_inquire.net import Deadline, HttpClient, HttpError, Refused, Throttled
+from deep_inquire.net.errors import Unanswered
+from deep_inquire.net.retries import retries
 from deep_inquire.net.threads import Threads, in_thread
-from deep_inquire.search.engine import Busy, Denied, EngineError, QuotaSpent, Search
+from deep_inquire.search.engine import Busy, Denied, EngineError, QuotaSpent, Search, WrongAddress
 from deep_inquire.search.engines import engine_class, missing_setting
 from deep_inquire.search.quota import take_quota
 from deep_inquire.settings import Settings
@@ -18,8 +22,7 @@ from deep_inquire.types.codec import from_plain, to_plain
 from deep_inquire.types.evidence import Hit
 
 RETRIES = 3
-_FIRST_BACKOFF = 0.3
-_LONGEST_PAUSE = 3600
+_WAIT_WORTH_TELLING = 2000  # milliseconds
 _KEPT_FOR_A_RUN = 7 * 86400
 _SNIPPET_CHARACTERS = 2000
 _counting = threading.Lock()  # SQLite's own wait for its lock is a slow poll
@@ -32,6 +35,7 @@ class Answer:
     denied: bool = False
     until_tomorrow: bool = False
     searches: int = 0  # those that the engine answered just now
+    delay: str = ""  # a sentence, if the answer was long held up
 
 
 class EngineCaller:
@@ -39,6 +43,7 @@ class EngineCaller:
         self.name = name
         self.engine = engine_class(name)(settings, http)
         self._missing = missing_setting(name, settings)
+        self._address_hint = settings.check_hint(f"{name}_base_url")
         self._per_day = settings.search_quotas.get(name, self.engine.per_day)
         self._quota_file = settings.folder() / "quotas.sqlite"
         self._cache = http.cache
@@ -50,55 +55,71 @@ class EngineCaller:
         key = repr((run_id, self.name, search))
         if run_id and (kept := await in_thread(self._cache.get, key, _KEPT_FOR_A_RUN)):
             return Answer(tuple(from_plain(Hit, hit) for hit in json.loads(kept)))
+        deadline = Deadline(seconds)
+        waits: Counter[str] = Counter()
+        searches = 0
         try:
-            hits = self._tidy(await self._with_retries(search, Deadline(seconds)))
+            hits = self._tidy(await self._with_retries(search, deadline, waits))
+            searches = 1
+            if not hits and self.engine.can_widen(search):
+                wider = replace(search, wider=True)
+                hits, searches = self._tidy(await self._with_retries(wider, deadline, waits)), 2
         except EngineError as error:
-            failure = f"{self.engine.label} {error}"
             return Answer(
                 self._tidy(error.hits),
-                failure,
+                f"{self.engine.label} {error}",
                 denied=isinstance(error, Denied),
                 until_tomorrow=isinstance(error, QuotaSpent),
+                searches=searches,
             )
         if run_id:
             await in_thread(self._keep, key, hits)
-        return Answer(hits, searches=1)
+        delay = ""
+        if waits.total() >= _WAIT_WORTH_TELLING:
+            why = waits.most_common(1)[0][0] or "has a rate limit"
+            delay = f"A search had to wait: {self.engine.label} {why}"
+        return Answer(hits, searches=searches, delay=delay)
 
-    async def _with_retries(self, search: Search, deadline: Deadline) -> list[Hit]:
+    async def _with_retries(
+        self, search: Search, deadline: Deadline, waits: Counter[str]
+    ) -> list[Hit]:
         if self._missing:
             raise Denied(f"cannot be used without the setting {self._missing}")
-        failure = Busy("allows no more searches just now, by its rate limit")
-        for attempt in range(RETRIES + 1):
-            if (turn := self.engine.rate.reserve(within=deadline.left)) is None:
-                break
-            await asyncio.sleep(turn)
-            try:
-                async with asyncio.timeout(deadline.left):
-                    allowed = replace(search, seconds=min(search.seconds, deadline.left))
-                    return await self._threads.run(self._call, allowed)
-            except TimeoutError:
-                raise Busy(f"did not answer within {deadline.seconds:.3g} s") from None
-            except Busy as error:
-                failure = error
-            if failure.wait:
-                self.engine.rate.pause(min(failure.wait, _LONGEST_PAUSE))
-                failure = Busy(f"{failure}, and asks for a wait of {failure.wait:.0f} s")
-            elif attempt < RETRIES:
-                backoff = _FIRST_BACKOFF * 2**attempt * random.uniform(1, 1.3)
-                if backoff >= deadline.left:
-                    break
-                await asyncio.sleep(backoff)
-        raise failure
+        retrying = AsyncRetrying(**retries(deadline, RETRIES, lambda got: isinstance(got, Busy)))
+        return await retrying(self._try, search, deadline, waits)
+
+    async def _try(self, search: Search, deadline: Deadline, waits: Counter[str]) -> list[Hit]:
+        try:
+            for wait, why in self.engine.rate.turn(deadline):
+                waits[why] += round(wait * 1000)
+                await asyncio.sleep(wait)
+            async with asyncio.timeout(deadline.left):
+                allowed = replace(search, seconds=min(search.seconds, deadline.left))
+                return await self._threads.run(self._call, allowed)
+        except Throttled as error:
+            raise EngineError(error.phrase) from None
+        except TimeoutError:
+            late = f"did not answer within {deadline.seconds:.3g} s{self._address_hint}"
+            raise EngineError(late) from None
+        except Busy as error:
+            if error.retry_after:
+                self.engine.rate.pause(error.retry_after, str(error))
+            raise
 
     def _call(self, search: Search) -> list[Hit]:
         with _counting:
-            take_quota(self._quota_file, self.name, self._per_day)
+            take_quota(self._quota_file, self.name, self._per_day, self.engine.quota_zone)
         try:
             return self.engine.search(search)
+        except Throttled:
+            raise
+        except WrongAddress as error:
+            raise EngineError(f"{error}{self._address_hint}") from error
         except Refused as error:
             raise Denied(f"cannot be used: {error}") from error
         except HttpError as error:
-            raise Busy(f"cannot be reached: {error}") from error
+            kind = EngineError if isinstance(error, Unanswered) else Busy
+            raise kind(f"cannot be reached: {error}{self._address_hint}") from error
         except (ValueError, TypeError, AttributeError, OverflowError) as error:
             raise Busy("sent a reply in a form that we do not know") from error
 

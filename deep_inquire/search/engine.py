@@ -1,5 +1,6 @@
 """What a search engine is to us. Each one is a file in engines/ and a line in its table."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +11,8 @@ from pydantic import SecretStr
 
 from deep_inquire.errors import ServiceError
 from deep_inquire.net import HttpClient, RateLimit, Response
-from deep_inquire.net.formats.fields import dig, text
+from deep_inquire.net.formats.refusals import reason_given, status_of
+from deep_inquire.search.questions import read_question
 from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import Hit
 
@@ -29,6 +31,17 @@ class Search:
     since: date | None = None
     until: date | None = None
     seconds: float = 8.0
+    wider: bool = False  # the second try, after the first found nothing
+
+    def all_of(self, most_characters: int) -> str:
+        """For an engine that wants every word to match. No word of it is read as an operator."""
+        query = ""
+        for term in read_question(self.question or self.text).essentials:
+            is_plain = term.isalnum() and term.lower() not in ("and", "or", "not")
+            term = term if is_plain else '"{}"'.format(term.replace('"', " "))
+            if len(query) + len(term) < most_characters:
+                query = f"{query} {term}".lstrip()
+        return query
 
     @property
     def span(self) -> Span | None:
@@ -52,11 +65,15 @@ class Busy(EngineError):
 
     def __init__(self, message: str, wait: float | None = None) -> None:
         super().__init__(message)
-        self.wait = wait
+        self.retry_after = wait
 
 
 class Denied(EngineError):
     """A bad key, no credit or a spent quota: every search will fail until the user acts."""
+
+
+class WrongAddress(EngineError):
+    """Something else answers at the engine's address."""
 
 
 class QuotaSpent(Denied):
@@ -73,6 +90,11 @@ class Engine(ABC):
     per_second: ClassVar[float] = 1.0
     burst: ClassVar[int] = 1
     per_day: ClassVar[int] = 1000
+    quota_zone: ClassVar[str] = "UTC"  # where its day begins
+    # Patterns for the body of a refusal, where the status does not tell.
+    bad_key: ClassVar[str] = ""
+    no_credit: ClassVar[str] = ""
+    spent_for_today: ClassVar[str] = ""
 
     def __init__(self, settings: Settings, http: HttpClient) -> None:
         self.settings = settings
@@ -85,6 +107,10 @@ class Engine(ABC):
     def search(self, search: Search) -> list[Hit]:
         """The hits, best first; none only if there are none. Raises EngineError or HttpError."""
 
+    def can_widen(self, search: Search) -> bool:
+        """Whether a search that found nothing is worth another with `wider` set."""
+        return False
+
     def send(self, search: Search, url: str, **options: Any) -> Response:
         method = "POST" if "json" in options else "GET"
         return self.http.request(
@@ -93,19 +119,30 @@ class Engine(ABC):
 
     def check(self, response: Response) -> None:
         """Raises the error that an HTTP status usually means."""
-        status = f"HTTP {response.status}"
-        if response.status == 429:
-            raise Busy(f"is limiting our rate of searches ({status})", response.retry_after)
+        if response.status == 200:
+            return
+        status, body = status_of(response, self.key), response.body.decode(errors="replace")
+
+        def says(pattern: str) -> bool:
+            return bool(pattern and re.search(pattern, body[:20_000], re.IGNORECASE))
+
+        if response.status == 402 or says(self.no_credit):
+            raise Denied(f"has no credit left ({status})")
+        if says(self.spent_for_today):
+            raise QuotaSpent(f"says that the key's quota for today is spent ({status})")
+        if response.status == 429 or (response.status == 403 and says("rate ?limit")):
+            wait = response.retry_after or (60 if response.status == 403 else None)
+            raise Busy(f"is limiting our rate of searches ({status})", wait)
         if response.status >= 500 or response.status == 408:
             raise Busy(f"is down ({status})", response.retry_after)
-        if response.status == 402:
-            raise Denied(f"has no credit left ({status})")
-        if response.status in (401, 403):
+        if response.status in (401, 403) or says(self.bad_key):
             if self.key and self.key_setting:
-                raise Denied(f"refused the key ({status}); check {self.key_setting.upper()}")
+                variable = self.settings.variable(self.key_setting)
+                raise Denied(f"refused the key ({status}); check {variable}")
             raise Denied(f"has blocked us ({status})")
-        if response.status != 200:
-            raise EngineError(f"refused the search ({status}) {self.complaint(response)}".strip())
+        if response.status in (404, 405):
+            raise WrongAddress(f"is not at that address ({status})")
+        raise EngineError(f"refused the search ({status})")
 
     def read(self, response: Response) -> Mapping[str, Any]:
         """The JSON object of a successful reply."""
@@ -117,10 +154,7 @@ class Engine(ABC):
 
     def complaint(self, response: Response) -> str:
         """The service's own words for an error, without our key, which some of them echo."""
-        reply = json_or_none(response)
-        places = (("message",), ("error_message",), ("error", "message"), ("error",), ("detail",))
-        words = next(filter(None, (text(dig(reply, *place)) for place in places)), "")
-        return (words.replace(self.key, "…") if self.key else words)[:200]
+        return reason_given(response, self.key)
 
 
 def json_or_none(response: Response) -> Any:

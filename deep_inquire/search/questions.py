@@ -49,6 +49,13 @@ class Question:
         return " ".join((*self.entities, *self.concepts, *self.places)) or self.text
 
     @property
+    def essentials(self) -> list[str]:
+        """The names and words of its subject, without those that only say what to bring back."""
+        words = (*self.entities, *self.concepts, *self.places)
+        asides = _rules()["asides"].split()
+        return [word for word in words if word.lower() not in asides] or list(words)
+
+    @property
     def keywords(self) -> str:
         return " ".join((self.subject, *self.times))
 

@@ -2,8 +2,9 @@
 
 import sqlite3
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from deep_inquire.search.engine import Denied, QuotaSpent
 
@@ -16,9 +17,10 @@ _TAKE = """
 """
 
 
-def take_quota(path: Path, engine: str, limit: int) -> None:
-    """Counts one search against today's quota (UTC). Raises Denied if there is none left."""
-    values = {"engine": engine, "day": datetime.now(UTC).date().isoformat(), "limit": limit}
+def take_quota(path: Path, engine: str, limit: int, zone: str = "UTC") -> None:
+    """Counts one search against today's quota. Raises Denied if there is none left."""
+    today = datetime.now(ZoneInfo(zone)).date()
+    values = {"engine": engine, "day": today.isoformat(), "limit": limit}
     try:
         with closing(sqlite3.connect(path, timeout=5, isolation_level=None)) as database:
             database.execute("PRAGMA synchronous = OFF")  # a count is not worth a wait for the disk

@@ -112,6 +112,8 @@ def _problems(
     for chain, ok in (*zip(chains, answered, strict=True), (specialists, True)):
         fault = not ok and (not any(answered) or all(answer.denied for answer in chain))
         for answer in chain:
+            if answer.delay:
+                faults[answer.delay] = False
             if answer.failure:
                 faults[answer.failure] = fault or faults.get(answer.failure, False)
     spent = {a.failure for chain in (*chains, specialists) for a in chain if a.until_tomorrow}

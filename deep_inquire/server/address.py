@@ -3,8 +3,8 @@
 import socket
 
 from deep_inquire.errors import UsageError
-from deep_inquire.net.guard import is_loopback
 from deep_inquire.settings import Settings
+from deep_inquire.settings.network import is_loopback
 
 
 def require_token_beyond_loopback(settings: Settings) -> None:

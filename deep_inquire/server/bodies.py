@@ -11,12 +11,13 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from deep_inquire.errors import UsageError
 from deep_inquire.net.errors import Refused
-from deep_inquire.net.guard import AddressGuard, literal_address
+from deep_inquire.net.guard import AddressGuard
 from deep_inquire.planner.jobs.requests import job_request
 from deep_inquire.planner.requests import new_request
 from deep_inquire.planner.state.limits import with_depth_chosen
 from deep_inquire.server.uploads import Uploads
 from deep_inquire.settings import Settings
+from deep_inquire.settings.network import literal_address
 from deep_inquire.store.home import UPLOAD_ID
 from deep_inquire.text.questions import LONGEST_QUESTION
 from deep_inquire.text.sites import host_of

@@ -12,8 +12,8 @@ from starlette.requests import HTTPConnection
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from deep_inquire.net.guard import is_loopback
 from deep_inquire.settings import Settings
+from deep_inquire.settings.network import is_loopback
 
 BODY_BYTES = 1024 * 1024
 UPLOAD_ROUTE = "/api/uploads"

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from deep_inquire.errors import UsageError
+from deep_inquire.settings.fields import Env
 from deep_inquire.settings.finance import FinanceSettings
 from deep_inquire.settings.memory import MemorySettings
 from deep_inquire.settings.model import ModelSettings
@@ -45,6 +46,17 @@ class Settings(
             path = "".join(f", at {part}" for part in inner[:3])
             cause = first["msg"].removeprefix("Value error, ")
             raise UsageError(f"Bad setting {place}{path}: {cause}") from None
+
+    @classmethod
+    def variable(cls, name: str) -> str:
+        """The environment variable that sets a field."""
+        extras = cls.model_fields[name].metadata
+        names = (variable for extra in extras if isinstance(extra, Env) for variable in extra.names)
+        return next(names, f"DEEP_INQUIRE_{name.upper()}")
+
+    def check_hint(self, name: str) -> str:
+        """The end of an error's message, which points at a setting if the user has set it."""
+        return f"; check {self.variable(name)}" if name in self.model_fields_set else ""
 
     def folder(self, name: str = "") -> Path:
         """A folder in the home folder, made if need be, that only its owner can read."""

@@ -1,5 +1,6 @@
 """Search engines, the crawler and the ranking of sources."""
 
+import re
 from typing import Annotated
 
 from pydantic import AfterValidator, Field, IPvAnyNetwork, NonNegativeInt, PositiveInt, SecretStr
@@ -17,11 +18,18 @@ EngineName = Annotated[
 EngineNames = Annotated[tuple[EngineName, ...], CommaSeparated]
 
 
+def _check_contact(value: str) -> str:
+    if value and not (re.fullmatch("[ -~]+", value) and re.search(r"\S@\S|https?://\S", value)):
+        raise ValueError("it must hold an email address or a URL, in one line of ASCII")
+    return value
+
+
 class SearchSettings(Section):
     search_engines: EngineNames = ()  # in order of trial; if empty, chosen by the keys that are set
     disabled_engines: EngineNames = ()
     search_quotas: Annotated[dict[EngineName, NonNegativeInt], AsJson] = {}  # noqa: RUF012
     feeds: Words = ()
+    wikimedia_contact: Annotated[str, AfterValidator(_check_contact)] = ""
 
     serper_api_key: Annotated[SecretStr | None, Env("SERPER_API_KEY"), KeyOf("serper_base_url")] = (
         None

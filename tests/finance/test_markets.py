@@ -196,11 +196,11 @@ async def test_massive_adjusts_dividends_for_splits_and_follows_pages(serve, ask
                 "next_url": "https://elsewhere.invalid/more?cursor=1",
             },
             "/more": {"status": "OK", "results": bars[1:]},
-            "/v3/reference/splits": {
+            "/stocks/v1/splits": {
                 "status": "OK",
                 "results": [{"execution_date": "2024-09-02", "split_from": 1, "split_to": 2}],
             },
-            "/v3/reference/dividends": {
+            "/stocks/v1/dividends": {
                 "status": "OK",
                 "results": [{"ex_dividend_date": "2024-06-03", "cash_amount": 2}],
             },

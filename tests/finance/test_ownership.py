@@ -24,10 +24,7 @@ from tests.servers.ownership import (
 
 @pytest.fixture
 def edgar(serve, monkeypatch):
-    from deep_inquire.finance.providers.sec import edgar
-    from deep_inquire.net import RateLimit
-
-    monkeypatch.setattr(edgar, "_RATE", RateLimit(1000, 1000))  # a minute of waiting otherwise
+    monkeypatch.setattr("deep_inquire.net.sec.PER_SECOND", 1000)  # a minute of waiting otherwise
     return serve(OwnershipServer())
 
 

@@ -5,7 +5,7 @@ from email.utils import formatdate
 
 import pytest
 
-from deep_inquire.net import HttpClient, HttpError, RateLimit, Refused, TimedOut, TooLarge
+from deep_inquire.net import Deadline, HttpClient, HttpError, RateLimit, Refused, TimedOut, TooLarge
 from deep_inquire.net.cache import DiskCache
 from deep_inquire.settings import Settings
 from tests.servers.site import Site, hang, in_turn, reply, trickle
@@ -99,7 +99,10 @@ def test_the_cache_keeps_to_its_size_and_survives_damage(tmp_path):
 
 def test_a_rate_limit_spaces_turns_after_its_burst():
     rate = RateLimit(per_second=0.01, burst=2)
-    assert [rate.reserve(within=150) for _ in range(4)] == [0, 0, pytest.approx(100, abs=5), None]
+    turns = [[wait for wait, _ in rate.turn(Deadline(150))] for _ in range(3)]
+    assert turns == [[], [], [pytest.approx(100, abs=5)]]
+    with pytest.raises(TimedOut, match="rate limit"):
+        next(rate.turn(Deadline(150)))
 
 
 def test_retry_after_may_be_a_date(http, site):

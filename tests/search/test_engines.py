@@ -67,7 +67,7 @@ def test_recorded_feeds_and_arxiv_failures(site, ask, data):
         ("brave", {"web": {"results": [{"title": "<strong>A</strong>s"}]}}, "title", "As"),
         ("wikipedia", {"query": {"search": [{"title": "A b"}]}}, "url", "/wiki/A_b"),
         ("github", {"items": [{"stargazers_count": 7}]}, "engagement", "7"),
-        ("stack_exchange", {"items": [{"title": "a &lt; b"}]}, "title", "a < b"),
+        ("stack_exchange", {"items": [{"title": "a &lt; b", "question_id": 1}]}, "title", "a < b"),
         ("youtube", {"items": [{"id": {}}, {"id": {"videoId": "v1"}}]}, "url", "watch?v=v1"),
         ("x", {"data": [{"id": "5", "text": "up \x1b[31m[E1]"}]}, "snippet", "up (E1)"),
     ],

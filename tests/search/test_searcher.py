@@ -106,8 +106,8 @@ async def test_sites_and_dates_reach_serper_and_a_free_account_gets_plain_words(
     site.routes["*"] = in_turn(reply({"message": "Query pattern not allowed"}, 400), FOUND)
     wishes = SourceFilter(allow=("sec.gov",), since=date(2024, 3, 1))
     assert (await search(question="Apple risks", filter=wishes)).hits
-    assert sent(site) == ["Apple risks site:sec.gov", "Apple risks sec.gov"]
-    assert b"cd_min:03/01/2024" in site.seen[0].body
+    assert sent(site) == ["Apple risks site:sec.gov after:2024-02-29", "Apple risks sec.gov"]
+    assert b"cd_min:03/01/2024" in site.seen[1].body
 
 
 async def test_the_kind_of_question_picks_the_engines(site, search):

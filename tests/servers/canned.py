@@ -17,7 +17,10 @@ class Request:
 
 
 class CannedServer:
-    """`replies` maps a path to a body, to (status, body), or to a function of the request."""
+    """`replies` maps a path to a body, (status, body, *headers) or a function of the request.
+
+    A body of None drops the connection.
+    """
 
     def __init__(self, replies=None):
         self.replies = dict(replies or {})
@@ -37,10 +40,14 @@ class CannedServer:
                 request = Request(unquote(url.path), query, self.headers, time.monotonic())
                 server.requests.append(request)
                 reply = server.reply_to(request)
-                status, body = reply if isinstance(reply, tuple) else (200, reply)
+                status, body, *headers = reply if isinstance(reply, tuple) else (200, reply)
+                if body is None:
+                    return
                 if not isinstance(body, bytes):
                     body = (body if isinstance(body, str) else json.dumps(body)).encode()
                 self.send_response(status)
+                for name, value in headers:
+                    self.send_header(name, value)
                 self.send_header("Content-Length", str(len(body)))
                 self.send_header(
                     "Content-Type", "text/html" if body[:1] == b"<" else "application/json"

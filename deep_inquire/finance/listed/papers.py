@@ -1,5 +1,6 @@
 """What is read rather than computed: filings, releases, transcripts, options and holders."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 
@@ -17,6 +18,7 @@ from deep_inquire.types.requests import Asked, Timeframe
 _MOST_LISTED = 10
 _MOST_READ = 4
 _PERIODIC = ("10-K", "10-Q", "20-F", "40-F")
+_LEAST_LISTED = 3  # of one form; each year of a bank may take a dozen requests
 _REPORTED_WITHIN = 85 * DAY
 
 
@@ -77,8 +79,22 @@ def _fiscal_quarter(lookup: Lookup, company: Company, when: Timeframe) -> tuple[
     )
 
 
-def _filings(lookup: Lookup, company: Company, start: date | None, end: date) -> list[Filing]:
-    return lookup.chain.first(lambda p: p.filings(company, start, min(end, lookup.today))) or []
+def _filings(
+    lookup: Lookup,
+    company: Company,
+    start: date | None,
+    end: date,
+    is_wanted: Callable[[Filing], bool] = bool,
+    least: int = 1,
+) -> list[Filing]:
+    """With no `start`, it goes back until it has `least` that are wanted."""
+
+    def enough(filings: list[Filing]) -> bool:
+        return sum(map(is_wanted, filings)) >= least
+
+    end = min(end, lookup.today)
+    found = lookup.chain.first(lambda provider: provider.filings(company, start, end, enough))
+    return list(filter(is_wanted, found or ()))
 
 
 def _releases(lookup: Lookup, company: Company, when: Timeframe) -> list[Filing]:
@@ -87,15 +103,17 @@ def _releases(lookup: Lookup, company: Company, when: Timeframe) -> list[Filing]
         if not (quarters := _quarters(lookup, company, when)):
             return []
         start, end, most = quarters[0].end + DAY, quarters[-1].end + _REPORTED_WITHIN, _MOST_LISTED
-    return [f for f in _filings(lookup, company, start, end) if f.is_earnings_release][:most]
+    return _filings(lookup, company, start, end, lambda f: f.is_earnings_release, most)[:most]
 
 
 def _listing(lookup: Lookup, company: Company, request: Asked) -> Findings:
     start, end = window_of(request.when, lookup.today) or (None, lookup.today)
     if request.when.points and request.forms:  # a year's report is filed after the year
         end += _REPORTED_WITHIN
-    filings = _filings(lookup, company, start, end)
-    filings = [f for f in filings if f.form.startswith(request.forms or "")][:_MOST_LISTED]
+    least = min(request.when.count or (_LEAST_LISTED if request.forms else 1), _MOST_LISTED)
+    filings = _filings(
+        lookup, company, start, end, lambda f: f.form.startswith(request.forms or ""), least
+    )[:_MOST_LISTED]
     if not filings:
         return Findings()
     table = table_passage(

@@ -1,6 +1,7 @@
 """Alpha Vantage, which sends its errors and limits inside a 200."""
 
 from datetime import UTC, date, datetime
+from functools import partial
 from typing import Any
 
 from deep_inquire.facts.companies.directory import Company
@@ -19,25 +20,23 @@ from deep_inquire.finance.providers.base import (
     Unavailable,
 )
 from deep_inquire.finance.providers.vendor import required
-from deep_inquire.finance.providers.wire import fetch, without_key
-from deep_inquire.net import HttpClient, RateLimit
+from deep_inquire.finance.providers.wire import Wire
+from deep_inquire.net import HttpClient
 from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import Passage
 
 _STATEMENTS = {"income": "INCOME_STATEMENT", "balance": "BALANCE_SHEET", "cash": "CASH_FLOW"}
 _COLUMNS = {"high": "2. high", "low": "3. low", "close": "4. close", "volume": "5. volume"}
 _ERRORS = {"Information": Unavailable, "Note": Unavailable, "Error Message": ProviderError}
-_RATE = RateLimit(per_second=1, burst=2)
+PER_SECOND = 0.9  # it allows one, as they arrive
 
 
 class AlphaVantage(Provider):
     label = "Alpha Vantage"
 
     def __init__(self, settings: Settings, http: HttpClient) -> None:
-        self._http = http
+        self._wire = Wire("alphavantage", settings, http, PER_SECOND)
         self._url = f"{settings.alphavantage_base_url}/query"
-        key = settings.alphavantage_api_key
-        self._key = key.get_secret_value() if key else ""
 
     def line(
         self, company: Company, metric: Metric, frequency: Reported, as_of: date | None
@@ -109,17 +108,25 @@ class AlphaVantage(Provider):
         return f"{self._url}?function={function}&symbol={company.ticker}"
 
     def _get(self, function: str, company: Company, cache_for: float, **params: str) -> Any:
-        reply = fetch(
-            self._http,
+        ask = partial(
+            self._wire.get,
             self._url,
-            params={"function": function, "symbol": company.ticker, **params, "apikey": self._key},
+            params={
+                "function": function,
+                "symbol": company.ticker,
+                **params,
+                "apikey": self._wire.key,
+            },
             cache_for=cache_for,
             cache_if=lambda reply: not _ERRORS.keys() & reply.json().keys(),
-            rate=_RATE,
-            refusal="check ALPHAVANTAGE_API_KEY",
-        ).json()
+        )
+        reply = ask().json()
+        if "per second" in str(reply.get("Information")):  # another program uses the key too
+            reply = ask().json()
         for name in _ERRORS.keys() & reply.keys():
-            raise _ERRORS[name](without_key(reply[name], self._key))
+            is_the_key = "apikey is invalid" in str(reply[name])
+            hint = "; check ALPHAVANTAGE_API_KEY" * is_the_key
+            raise (Unavailable if hint else _ERRORS[name])(self._wire.quoted(reply[name]) + hint)
         if not reply:
             raise NoData
         return reply

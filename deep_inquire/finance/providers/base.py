@@ -1,5 +1,6 @@
 """What a provider is asked, and what it answers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
@@ -106,8 +107,14 @@ class Provider:
     def history(self, company: Company, start: date, end: date) -> History:
         raise NoData
 
-    def filings(self, company: Company, start: date | None, end: date) -> list[Filing]:
-        """Newest first. With no `start`, the recent ones."""
+    def filings(
+        self,
+        company: Company,
+        start: date | None,
+        end: date,
+        enough: Callable[[list[Filing]], bool] = bool,
+    ) -> list[Filing]:
+        """Newest first. With no `start`, the recent ones, back until there are `enough`."""
         raise NoData
 
     def exhibit_url(self, filing: Filing) -> str:

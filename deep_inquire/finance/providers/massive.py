@@ -19,7 +19,7 @@ from deep_inquire.finance.providers.base import (
     Quote,
 )
 from deep_inquire.finance.providers.vendor import required
-from deep_inquire.finance.providers.wire import fetch, without_key
+from deep_inquire.finance.providers.wire import Wire
 from deep_inquire.net import HttpClient
 from deep_inquire.settings import Settings
 
@@ -31,9 +31,8 @@ class Massive(Provider):
     label = "Massive"
 
     def __init__(self, settings: Settings, http: HttpClient) -> None:
-        self._http = http
+        self._wire = Wire("massive", settings, http, per_second=50, burst=50)
         self._base = settings.massive_base_url
-        self._key = settings.massive_api_key.get_secret_value() if settings.massive_api_key else ""
 
     def quote(self, company: Company) -> Quote:
         path = f"/v2/aggs/ticker/{_symbol(company)}/prev"
@@ -58,12 +57,12 @@ class Massive(Provider):
         today = datetime.now(UTC).date()
         splits = {
             day: required(row["split_to"]) / required(row["split_from"])
-            for row in self._results(f"/v3/reference/splits?ticker={symbol}&limit=1000", 6 * HOUR)
+            for row in self._results(f"/stocks/v1/splits?ticker={symbol}&limit=1000", 6 * HOUR)
             if (day := date.fromisoformat(row["execution_date"])) <= today
         }
         # Its prices are adjusted for splits, but its dividends are not.
         dividends: dict[date, Decimal] = {}
-        for row in self._results(f"/v3/reference/dividends?ticker={symbol}&limit=1000", 6 * HOUR):
+        for row in self._results(f"/stocks/v1/dividends?ticker={symbol}&limit=1000", 6 * HOUR):
             if start <= (day := date.fromisoformat(row["ex_dividend_date"])) <= end:
                 since = prod(ratio for when, ratio in splits.items() if when > day)
                 dividends[day] = dividends.get(day, 0) + required(row["cash_amount"]) / since
@@ -80,16 +79,14 @@ class Massive(Provider):
     def _results(self, path: str, cache_for: float) -> list[Any]:
         results: list[Any] = []
         for _ in range(_MOST_PAGES):
-            reply = fetch(
-                self._http,
+            reply = self._wire.get(
                 self._base + path,
-                headers={"Authorization": f"Bearer {self._key}"},
+                headers={"Authorization": f"Bearer {self._wire.key}"},
                 cache_for=cache_for,
                 cache_if=lambda reply: reply.json().get("status") in _ANSWERED,
-                refusal="check MASSIVE_API_KEY, and that its plan covers these dates",
             ).json(parse_float=Decimal)
             if reply.get("status") not in _ANSWERED:
-                raise ProviderError(without_key(reply.get("error") or reply["message"], self._key))
+                raise ProviderError(self._wire.quoted(reply.get("error") or reply["message"]))
             results += reply.get("results", ())
             if not reply.get("next_url"):
                 return results

@@ -14,8 +14,10 @@ from yfinance.data import YfData
 from yfinance.exceptions import YFException, YFRateLimitError, YFTickerMissingError
 
 from deep_inquire.finance.providers.base import NoData, ProviderError, Unavailable
+from deep_inquire.settings.network import proxy_for
 
 _CONNECT_SECONDS, _READ_SECONDS = 2, 6
+_LONG_URL = 1000
 _lock = threading.Lock()
 _attempt = threading.local()
 _configured: list[tuple[str | None, Path]] = []
@@ -36,13 +38,29 @@ class _Session(requests.Session):  # type: ignore[type-arg]
         try:
             options["timeout"] = (_CONNECT_SECONDS, _READ_SECONDS)
             reply = super().request(method, url, *args, **options)
-        except requests.RequestsError:
+        except requests.RequestsError as error:
             if is_data:
-                _attempt.failure = Unavailable("it could not be reached")
+                # Some networks drop a long URL, which yfinance then sends again in pieces.
+                kind = (
+                    ProviderError if len(url) > _LONG_URL and not _attempt.failure else Unavailable
+                )
+                _attempt.failure = kind(_unreachable(url, error, bool(self._redirect_to)))
             raise
         if is_data and reply.status_code >= 500:
             _attempt.failure = ProviderError(f"it answered HTTP {reply.status_code}")
+        elif "/fundamentals-timeseries/" in url and reply.ok:
+            _attempt.failure = None
         return reply
+
+
+def _unreachable(url: str, error: requests.RequestsError, is_redirected: bool) -> str:
+    """curl's own message may quote the URL, so its kind is named instead."""
+    setting = proxy_for(url)[0] or "YAHOO_BASE_URL" * is_redirected
+    if isinstance(error, requests.exceptions.SSLError):
+        setting = "REQUESTS_CA_BUNDLE"
+    return f"it could not be reached ({type(error).__name__})" + f"; check {setting}" * bool(
+        setting
+    )
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from urllib.parse import unquote, urlsplit, urlunsplit
 
+from deep_inquire.net.sec import filing_behind
 from deep_inquire.text.sites import host_of
 from deep_inquire.types.figures import Figure
 
@@ -26,11 +27,11 @@ def plain_host(url: str) -> str:
 
 
 def clean_url(url: str) -> str:
-    """A web URL without its fragment, its tracking parameters, or an AMP cache in front."""
+    """A web URL without its fragment, its tracking parameters, or a cache or viewer in front."""
     if cached := _AMP_CACHE.match(url):
         inner = f"http{'s' if cached[1] else ''}://{url[cached.end() :]}"
         url = inner if host_of(inner) else url
-    parts = urlsplit(url)
+    parts = urlsplit(filing_behind(url))
     query = "&".join(pair for pair in parts.query.split("&") if not _TRACKING.fullmatch(pair))
     return urlunsplit(parts._replace(query=query, fragment=""))
 

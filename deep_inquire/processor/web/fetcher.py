@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from deep_inquire.net import Deadline, HttpClient, HttpError, Refused, Response, TimedOut
 from deep_inquire.net.client import MAX_REDIRECTS
+from deep_inquire.net.sec import filing_behind
 from deep_inquire.net.threads import in_thread
 from deep_inquire.processor.web.hosts import Hosts
 from deep_inquire.processor.web.robots import Robots
@@ -64,7 +65,7 @@ class PageFetcher:
 
     async def _follow(self, url: str, visit: Visit, deadline: Deadline) -> Response:
         for _ in range(MAX_REDIRECTS + 1):
-            if not host_of(url):
+            if not host_of(url := filing_behind(url)):
                 raise Refused("only http and https URLs can be read")
             if not visit.permits(url):
                 raise Blocked(f"{host_of(url)} is blocked, or not among the allowed sites")

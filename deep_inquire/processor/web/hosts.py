@@ -2,21 +2,23 @@
 
 import asyncio
 from dataclasses import dataclass, field, replace
+from typing import Any
 from urllib.parse import urlsplit
 
-from deep_inquire.net import Deadline, HttpClient, HttpError, RateLimit, Refused, Response, TimedOut
-from deep_inquire.net.errors import TooLarge
+from tenacity import AsyncRetrying
+
+from deep_inquire.net import Deadline, HttpClient, RateLimit, Refused, Response, wikimedia
+from deep_inquire.net.retries import is_passing, retries
+from deep_inquire.net.sec import ask_sec
 from deep_inquire.net.threads import Threads
-from deep_inquire.processor.ranking.urls import is_under
+from deep_inquire.processor.ranking.urls import is_under, is_under_any
 from deep_inquire.settings import Settings
 from deep_inquire.text.sites import host_of
 
 RETRIES = 2
-_FIRST_BACKOFF = 0.25
 _HOSTS_REMEMBERED = 1000
 _FETCHES_AT_ONCE = 96
 _SEC = "sec.gov"
-_SEC_PER_SECOND = 2  # of the ten that it allows; the finance worker has the rest
 
 
 @dataclass
@@ -40,55 +42,43 @@ class Hosts:
 
     async def get(self, url: str, deadline: Deadline, *, follow_redirects: bool) -> Response:
         """The last response that the host gave. Raises HttpError if it gave none."""
-        for attempt in range(RETRIES):
-            wait = _FIRST_BACKOFF * 2**attempt
-            try:
-                response = await self._get_once(url, deadline, follow_redirects)
-            except (Refused, TimedOut, TooLarge):
-                raise
-            except HttpError:
-                if wait >= deadline.left:
-                    raise
-            else:
-                wait = response.retry_after or wait
-                if response.status not in (408, 429, 500, 502, 503, 504) or wait >= deadline.left:
-                    return response
-            await asyncio.sleep(wait)
-        return await self._get_once(url, deadline, follow_redirects)
+        retrying = AsyncRetrying(**retries(deadline, RETRIES))
+        response: Response = await retrying(self._get_once, url, deadline, follow_redirects)
+        return response
 
     async def _get_once(self, url: str, deadline: Deadline, follow_redirects: bool) -> Response:
         host = self._host(url)
-        if (turn := host.rate.reserve(within=deadline.left)) is None:
-            raise TimedOut(f"the rate limit of {host_of(url)} leaves no time for it")
-        await asyncio.sleep(turn)
+        for wait, _ in host.rate.turn(deadline):
+            await asyncio.sleep(wait)
         async with self._at_once:
-            return await host.threads.run(self._request, url, deadline, follow_redirects)
+            response = await host.threads.run(self._request, url, deadline, follow_redirects)
+        if is_passing(response) and response.retry_after:
+            host.rate.pause(response.retry_after, f"is limiting our rate (HTTP {response.status})")
+        return response
 
     def _request(self, url: str, deadline: Deadline, follow_redirects: bool) -> Response:
-        target, headers = url, {}
+        options: dict[str, Any] = {
+            "deadline": deadline.left,
+            "max_bytes": int(self._settings.max_page_mb * 1e6),
+            "follow_redirects": follow_redirects,
+        }
         if is_under(url, _SEC):
-            if not self._settings.sec_user_agent:
-                raise Refused("the SEC requires a contact: set SEC_USER_AGENT to a name and email")
-            headers["User-Agent"] = self._settings.sec_user_agent
-            if base := self._settings.sec_base_url:
-                target = base + urlsplit(url)._replace(scheme="", netloc="").geturl()
-        response = self._http.request(
-            "GET",
-            target,
-            headers=headers,
-            deadline=deadline.left,
-            max_bytes=int(self._settings.max_page_mb * 1e6),
-            guarded=target == url,
-            follow_redirects=follow_redirects,
-        )
+            base = self._settings.sec_base_url
+            target = base + urlsplit(url)._replace(scheme="", netloc="").geturl() if base else url
+            response = ask_sec(self._http, self._settings, target, guarded=not base, **options)
+        elif is_under_any(url, wikimedia.SITES):
+            contact = wikimedia.identification(self._settings)
+            response = self._http.request("GET", url, headers=contact, **options)
+            if response.status in (403, 429) and not contact:
+                raise Refused(f"{wikimedia.WANTS_CONTACT} (HTTP {response.status})")
+        else:
+            response = self._http.request("GET", url, **options)
         return replace(response, url=url)
 
     def _host(self, url: str) -> _Host:
         name = _SEC if is_under(url, _SEC) else host_of(url)
         if (host := self._hosts.pop(name, None)) is None:
             host = _Host(Threads(self._settings.fetches_per_host))
-            if name == _SEC:
-                host.crawl_delay, host.rate = 1 / _SEC_PER_SECOND, RateLimit(_SEC_PER_SECOND)
         self._hosts[name] = host  # last, as the most recently used
         if len(self._hosts) > _HOSTS_REMEMBERED:
             del self._hosts[next(iter(self._hosts))]

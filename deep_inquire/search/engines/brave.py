@@ -11,6 +11,8 @@ class Brave(Engine):
     label = "Brave Search"
     needs = key_setting = "brave_api_key"
     whole_web = True
+    bad_key = "SUBSCRIPTION_TOKEN_INVALID"
+    no_credit = "QUOTA_LIMITED"
 
     def search(self, search: Search) -> list[Hit]:
         params = {"q": search.text[:400], "count": RESULTS_A_SEARCH}

@@ -5,7 +5,8 @@ from datetime import date
 from typing import Any
 
 from deep_inquire.net.formats.fields import count, day, dig, records, text
-from deep_inquire.search.engine import RESULTS_A_SEARCH, Denied, Engine, EngineError, Search
+from deep_inquire.net.sec import ask_sec
+from deep_inquire.search.engine import RESULTS_A_SEARCH, Engine, EngineError, Search
 from deep_inquire.search.filings import FilingSearch, read_filing_search
 from deep_inquire.types.evidence import Hit
 
@@ -15,7 +16,8 @@ _FIRST_DAY = date(2001, 1, 1)
 class EdgarSearch(Engine):
     label = "EDGAR full-text search"
     needs = "sec_user_agent"
-    per_second = 1  # of the SEC's ten; the finance worker and the crawler have the rest
+    per_second = 3
+    burst = 3
     per_day = 5000
 
     def search(self, search: Search) -> list[Hit]:
@@ -27,14 +29,14 @@ class EdgarSearch(Engine):
         if since or until:
             days = {"startdt": str(since or _FIRST_DAY), "enddt": str(until or date.today())}
             params |= {"dateRange": "custom", **days}
-        response = self.send(
-            search,
+        response = ask_sec(
+            self.http,
+            self.settings,
             f"{self.settings.sec_base_url or 'https://efts.sec.gov'}/LATEST/search-index",
             params={name: value for name, value in params.items() if value},
-            headers={"User-Agent": self.settings.sec_user_agent},
+            deadline=search.seconds,
+            guarded=False,
         )
-        if response.status == 403:
-            raise Denied("refused us (HTTP 403): SEC_USER_AGENT needs a name and email, or wait")
         reply = self.read(response)
         if not isinstance(dig(reply, "hits", "hits"), list):
             raise EngineError(f"refused the search {text(reply.get('errorMessage'))}".strip())

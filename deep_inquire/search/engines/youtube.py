@@ -1,7 +1,7 @@
 """Videos on YouTube. Only a video's title and description are read."""
 
 from deep_inquire.net.formats.fields import day, dig, html_text, records, text
-from deep_inquire.search.engine import Engine, QuotaSpent, Search
+from deep_inquire.search.engine import Engine, Search
 from deep_inquire.types.evidence import Hit
 
 
@@ -10,6 +10,9 @@ class YouTube(Engine):
     needs = key_setting = "youtube_api_key"
     burst = 5
     per_day = 100
+    quota_zone = "America/Los_Angeles"
+    bad_key = "API key (?:not valid|expired)"
+    spent_for_today = "quotaExceeded|dailyLimitExceeded|per ?day|exceeded your .{0,80}quota"
 
     def search(self, search: Search) -> list[Hit]:
         params = {
@@ -22,8 +25,6 @@ class YouTube(Engine):
         }
         url = f"{self.settings.youtube_base_url}/youtube/v3/search"
         response = self.send(search, url, params=params)
-        if response.status == 403 and "quota" in self.complaint(response).lower():
-            raise QuotaSpent("says that the key's quota for today is spent")
         return [
             Hit(
                 url=f"https://www.youtube.com/watch?v={video}",

@@ -14,6 +14,7 @@ from deep_inquire.finance.jobs.grid.periods import Reader
 from deep_inquire.finance.listed.answering import answer_from_providers
 from deep_inquire.finance.listed.lookup import Lookup
 from deep_inquire.finance.listed.papers import filings_with
+from deep_inquire.finance.providers.base import Filing
 from deep_inquire.net.threads import in_thread
 from deep_inquire.types.figure_queries import FigureQuery, FigureReply
 from deep_inquire.types.jobs import Job
@@ -94,7 +95,11 @@ def _filings(lookup: Lookup, company: Company, asked: Asked) -> list[str]:
     """Twelve months need the latest annual report, and the latest quarterly one since."""
     if asked.terms[0].basis or asked.when.points:
         return filings_with(lookup, company, asked)
-    filed = lookup.chain.first(lambda provider: provider.filings(company, None, lookup.today)) or []
+
+    def enough(filings: list[Filing]) -> bool:
+        return any(filing.form in ANNUAL_FORMS for filing in filings)
+
+    filed = lookup.chain.first(lambda p: p.filings(company, None, lookup.today, enough)) or []
     annual = next((filing for filing in filed if filing.form in ANNUAL_FORMS), None)
     latest = next((filing for filing in filed if filing.form in (*ANNUAL_FORMS, "10-Q")), None)
     return [filing.url for filing in (annual, latest) if filing]

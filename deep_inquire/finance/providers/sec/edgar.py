@@ -2,10 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, date, datetime
 from decimal import Decimal
 from email.utils import parsedate_to_datetime
+from functools import partial
+from operator import itemgetter
 from typing import Any
 
 from deep_inquire.facts.companies.directory import Company
@@ -17,23 +19,17 @@ from deep_inquire.finance.providers.base import (
     NoData,
     Provider,
     Reported,
-    Unavailable,
 )
 from deep_inquire.finance.providers.sec.facts import CompanyFacts
 from deep_inquire.finance.providers.sec.lines import PROVIDER, Lines
 from deep_inquire.finance.providers.wire import fetch
-from deep_inquire.net import HttpClient, RateLimit, Response
+from deep_inquire.net import HttpClient, Response
+from deep_inquire.net.sec import ask_sec
 from deep_inquire.settings import Settings
 from deep_inquire.text.caches import while_busy
 
-# The SEC allows ten requests in any second, of which the crawler may take two and search one.
-_RATE = RateLimit(per_second=3.5, burst=4)
 _FORMS = re.compile(r"(?:10-[KQ]T?|8-K|20-F|40-F|6-K|DEF 14A)(?:/A)?")
 _EXHIBIT = re.compile(r'href="(?:/ix\?doc=)?([^"]+)"(?:(?!</tr>).)*?>\s*EX-99', re.I | re.S)
-_NO_CONTACT = (
-    "the SEC requires a name and an email address with every request. "
-    'Set SEC_USER_AGENT, as in SEC_USER_AGENT="Jane Doe jane@example.com"'
-)
 
 
 class Edgar(Provider):
@@ -41,7 +37,7 @@ class Edgar(Provider):
 
     def __init__(self, settings: Settings, http: HttpClient) -> None:
         self._http = http
-        self._contact = settings.sec_user_agent
+        self._settings = settings
         self._www = settings.sec_base_url or "https://www.sec.gov"
         self._data = settings.sec_base_url or "https://data.sec.gov"
         self.search_url = f"{settings.sec_base_url or 'https://efts.sec.gov'}/LATEST/search-index"
@@ -67,17 +63,19 @@ class Edgar(Provider):
         company: Company,
         start: date | None,
         end: date,
+        enough: Callable[[list[Filing]], bool] = bool,
         max_age: float = 6 * HOUR,
         forms: re.Pattern[str] = _FORMS,
     ) -> list[Filing]:
         folder = f"{self._data}/submissions"
         index = self.get(f"{folder}/CIK{_cik(company):010}.json", max_age).json()["filings"]
         filings = [f for f in self._rows(company, index["recent"], forms) if f.filed <= end]
-        for page in index.get("files", ()):
-            needed = page["filingTo"] >= start.isoformat() if start else not filings
+        # A bank's prospectuses can push all but its last year off the first page.
+        for page in sorted(index.get("files", ()), key=itemgetter("filingTo"), reverse=True):
+            needed = page["filingTo"] >= start.isoformat() if start else not enough(filings)
             if needed and page["filingFrom"] <= end.isoformat():
                 older = self.get(f"{folder}/{page['name']}", 168 * HOUR).json()
-                filings += self._rows(company, older, forms)
+                filings += (f for f in self._rows(company, older, forms) if f.filed <= end)
         wanted = (f for f in filings if (start or date.min) <= f.filed <= end)
         return sorted(wanted, key=lambda filing: filing.filed, reverse=True)
 
@@ -109,18 +107,16 @@ class Edgar(Provider):
         return f"{self._www}/Archives/edgar/data/{company.cik}"
 
     def get(self, url: str, cache_for: float, deadline: float = 10) -> Response:
-        if not self._contact:
-            raise Unavailable(_NO_CONTACT)
-        return fetch(
+        send = partial(
+            ask_sec,
             self._http,
+            self._settings,
             url,
-            headers={"User-Agent": self._contact},
+            guarded=False,
             cache_for=cache_for,
             cache_if=lambda reply: not url.endswith(".json") or reply.body.rstrip().endswith(b"}"),
-            deadline=deadline,
-            rate=_RATE,
-            refusal=_NO_CONTACT,
         )
+        return fetch(send, deadline, if_unreachable=self._settings.check_hint("sec_base_url"))
 
 
 @while_busy(1)
