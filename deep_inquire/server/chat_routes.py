@@ -23,7 +23,7 @@ from deep_inquire.types.writing import Turn
 
 MODELS: dict[str, Depth] = {f"deep-inquire-{depth}": depth for depth in get_args(Depth)}
 
-Delta = dict[str, str]
+Delta = dict[str, Any]
 
 
 class Part(BaseModel):
@@ -51,6 +51,8 @@ class ChatRequest(BaseModel):
     messages: Annotated[list[ChatMessage], Field(min_length=1)]
     stream: bool | None = False
     stream_options: StreamOptions | None = None
+    response_format: dict[str, Any] | None = None  # these two only tell a request for a title
+    tools: list[dict[str, Any]] | None = None
     lift: tuple[Limit, ...] = ()  # limits to drop, of the runs whose reports are in `messages`
 
 
@@ -118,8 +120,9 @@ def routes(settings: Settings, sessions: Sessions) -> APIRouter:
         if body.model.startswith("deep-inquire-") and body.model not in MODELS:
             raise HTTPException(404, f"model: the models are {', '.join(MODELS)}.")
         texts = [message.text for message in body.messages]
-        if (reply := background_reply(texts, x_task)) is not None:
-            answer, deltas = _Answer(new_run_id(), body.model), _only(reply)
+        if reply := background_reply(texts, x_task, body.response_format, body.tools or ()):
+            reason = "tool_calls" if "tool_calls" in reply else "stop"
+            answer, deltas = _Answer(new_run_id(), body.model, finish_reason=reason), _only(reply)
         else:
             answer = _Answer(await start(body), body.model)
             deltas = answer.deltas(sessions)
@@ -146,15 +149,15 @@ def routes(settings: Settings, sessions: Sessions) -> APIRouter:
     return router
 
 
-async def _only(content: str) -> AsyncGenerator[Delta | None, None]:
-    yield {"content": content}
+async def _only(delta: Delta) -> AsyncGenerator[Delta | None, None]:
+    yield delta
 
 
 async def _whole(answer: _Answer, deltas: AsyncIterator[Delta | None]) -> dict[str, Any]:
-    message = {"role": "assistant", "content": "", "reasoning_content": ""}
+    message: Delta = {"role": "assistant", "content": "", "reasoning_content": ""}
     async for delta in deltas:
-        for name, text in (delta or {}).items():
-            message[name] += text
+        for name, part in (delta or {}).items():
+            message[name] = message[name] + part if name in message else part
     if answer.failure:
         # Not a 5xx, which clients would retry at the price of a whole run each time.
         raise HTTPException(424, answer.failure)

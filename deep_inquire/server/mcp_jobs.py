@@ -2,17 +2,15 @@
 
 from typing import Annotated, Any
 
-from mcp.server.fastmcp import Context, FastMCP
+from mcp.server.fastmcp import FastMCP
 from pydantic import Field
 
 from deep_inquire.server.bodies import NewJob
-from deep_inquire.server.mcp_runs import seen_through, shown
+from deep_inquire.server.mcp_runs import run_for_client
 from deep_inquire.server.sessions import Sessions
 from deep_inquire.server.uploads import Uploads
 from deep_inquire.settings import Settings
-from deep_inquire.types.codec import to_json
 
-Caller = Context[Any, Any, Any]
 Company = Annotated[str, Field(description="Its name or ticker")]
 Period = Annotated[str, Field(description='Such as "Q2 FY2024" or "2021 to 2023"')]
 Estimates = Annotated[str, Field(description="The name of a file in `folders`, with the user's")]
@@ -24,15 +22,13 @@ def add_job_tools(server: FastMCP, settings: Settings, sessions: Sessions) -> No
     listed = ", ".join(settings.serve_folders) or "none"
     Folders = Annotated[tuple[str, ...], Field(description=f"Documents to read: {listed}")]
 
-    async def done(context: Caller, **fields: Any) -> dict[str, Any]:
-        report = await seen_through(NewJob(**fields).request(settings, uploads), sessions, context)
-        return shown(report) | {"rows": [to_json(row.to_dict()) for row in report.rows]}
+    async def done(**fields: Any) -> dict[str, Any]:
+        return await run_for_client(NewJob(**fields).request(settings, uploads), sessions)
 
     @server.tool()
     async def grid(
         rows: Annotated[tuple[str, ...], Field(description="Companies, or files in `folders`")],
         columns: Annotated[tuple[str, ...], Field(description="Metrics, formulas or questions")],
-        context: Caller,
         period: Period = "",
         estimates: Estimates = "",
         folders: Folders = (),
@@ -40,12 +36,11 @@ def add_job_tools(server: FastMCP, settings: Settings, sessions: Sessions) -> No
     ) -> dict[str, Any]:
         """A table of peers. Each cell has a value and its source, or the reason for none."""
         asked = {"rows": rows, "columns": columns, "period": period, "estimates": estimates}
-        return await done(context, kind="grid", folders=folders, no_web=no_web, **asked)
+        return await done(kind="grid", folders=folders, no_web=no_web, **asked)
 
     @server.tool()
     async def statements(
         company: Company,
-        context: Caller,
         period: Period = "",
         quarterly: bool = False,
         folders: Folders = (),
@@ -53,13 +48,12 @@ def add_job_tools(server: FastMCP, settings: Settings, sessions: Sessions) -> No
     ) -> dict[str, Any]:
         """A company's three statements in its own lines and order, joined across filings."""
         asked = {"company": company, "period": period, "quarterly": quarterly}
-        return await done(context, kind="statements", folders=folders, no_web=no_web, **asked)
+        return await done(kind="statements", folders=folders, no_web=no_web, **asked)
 
     @server.tool()
     async def diff(
         old: Version,
         new: Version,
-        context: Caller,
         company: Company = "",
         section: Annotated[str, Field(description='Such as "1A" or "risk factors"')] = "",
         folders: Folders = (),
@@ -67,24 +61,22 @@ def add_job_tools(server: FastMCP, settings: Settings, sessions: Sessions) -> No
     ) -> dict[str, Any]:
         """What was added, removed and reworded between two filings, the most material first."""
         asked = {"old": old, "new": new, "company": company, "section": section}
-        return await done(context, kind="diff", folders=folders, no_web=no_web, **asked)
+        return await done(kind="diff", folders=folders, no_web=no_web, **asked)
 
     @server.tool()
     async def guidance(
         company: Company,
-        context: Caller,
         period: Period = "",
         folders: Folders = (),
         no_web: bool = False,
     ) -> dict[str, Any]:
         """Each range that a company guided to, whether it was raised, and the actual result."""
         asked = {"company": company, "period": period}
-        return await done(context, kind="guidance", folders=folders, no_web=no_web, **asked)
+        return await done(kind="guidance", folders=folders, no_web=no_web, **asked)
 
     @server.tool()
     async def earnings_note(
         company: Company,
-        context: Caller,
         period: Period = "",
         estimates: Estimates = "",
         folders: Folders = (),
@@ -92,4 +84,4 @@ def add_job_tools(server: FastMCP, settings: Settings, sessions: Sessions) -> No
     ) -> dict[str, Any]:
         """One page on a quarter: results against a named benchmark, segments and guidance."""
         asked = {"company": company, "period": period, "estimates": estimates}
-        return await done(context, kind="note", folders=folders, no_web=no_web, **asked)
+        return await done(kind="note", folders=folders, no_web=no_web, **asked)

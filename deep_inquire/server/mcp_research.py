@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import quote
 
-from mcp.server.fastmcp import Context, FastMCP
+from mcp.server.fastmcp import FastMCP
 from mcp.server.transport_security import TransportSecuritySettings
 from mcp.types import (
     BlobResourceContents,
@@ -24,9 +24,10 @@ from deep_inquire.memo.auditing import Audited, audit_memo, check_commentable
 from deep_inquire.memo.reading import Memo, open_memo, read_memo
 from deep_inquire.processor.extract.formats import suffix_of
 from deep_inquire.server.bodies import NewSession, listed_folders
+from deep_inquire.server.mcp_calls import CALL, PatientServer
 from deep_inquire.server.mcp_jobs import add_job_tools
-from deep_inquire.server.mcp_runs import seen_through, shown
-from deep_inquire.server.mcp_tools import build_server
+from deep_inquire.server.mcp_runs import add_handle_tools, run_for_client
+from deep_inquire.server.mcp_tools import add_data_tools
 from deep_inquire.server.sessions import Sessions
 from deep_inquire.server.uploads import Uploads
 from deep_inquire.settings import Settings
@@ -40,14 +41,20 @@ def full_server(settings: Settings, sessions: Sessions) -> FastMCP:
     """The finance tools, and these."""
     # Over HTTP, Host and Origin are checked by our own guards, which know of the token.
     unchecked = TransportSecuritySettings(enable_dns_rebinding_protection=False)
-    server = build_server(settings, stateless_http=True, transport_security=unchecked)
+    server = PatientServer(
+        "deep-inquire",
+        settings.mcp_wait_seconds,
+        log_level="WARNING",
+        stateless_http=True,
+        transport_security=unchecked,
+    )
+    add_data_tools(server, settings)
     uploads = Uploads(settings, sessions.store)
     listed = ", ".join(settings.serve_folders) or "none"
 
     @server.tool()
     async def research(
         question: str,
-        context: Context[Any, Any, Any],
         depth: Annotated[Depth | None, Field(description="medium unless set")] = None,
         folders: Annotated[tuple[str, ...], Field(description=f"Documents to read: {listed}")] = (),
         no_web: bool = False,
@@ -57,32 +64,34 @@ def full_server(settings: Settings, sessions: Sessions) -> FastMCP:
             Field(description="Limits of that run to drop, only if the user says so"),
         ] = (),
     ) -> dict[str, Any]:
-        """Researches a question, and gives a cited report in Markdown. It can take minutes."""
+        """Researches a question, and gives a cited report in Markdown.
+
+        It can take minutes. If the status is "running", call `result` with the id.
+        """
         chosen: dict[str, Any] = {"depth": depth} if depth else {}
         body = NewSession(
             query=question, folders=folders, no_web=no_web, follow=follow, lift=lift, **chosen
         )
-        return shown(await seen_through(body.request(settings, uploads), sessions, context))
+        return await run_for_client(body.request(settings, uploads), sessions)
 
     add_job_tools(server, settings, sessions)
+    add_handle_tools(server, sessions)
 
     @server.tool()
     async def check(
         claims: Annotated[list[str], Field(min_length=1, max_length=100)],
         source: Annotated[str, Field(description="The text that should bear the claims out")],
-        context: Context[Any, Any, Any],
     ) -> dict[str, Any]:
         """Says whether each claim is supported by the source, by what method, and why."""
         results: list[dict[str, str]] = []
         async with judge_client(settings) as client:
             async for outcome in audit_claims([(claim, source) for claim in claims], client):
                 results.append({"claim": claims[len(results)], **outcome.as_row()})
-                await context.report_progress(len(results), len(claims))
+                CALL.get().advance(total=len(claims))
         return {"results": results}
 
     @server.tool()
     async def check_memo(
-        context: Context[Any, Any, Any],
         text: Annotated[str, Field(description="The memo, as Markdown or plain text")] = "",
         file: Annotated[str, Field(description="Or its Word or PDF file, as FOLDER/name")] = "",
         folders: Annotated[tuple[str, ...], Field(description=f"Its sources: {listed}")] = (),
@@ -97,7 +106,7 @@ def full_server(settings: Settings, sessions: Sessions) -> FastMCP:
         """
 
         async def progress(statement: MemoStatement) -> None:
-            await context.report_progress(statement.id)
+            CALL.get().advance()
 
         memo = await asyncio.to_thread(_memo_given, text, file, settings)
         docs = listed_folders(folders, settings)

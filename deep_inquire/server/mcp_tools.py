@@ -25,12 +25,16 @@ _MOST_ROWS = 200
 _READ_ONLY = ToolAnnotations(readOnlyHint=True)
 
 
-def build_server(settings: Settings, **options: Any) -> FastMCP:
-    """A server with the finance tools, to which more can be added. `options` are FastMCP's."""
-    server = FastMCP("deep-inquire", **{"log_level": "WARNING", **options})
+def build_server(settings: Settings) -> FastMCP:
+    """A server with the finance tools alone."""
+    server = FastMCP("deep-inquire", log_level="WARNING")
+    add_data_tools(server, settings)
+    return server
+
+
+def add_data_tools(server: FastMCP, settings: Settings) -> None:
     _add_finance_tools(server, settings)
     _add_ownership_tools(server, settings)
-    return server
 
 
 def _add_finance_tools(server: FastMCP, settings: Settings) -> None:

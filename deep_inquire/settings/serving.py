@@ -22,5 +22,6 @@ class ServingSettings(Section):
     serve_folders: Annotated[dict[str, Path], AsJson] = Field(default_factory=dict)
     serve_runs_at_once: PositiveInt = 64
     serve_requests_a_minute: PositiveInt = 600  # that change something, from one address
+    mcp_wait_seconds: Annotated[float, Field(gt=0, le=86400)] = 45.0  # then a tool gives a handle
     serve_upload_mb: PositiveInt = 50
     serve_uploads_total_mb: PositiveInt = 2000

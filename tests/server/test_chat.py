@@ -76,6 +76,20 @@ def test_requests_for_titles_and_tags_start_no_research(client, api):
         reply("Write a short title for this conversation.\nUser: Is Nike cheap?")
         == "Is Nike cheap?"
     )
+    structured = (
+        "Analyze this conversation and give:\n1. Its language\n"
+        "2. A concise title in that language\n\nUser: Is Nike cheap?\nAI: No."
+    )
+    schema = {"type": "object", "properties": {"language": {}, "title": {}}}
+    by_schema = {"type": "json_schema", "json_schema": {"name": "extract", "schema": schema}}
+    assert reply(structured) == "Is Nike cheap?"
+    assert json.loads(reply(structured, response_format=by_schema))["title"] == "Is Nike cheap?"
+    asked = ASKED | {"messages": [{"role": "user", "content": structured}]}
+    asked["tools"] = [{"type": "function", "function": {"name": "extract", "parameters": schema}}]
+    whole = client.chat.completions.create(**asked).choices[0].message
+    _, streamed, _ = client.chat.completions.create(**asked, stream=True)
+    for [call] in (whole.tool_calls, streamed.choices[0].delta.tool_calls):
+        assert json.loads(call.function.arguments) == {"language": "", "title": "Is Nike cheap?"}
     assert api.get(SESSIONS).json() == []
     reply("What does the title of Coppola's film The Conversation mean?")
     assert len(api.get(SESSIONS).json()) == 1
