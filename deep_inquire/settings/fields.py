@@ -34,6 +34,7 @@ class KeyOf:
     address: str
     usual: str = ""  # the address, if that field has no default
     needed: bool = True
+    gets_documents: bool = False
 
 
 def _split(value: Any) -> Any:

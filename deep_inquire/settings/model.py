@@ -23,7 +23,7 @@ class ModelSettings(Section):
     llm_api_key: Annotated[
         SecretStr | None,
         Env("LLM_API_KEY", generic="OPENAI_API_KEY"),
-        KeyOf("llm_base_url", usual=OPENAI, needed=False),
+        KeyOf("llm_base_url", usual=OPENAI, needed=False, gets_documents=True),
         AfterValidator(_check_key),
     ] = None
     llm_base_url: Annotated[BaseUrl | None, Env("LLM_BASE_URL", generic="OPENAI_BASE_URL")] = None

@@ -30,7 +30,12 @@ class Pair:
 
 
 def choose_pair(
-    pairs: Sequence[Pair], generic: Sequence[Pair], usual: str | None, *, needs_key: bool
+    pairs: Sequence[Pair],
+    generic: Sequence[Pair],
+    usual: str | None,
+    *,
+    needs_key: bool,
+    gets_documents: bool,
 ) -> tuple[Given | None, Given | None]:
     """The key and the address in force, from pairs in order of rank.
 
@@ -54,11 +59,25 @@ def choose_pair(
         for other in ranked:
             if other.key and (chosen.place == ".env" or not other.address):
                 raise _apart(other.key, chosen.address)
+    if gets_documents and chosen.place == ".env":
+        # That file may be another program's, in whatever folder the user happens to work.
+        for other in pairs:
+            if other.place == "config.yaml" and server(other) != server(chosen):
+                raise _rivals(chosen, other)
     if pairs and chosen.address is None:
         for other in generic:
             if other.place == first.place and not other.key and server(other) != server(chosen):
                 raise _apart(key, other.address)
     return key, chosen.address
+
+
+def _rivals(*pairs: Pair) -> UsageError:
+    here, home = (given.place for pair in pairs if (given := pair.address or pair.key))
+    return UsageError(
+        f"{here} and {home} are for different servers, so nothing was sent to either. To use the "
+        "first, move its lines to .env.secret. To use the second, remove them or work in another "
+        "folder."
+    )
 
 
 def _apart(key: Given | None, address: Given | None) -> UsageError:

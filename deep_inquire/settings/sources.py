@@ -45,7 +45,9 @@ def gather(fields: Mapping[str, FieldInfo], overrides: Mapping[str, Any]) -> dic
             keyless = overrides.get(name, ...) is None
             ours, theirs = (_pairs(each, name, link.address, keyless) for each in (own, generic))
             usual = link.usual or fields[link.address].default
-            pair = choose_pair(ours, theirs, usual, needs_key=link.needed)
+            pair = choose_pair(
+                ours, theirs, usual, needs_key=link.needed, gets_documents=link.gets_documents
+            )
             for half, entry in zip((name, link.address), pair, strict=True):
                 given.pop(half, None)
                 given |= {half: entry} if entry else {}

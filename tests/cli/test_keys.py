@@ -57,6 +57,8 @@ def configure(home, monkeypatch):
         ({"shell": {"LLM_API_KEY": "sk-new"}, "config": {"llm_api_key": "sk-old"}}, "sk-new", None),
         ({"shell": {"LLM_API_KEY": "sk-ours"} | GENERIC}, "sk-ours", None),
         ({"env": GENERIC}, "sk-theirs", THEIRS),
+        ({"env": PAIR, "config": CONFIG | {"llm_api_key": "sk-old"}}, "sk-ours", OURS),
+        ({"secret": PAIR, "config": {"llm_base_url": THEIRS}}, "sk-ours", OURS),
     ],
 )
 def test_the_model_gets_the_key_that_was_written_for_it(configure, places, key, address):
@@ -81,6 +83,21 @@ def test_a_key_whose_server_is_in_doubt_is_refused_by_name(configure, places):
     with pytest.raises(UsageError, match=r"(?i)the key \w+_api_key.* \w+_base_url") as caught:
         configure(**places)
     assert "sk-ours" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("env", "config"),
+    [
+        ({"LLM_API_KEY": "sk-theirs", "LLM_BASE_URL": THEIRS}, CONFIG),
+        ({"LLM_API_KEY": "sk-theirs", "LLM_BASE_URL": THEIRS}, {"llm_api_key": "sk-ours"}),
+        ({"LLM_BASE_URL": THEIRS}, {"llm_base_url": OURS}),
+    ],
+)
+def test_a_folders_env_file_does_not_replace_the_server_that_the_user_chose(configure, env, config):
+    with pytest.raises(
+        UsageError, match=r"LLM_BASE_URL in \.env and .*config\.yaml .*\.env\.secret"
+    ):
+        configure(env=env, config=config)
 
 
 @pytest.mark.parametrize(("key", "address"), SERVICES.items())
