@@ -2,14 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
-from typing import Literal
+from typing import Literal, TypeVar
 from weakref import WeakKeyDictionary
 
 from deep_inquire.errors import LimitReached
 from deep_inquire.llm.call import Call
-from deep_inquire.llm.errors import BadReply, OutputCapped, StreamCut, Unresponsive
+from deep_inquire.llm.errors import BadReply, ContextOverflow, OutputCapped, StreamCut, Unresponsive
 from deep_inquire.llm.meter import Meter
 from deep_inquire.llm.prompt import Prompt
 from deep_inquire.llm.quirks import Json
@@ -20,6 +20,7 @@ from deep_inquire.llm.waiting import moving_timeout
 from deep_inquire.settings import Settings
 
 Role = Literal["planner", "research", "judge"]
+Result = TypeVar("Result")
 
 NOTICE_SECONDS = 5.0  # a call that has given no text for this long is waiting
 
@@ -42,9 +43,28 @@ class ModelClient:
         """When the server last showed that it is at work, on `time.monotonic`."""
         return self._server.last_sign_of_life
 
+    @property
+    def streams(self) -> bool:
+        """Whether the last reply came as a stream."""
+        return self._server.transport.streams
+
+    @property
+    def context_tokens(self) -> int:
+        return self._server.context.most
+
     def prompt_room(self, max_tokens: int) -> int:
         """The tokens, by `count_tokens`, that a prompt may take beside a reply of this size."""
         return self._server.context.room(max_tokens, self._server.headroom)
+
+    async def refitting(self, ask: Callable[[], Awaitable[Result]]) -> Result:
+        """Runs `ask`, which sizes its prompt by `prompt_room`, again if an overflow shrank that."""
+        while True:
+            room = self.prompt_room(0)
+            try:
+                return await ask()
+            except ContextOverflow:
+                if self.prompt_room(0) >= room:
+                    raise
 
     async def model_name(self, role: Role) -> str:
         own = self._settings.planner_model if role == "planner" else ""

@@ -47,6 +47,7 @@ class Transport:
         self.name = f"The model server at {url.netloc.rpartition('@')[2]}"
         self.name += f" (through the proxy in {variable})" if proxy else ""
         self.to_check = variable or "LLM_BASE_URL"  # when it cannot be reached
+        self.streams = True
         self._clients: list[AsyncClient] = []
         self._idle: list[AsyncClient] = []
         self._tls: ssl.SSLContext | None = None
@@ -114,7 +115,8 @@ class Transport:
 
         async with self._exchange("POST", "chat/completions", request) as response:
             headers.update(response.headers)
-            if "json" in response.headers.get("content-type", ""):
+            self.streams = "json" not in response.headers.get("content-type", "")
+            if not self.streams:
                 # An error, or a server that does not stream.
                 yield self._checked(json.loads(await response.aread()))
                 return

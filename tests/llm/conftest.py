@@ -13,10 +13,10 @@ async def connect():
     """Starts a rig, or a server that follows a script, and gives a client of it with the server."""
     async with AsyncExitStack() as stack:
 
-        def start(*steps, rig=None, **settings):
+        def start(*steps, rig=None, path="/v1", **settings):
             server = stack.enter_context(rig or Scripted(*steps))
             usual = {
-                "llm_base_url": f"{server.url}/v1",
+                "llm_base_url": server.url + path,
                 "llm_api_key": LLM_KEY,
                 "research_model": "some-model",
             }

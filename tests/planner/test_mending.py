@@ -29,7 +29,7 @@ async def test_after_a_bad_search_key_it_searches_again_and_does_not_plan_again(
     assert sum("Decide whether the question" in call.prompt for call in terse.requests("llm")) == 1
 
 
-@pytest.mark.parametrize("fault", [Fault.LLM_BAD_KEY, Fault.STREAM_ALWAYS_CUT])
+@pytest.mark.parametrize("fault", [Fault.LLM_BAD_KEY, Fault.LLM_NO_CREDIT, Fault.STREAM_ALWAYS_CUT])
 async def test_after_a_fault_of_the_model_the_new_report_takes_the_old_ones_place(terse, fault):
     terse.faults.add(fault)
     run = Steered(QUESTION, depth="surface")

@@ -69,12 +69,13 @@ async def find_disputes(
         today=today or date.today(),
         question=gate.question[:LONGEST_QUESTION],
     )
-    room = client.prompt_room(_TOKENS_OF_REPLY) - 2 * count_tokens(stable)
-    keys = keys[: max(2, room // _TOKENS_A_PASSAGE)]
     words = terms_of(gate.question)
-    task = "\n\n".join(shown_evidence(key, gate.index, words, _TOKENS_A_PASSAGE) for key in keys)
-    async with while_answering(client, deadline):
-        reply = await client.ask_json(
+
+    async def ask() -> tuple[Sequence[str], Disputes]:
+        room = client.prompt_room(_TOKENS_OF_REPLY) - 2 * count_tokens(stable)
+        shown = keys[: max(2, room // _TOKENS_A_PASSAGE)]
+        task = "\n\n".join(shown_evidence(k, gate.index, words, _TOKENS_A_PASSAGE) for k in shown)
+        return shown, await client.ask_json(
             Prompt(stable, task),
             Disputes,
             role="judge",
@@ -82,7 +83,10 @@ async def find_disputes(
             max_tokens=_TOKENS_OF_REPLY,
             model=model,
         )
-    found = (_conflict(dispute, keys, gate.index) for dispute in reply.disputes)
+
+    async with while_answering(client, deadline):
+        shown, reply = await client.refitting(ask)
+    found = (_conflict(dispute, shown, gate.index) for dispute in reply.disputes)
     return list({frozenset(c.positions): c for c in found if c}.values())[:MOST_CONFLICTS]
 
 

@@ -62,20 +62,25 @@ class Judge:
         listed = "\n".join(_listed(number, claim, paragraph) for number, claim in claims.items())
         figures = sum(len(paragraph[number - 1].unaccounted) for number in claims)
         max_tokens = 100 + _TOKENS_A_VERDICT * len(claims) + _TOKENS_A_FIGURE * figures
-        evidence = shown_within(
-            needed_keys(list(claims.values()), gate.index),
-            further_keys(paragraph, gate.index),
-            gate.index,
-            terms_of(listed),
-            self._client.prompt_room(max_tokens) - _TOKENS_OF_RULES - len(listed) // 2,
-        )
-        shown = list(evidence)
+
+        async def ask() -> tuple[list[str], dict[int, ClaimVerdict]]:
+            evidence = shown_within(
+                needed_keys(list(claims.values()), gate.index),
+                further_keys(paragraph, gate.index),
+                gate.index,
+                terms_of(listed),
+                self._client.prompt_room(max_tokens) - _TOKENS_OF_RULES - len(listed) // 2,
+            )
+            if not evidence:
+                return [], {}
+            return list(evidence), await self._ask(listed, evidence, gate, meter, max_tokens)
+
+        shown: list[str] = []
         verdicts: dict[int, ClaimVerdict] = {}
         failure = "it gave no verdict"
         try:
             async with while_answering(self._client, deadline):
-                if shown:
-                    verdicts = await self._ask(listed, evidence, gate, meter, max_tokens)
+                shown, verdicts = await self._client.refitting(ask)
         except TimeoutError:
             failure = "the model fell silent for too long"
         except (ModelError, LimitReached) as error:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from pydantic import BaseModel
 
@@ -12,7 +13,15 @@ from deep_inquire.errors import LimitReached
 from deep_inquire.facts.vocabulary import terms_of
 from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.ranking import Ranker
-from deep_inquire.llm import BadReply, Meter, ModelClient, ModelError, Prompt, load_prompt
+from deep_inquire.llm import (
+    BadReply,
+    ContextOverflow,
+    Meter,
+    ModelClient,
+    ModelError,
+    Prompt,
+    load_prompt,
+)
 from deep_inquire.planner.state.run import Run
 from deep_inquire.store.runs import Entry
 from deep_inquire.text.cleaning import plain, safe_line
@@ -62,10 +71,11 @@ class Answerer:
         cause = self._stopped
         try:
             if not cause:
-                return await self._answered(run.client, blank, subject, question, passages)
+                ask = partial(self._answered, run.client, blank, subject, question, passages)
+                return await run.client.refitting(ask)
         except (ModelError, LimitReached) as error:
             cause = str(error)
-            self._stopped = "" if isinstance(error, BadReply) else cause
+            self._stopped = "" if isinstance(error, BadReply | ContextOverflow) else cause
         finally:
             asked = {"subject": subject, "question": question}
             run.log.record(Entry(f"answer-{blank.id}", asked, None), self._meter.take())
