@@ -16,7 +16,7 @@ from deep_inquire.generator.report import limits
 from deep_inquire.generator.report.answers import not_answered
 from deep_inquire.generator.report.sections import ReportParts
 from deep_inquire.generator.stages.digest import digest
-from deep_inquire.generator.stages.order import Stage, waves
+from deep_inquire.generator.stages.order import Stage, default_phase_prompts, waves
 from deep_inquire.generator.stages.outline import outline, stage_ask
 from deep_inquire.generator.stages.parts import Part
 from deep_inquire.llm import Meter, ModelClient, Waits
@@ -41,6 +41,7 @@ class Composition:
         meter = Meter(material.brief.allowance, Waits(lambda why: send(Written(waiting=why))))
         self._material, self._brief, self._say = material, material.brief, material.say
         self._waves = waves(settings.phase_prompts)
+        self._has_own_phases = settings.phase_prompts not in (None, default_phase_prompts())
         self._journal = Journal(material, send, meter.take)
         self._sections = ReportParts(material, self._journal)
         self._conflicts, self._tolerance = material.brief.conflicts, settings.conflict_tolerance
@@ -57,7 +58,9 @@ class Composition:
             self._conflicts = await asyncio.to_thread(_all_conflicts, self._brief, self._tolerance)
         try:
             notes = ""
-            for wave in early:
+            for number, wave in enumerate(early):
+                if stop is None and number == self._waves_before_opening:
+                    await self._start_opening(completion, notes)
                 stages = [stage for stage in wave if stop is None or stage.number < stop]
                 await self._write_stages(stages, notes)
                 notes = self._notes_on(wave) or notes
@@ -67,6 +70,27 @@ class Composition:
         finally:
             if self._author:
                 await self._author.aclose()
+
+    @property
+    def _waves_before_opening(self) -> int | None:
+        """None if it waits for all: phases that the user has set are meant to shape it."""
+        if not self._brief.think_with_model:
+            return 0
+        return None if self._has_own_phases else 1
+
+    async def _start_opening(self, stage: Stage, notes: str) -> None:
+        """Beside the later stages, since the report's other sections all wait for it."""
+        author, journal = self._author, self._journal
+        if not (author and author.may_start_early) or self._brief.job or "words" in journal.notes:
+            return
+        words = await author.prepare_report_length()
+        parts = await asyncio.to_thread(self._report_parts, words, notes)
+        # The later stages' notes must still reach the report.
+        if notes and not any(part.ask and part.ask.notes and not part.leads for part in parts):
+            return
+        for number, part in enumerate(parts, _FIRST_PART):
+            if part.leads and part.ask:
+                author.start_early(stage, number, part.ask)
 
     async def _write_stages(self, stages: Sequence[Stage], notes: str) -> None:
         """Starts the stages' calls at once, and lets their text out in order."""
@@ -111,7 +135,8 @@ class Composition:
         # The report's form is decided once, since its parts must be the same after a crash.
         if "words" not in journal.notes:
             journal.remember("words", await author.prepare_report_length() if author else 0)
-        parts = list(enumerate(await asyncio.to_thread(self._report_parts, notes), _FIRST_PART))
+        planned = await asyncio.to_thread(self._report_parts, journal.notes["words"], notes)
+        parts = list(enumerate(planned, _FIRST_PART))
         waiting = [(n, part) for n, part in parts if not journal.is_closed(stage.number, n)]
         drafts: dict[int, Draft] = {}
         if author and journal.notes["words"]:
@@ -131,10 +156,10 @@ class Composition:
                 await author.finish_review(part.after)
             await self._release(stage, number, part, drafts.get(number))
 
-    def _report_parts(self, notes: str) -> list[Part]:
+    def _report_parts(self, words: int, notes: str) -> list[Part]:
         if job := self._brief.job:
             return self._sections.of_job(job)
-        if words := self._journal.notes["words"]:
+        if words:
             return self._sections.written(outline(self._material, words, notes))
         if faults := self._journal.faults:
             return self._sections.quoted(self._notice("all_by_code", faults[-1]))

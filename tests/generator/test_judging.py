@@ -57,6 +57,18 @@ async def test_a_slow_model_is_judged_too(pace):
     assert run.ending.status == "complete"
 
 
+async def test_a_long_paragraph_is_judged_in_parts_that_know_the_sentence_before():
+    kinds = ("old", "admired", "lucky", "thrifty", "secretive", "generous")
+    paragraph = " ".join(f"Harbor Tools is {kind} by nature [E1]." for kind in kinds)
+    with Rig(says(paragraph), profile=FAST) as rig:
+        run = await write(about_age(), rig)
+
+    asked = [call.prompt for call in rig.log if call.note == "ClaimVerdicts"]
+    assert sorted(prompt.count("by nature") for prompt in asked) == [3, 4]
+    assert any("It follows: Harbor Tools is thrifty" in prompt for prompt in asked)
+    assert [claim.method for claim in run.claims if "by nature" in claim.text] == ["judge"] * 6
+
+
 async def test_thinking_stages_say_that_they_are_unchecked():
     with Rig(says(OLD), profile=FAST) as rig:
         run = await write(annual_report("Is Harbor Tools old?"), rig)

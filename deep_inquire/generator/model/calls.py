@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from deep_inquire.errors import RunError
 from deep_inquire.generator.journal import Journal
@@ -65,21 +66,35 @@ class Author:
     def prepare_for_report(self) -> None:
         self._use.deadline, self._use.stopped = self._pace.report_by, ""
 
+    @property
+    def may_start_early(self) -> bool:
+        """Whether the report's length is already certain, as it is without faults and limits."""
+        use = self._use
+        return not (use.stopped or use.is_down or use.meter.limits_spending or self._journal.faults)
+
+    def start_early(self, stage: Stage, part: int, ask: Ask) -> None:
+        """A part of the report, while stages are still being written. `draft` takes it up."""
+        self._start(stage, part, ask, None, self._use.apart(self._pace.report_by))
+
     def draft(self, stage: Stage, part: int, ask: Ask, after: int | None = None) -> Draft:
         """Starts the call, unless it had ended before a crash.
 
         It waits for the text of the part that it comes `after`, so as not to say that again.
         """
+        early = self._drafts.get((stage.number, part))
+        return early or self._start(stage, part, ask, after, self._use)
+
+    def _start(self, stage: Stage, part: int, ask: Ask, after: int | None, use: ModelUse) -> Draft:
         in_report = stage.type == "completion"
-        judge = self._judged if in_report else None
+        judge = partial(self._judged, use) if in_report else None
         draft = Draft(self._material, self._journal, stage, part, judge)
         so_far = self._journal.text(stage.number, part)
 
         async def write() -> str:
             opening = "" if after is None else await self._text_of(stage, after)
             told = replace(ask, opening=without_unverified(opening))
-            drafter = Drafter(self._material, self._use, told, so_far, draft.add, in_report)
-            return await self._write(drafter, in_report)
+            drafter = Drafter(self._material, use, told, so_far, draft.add, in_report)
+            return await self._write(drafter, use, in_report)
 
         if not draft.restore():
             draft.start(write)
@@ -108,26 +123,26 @@ class Author:
         draft = self._drafts.get((stage.number, part))
         return await draft.whole_text() if draft else self._journal.text(stage.number, part)
 
-    async def _write(self, drafter: Drafter, in_report: bool) -> str:
+    async def _write(self, drafter: Drafter, use: ModelUse, in_report: bool) -> str:
         """Returns why the text could not be finished, if it could not."""
         try:
             await drafter.write()
         except RunError as error:
-            if not (in_report and self._use.worth_another_try):
+            if not (in_report and use.worth_another_try):
                 self._use.stop(str(error))
             return str(error)
         if drafter.narrowed_by:
             self._journal.add_fault(drafter.narrowed_by)
         return ""
 
-    async def _judged(self, paragraph: Sequence[Checked]) -> list[Checked]:
-        gate, meter = self._material.gate, self._use.meter
+    async def _judged(self, use: ModelUse, paragraph: Sequence[Checked]) -> list[Checked]:
+        gate, meter = self._material.gate, use.meter
         if not self._judge_seconds:
             return [left_unchecked(checked, "it is turned off") for checked in paragraph]
         try:
-            async with self._use.time_limit():
+            async with use.time_limit():
                 judged = await self._judge.review(
-                    paragraph, gate, meter=meter, deadline=self._patience
+                    paragraph, gate, meter=meter, deadline=use.patience(self._judge_seconds)
                 )
         except TimeoutError:
             judged = [left_unchecked(checked, _TIME_LIMIT) for checked in paragraph]

@@ -50,6 +50,12 @@ class ModelUse:
         deadline = self.deadline
         return moving_timeout(lambda: None if deadline is None else deadline - self.meter.clock())
 
+    def apart(self, deadline: float | None) -> "ModelUse":
+        """For calls that a stop of these must not end."""
+        use = ModelUse(self.client, self.meter, self.model, self._prices)
+        use.deadline, use._slowest_start = deadline, self._slowest_start
+        return use
+
     def patience(self, least: float) -> float:
         """How long the model may be silent before a verdict, by its pace in this run."""
         return max(least, _SLOWER_START * self._slowest_start)

@@ -3,6 +3,8 @@
 import asyncio
 import zlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from deep_inquire.generator.journal import Journal
 from deep_inquire.generator.material import Material
@@ -19,6 +21,9 @@ from deep_inquire.verify.gate.checking import Checked
 from deep_inquire.verify.gate.marks import marked
 
 Judging = Callable[[Sequence[Checked]], Awaitable[list[Checked]]]
+
+# A verdict is longer than its claim, so a long paragraph's judging starts before it has ended.
+_CLAIMS_A_CALL = 4
 
 
 class Draft:
@@ -40,6 +45,7 @@ class Draft:
         self._released = 0
         self._units: list[list[Checked]] = []
         self._unit: list[Checked] = []
+        self._verdicts: dict[str, asyncio.Task[list[Checked]]] = {}
         self._ready: asyncio.Queue[asyncio.Task[list[Checked]] | None] = asyncio.Queue()
         self._writing: asyncio.Task[None] | None = None
         self.tasks: list[asyncio.Task[object]] = []
@@ -61,6 +67,9 @@ class Draft:
         self._unit.append(checked)
         if checked.segment.ends_paragraph or (checked.body and not self._in_report):
             self._queue(self._unit)
+        elif self._judge and checked.open:
+            for start, end in _batches(self._unit, whole=False):
+                self._judging(self._unit, start, end)
 
     def start(self, writing: Callable[[], Awaitable[str]]) -> None:
         """`writing` calls `add`, and returns the cause of its failure, if any."""
@@ -114,11 +123,28 @@ class Draft:
     async def _judged(self, unit: list[Checked]) -> list[Checked]:
         if self._judge is None or not any(checked.open for checked in unit):
             return unit
-        text = "".join(checked.text for checked in unit)
-        name = f"judged {self._name} {zlib.crc32(text.encode())} {len(text)}"
-        if name not in self._journal.notes:
-            self._journal.remember(name, list(map(to_plain, await self._judge(unit))))
-        return [from_plain(Checked, one) for one in self._journal.notes[name]]
+        batches = [self._judging(unit, start, end) for start, end in _batches(unit, whole=True)]
+        return [checked for batch in batches for checked in await batch]
+
+    def _judging(self, unit: list[Checked], start: int, end: int) -> asyncio.Task[list[Checked]]:
+        """Starts it once. The sentences before `start` are there only to be referred back to."""
+        text = "".join(checked.text for checked in unit[:end])
+        name = f"judged {self._name} {zlib.crc32(text.encode())} {len(text)}" + f" {start}" * bool(
+            start
+        )
+        shown = [*(replace(checked, open=False) for checked in unit[:start]), *unit[start:end]]
+
+        async def judge() -> list[Checked]:
+            assert self._judge
+            if name not in self._journal.notes:
+                judged = await self._judge(shown)
+                self._journal.remember(name, list(map(to_plain, judged[start:])))
+            return [from_plain(Checked, one) for one in self._journal.notes[name]]
+
+        if name not in self._verdicts:
+            self._verdicts[name] = asyncio.create_task(judge())
+            self.tasks.append(self._verdicts[name])
+        return self._verdicts[name]
 
     def _marked(self, checked: Checked) -> str:
         brief = self._material.brief
@@ -151,6 +177,16 @@ class Draft:
         while kept and not shown and (not kept[-1].body or _only_introduces(kept[-1])):
             kept.pop()
         return joined(as_prose(kept), shown)
+
+
+def _batches(unit: Sequence[Checked], *, whole: bool) -> list[tuple[int, int]]:
+    """Where each call to the judge starts and ends. Of an unfinished unit, only the full ones."""
+    ends = [n for n, checked in enumerate(unit, 1) if checked.open][
+        _CLAIMS_A_CALL - 1 :: _CLAIMS_A_CALL
+    ]
+    if whole and len(unit) not in ends:
+        ends.append(len(unit))
+    return list(pairwise([0, *ends]))
 
 
 class _Told:
