@@ -80,8 +80,11 @@ def _print_worst_first(audit: MemoAudit) -> None:
         if heading != (heading := STANDINGS[one.outcome].capitalize()):
             print_result(f"\n{heading}")
         print_result(f"{one.id}. {one.claim}")
-        is_in_part = one.method == "figure" and one.finding == "open"  # its words went unchecked
-        lines = (one.reason, one.place) if one.is_problem else (one.reason,) * is_in_part
+        lines = (
+            (one.reason, one.place)
+            if one.is_problem
+            else (one.reason,) * (one.outcome == "in_part")
+        )
         for line in filter(None, lines):
             print_result(f"   {line}")
 

@@ -6,11 +6,14 @@ from typing import Literal
 from deep_inquire.types.claims import Claim, Finding
 from deep_inquire.types.evidence import Passage
 
-Standing = Literal["contradicted", "superseded", "not_found", "confirmed", "recomputed", "opinion"]
+Standing = Literal[
+    "contradicted", "superseded", "not_found", "in_part", "confirmed", "recomputed", "opinion"
+]
 STANDINGS: dict[Standing, str] = {  # worst first
     "contradicted": "contradicted",
     "superseded": "superseded",
     "not_found": "not found",
+    "in_part": "checked in part",  # its figures are right, and nothing read its other words
     "confirmed": "confirmed",
     "recomputed": "recomputed",
     "opinion": "the author's own",

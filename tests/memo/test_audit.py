@@ -149,7 +149,7 @@ def test_a_real_memo_against_a_whole_annual_report(data):
         19: "Higher NIKE Brand full-price ASP",
     }
     *true, last = (one.outcome for one in audit.statements if not one.is_error)
-    assert (len(true), set(true), last) == (13, {"confirmed", "recomputed"}, "opinion")
+    assert (len(true), set(true), last) == (13, {"confirmed", "recomputed", "in_part"}, "opinion")
     comments = commented("out.docx")
     assert [text for text, _ in comments] == [one.claim for one in audit.errors]
     assert all(", page " in comment for _, comment in comments)
@@ -161,6 +161,7 @@ def test_a_real_memo_against_a_whole_annual_report(data):
         ("Net income was $61 million, up on last year.", "confirmed"),
         ("Net income was $61 million, slightly lower than a year ago.", "contradicted"),
         ("Net income was $61 million, about 12% of revenue.", "recomputed"),
+        ("Net income was a record $61 million on strong demand.", "in_part"),
         ("Yards in Chile built 50% of its hulls.", "contradicted"),
         ("Yards in Chile built 30% of its hulls.", "confirmed"),
         ("Yards in Chile built 50% of its engines.", "not_found"),
@@ -204,7 +205,7 @@ def test_a_side_table_does_not_overrule_the_statements_line():
             "follows (in millions):\n\n| | 2025 | 2024 |\n|---|---|---|\n"
             "| Marketing and sales | $8 | $5 |\n| Research | $4 | $3 |\n"
         )
-    memo = "# Norvik FY2025\n\nMarketing and sales expense fell 10%."
+    memo = "# Norvik FY2025\n\nMarketing and sales fell 10%."
     assert outcomes(memo, docs=docs) == ["recomputed"]
 
 

@@ -167,3 +167,55 @@ def test_a_word_more_or_less_matters_only_if_it_could_mean_another_figure(senten
         "The levies are statutory. Some are deferred, and some arise in Norway."
     )
     assert claim(f"{sentence} [E1].", gate).finding == finding
+
+
+VOTES = """| Name | Votes For | Votes Against |
+|---|---|---|
+| Ann Lee | 54,484,293 | 16,105,005 |
+| Bo Ek | 60,100,200 | 1,215,788 |"""
+ONE_VOTE = "| Votes For | Votes Against |\n|---|---|\n| 57,172,731 | 13,324,080 |"
+REGIONS = """(in thousands)
+| Assets | 2019 | 2018 |
+|---|---|---|
+| United States | $933,054 | $784,469 |
+| Total | 1,059,077 | 902,547 |"""
+CREDITS = """In 2022, we claimed $11 million of energy credits.
+In 2023, we had $3 million of energy credits."""
+CHANGES = """(in thousands)
+| | 2019 | 2018 | 2017 |
+|---|---|---|---|
+| Net income | $542 | $(762) | $100 |
+| Change in rent | 2,682 | 34,874 | 11 |
+| Cash and cash equivalents | 600 | 800 | 900 |
+| Fees | 40 | 40 | 38 |"""
+DUE = """(in thousands)
+| | Total | 1-3 years | 3-5 years | Later |
+|---|---|---|---|---|
+| Purchase obligations | $97,219 | $71,975 | $7,595 | $17,649 |"""
+
+
+@pytest.mark.parametrize(
+    ("source", "sentence", "finding"),
+    [
+        (VOTES, "Ann Lee had 16,105,005 votes against", "confirmed"),
+        (VOTES, "Ann Lee had 16,105,005 votes for", "open"),
+        (VOTES, "Votes against Ann Lee were 54,484,293", "open"),
+        (ONE_VOTE, "There were 57,172,731 votes for", "confirmed"),
+        (ONE_VOTE, "There were 57,172,731 votes against", "open"),
+        (REGIONS, "Assets in the United States grew 18.94% in 2019", "confirmed"),
+        (CREDITS, "Energy credits fell 72.7% in 2023", "confirmed"),
+        (CREDITS, "Energy credits rose 72.7% in 2023", "open"),
+        (CREDITS, "Film credits fell 72.7% in 2023", "open"),
+        (CHANGES, "Cash was $600 thousand in 2019", "confirmed"),
+        (CHANGES, "Cash was $800 thousand in 2019", "open"),
+        (CHANGES, "Cash and cash equivalents were 25% less than in 2018", "confirmed"),
+        (CHANGES, "Cash and cash equivalents were 25% more than in 2018", "contradicted"),
+        (CHANGES, "Average fees in 2018 and 2019 were $40 thousand", "confirmed"),
+        (CHANGES, "The change in net income in 2019 was -171.1%", "open"),
+        (CHANGES, "The change in rent from 2017 to 2019 was $37,556 thousand", "open"),
+        (DUE, "Total purchase obligations due within 5 years are $79,570 thousand", "open"),
+        (DUE, "Total purchase obligations are $79,570 thousand", "contradicted"),
+    ],
+)
+def test_code_settles_only_what_the_words_pin_down(source, sentence, finding):
+    assert claim(f"{sentence} [E1].", gate_for(source)).finding == finding

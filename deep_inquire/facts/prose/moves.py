@@ -13,8 +13,10 @@ _MOVE = re.compile(pattern_of("rose", "rise", "fell", "fall", "lost"), re.IGNORE
 _MOVE_OR_DENIAL = re.compile(rf"{pattern_of('rose', 'fell')}(?! to \W)|\b(?:not|no|never)\b")
 _MOVE_AFTER = re.compile(
     rf"(?:\)|,(?= \w+e (?:compared|from|over|in)\b))? ?(?:(?:year.o\w+.year|annual|yoy) )?"
-    rf"(?:{pattern_of('rise', 'fall')}|higher|lower|rise|fall)"
+    rf"(?:{pattern_of('rise', 'fall')}|higher|lower|rise|fall"
+    r"|(?:more|less|greater|smaller|larger|fewer)(?= than\b))"
 )
+_MORE = re.compile("more|greater|larger")
 _TREND_AFTER = re.compile(
     r"[^,;]{0,40}, (?:\w+ly )?(up|down|higher|lower)(?: \w+ly)?"
     r"(?: (?:from|on|than|versus)(?: the| an?)?(?: last| prior| previous)?"
@@ -51,7 +53,7 @@ def _direction(word: str) -> int:
 def movement(before: str, after: str, *, base: bool) -> tuple[int, int]:
     """The figure as the size of a change, or as the level that a change led to."""
     if found := _MOVE_AFTER.match(after):
-        return 1 if _UP.search(found[0]) else -1, 0
+        return 1 if _UP.search(found[0]) or _MORE.search(found[0]) else -1, 0
     before = _NO_MOVE.sub("", before)
     moves = list(_MOVE.finditer(before))
     if not moves:

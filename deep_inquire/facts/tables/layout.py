@@ -55,9 +55,15 @@ def bare(text: str) -> str:
         for w in without_units(without_periods(text) if periods_in(text) else text).split()
         if _IN_WORD.search(w)
     ]
-    while words and not terms_of(words[-1]):
+    while words and _ends_in_nothing(words):
         words.pop()
     return " ".join(dropwhile(lambda word: not terms_of(word), words)).strip(" ,:;")
+
+
+def _ends_in_nothing(words: Sequence[str]) -> bool:
+    """The last word of "United States" says nothing alone, and must stay."""
+    last, before = words[-1], " ".join(words[-2:-1])
+    return not terms_of(last) and terms_of(f"{before} {last}") == terms_of(before)
 
 
 def compares(heading: str) -> bool:

@@ -62,7 +62,9 @@ def key_columns(rows: Sequence[BodyRow]) -> Keys:
         if _TIME.fullmatch(name)
         and all(len(c) <= 2 or (periods_in(c) and not bare(c)) for c in cells[p])
     )
-    is_figure = times and all(cell_quantity(cell) for cell in cells[0] if cell)
+    # A table of one row, such as the count of a vote, needs no label.
+    is_unlabelled = times or (len(rows) == 1 and names[0] and "," in cells[0][0])
+    is_figure = is_unlabelled and all(cell_quantity(cell) for cell in cells[0] if cell)
     labels = [] if 0 in (*owners, *times) or is_figure else [0]
     for place in range(1, len(cells) - 1):
         if place in (*owners, *times):

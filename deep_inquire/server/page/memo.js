@@ -9,6 +9,7 @@ const OUTCOMES = {
   contradicted: "Contradicted",
   superseded: "Superseded",
   not_found: "Not found",
+  in_part: "Checked in part",
   confirmed: "Confirmed",
   recomputed: "Recomputed",
   opinion: "The author's own",

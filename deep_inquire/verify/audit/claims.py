@@ -161,8 +161,8 @@ def _without_judge(checked: Checked, claim: Claim, gate: Gate, keys: Sequence[st
     if claim.verdict == "supported" and checked.unexplained:
         reason = f"{claim.reason} Its other words were not checked."
         is_in_doubt = checked.unexplained & {"(direction)", "(date)", "(name)"}
-        outcome = replace(_outcome(claim), reason=reason)
-        return replace(outcome, outcome="not_found") if is_in_doubt else outcome
+        standing: Standing = "not_found" if is_in_doubt else "in_part"
+        return replace(_outcome(claim), reason=reason, outcome=standing)
     return _outcome(claim)
 
 

@@ -19,6 +19,7 @@ from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.figures.leftovers import explained_words, unchecked_parts
 from deep_inquire.verify.gate.figures.matching import find_correction
 from deep_inquire.verify.gate.quotations import Quotable
+from deep_inquire.verify.gate.reading.numbered import SPANS
 
 _BELOW_ZERO = terms_of(" , ".join(listed("loss")))
 
@@ -83,6 +84,7 @@ def ground(
         else found
         for m, found in zip(mentions, results, strict=True)
     ]
+    results = _unless_narrowed(mentions, results)
     used = {fact for found in results if found.finding == "confirmed" for fact in found.facts}
     spare = [f for f in index.figure_facts if f.key in cited and f not in used]
     edits: list[tuple[tuple[int, int], str]] = []
@@ -118,6 +120,17 @@ def _as_borne_out(mention: Mention, cited: Sequence[str], index: EvidenceIndex) 
         return mention
     moved = replace(mention, change=mention.may_change)
     return moved if settle(moved, cited, index).finding == "confirmed" else mention
+
+
+def _unless_narrowed(mentions: Sequence[Mention], results: list[Found]) -> list[Found]:
+    """In "debt due within 5 years was $9 million", code that cannot place 5 years knows no line."""
+    if not any(
+        mention.quantity.unit in SPANS and found.finding == "open"
+        for mention, found in zip(mentions, results, strict=True)
+    ):
+        return results
+    unsure = Found(finding="open", reason="is not in the evidence for that span of time")
+    return [unsure if found.finding == "contradicted" else found for found in results]
 
 
 def _reversed(results: Sequence[Found]) -> Found:

@@ -19,6 +19,7 @@ from deep_inquire.verify.gate.evidence.series import (
     has_each_period_once,
     is_one_row,
     kindred,
+    may_be_confused,
     own_line,
 )
 from deep_inquire.verify.gate.figures.timing import months_between
@@ -135,6 +136,11 @@ class EvidenceIndex:
         is_one_metric = meaning and meaning == self._meaning(other)
         is_joined = one.line == other.line or is_one_metric or is_one_row(one, other)
         return bool(is_joined) and has_each_period_once(self.series(one))
+
+    def has_a_twin(self, fact: WordedFact, claimed: Mention) -> bool:
+        """Whether the claim may as well mean a cell that differs only as "For" from "Against"."""
+        others = self.facts[fact.key] if fact.kind == "cell" else ()
+        return any(may_be_confused(fact, other, claimed.wording) for other in others)
 
     def superseding(self, fact: WordedFact) -> WordedFact | None:
         """What a later document of the same company gives for the same thing and period."""

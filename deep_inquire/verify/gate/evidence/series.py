@@ -1,5 +1,6 @@
 """Which facts of one passage are the same thing at different times."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -52,6 +53,21 @@ def is_one_row(one: WordedFact, other: WordedFact) -> bool:
         other.key,
         _row_of(other),
     )
+
+
+def may_be_confused(one: WordedFact, other: WordedFact, wording: str) -> bool:
+    """Whether only words that are no terms tell two cells apart, and `wording` does not."""
+    if one.labels != other.labels or not (one.fact and other.fact) or other.kind != "cell":
+        return False
+    mine, theirs = ((f.table, f.context, f.periods, f.readings[0].unit) for f in (one, other))
+    if mine != theirs or one.readings[0].value == other.readings[0].value:
+        return False
+    own, rival, said = map(_printed_words, (one.said.clause, other.said.clause, wording))
+    return not own - rival <= said or bool(said & rival - own)
+
+
+def _printed_words(clause: str) -> set[str]:
+    return set(re.findall(r"[^\W\d]{2,}", clause.lower()))
 
 
 def _row_of(cell: WordedFact) -> object:

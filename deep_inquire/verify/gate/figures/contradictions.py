@@ -89,6 +89,8 @@ def contradicting_fact(
         meant = [fact for fact in meant if index.is_in_a_statement(fact)]
     if not meant or not all(agree(meant[0], other, 0) for other in meant[1:]):
         return None
+    if any(index.has_a_twin(fact, claimed) for fact in meant):
+        return None
     lines = {fact.line for fact in meant}
     if any(
         not o.firm and (f in meant or (f.line in lines and not is_dated(claimed)))
@@ -132,11 +134,17 @@ def _is_alike(claimed: Mention, fact: WordedFact) -> bool:
         and claimed.quantity.unit in (fact.readings[0].unit, "", "shares")
         and claimed.is_change == said.is_change
         and (claimed.is_change or not (fact.fact and compares(fact.fact.heading)))  # "20 vs. 19"
+        and not (claimed.is_change and _spans_years(claimed))
         and claimed.quantity.in_range == said.quantity.in_range
         and said.bound in ("", "about")
         and can_be_then(claimed, fact)
         and not (fact.is_doubtful or may_be_named_otherwise(claimed, fact))
     )
+
+
+def _spans_years(claimed: Mention) -> bool:
+    """A change that is printed for a year is not the change over several."""
+    return any(new.year - old.year > 1 for new in claimed.periods for old in claimed.against)
 
 
 def _is_meant(claimed: Mention, fit: Fit, refused: Sequence[Refused]) -> bool:
@@ -213,7 +221,10 @@ def _has_no_sure_sign(claimed: Mention, formula: Candidate) -> bool:
     costs = (fact for fact in derivation.facts if not fact.labels & PROFITS)
     in_brackets = any(is_taken_by_size(claimed, fact, fact) for fact in costs)
     turned = says_loss(claimed.clause) and len({signed_value(f) < 0 for f in derivation.facts}) > 1
-    return bool((derivation.metric and in_brackets) or turned) and has_size(derivation, claimed)
+    # People divide by a base below zero with its sign, or by its size.
+    from_below = derivation.operation == "growth" and signed_value(derivation.facts[-1]) < 0
+    is_unsure = (derivation.metric and in_brackets) or turned or (from_below and not claimed.change)
+    return bool(is_unsure) and has_size(derivation, claimed)
 
 
 def contradicting_formula(claimed: Mention, formulas: Sequence[Candidate]) -> Found | None:

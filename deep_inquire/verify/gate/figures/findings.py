@@ -10,6 +10,7 @@ from deep_inquire.facts.values import (
     is_telling,
     same_kind,
 )
+from deep_inquire.facts.vocabulary import AVERAGES, PHRASING
 from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.evidence.places import shown_value
 from deep_inquire.verify.gate.figures.contradictions import (
@@ -25,6 +26,7 @@ from deep_inquire.verify.gate.figures.matching import (
 )
 from deep_inquire.verify.gate.figures.naming import Fit, fit_of
 from deep_inquire.verify.gate.figures.objections import objection_to
+from deep_inquire.verify.gate.figures.timing import is_dated
 from deep_inquire.verify.gate.figures.trends import with_trend
 from deep_inquire.verify.gate.formulas.candidates import candidates
 from deep_inquire.verify.gate.formulas.derivations import (
@@ -45,7 +47,7 @@ def settle(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Foun
     if found.finding != "open" or found.is_superseded:
         return found
     undated = without_deadlines(claimed)
-    if (reread := in_points(undated)) != claimed:
+    if (reread := _in_full(in_points(undated))) != claimed:
         again = _settle_as_read(reread, cited, index)
         if again.finding == "confirmed":
             return replace(again, has_deadline=undated != claimed)
@@ -61,10 +63,24 @@ def in_points(claimed: Mention) -> Mention:
     return replace(claimed, quantity=replace(quantity, unit="pp"), counts=False)
 
 
+def _in_full(claimed: Mention) -> Mention:
+    """ "Cash" alone is the line "Cash and cash equivalents"."""
+    is_cash = claimed.label - PHRASING == {"cash"}
+    return replace(claimed, label=claimed.label - {"cash"} | {"@cash"}) if is_cash else claimed
+
+
 def _settle_as_read(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Found:
     matches, refused = find_match(claimed, cited, index)
     if matches:
-        return overruled(claimed, matches, index) or with_trend(claimed, matches, index)
+        if wrong := overruled(claimed, matches, index):
+            return wrong
+        # An average may equal one of its terms, and a column of changes may have no date.
+        is_undated = claimed.is_change and is_dated(claimed) and not matches[0].periods
+        if is_undated or (claimed.label & AVERAGES - matches[0].labels):
+            computed = _computed(claimed, [], cited, index)
+            if computed.finding == "confirmed":
+                return computed
+        return with_trend(claimed, matches, index)
     if (old := next((o for _, o in refused if o.later), None)) and old.later:
         return Found(
             finding="open",
@@ -74,6 +90,12 @@ def _settle_as_read(claimed: Mention, cited: Sequence[str], index: EvidenceIndex
             in_doubt=True,
             is_superseded=True,
         )
+    return _computed(claimed, refused, cited, index)
+
+
+def _computed(
+    claimed: Mention, refused: Sequence[Refused], cited: Sequence[str], index: EvidenceIndex
+) -> Found:
     named = [] if claimed.denied else named_facts(claimed, cited, index)
     formulas = _formulas(claimed, named, cited, index)
     stated = contradicting_fact(claimed, named, refused, index)
@@ -98,7 +120,8 @@ def _settle_as_read(claimed: Mention, cited: Sequence[str], index: EvidenceIndex
         return Found(finding="open", reason="may have been computed from unrounded figures")
     if any(_lacks_a_scale(formula.derivation, claimed) for formula in formulas):
         return Found(finding="open", reason="has a scale that the table does not state")
-    return contradicting_formula(claimed, formulas) or _unsettled(claimed, refused, cited, index)
+    sure = [formula for formula in formulas if not formula.is_a_guess]
+    return contradicting_formula(claimed, sure) or _unsettled(claimed, refused, cited, index)
 
 
 def _formulas(

@@ -12,6 +12,7 @@ from deep_inquire.verify.gate.formulas.derivations import Derivation, Operation
 class Candidate:
     derivation: Derivation
     is_meant: bool  # the words name its inputs and its operation in full, and nothing more
+    is_a_guess: bool = False  # only the figure shows that its inputs belong together
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -72,6 +72,8 @@ def explained_words(claimed: Mention, found: Found, index: EvidenceIndex) -> Ter
         words |= terms_of("average price")
     if "@profit" in words and "profit margin" in claimed.wording:
         words.add("@net_income")  # by which the catalogue knows it
+    if "@cash" in words:
+        words.add("cash")
     if words & PROFITS:
         words.add("@profit")
     if claimed.is_change:
@@ -134,6 +136,7 @@ def unchecked_parts(claimed: Mention, found: Found, index: EvidenceIndex) -> Ter
         "(tense)": _FUTURE.search(claimed.clause)
         and not (_FUTURE.search(source) or "@forecast" in first.labels | first.context),
         "(row)": names_a_row and _is_another_row(claimed, first, index),
+        "(column)": any(index.has_a_twin(fact, claimed) for fact in found.facts),
         "(direction)": not found.moved or further_moves(claimed.clause, source, after=own_moves),
     }
     return frozenset(part for part, is_silent in silent.items() if is_silent)

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from deep_inquire.facts.metrics import catalogue
 from deep_inquire.facts.prose.mentions import Mention
-from deep_inquire.facts.values import agree, is_taken_by_size, signed_value
+from deep_inquire.facts.values import agree, is_taken_by_size, is_telling, signed_value
 from deep_inquire.facts.vocabulary import (
     DIVIDES,
     SUBTRACTS,
@@ -62,7 +62,8 @@ def candidates(
         if not (fit.fact.said.is_change or fit.fact.said.quantity.in_range or fit.fact.is_doubtful)
     ]
     if claimed.is_change:
-        return [*_changes(claimed, levels, index), *_changes_of_formulas(claimed, levels, index)]
+        changes = [*_changes(claimed, levels, index), *_changes_of_formulas(claimed, levels, index)]
+        return changes or list(_changes_between_sentences(claimed, levels, index))
     now = [fit for fit in levels if is_now(claimed, fit.fact, index)]
     totals = [*across_lines(claimed, now), *across_periods(claimed, levels, index)]
     totals += down_columns(claimed, cited, index)
@@ -111,6 +112,26 @@ def _changes(claimed: Mention, levels: Sequence[Fit], index: EvidenceIndex) -> I
     is_a_gap = claimed.compares or " than " in claimed.clause or not best
     if is_a_gap and not (unit == "pp" and of_margin):
         yield from _gaps(claimed, levels, index)
+
+
+def _changes_between_sentences(
+    claimed: Mention, levels: Sequence[Fit], index: EvidenceIndex
+) -> Iterator[Candidate]:
+    """Prose words one thing anew for each year. The claim's words, found in both, join the two."""
+    named = [
+        fit for fit in levels if fit.fact.kind == "prose" and fit.fact.periods and not fit.left
+    ]
+    if not is_telling(claimed) or len(named) > MOST_NAMED:
+        return
+    operation: Operation = "growth" if claimed.quantity.unit == "%" else "difference"
+    for new in (fit for fit in named if is_now(claimed, fit.fact, index)):
+        alike = [fit.fact for fit in named if fit.own == new.own]
+        for old in compared_with(claimed, new.fact, alike):
+            unsigned = is_taken_by_size(claimed, new.fact, old)
+            if change := derive(
+                operation, [operand(f, unsigned=unsigned) for f in (new.fact, old)]
+            ):
+                yield Candidate(change, is_meant=False, is_a_guess=True)
 
 
 def _can_change(fact: WordedFact, unit: str, *, of_margin: bool) -> bool:

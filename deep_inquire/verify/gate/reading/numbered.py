@@ -16,7 +16,7 @@ _RUN = re.compile(
 _FACTOR = re.compile(r"(?i)\b(?:divid|multipl)\w+ (?:[a-z ]+ )?by $")
 _WINDOW = re.compile(r"(?<=-year) (?:average|CAGR|compound|period)\b")
 _FACTORS = (2, 3, 4, 100, 365, 1000)
-_SPANS = ("days", "weeks", "months", "years")
+SPANS = ("days", "weeks", "months", "years")
 
 
 def is_a_name(mention: Mention, sentence: str, cited: Sequence[str], index: EvidenceIndex) -> bool:
@@ -33,7 +33,7 @@ def is_a_name(mention: Mention, sentence: str, cited: Sequence[str], index: Evid
         is_counted = mention.counts and title[0].isupper()  # "the FDA 12 times"
         return not is_counted and any(name in normalised(passage.text) for passage in passages)
     runs = (run[0] for run in _RUN.finditer(sentence) if run.start() <= start < run.end())
-    if quantity.unit not in _SPANS or not (run := next(runs, "")):
+    if quantity.unit not in SPANS or not (run := next(runs, "")):
         return False
     tables = (b for passage in passages for b in blocks_of(passage) if isinstance(b, Table))
     headings = (normalised(cell) for table in tables for cell in table.header[1:])
