@@ -33,17 +33,20 @@ async def measure(case: dict, folder: Path, settings: Settings) -> dict[str, flo
     run = await write(Brief(question=question, passages=keyed(*passages)))
     seconds = time.process_time() - started
     gold = {evidence["page"] + 1 for evidence in case["evidence"]}
-    listed = re.findall(r"^(\d+)\. .*, p\. (\d+)", run.markdown, re.MULTILINE)
-    right = {number for number, page in listed if int(page) in gold}
     answer = run.section("Answer") if passages else ""
     return {
         "a gold page is in the evidence": any(passage.page in gold for passage in passages),
-        "the report cites a gold page": bool(right),
-        "the answer cites a gold page": not right.isdisjoint(re.findall(r"\[(\d+)\]", answer)),
-        "the first quotation is from one": "1" in right,
+        "the report cites a gold page": not gold.isdisjoint(pages_cited(run.markdown)),
+        "the answer cites a gold page": not gold.isdisjoint(pages_cited(answer)),
+        "the first quotation is from one": not gold.isdisjoint(pages_cited(run.markdown)[:1]),
         "words in the answer": len(re.findall(r"\w\S*", answer)),
         "CPU seconds to write": seconds,
     }
+
+
+def pages_cited(markdown):
+    cited = re.findall(r"\[\d+, pp?\. ([\d, ]+)\]", markdown)
+    return [int(page) for pages in cited for page in pages.split(",")]
 
 
 async def main(data: Path) -> None:

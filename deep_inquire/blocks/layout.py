@@ -20,7 +20,12 @@ def is_numeric(table: ReportBlock, column: int) -> bool:
 
 def plain_text(span: Span) -> str:
     """With a citation's numbers, or a mark, in brackets."""
-    return "".join(f"[{name}]" for name in span.numbers or [span.mark] if name) or span.text
+    names = [citation_text(*cited) for cited in span.cited] or [span.mark]
+    return "".join(f"[{name}]" for name in names if name) or span.text
+
+
+def citation_text(number: int, locator: str) -> str:
+    return f"{number}, {locator}" if locator else str(number)
 
 
 def in_lists(blocks: Iterable[ReportBlock]) -> Iterator[list[ReportBlock]]:

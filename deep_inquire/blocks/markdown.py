@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 from urllib.parse import quote
 
+from deep_inquire.blocks.layout import citation_text
 from deep_inquire.text.safety import IN_TAG, strip_controls
 from deep_inquire.types.blocks import Line, ReportBlock, Span
 
@@ -72,7 +73,8 @@ def _style(span: Span) -> tuple[object, ...]:
 
 
 def _bracketed(span: Span) -> str:
-    return "".join(f"[{name}]" for name in span.numbers or span.keys or (span.mark,))
+    cited = [_ACTIVE.sub(r"\\\g<0>", citation_text(*pair)) for pair in span.cited]
+    return "".join(f"[{name}]" for name in cited or span.keys or (span.mark,))
 
 
 def _styled(run: Sequence[Span]) -> str:

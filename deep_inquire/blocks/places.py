@@ -8,11 +8,14 @@ from pathlib import PurePosixPath
 
 from deep_inquire.blocks.anchors import address_of
 from deep_inquire.blocks.naming import company_name
+from deep_inquire.blocks.works import works_of
+from deep_inquire.facts.publications import completed
 from deep_inquire.text.sites import site_of
 from deep_inquire.types.documents import Table
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import Spot
 from deep_inquire.types.figures import Figure
+from deep_inquire.types.publications import Publication
 from deep_inquire.types.writing import Citation
 
 _PART = re.compile(r"(?i)(?:^| › )part (II?)\b")
@@ -33,16 +36,21 @@ class Place:
     published: date | None = None
     accession: str = ""
     keys: list[str] = field(default_factory=list)  # of all the evidence that rests on it
+    work: str = ""  # the `copy` that stands for its work, as a paper does for its preprint
+    publication: Publication | None = None  # all that the work's copies say of it
+    is_preprint: bool = False
 
     @property
-    def work(self) -> str:
-        """The same for all the places of one document."""
-        return self.url or self.title
+    def copy(self) -> str:
+        """The same for all the places of one document, or of one entry in a bibliography."""
+        entry = self.publication.entry if self.publication else ""
+        return f"{self.url}#{entry}" if entry else self.url or self.title
 
 
 class Places:
     def __init__(self, passages: Sequence[Passage], figures: Sequence[Figure]) -> None:
         self._by_key: dict[str, list[Place]] = {}
+        self._by_work: dict[str, list[Place]] = {}
         self._known: dict[tuple[str, int | None, str], Place] = {}
         for passage in passages:
             self._file(passage.key, _of_passage(passage))
@@ -53,19 +61,47 @@ class Places:
             for origin in origins_of(figure, by_id):
                 own = by_digest.get(origin.spot.passage) if origin.spot else None
                 self._file(figure.key, _of_figure(origin, own, by_url.get(origin.url)))
+        self._join_copies(passages)
 
     def of(self, keys: Sequence[str]) -> list[Place]:
         """A computed figure is at the places of its inputs."""
         return list(dict.fromkeys(place for key in keys for place in self._by_key.get(key, ())))
 
+    def in_work(self, work: str) -> list[Place]:
+        """Those of the copy that stands for it come first."""
+        return self._by_work.get(work, [])
+
     def behind(self, citation: Citation) -> Place:
+        """The place that a number stands for, or one in its work."""
+        if own := self.in_work(citation.work):
+            return own[0]
         # A computed figure belongs to several filings, so one key cannot tell them apart.
         keys = set(citation.keys)
         return min(self.of(citation.keys), key=lambda place: len(keys ^ set(place.keys)))
 
+    def _join_copies(self, passages: Sequence[Passage]) -> None:
+        records: dict[str, Publication] = {}
+        versions: dict[str, str] = {}
+        for passage in passages:
+            if record := passage.publication:
+                copy = _of_passage(passage).copy
+                records[copy] = completed(records.get(copy, record), record)
+                versions[copy] = passage.identity.version
+        works = works_of(records, versions)
+        for place in self._known.values():
+            place.work, record = works.get(place.copy, (place.copy, None))
+            if record:
+                own = records[place.copy]
+                place.publication, place.is_preprint = (
+                    replace(record, entry=own.entry),
+                    own.preprint,
+                )
+        for place in sorted(self._known.values(), key=lambda place: place.copy != place.work):
+            self._by_work.setdefault(place.work, []).append(place)
+
     def _file(self, key: str, place: Place) -> None:
         given = place
-        place = self._known.setdefault((place.work, place.page, place.section), place)
+        place = self._known.setdefault((place.copy, place.page, place.section), place)
         if place.address == place.url:
             place.address = given.address
         if place not in self._by_key.setdefault(key, []):
@@ -125,6 +161,7 @@ def _of_passage(passage: Passage, spot: Spot | None = None) -> Place:
         author=passage.author or passage.identity.company,
         site=site,
         published=passage.published,
+        publication=passage.publication,
     )
 
 

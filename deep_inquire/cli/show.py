@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from deep_inquire.settings import Settings
     from deep_inquire.types.runs import Report
 
-Format = Literal["md", "json", "html", "pdf", "docx", "csv", "xlsx", "bibtex"]
+Format = Literal["md", "json", "html", "pdf", "docx", "csv", "xlsx", "bibtex", "ris", "csl"]
 Style = Literal["simple", "apa", "mla", "chicago", "ieee"]
 Length = Literal["ultra_brief", "brief", "standard", "detailed", "comprehensive"]
 

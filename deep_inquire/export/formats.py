@@ -9,6 +9,7 @@ from pathlib import Path
 from deep_inquire.blocks.markdown import markdown
 from deep_inquire.errors import UsageError
 from deep_inquire.export.styles.bibtex import bibtex
+from deep_inquire.export.styles.managers import csl_json, ris
 from deep_inquire.export.styles.restyling import STYLES, restyled
 from deep_inquire.types.codec import to_plain
 from deep_inquire.types.runs import Report
@@ -55,13 +56,16 @@ FORMATS = {
     "csv": Format(".csv", "text/csv; charset=utf-8", _csv),
     "xlsx": Format(".xlsx", f"{_OFFICE}.spreadsheetml.sheet", _late("workbook", "workbook")),
     "bibtex": Format(".bib", "application/x-bibtex; charset=utf-8", _text(bibtex)),
+    "ris": Format(".ris", "application/x-research-info-systems; charset=utf-8", _text(ris)),
+    "csl": Format(".csl.json", "application/vnd.citationstyles.csl+json", _text(csl_json)),
 }
 _BY_SUFFIX = {format.suffix: name for name, format in FORMATS.items()}
 _BY_SUFFIX |= {".markdown": "md", ".txt": "md", ".htm": "html"}
 
 
 def format_of(path: Path) -> str:
-    if format := _BY_SUFFIX.get(path.suffix.lower() or ".md"):
+    endings = ("".join(path.suffixes[-2:]), path.suffix or ".md")
+    if format := next(filter(None, (_BY_SUFFIX.get(ending.lower()) for ending in endings)), ""):
         return format
     raise UsageError(
         f"There is no format for {path.suffix}. Use {', '.join(_BY_SUFFIX)}, or add --format."

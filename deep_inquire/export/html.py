@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from importlib.resources import files
 
-from deep_inquire.blocks.layout import in_lists, is_numeric
-from deep_inquire.blocks.places import Places
+from deep_inquire.blocks.building import lines_of
+from deep_inquire.blocks.layout import citation_text, in_lists, is_numeric
+from deep_inquire.blocks.places import Place, Places
 from deep_inquire.export.cards.card import anchor, link
 from deep_inquire.export.cards.deck import Aim, Deck
 from deep_inquire.export.cards.embedded import Embedded
@@ -17,6 +18,7 @@ from deep_inquire.export.masthead import byline, language_of
 from deep_inquire.generator.language import choose_language
 from deep_inquire.types.blocks import Line, ReportBlock, Span
 from deep_inquire.types.runs import Report
+from deep_inquire.types.writing import Citation
 
 STYLESHEET = files("deep_inquire.export") / "report.css"
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
@@ -58,6 +60,8 @@ class _Writer:
         self._citations = {citation.number: citation for citation in report.citations}
         self._keys = {number: set(one.keys) for number, one in self._citations.items()}
         self._places = Places(report.evidence, report.figures)
+        body = (one for block in report.blocks if block.part == "body" for one in lines_of(block))
+        self._cited = {key for one in body for span in one for key in span.keys}
         self._passages = {passage.key: passage for passage in report.evidence}
 
     def blocks(self, blocks: Iterable[ReportBlock]) -> str:
@@ -95,11 +99,17 @@ class _Writer:
         """A file's name opens it, where there is a server to do so."""
         citation = self._citations.get(entry.number or 0)
         if citation and entry.line and self._places.of(citation.keys):
-            keys = self._places.behind(citation).keys
+            keys = self._first_cited(citation).keys
             passage = next((self._passages[key] for key in keys if key in self._passages), None)
             if passage and is_file(passage) and (address := self._deck.file_address(passage)):
                 return anchor(entry.line[0].text, address) + self._line(entry.line[1:])
         return self._line(entry.line)
+
+    def _first_cited(self, citation: Citation) -> Place:
+        behind = self._places.behind(citation)
+        own = self._places.in_work(citation.work)
+        cited = (one for one in own if one.copy == behind.copy and self._cited & {*one.keys})
+        return next(cited, behind)
 
     def _table(self, table: ReportBlock) -> str:
         styles = [_column_style(table, column) for column in range(len(table.header))]
@@ -123,7 +133,7 @@ class _Writer:
 
     def _span(self, span: Span) -> str:
         if span.numbers:
-            return "".join(self._citation(span, number) for number in span.numbers)
+            return "".join(self._citation(span, *cited) for cited in span.cited)
         if span.warns:
             why = f"Why this is {span.mark}"
             return self._button(span.mark, f"⚠ {span.mark}", Aim(claim=span.claim), why)
@@ -141,10 +151,11 @@ class _Writer:
             text = f"<{tag}>{text}</{tag}>"
         return text
 
-    def _citation(self, span: Span, number: int) -> str:
+    def _citation(self, span: Span, number: int, locator: str) -> str:
         keys = tuple(key for key in span.keys if key in self._keys.get(number, ()))
         aim = Aim(claim=span.claim, keys=keys or span.keys)
-        return self._button("cite", str(number), aim, f"Source {number}")
+        shown = escape(citation_text(number, locator))
+        return self._button("cite", shown, aim, f"Source {shown}")
 
     def _button(self, style: str, html: str, aim: Aim, label: str = "") -> str:
         if aim == Aim():  # a mark of a run that was stored as text alone

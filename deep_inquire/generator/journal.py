@@ -35,7 +35,7 @@ class Journal:
         self._texts: dict[tuple[int, int, int], str] = {}
         self._usage = Usage()
         for written in brief.written:
-            self.bibliography.restore(written.citations)
+            self.bibliography.restore(written.citations, written.blocks)
             self._absorb(written)
 
     def text(self, stage: int, part: int | None = None, *, by_model: bool = False) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from importlib import import_module
 from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 from deep_inquire.net import Deadline, HttpClient
 from deep_inquire.net.threads import Threads, start_thread
@@ -22,8 +23,11 @@ from deep_inquire.settings import Settings
 from deep_inquire.text.safety import defuse
 from deep_inquire.text.sites import host_of
 from deep_inquire.text.tokens import count_tokens
-from deep_inquire.types.evidence import Evidence, Passage, Query, SearchResult, Source
+from deep_inquire.types.evidence import Evidence, Hit, Passage, Query, SearchResult, Source
 from deep_inquire.types.outcome import Problem, Usage
+
+if TYPE_CHECKING:
+    from deep_inquire.search.catalogues import Catalogues
 
 _PAGE_EXTRACTOR = "deep_inquire.processor.extract.html"
 _SHARE_FOR_READING = 0.9  # of the time left; the rest is for choosing passages
@@ -38,6 +42,7 @@ class Gatherer:
         self._reader = PageReader(settings, self._http)
         self._index = DocumentIndex(settings)
         self._ranking = Threads(2)
+        self._catalogues: Catalogues | None = None
 
     async def gather(self, found: SearchResult, load: LoadDocument) -> Evidence:
         query = found.query
@@ -51,7 +56,7 @@ class Gatherer:
         )
         passages = _interleave(own.passages, web.passages, query.token_budget)
         answering = web if web.figures and not own.figures else own
-        return Evidence(
+        gathered = Evidence(
             query=query,
             sources=(*_document_sources(passages), *web.sources),
             passages=passages,
@@ -62,6 +67,9 @@ class Gatherer:
             figures=answering.figures,
             notes=answering.notes,
         )
+        if query.look_up == "none" or not any(passage.publication for passage in passages):
+            return gathered
+        return await self._with_literature(gathered, found.hits, deadline)
 
     def warm_up(self) -> None:
         """Starts loading the slow page extractor, so that it overlaps a wait on the network."""
@@ -70,6 +78,34 @@ class Gatherer:
 
     def close(self) -> None:
         self._http.close()
+
+    async def _with_literature(
+        self, found: Evidence, hits: Sequence[Hit], deadline: Deadline
+    ) -> Evidence:
+        # Late, since most questions meet no paper and the engines are slow to import.
+        from deep_inquire.processor.literature import follow_citations, with_records
+        from deep_inquire.search.catalogues import Catalogues
+
+        query = found.query
+        self._catalogues = catalogues = self._catalogues or Catalogues(self._settings, self._http)
+        found = await with_records(catalogues, found, hits, deadline)
+        if not query.search:
+            return found
+        ranker = Ranker(self._reader.sites, query.question, query.filter)
+        followed = await follow_citations(catalogues, found, ranker, deadline)
+        more = await self._from_the_web(followed, deadline)
+        more = await with_records(catalogues, more, followed.hits, deadline)
+        return replace(
+            found,
+            sources=(*found.sources, *more.sources),
+            passages=_interleave(found.passages, more.passages, query.token_budget),
+            problems=(
+                *found.problems,
+                *followed.problems,
+                *(replace(one, fault=False) for one in more.problems),
+            ),
+            usage=found.usage + followed.usage + more.usage,
+        )
 
     async def _from_documents(
         self, query: Query, load: LoadDocument, deadline: Deadline
@@ -157,6 +193,7 @@ def _passages_of(source: Source, candidate: Candidate) -> list[Passage]:
             author=source.author,
             published=source.published,
             tier=source.tier,
+            publication=source.publication or passage.publication,
         )
         for passage in passages
     ]
@@ -192,5 +229,6 @@ def _document_sources(passages: Sequence[Passage]) -> list[Source]:
                 relevance=relevance,
                 score=relevance,
                 score_parts={"relevance": relevance},
+                publication=passage.publication,
             )
     return list(sources.values())

@@ -22,10 +22,16 @@ class Span:
     href: str = ""
     keys: tuple[str, ...] = ()  # of the evidence that it cites
     numbers: tuple[int, ...] = ()  # theirs among the sources; without any, `text` names them
+    locators: tuple[str, ...] = ()  # for each number, where in that source: "p. 4", or nothing
     mark: Mark = ""
     claim: str = ""  # the key of the claim, or of the conflict's side, that it is part of
     trace: int | None = None  # which of that claim's numbers it prints
     change: Literal["", "added", "removed"] = ""
+
+    @property
+    def cited(self) -> list[tuple[int, str]]:
+        """Each number with its locator."""
+        return list(zip(self.numbers, self.locators or ("",) * len(self.numbers), strict=True))
 
     @property
     def warns(self) -> bool:

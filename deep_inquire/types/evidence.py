@@ -10,6 +10,7 @@ from deep_inquire.types.facts import Fact
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.jobs import Job, JobResult
 from deep_inquire.types.outcome import Problem, Usage
+from deep_inquire.types.publications import Publication
 from deep_inquire.types.readings import Reading
 from deep_inquire.types.requests import Answer, Request
 
@@ -57,6 +58,8 @@ class Query:
     max_sources: int | None = None  # pages to read; None for the `max_articles` setting
     link_depth: int = 1  # 1 reads the hit alone
     pages_per_source: int = 1
+    # Whose DOIs may go to the scholarly engines: papers on the web, or the user's own too.
+    look_up: Literal["none", "web", "all"] = "none"
     documents: tuple[DocumentRef, ...] = ()
     fresh: bool = False  # take no page from the cache, unless this run read it
     token_budget: int = 4000
@@ -81,6 +84,7 @@ class Hit:
     published: date | None = None
     engagement: int | None = None  # citations, stars or votes
     readable: bool = True  # False when the snippet is all there is to read, as for a video
+    publication: Publication | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,6 +113,7 @@ class Source:
     relevance: float = 0.0
     score: float = 0.0
     score_parts: dict[str, float] = field(default_factory=dict)
+    publication: Publication | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,6 +141,7 @@ class Passage:
     table: Table | None = field(default=None, compare=False)
     facts: tuple[Fact, ...] | None = field(default=None, compare=False)  # of cells, and tagged
     scan: Scan | None = None  # set if it was read by OCR
+    publication: Publication | None = field(default=None, compare=False)  # of a scholarly work
 
     @property
     def digest(self) -> str:

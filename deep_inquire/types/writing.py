@@ -68,6 +68,7 @@ class Citation:
 
     number: int
     keys: tuple[str, ...]
+    work: str = ""  # the source that it numbers. Empty where it numbers one page of a source
 
 
 @dataclass(frozen=True, kw_only=True)

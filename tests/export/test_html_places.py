@@ -54,8 +54,8 @@ def test_the_list_of_sources_links_to_the_section():
     sources = Bibliography(Places([passage], []), choose_language("Why?"))
     sources.numbered([ReportBlock(kind="paragraph", line=(Span(keys=("E1",)),))])
 
-    name, where = sources.listing()[0].line[:2]
-    assert (name.href, where.text) == (f"{URL}#f-60", ", Item 8, Note 2")
+    name, _, where = sources.listing()[0].line[:3]
+    assert (name.href, where.text) == (f"{URL}#f-60", "Item 8, Note 2")
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def test_a_source_gets_one_footnote_and_later_citations_refer_to_it():
     assert words(repeat) == "1" and notes[find(parts[BODY], first)[0]].startswith("Tides")
 
 
-@pytest.mark.parametrize(("style", "cited"), [("apa", "(Berg, n.d., p. 7)"), ("ieee", "[1]")])
+@pytest.mark.parametrize(("style", "cited"), [("apa", "(Berg, n.d., p. 7)"), ("ieee", "[1, p. 7]")])
 def test_the_other_styles_cite_on_the_line(style, cited):
     source = page("Tides", author="Ada Berg", page=7)
     report = report_of([paragraph("Tides rose ", cite("E1"), ".")], source)

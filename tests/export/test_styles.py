@@ -8,8 +8,8 @@ import pytest
 from deep_inquire import Figure
 from deep_inquire.blocks.building import cite, paragraph
 from deep_inquire.export.formats import export
-from deep_inquire.export.styles.authors import authors_of
 from deep_inquire.export.styles.restyling import restyled
+from deep_inquire.facts.authors import authors_of
 from deep_inquire.types.blocks import Span
 from deep_inquire.types.documents import Identity
 from tests.export.reports import page, report_of
@@ -64,9 +64,9 @@ def styled(style, *passages, together=False):
         ),
         (
             "ieee",
-            "[1]",
-            "A. Berg, J. Müller, and T. O'Neil, “Sediment transport,” *example.org*, Sep. 2, 2023, "
-            f"p. 4. Accessed: Sep. 1, 2025. \\[Online\\]. Available: {URL}",
+            "[1, p. 4]",
+            "A. Berg, J. Müller, and T. O'Neil, “Sediment transport,” *example.org*, Sep. 2, 2023. "
+            f"Accessed: Sep. 1, 2025. \\[Online\\]. Available: {URL}",
         ),
     ],
 )

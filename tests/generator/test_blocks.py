@@ -58,7 +58,10 @@ async def test_lists_and_tables_keep_their_shape_and_a_false_row_its_mark():
         ("item", 2),
         ("table", None),
     ]
-    assert "| Net income | 812 [2] |\n| Dividends paid | 77 [2] [unverified] |" in run.markdown
+    assert (
+        "| Net income | 812 [1, p. 44] |\n| Dividends paid | 77 [1, p. 44] [unverified] |"
+        in run.markdown
+    )
 
 
 async def test_the_writer_asks_for_rows_and_code_copies_them():

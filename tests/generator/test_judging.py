@@ -36,7 +36,7 @@ async def test_what_the_judge_left_is_marked_and_the_run_is_partial(reply, cause
     if strict:
         assert "old firm" not in run.markdown
     else:
-        assert "an old firm [1]. [unchecked]" in run.section("Answer")
+        assert "an old firm [1, p. 21]. [unchecked]" in run.section("Answer")
         assert "1 unchecked" in run.section("Confidence")
 
 
@@ -44,7 +44,7 @@ async def test_with_the_judge_off_a_sentence_is_marked_and_nothing_has_failed():
     with Rig(says(OLD), profile=FAST) as rig:
         run = await write(about_age(), rig, judge_seconds=0)
 
-    assert "an old firm [1]. [unchecked]" in run.section("Answer")
+    assert "an old firm [1, p. 21]. [unchecked]" in run.section("Answer")
     assert run.ending.status == "complete"
 
 

@@ -49,7 +49,7 @@ async def test_a_summary_is_checked_and_cites_by_the_reports_numbers():
     with Rig(lambda chat: None if chat.title else Reply(reply), profile=FAST) as rig:
         [text] = await summaries(run.report, model_settings(rig), ["brief"])
 
-    assert text.startswith(f"Net sales rose 12% to $4.2 billion in 2024 [{number}]. ")
+    assert text.startswith(f"Net sales rose 12% to $4.2 billion in 2024 [{number}, p. 21]. ")
     assert text.endswith("[unverified]")
 
 

@@ -138,7 +138,7 @@ async def test_a_short_answer_takes_one_call_and_has_no_sections_of_prose():
         run = await write(brief, rig)
 
     assert len(prose_calls(rig)) == 1
-    assert run.markdown.startswith("Net sales rose 12% to $4.2 billion in 2024 [1].\n\n## ")
+    assert run.markdown.startswith("Net sales rose 12% to $4.2 billion in 2024 [1, p. 21].\n\n## ")
     assert "The model did not write this" in run.stage("Context Extraction")
     assert run.ending.status == "complete"
 
@@ -165,7 +165,7 @@ async def test_a_model_that_loops_copies_its_orders_and_cites_nothing_still_give
     answer = run.section("Answer")
     assert answer.count("leading provider") == 1
     assert answer.startswith("The company is a leading provider of solutions. [unverified]\n\n> ")
-    assert "“The company employs 9,400 people.” [1]" in answer
+    assert "“The company employs 9,400 people.” [1, p. 21]" in answer
     assert "Copy figures" not in run.markdown and "# Report" not in run.markdown
     assert "Question:" not in answer and "›" not in answer
 

@@ -50,7 +50,7 @@ async def test_ten_stages_leave_in_order_and_only_the_last_chunk_ends_the_run():
 async def test_the_answer_comes_first_and_a_note_says_that_no_model_was_used_and_how_to_set_one():
     run = await write(annual_report("How many people does Harbor Tools employ?"))
 
-    assert run.markdown.startswith("## Answer\n\n- “The company employs 9,400 people.” [1]")
+    assert run.markdown.startswith("## Answer\n\n- “The company employs 9,400 people.” [1, p. 21]")
     assert re.search(r"(?m)^> No model was used.*LLM_API_KEY", run.markdown)
 
 
@@ -59,7 +59,7 @@ async def test_the_sentence_that_answers_comes_first_with_its_reason_and_its_pag
 
     assert run.section("Answer").startswith(
         "- “Net sales rose 12% to $4.2 billion in 2024. "
-        "The increase was due to higher prices in Europe.” [1]"
+        "The increase was due to higher prices in Europe.” [1, p. 21]"
     )
     assert run.section("Sources") == "1. Harbor Tools 10-K, p. 21 · harbor.pdf\n"
     assert "table below" not in run.markdown
@@ -69,7 +69,7 @@ async def test_a_row_is_quoted_with_its_caption_unit_and_columns():
     run = await write(annual_report("How much were purchases of equipment in 2024?"))
 
     answer = run.section("Answer")
-    assert "Cash Flows · (In millions)** [1]" in answer
+    assert "Cash Flows · (In millions)** [1, p. 44]" in answer
     assert "|  | 2024 | 2023 |\n| --- | --- | --- |\n| Purchases of equipment | (233) |" in answer
     assert "Dividends" not in run.markdown
     assert ", p. 44" in run.section("Sources")

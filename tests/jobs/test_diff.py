@@ -49,7 +49,7 @@ def test_the_report_sums_up_marks_and_cites(files):
         "**4 changes: 1 risk factor added; 1 passage reworded; 2 table rows reworded.**"
     )
     assert "about ~~12~~**6** weeks" in report.markdown
-    assert "Old: Item 1A [1] · New: Item 1A [2]" in report.markdown
+    assert "Old [1, Item 1A] · New [2, Item 1A]" in report.markdown
     assert "| Sales | 900 · ~~800~~ | **990** · 900 |" in report.markdown
     assert "3 dates rolled forward" in report.markdown
 

@@ -27,7 +27,7 @@ def test_the_language_gives_the_order_of_day_and_month(language, right):
 
 def test_each_author_is_listed_once():
     author = case("authors.html").author
-    assert author == "Berg, Ada; Müller, Jörg; O'Neil, Tam"
+    assert author == "Ada Berg; Jörg Müller; Tam O'Neil"
     cited = Passage(key="E1", url="", text="x", author=f"Berg, Ada; {author}; Norvik, Inc.")
     report = Report(
         id="r",

@@ -35,7 +35,7 @@ def ask(site):
         ("searxng", "searxng/news.json", "publisher", "Barchart"),
         ("searxng", "searxng/search_blocked_engines.json", "title", "Severance"),
         ("arxiv", "arxiv/by_id.xml", "author", "Caprice Stanley; Tobias Windisch"),
-        ("arxiv", "arxiv/search.xml", "url", "arxiv.org/abs/"),
+        ("arxiv", "arxiv/search.xml", "publication", "doi='10.1109/icstw55395.2022.00035'"),
         ("openalex", "openalex/search.json", "snippet", "Metal-oxide layers are likely"),
         ("semantic_scholar", "semanticscholar/match.json", "published", "2015-12-21"),
         ("semantic_scholar", "semanticscholar/search_titles.json", "url", "/paper/7cbc2a"),

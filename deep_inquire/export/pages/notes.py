@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from deep_inquire.blocks.building import link, separated, shorten, text_of, uncited
+from deep_inquire.blocks.works import where_in_copy
 from deep_inquire.export.masthead import language_of
 from deep_inquire.export.pages.text import Footnote, Inline, Raised, SourceLink, Text, printed
 from deep_inquire.export.references import References
@@ -16,6 +17,8 @@ from deep_inquire.export.styles.labels import letters
 from deep_inquire.generator.language import choose_language
 from deep_inquire.types.blocks import Line, ReportBlock, Span
 from deep_inquire.types.runs import Report
+
+Cited = tuple[int, str]  # a source's number, and where in it
 
 _STOPS = ".,;:!?。，；：！？、،؛؟"
 _MOST_MARKERS = 6  # of one citation. More are numbers in brackets
@@ -31,9 +34,9 @@ class Notes:
         self.backward = self.language in RIGHT_TO_LEFT
         self.say = choose_language("", self.language)
         self._footnotes = footnotes
-        self._references = References(report).numbered
+        self._references = References(report)
         self._listed = {block.number for block in report.blocks if block.kind == "source"}
-        self._noted: dict[int, int] = {}  # each source's footnote
+        self._noted: dict[Cited, int] = {}  # each place's footnote
 
     def text(self, pieces: Sequence[Inline]) -> Text:
         words = text_of(tuple(piece for piece in pieces if isinstance(piece, Span)))
@@ -48,37 +51,40 @@ class Notes:
         pieces: list[Inline] = []
         for span in _joined(block.line):
             if has_notes and 0 < len(span.numbers) <= _MOST_MARKERS:
-                notes = sorted(map(self._footnote, span.numbers), key=lambda note: note.number)
+                notes = sorted(map(self._footnote, span.cited), key=lambda note: note.number)
                 pieces.append(Raised(tuple(notes)))
             else:
-                pieces += self.bracketed(span.numbers) or [span]
+                pieces += self.bracketed(span.cited) or [span]
         return self.text(pieces)
 
-    def bracketed(self, numbers: Sequence[int]) -> list[Inline]:
-        """As "[1], [4]–[9]"."""
+    def bracketed(self, cited: Sequence[Cited]) -> list[Inline]:
+        """As "[1, p. 3], [4]–[9]"."""
         pieces: list[Inline] = []
-        for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
-            links = [SourceLink(number, number in self._listed) for _, number in run]
-            if len(links) >= _SHORTEST_RANGE:
+        for _, run in groupby(enumerate(cited), lambda pair: pair[1][0] - pair[0]):
+            links = [
+                SourceLink(number, number in self._listed, where) for _, (number, where) in run
+            ]
+            if len(links) >= _SHORTEST_RANGE and not any(each.locator for each in links):
                 pieces += [Span(", "), links[0], Span("–"), links[-1]]
             else:
                 pieces += [piece for each in links for piece in (Span(", "), each)]
         return pieces[1:]
 
-    def short_form(self, number: int, longest: int = 50) -> list[Inline]:
+    def short_form(self, cited: Cited, longest: int = 50) -> list[Inline]:
         """Enough to know the source by. The list of sources has the rest."""
-        if not (reference := self._references.get(number)):
-            return self.bracketed([number])
-        work, page = reference.work, reference.page
+        number, locator = cited
+        if not (reference := self._references.numbered.get(number)):
+            return self.bracketed([cited])
+        work, own = reference.work, [reference.place] if reference.place else []
         details = (
-            link(shorten(work.name, longest), reference.address),
+            link(shorten(work.name, longest), self._references.address(*cited)),
             "" if (work.form and work.url) or work.site == work.name else work.site,
             str(work.published or work.year or ""),
-            self.say("page", page=page) if page else reference.section,
+            locator or where_in_copy(own, self.say),
         )
-        return [*separated(details, ", "), Span("\xa0"), *self.bracketed([number])]
+        return [*separated(details, ", "), Span("\xa0"), *self.bracketed([(number, "")])]
 
-    def _footnote(self, source: int) -> Footnote:
+    def _footnote(self, source: Cited) -> Footnote:
         if source in self._noted:
             return Footnote(self._noted[source])
         self._noted[source] = len(self._noted) + 1
@@ -90,24 +96,24 @@ class TableNotes:
 
     def __init__(self, notes: Notes) -> None:
         self._notes = notes
-        self._letters: dict[int | str, int] = {}  # by a source's number, or a citation's words
+        self._letters: dict[Cited | str, int] = {}  # by a source's place, or a citation's words
 
     def cell(self, spans: Line) -> Text:
         beside_words = bool(text_of(spans).strip())
         pieces: list[Inline] = []
         for span in _joined(spans):
-            cited: Sequence[int | str] = span.numbers or [span.text] * bool(span.keys)
+            cited: Sequence[Cited | str] = span.cited or [span.text] * bool(span.keys)
             if beside_words and 0 < len(cited) <= _MOST_MARKERS:
                 places = [self._letters.setdefault(each, len(self._letters)) for each in cited]
                 pieces.append(Raised(tuple(map(letters, sorted(places)))))
             else:
-                pieces += self._notes.bracketed(span.numbers) or [span]
+                pieces += self._notes.bracketed(span.cited) or [span]
         return self._notes.text(pieces)
 
     def under(self, title: Line) -> Text:
         """The title's citations, which hold for all of it, and then what the letters stand for."""
         notes = self._notes
-        numbers = sorted({number for span in title for number in span.numbers})
+        numbers = sorted({cited for span in title for cited in span.cited})
         entries = [_bare(span.text) for span in title if span.keys and not span.numbers]
         if len(numbers) > _MOST_MARKERS:
             entries.append(notes.bracketed(numbers))
@@ -158,6 +164,9 @@ def _joined(spans: Line) -> Iterator[Span]:
     """With numbers that stand side by side as one citation."""
     for is_numbered, run in groupby(spans, lambda span: bool(span.numbers)):
         if is_numbered:
-            yield Span(numbers=tuple(sorted({n for span in run for n in span.numbers})))
+            numbers, locators = zip(
+                *sorted({one for span in run for one in span.cited}), strict=True
+            )
+            yield Span(numbers=numbers, locators=locators)
         else:
             yield from run

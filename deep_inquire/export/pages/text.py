@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from deep_inquire.blocks.layout import plain_text
+from deep_inquire.blocks.layout import citation_text, plain_text
 from deep_inquire.types.blocks import Span
 
 
@@ -25,6 +25,7 @@ class SourceLink:
 
     number: int
     is_listed: bool
+    locator: str = ""
 
 
 Inline = Span | Raised | SourceLink
@@ -46,5 +47,5 @@ def printed(piece: Inline) -> str:
             return plain_text(piece)
         case Raised(markers):
             return ",".join(each if isinstance(each, str) else str(each.number) for each in markers)
-        case SourceLink(number):
-            return f"[{number}]"
+        case SourceLink(number, _, locator):
+            return f"[{citation_text(number, locator)}]"

@@ -1,1 +1,1 @@
-"""Citation styles, and BibTeX."""
+"""Citation styles, and the formats of reference managers."""

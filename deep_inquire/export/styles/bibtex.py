@@ -1,12 +1,14 @@
 """The works that a report cites, as BibTeX."""
 
 import re
+from collections.abc import Sequence
+from urllib.parse import quote
 
 from deep_inquire.export.references import References, Work
-from deep_inquire.export.styles.authors import Author
-from deep_inquire.export.styles.entries import quoted_url, title_of
+from deep_inquire.export.styles.entries import marked_title, quoted_url
 from deep_inquire.export.styles.labels import folded, letters
 from deep_inquire.text.safety import strip_controls
+from deep_inquire.types.publications import Author, Publication
 from deep_inquire.types.runs import Report
 
 _LATEX = {c: f"\\{c}" for c in "&%$#_"} | {
@@ -19,28 +21,57 @@ _LATEX = {c: f"\\{c}" for c in "&%$#_"} | {
 }
 
 
+# Each kind's entry, and its fields for the venue and the publisher.
+_ENTRIES = {
+    "article-journal": ("article", "journal", "publisher"),
+    "paper-conference": ("inproceedings", "booktitle", "publisher"),
+    "chapter": ("incollection", "booktitle", "publisher"),
+    "book": ("book", "series", "publisher"),
+    "report": ("techreport", "series", "institution"),
+}
+
+
 def bibtex(report: Report) -> str:
     references = References(report)
-    entries: dict[str, str] = {}
-    repeats: dict[str, int] = {}
-    for work in references.works:
+    entries = []
+    for key, work in keyed(references.works).items():
+        record = work.publication or Publication()
+        entry, venue, publisher = _ENTRIES.get(record.kind, ("misc", "howpublished", "publisher"))
         fields = {
-            "author": " and ".join(map(_name, work.authors)),
-            "title": f"{{{_latex(title_of(work))}}}",
-            "howpublished": _latex(work.site),
+            "author": " and ".join(
+                [*map(_name, work.authors), *["others"] * work.has_more_authors]
+            ),
+            "title": f"{{{_latex(marked_title(work))}}}",
+            venue: _latex(work.site if entry == "misc" else record.venue),
+            "volume": _latex(record.volume),
+            "number": _latex(record.issue),
+            "pages": _latex(record.pages).replace("–", "--"),
+            publisher: _latex(record.publisher),
             "note": work.accession and f"Accession no. {_latex(work.accession)}",
             "year": work.year,
             "date": work.published,
+            "doi": quote(record.doi, safe="/():;<>"),
+            "eprint": _latex(record.arxiv),
+            "archiveprefix": record.arxiv and "arXiv",
             "url": quoted_url(work.url),
             "urldate": work.url and references.accessed,
         }
+        body = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
+        entries.append(f"@{entry}{{{key},\n{body}}}\n")
+    return "\n".join(entries)
+
+
+def keyed(works: Sequence[Work]) -> dict[str, Work]:
+    """Each under a key of its own, which is the same in every format."""
+    found: dict[str, Work] = {}
+    repeats: dict[str, int] = {}
+    for work in works:
         key = stem = _key(work)
-        while key in entries:
+        while key in found:
             repeats[stem] = repeats.get(stem, 0) + 1
             key = f"{stem}-{letters(repeats[stem])}"
-        body = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
-        entries[key] = f"@misc{{{key},\n{body}}}\n"
-    return "\n".join(entries.values())
+        found[key] = work
+    return found
 
 
 def _key(work: Work) -> str:

@@ -9,6 +9,7 @@ from deep_inquire.blocks.building import Piece, line, separated, text_of
 from deep_inquire.export.references import Reference, Work
 from deep_inquire.text.safety import strip_controls
 from deep_inquire.types.blocks import Line, Span
+from deep_inquire.types.publications import Publication
 
 _MONTHS = "January February March April May June July August September October November December"
 _STOPS = tuple(".?!。？！؟")
@@ -17,36 +18,49 @@ _STOPS = tuple(".?!。？！؟")
 def apa(work: Work, year: str, accessed: date) -> Line:
     """`year` has its letter, as in 2024a."""
     names = [author.inverted(short=True) for author in work.authors]
-    if len(names) > 20:
+    if work.has_more_authors:
+        authors = f"{', '.join(names)}, et al."
+    elif len(names) > 20:
         authors = f"{', '.join(names[:19])}, . . . {names[-1]}"
     else:
         authors = _listed(names, "&", comma=any(author.given for author in work.authors))
     day = work.published
     when = f"({year}, {_month(day)} {day.day})" if day else f"({year})"
-    title = _italic(title_of(work))
+    record = _in_venue(work)
+    title = marked_title(work) if record else _italic(marked_title(work))
     opening = (authors, when, title) if authors else (title, when)
     retrieved = f"Retrieved {_long(accessed)}, from " if work.url and not work.year else ""
-    described = _sentences(*opening, _site(work), _accession(work))
+    where = _apa_venue(record) if record else _site(work)
+    described = _sentences(*opening, where, _accession(work))
     return separated([described, line(retrieved, _address(work))], " ")
 
 
 def chicago(work: Work, year: str, accessed: date) -> Line:
     names = _first_inverted(work)
-    authors = f"{', '.join(names[:3])}, et al." if len(names) > 6 else _joined(work, names)
+    authors = (
+        f"{', '.join(names[:3])}, et al."
+        if len(names) > 6 or work.has_more_authors
+        else _joined(work, names)
+    )
     title = _title(work, ".")
     when = _long(work.published) if work.published else ""
     seen = f"Accessed {_long(accessed)}" if work.url and not work.year else ""
     opening = (authors, year, title) if authors else (title, year)
-    where = separated([_site(work), when], ", ")
+    record = _in_venue(work)
+    where = _chicago_venue(record) if record else separated([_site(work), when], ", ")
     return _sentences(*opening, where, _accession(work), seen, _address(work))
 
 
 def mla(work: Work, year: str, accessed: date) -> Line:
     names = _first_inverted(work)
-    authors = f"{names[0]}, et al." if len(names) > 2 else _joined(work, names)
+    authors = (
+        f"{names[0]}, et al." if len(names) > 2 or work.has_more_authors else _joined(work, names)
+    )
     when = day_first(work.published) if work.published else str(work.year or "")
-    where = separated([_container(work), when, _address(work)], ", ")
-    seen = f"Accessed {day_first(accessed)}" if work.url else ""
+    record = _in_venue(work) or Publication()
+    issued = (*_numbering(record), _publisher(record), when, _page_range(record))
+    where = separated([_container(work), *issued, _address(work)], ", ")
+    seen = f"Accessed {day_first(accessed)}" if work.url and not record.doi else ""
     return _sentences(authors, _title(work, "."), where, _accession(work), seen)
 
 
@@ -56,16 +70,27 @@ def ieee(reference: Reference, accessed: date) -> Line:
 
     work = reference.work
     names = [author.in_order(short=True) for author in work.authors]
-    authors = f"{names[0]} et al." if len(names) > 6 else _listed(names, "and", comma=False)
+    authors = (
+        f"{names[0]} et al."
+        if len(names) > 6 or work.has_more_authors
+        else _listed(names, "and", comma=False)
+    )
     when = short(work.published) if work.published else str(work.year or "")
-    place = f"p. {reference.page}" if reference.page else reference.section
-    where = separated([_container(work), when, place], ", ")
+    place = reference.place
+    cited_at = place and (f"p. {place.page}" if place.page else place.section)
+    record = _in_venue(work) or Publication()
+    issued = (*_numbering(record), _page_range(record), when, record.doi and f"doi: {record.doi}")
+    where = separated([_container(work), *issued, cited_at or ""], ", ")
     title = _title(work, "," if where else ".")
     described = separated([authors and f"{authors},", title, where], " ")
-    if not work.url:
+    if record.doi or not work.url:
         return _sentences(described, _accession(work))
     cited = _sentences(described, _accession(work), f"Accessed: {short(accessed)}")
     return line(cited, Span(" [Online]. Available: "), _address(work))
+
+
+def marked_title(work: Work) -> str:
+    return work.marked(title_of(work))
 
 
 def title_of(work: Work) -> str:
@@ -81,6 +106,43 @@ def day_first(day: date) -> str:
 
 def quoted_url(url: str) -> str:
     return quote(strip_controls(url), safe="%/:?#!&=+,;~")
+
+
+def _in_venue(work: Work) -> Publication | None:
+    """Its record, if it is part of a journal, of proceedings or of a book."""
+    record = work.publication
+    is_part = record and record.kind in ("article-journal", "paper-conference", "chapter")
+    return record if record and is_part and record.venue else None
+
+
+def _apa_venue(record: Publication) -> Line:
+    if record.kind != "article-journal":
+        book = line("In ", _italic(record.venue), record.pages and f" ({_page_range(record)})")
+        return separated([book, record.publisher], ". ")
+    number = line(_italic(record.volume), record.issue and f"({record.issue})")
+    return separated([_italic(record.venue), number, record.pages], ", ")
+
+
+def _chicago_venue(record: Publication) -> Line:
+    if record.kind != "article-journal":
+        book = separated([line("In ", _italic(record.venue)), record.pages], ", ")
+        return separated([book, record.publisher], ". ")
+    issue = separated(
+        [_italic(record.venue), record.volume, record.issue and f"({record.issue})"], " "
+    )
+    return separated([issue, record.pages], ": ")
+
+
+def _numbering(record: Publication) -> tuple[str, str]:
+    return record.volume and f"vol. {record.volume}", record.issue and f"no. {record.issue}"
+
+
+def _publisher(record: Publication) -> str:
+    return record.publisher if record.kind != "article-journal" else ""
+
+
+def _page_range(record: Publication) -> str:
+    return record.pages and f"{'pp.' if '–' in record.pages else 'p.'} {record.pages}"
 
 
 def _first_inverted(work: Work) -> list[str]:
@@ -100,9 +162,11 @@ def _listed(names: Sequence[str], word: str, *, comma: bool) -> str:
 
 def _title(work: Work, stop: str) -> Line:
     """A page is part of a site, and is quoted. A filing or a file stands alone."""
-    title = title_of(work)
+    title = marked_title(work)
+    is_whole = work.form or (work.publication and work.publication.kind in ("book", "report"))
+    is_part = _in_venue(work) or (work.url and not is_whole)
     stop = "" if title.endswith(_STOPS) else stop
-    return line(f"“{title}{stop}”") if work.url and not work.form else line(_italic(title), stop)
+    return line(f"“{title}{stop}”") if is_part else line(_italic(title), stop)
 
 
 def _site(work: Work) -> str:
@@ -111,7 +175,7 @@ def _site(work: Work) -> str:
 
 
 def _container(work: Work) -> Piece:
-    return _italic(_site(work)) if work.url else _site(work)
+    return _italic(_site(work)) if work.url or _in_venue(work) else _site(work)
 
 
 def _accession(work: Work) -> str:

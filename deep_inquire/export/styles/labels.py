@@ -9,7 +9,6 @@ from datetime import date
 from string import ascii_lowercase
 
 from deep_inquire.export.references import Work
-from deep_inquire.export.styles.authors import Author
 from deep_inquire.export.styles.entries import day_first, title_of
 
 _ARTICLE = re.compile(r"^(?:an?|the) ", re.IGNORECASE)
@@ -78,13 +77,14 @@ def _names(works: Sequence[Work], conjunction: str) -> dict[Work, str]:
     for first in (work.authors[0] for work in works if work.authors):
         namesakes[first.family].add(first.initials)
 
-    def name(first: Author, *others: Author) -> str:
+    def name(work: Work) -> str:
+        first, *others = work.authors
         lead = first.in_order(short=True) if len(namesakes[first.family]) > 1 else first.family
-        if len(others) == 1:
+        if len(others) == 1 and not work.has_more_authors:
             return f"{lead} {conjunction} {others[0].family}"
-        return f"{lead} et al." if others else lead
+        return f"{lead} et al." if others or work.has_more_authors else lead
 
-    return {work: name(*work.authors) if work.authors else _short_title(work) for work in works}
+    return {work: name(work) if work.authors else _short_title(work) for work in works}
 
 
 def _short_title(work: Work) -> str:

@@ -1,13 +1,14 @@
 """A report's blocks with their citations, and their list of sources, in another style."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import groupby
 
 from deep_inquire.blocks.building import harmless, heading, with_lines
 from deep_inquire.blocks.markdown import markdown
+from deep_inquire.blocks.works import locator
 from deep_inquire.export.masthead import language_of
 from deep_inquire.export.references import Reference, References, Work
 from deep_inquire.export.styles import entries
@@ -24,13 +25,15 @@ class _ByAuthor:
     labels: Callable[[Sequence[Work]], dict[Work, Label]]
     entry: Callable[[Work, str, date], Line]
     before_year: str = ""
-    before_page: str = ", "
-    before_pages: str = ", "
+    before_number: str = ", "  # of a page that has no word before it
+    before_pages: Mapping[str, str] = field(default_factory=dict)
 
 
 _BY_AUTHOR = {
-    "apa": _ByAuthor(lambda works: by_year(works, "&"), entries.apa, ", ", ", p. ", ", pp. "),
-    "mla": _ByAuthor(by_name, entries.mla, "", " ", " "),
+    "apa": _ByAuthor(
+        lambda works: by_year(works, "&"), entries.apa, ", ", ", ", {"page": "p. ", "pages": "pp. "}
+    ),
+    "mla": _ByAuthor(by_name, entries.mla, "", " "),
     "chicago": _ByAuthor(lambda works: by_year(works, "and"), entries.chicago, " "),
 }
 STYLES = ("simple", *_BY_AUTHOR, "ieee")
@@ -81,7 +84,11 @@ class _Citer:
             if done and not done[-1].text.endswith(" "):
                 done.append(Span(" ", claim=run[0].claim))
             keys = tuple(dict.fromkeys(key for span in run for key in span.keys))
-            done.append(replace(run[0], text=harmless(self._text(cited)), keys=keys, numbers=()))
+            done.append(
+                replace(
+                    run[0], text=harmless(self._text(cited)), keys=keys, numbers=(), locators=()
+                )
+            )
         return tuple(done)
 
     def _text(self, cited: list[Reference]) -> str:
@@ -98,9 +105,10 @@ class _Citer:
             open_name = "" if where else label.name
         return f"({'; '.join(parts)})"
 
-    def _where(self, places: Sequence[Reference]) -> str:
-        pages = sorted({place.page for place in places if place.page})
-        before = self._rules.before_pages if pages[1:] else self._rules.before_page
-        sections = dict.fromkeys(place.section for place in places if place.section)
-        on_pages = before + ", ".join(map(str, pages)) if pages else ""
-        return on_pages + "".join(f", {section}" for section in sections)
+    def _where(self, cited: Sequence[Reference]) -> str:
+        def say(name: str, page: str = "") -> str:
+            """The styles are in English, whatever the report's language."""
+            return self._rules.before_pages.get(name, "") + page if page else name
+
+        where = locator([reference.place for reference in cited if reference.place], say)
+        return where and (self._rules.before_number if where[0].isdigit() else ", ") + where

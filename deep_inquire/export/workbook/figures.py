@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from deep_inquire.blocks.places import Place
 from deep_inquire.export.references import References
 from deep_inquire.export.sheets import COLUMNS, figure_rows
 from deep_inquire.export.workbook.cells import (
@@ -35,15 +36,26 @@ def report_sheets(report: Report) -> list[Sheet]:
 
 
 def sources_sheet(report: Report) -> Sheet:
-    sheet = Sheet("Sources")
+    sheet, references = Sheet("Sources"), References(report)
     sheet.add_table(
         ("number", "title", "page", "published", "source"),
         (
-            [number, r.work.name, r.page, r.work.published, source_cell(r.work.url or r.work.site)]
-            for number, r in References(report).numbered.items()
+            [
+                number,
+                r.work.marked(r.work.name),
+                _pages(references.cited_in(number)),
+                r.work.published,
+                source_cell(r.work.url or r.work.site),
+            ]
+            for number, r in references.numbered.items()
         ),
     )
     return sheet
+
+
+def _pages(places: Sequence[Place]) -> int | str | None:
+    pages = sorted({place.page for place in places if place.page and place.copy == place.work})
+    return ", ".join(map(str, pages)) if pages[1:] else next(iter(pages), None)
 
 
 def figures_sheet(

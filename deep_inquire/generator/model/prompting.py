@@ -20,6 +20,7 @@ NOTHING_TO_ADD = "NONE"
 
 _PACKAGE = "deep_inquire.generator.model"
 _FROM = "From: "
+_RETRACTED = "(Its paper was retracted: say so if you cite it, and rest no conclusion on it.)"
 _NOTES = "Notes from the earlier stages:"
 # What only a prompt has: its labels, and the separators and dates around a piece of evidence.
 _SCAFFOLDING = re.compile(r"^(?:Question:|Today is )| [·›] |\(\d{4}-\d\d-\d\d to \d{4}-\d\d-\d\d;")
@@ -31,7 +32,9 @@ _KEY_EVIDENCE = 500
 
 def evidence_line(material: Material, key: str) -> str:
     item = material.evidence[key]
-    return _passage(item) if isinstance(item, Passage) else _figure(item)
+    line = _passage(item) if isinstance(item, Passage) else _figure(item)
+    records = (place.publication for place in material.places.of([key]))
+    return f"{line}\n{_RETRACTED}" if any(one and one.retracted for one in records) else line
 
 
 def fitting(material: Material, keys: Sequence[str], tokens: int) -> list[str]:
@@ -97,7 +100,7 @@ def build_prompt(material: Material, ask: Ask, room: int, so_far: str = "") -> P
 
 def is_echo(material: Material, ask: Ask, sentence: str) -> bool:
     """Whether `sentence` is a piece of the prompt's own wording, which small models copy."""
-    if sentence.startswith((_FROM, _NOTES)) or _SCAFFOLDING.search(sentence):
+    if sentence.startswith((_FROM, _NOTES, _RETRACTED[:30])) or _SCAFFOLDING.search(sentence):
         return True
     brief = material.brief
     rules = load_prompt(
@@ -171,7 +174,7 @@ def _context(material: Material, room: int) -> str:
 
 def _plain(text: str) -> str:
     """On one line, and without the citation numbers of an earlier report."""
-    return " ".join(re.sub(r"\[\d+\]", "", defuse(text)).split())
+    return " ".join(re.sub(r"\[\d+(?:, [^\[\]]*)?\]", "", defuse(text)).split())
 
 
 @while_busy(1024)

@@ -17,6 +17,7 @@ class Entry:
     summary: str
     author: str
     published: datetime | None
+    doi: str = ""  # arXiv's: of the published form
 
 
 @dataclass(frozen=True)
@@ -48,4 +49,5 @@ def _entry(item: Any, feed_url: str) -> Entry:
         summary=html_text(item.get("summary")),
         author=names(author.get("name") for author in records(item, "authors")),
         published=datetime(*moment[:6]).replace(tzinfo=UTC) if moment else None,
+        doi=text(item.get("arxiv_doi")),
     )

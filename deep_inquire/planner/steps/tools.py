@@ -79,6 +79,7 @@ class Toolbox:
         return await self._figures("finance", "Calculate", query)
 
     def _query(self, question: str, share: Share) -> Query:
+        options = self._run.options
         return Query(
             run_id=self._run.request.run_id,
             question=question,
@@ -88,6 +89,7 @@ class Toolbox:
             max_sources=share.sources,
             link_depth=self._ration.limits.link_depth,
             pages_per_source=self._ration.limits.pages,
+            look_up="none" if options.no_web else "all" if options.share_docs else "web",
             token_budget=share.tokens,
             seconds=max(0.1, self._run.budget.research_seconds_left - _TRAVEL_SECONDS),
             request=self._request(question),

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
+from deep_inquire.facts.publications import names_of, record_for
 from deep_inquire.finance.answers.library import Filing
 from deep_inquire.processor.documents.database import connect, explained
 from deep_inquire.processor.extract import ocr
@@ -25,11 +26,13 @@ from deep_inquire.text.safety import defuse
 from deep_inquire.types.documents import Identity, Scan, Table
 from deep_inquire.types.evidence import DocumentRef, Passage
 from deep_inquire.types.facts import Fact
+from deep_inquire.types.publications import Publication
 
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS documents (
     id INTEGER PRIMARY KEY AUTOINCREMENT, key TEXT UNIQUE, used_on INTEGER,
-    size INTEGER, title TEXT, author TEXT, published TEXT, problem TEXT, identity TEXT
+    size INTEGER, title TEXT, author TEXT, published TEXT, problem TEXT, identity TEXT,
+    publication TEXT
 );
 CREATE TABLE IF NOT EXISTS passages (
     document INTEGER REFERENCES documents ON DELETE CASCADE, number INTEGER,
@@ -41,9 +44,11 @@ CREATE TABLE IF NOT EXISTS postings (
 ) WITHOUT ROWID;
 PRAGMA foreign_keys=ON;
 """
-Reading = tuple[Table | None, tuple[Fact, ...] | None, Scan | None]
+Reading = tuple[Table | None, tuple[Fact, ...] | None, Scan | None, Publication | None]
 _READING: TypeAdapter[Reading] = TypeAdapter(Reading)
 _IDENTITY = TypeAdapter(Identity)
+_PUBLICATION: TypeAdapter[Publication | None] = TypeAdapter(Publication | None)
+_LISTED = "listed "  # before a name of a bibliography's work. No word of a text has a space
 _POSTING = struct.Struct("<Ie")
 _DAY = 86_400
 # The code and word lists that decide what is stored.
@@ -61,6 +66,7 @@ _MAKERS = (
     "text/*.*",
     "types/documents.py",
     "types/facts.py",
+    "types/publications.py",
 )
 
 
@@ -73,6 +79,7 @@ class Entry:
     published: str
     problem: str  # why the document, or a part of it, could not be read
     identity: Identity
+    publication: Publication | None
 
 
 class Record(NamedTuple):
@@ -115,8 +122,8 @@ class Shelf:
         values = {"keys": json.dumps(list(keys)), "today": self._today}
         with self._transaction():
             rows = self._database.execute(
-                "SELECT key, used_on, id, size, title, author, published, problem, identity "
-                f"FROM documents WHERE {chosen}",
+                "SELECT key, used_on, id, size, title, author, published, problem, identity, "
+                f"publication FROM documents WHERE {chosen}",
                 values,
             ).fetchall()
             if any(row[1] != self._today for row in rows):
@@ -124,8 +131,10 @@ class Shelf:
                     f"UPDATE documents SET used_on=:today WHERE {chosen}", values
                 )
         return {
-            key: Entry(number, size, title, author, day, problem, _IDENTITY.validate_json(identity))
-            for key, _, number, size, title, author, day, problem, identity in rows
+            key: Entry(number, size, title, author, day, problem, identity, publication)
+            for key, _, number, size, title, author, day, problem, stored, record in rows
+            for identity in [_IDENTITY.validate_json(stored)]
+            for publication in [_PUBLICATION.validate_json(record)]
         }
 
     def add(self, key: str, record: Record) -> None:
@@ -133,7 +142,7 @@ class Shelf:
         details, rows, postings = record
         with self._transaction():
             added = self._database.execute(
-                "INSERT OR IGNORE INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+                "INSERT OR IGNORE INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 (key, self._today, *details),
             )
             if added.rowcount:
@@ -188,10 +197,16 @@ class Shelf:
             rows = self._database.execute(query, values).fetchall()
         return [
             replace(
-                source, text=text, page=page, heading=heading, table=table, facts=facts, scan=scan
+                _as_entry(source, entry),
+                text=text,
+                page=page,
+                heading=heading,
+                table=table,
+                facts=facts,
+                scan=scan,
             )
             for page, heading, text, reading in rows
-            for table, facts, scan in [_unpacked(reading)]
+            for table, facts, scan, entry in [_unpacked(reading)]
         ]
 
     @contextmanager
@@ -206,22 +221,41 @@ def record_of(
     """`identity` is for a document of which only the cover was read."""
     index = index_passages(passages)
     postings = [(term, b"".join(starmap(_POSTING.pack, index[term]))) for term in sorted(index)]
-    first = passages[0] if passages else Passage(text="", url="", identity=identity)
+    listed: dict[str, dict[str, int]] = {}
+    for number, passage in enumerate(passages):
+        if entry := _entry_of(passage):
+            for name in names_of(entry):
+                listed.setdefault(_LISTED + name, {}).setdefault(entry.entry, number)
+    for name, numbers in listed.items():
+        postings.append((name, b"".join(_POSTING.pack(n, 0) for n in numbers.values())))
+    blank = Passage(text="", url="", identity=identity)
+    first = passages[0] if passages and not _entry_of(passages[0]) else blank
     details = (len(passages), first.title, first.author, str(first.published or ""), problem)
     whose = _IDENTITY.dump_json(first.identity, exclude_defaults=True)
     rows = [(n, p.page, p.heading, p.text, _packed(p)) for n, p in enumerate(passages)]
-    return Record((*details, whose), rows, postings)
+    publication = _PUBLICATION.dump_json(first.publication, exclude_defaults=True)
+    return Record((*details, whose, publication), rows, postings)
+
+
+def _entry_of(passage: Passage) -> Publication | None:
+    return passage.publication if passage.publication and passage.publication.entry else None
+
+
+def _as_entry(source: Passage, entry: Publication | None) -> Passage:
+    if entry is None:
+        return source
+    return replace(source, title=entry.title, author=entry.byline, publication=entry)
 
 
 def _packed(passage: Passage) -> bytes | None:
-    if not (passage.table or passage.facts or passage.scan):
+    reading = (passage.table, passage.facts, passage.scan, _entry_of(passage))
+    if not any(reading):
         return None
-    reading = (passage.table, passage.facts, passage.scan)
     return zlib.compress(_READING.dump_json(reading, exclude_defaults=True), 1)
 
 
 def _unpacked(reading: bytes | None) -> Reading:
-    return _READING.validate_json(zlib.decompress(reading)) if reading else (None, (), None)
+    return _READING.validate_json(zlib.decompress(reading)) if reading else (None, (), None, None)
 
 
 class LeftOut(Exception):
@@ -244,6 +278,7 @@ class ShelfCorpus:
         self._shelf = shelf
         self._left_out = left_out
         self._documents = documents
+        self._publications: dict[int, Publication | None] = {}
         self._ids = json.dumps([entry.id for _, entry in documents])
         self.volumes: Sequence[Volume] = [
             Volume(
@@ -279,6 +314,20 @@ class ShelfCorpus:
         ]
         return [*held, *closed]
 
+    def _publication(self, source: int) -> Publication | None:
+        """The document's own, completed by its entry in a bibliography among these documents."""
+        if source not in self._publications:
+            entry = self._documents[source][1]
+            own = entry.publication or Publication(title=entry.title)
+            places = {place for name in names_of(own) for place in self.postings(_LISTED + name)}
+            blank = Passage(text="", url="")
+            found = (
+                self._shelf.passage(self._documents[n][1].id, m, blank) for n, m in sorted(places)
+            )
+            listed = record_for(own, filter(None, (passage.publication for passage in found)))
+            self._publications[source] = listed or entry.publication
+        return self._publications[source]
+
     def _blank(self, source: int) -> Passage:
         """A passage with no text, which says only what its document is."""
         ref, entry = self._documents[source]
@@ -290,5 +339,6 @@ class ShelfCorpus:
             sha256=ref.sha256,
             author=entry.author,
             published=parse_date(entry.published),
+            publication=self._publication(source),
             identity=entry.identity,
         )

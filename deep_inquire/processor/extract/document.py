@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from deep_inquire.errors import RunError
 from deep_inquire.text.safety import strip_controls
 from deep_inquire.types.documents import Block, Identity
+from deep_inquire.types.publications import Publication
 
 UNIT = re.compile(
     r"\b(?:in|of) (?:\S{1,8} )?(?:thousands|millions?|billions?)\b(?! of (?!\S* ?(?:dol|eur|sha)))"
@@ -37,6 +38,8 @@ class Document:
     author: str = ""
     date: datetime.date | None = None
     identity: Identity = Identity()
+    publication: Publication | None = None
+    listed: tuple[Publication, ...] = ()  # a bibliography's works
     blocks: tuple[Block, ...] = ()
     links: tuple[Link, ...] = ()
     noindex: bool = False

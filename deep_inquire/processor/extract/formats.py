@@ -8,12 +8,19 @@ import zlib
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import PurePosixPath
+from typing import cast
 from urllib.parse import unquote, urlsplit
 
 from deep_inquire.processor.extract import limits
 from deep_inquire.processor.extract.document import Document, Unreadable, one_line
 from deep_inquire.processor.extract.ocr import Ocr
+from deep_inquire.processor.extract.papers.first_page import (
+    described,
+    with_publication,
+    with_stated_publication,
+)
 from deep_inquire.processor.extract.structure import structured
 from deep_inquire.text.decoding import decode_text
 
@@ -30,7 +37,11 @@ _FORMAT_BY_SUFFIX = {
     **dict.fromkeys((".docx", ".xlsx", ".xlsm", ".pptx", ".pptm"), "office"),
     ".pdf": "pdf",
     ".eml": "mail",
-    ".xml": "xml",
+    **dict.fromkeys((".xml", ".nxml", ".jats"), "xml"),
+    **dict.fromkeys((".tex", ".ltx"), "latex"),
+    ".bib": "bibtex",
+    ".ris": "ris",
+    ".ipynb": "notebook",
 }
 _FORMAT_BY_TYPE = {
     "text/html": "html",
@@ -40,6 +51,8 @@ _FORMAT_BY_TYPE = {
     "text/tab-separated-values": "csv",
     "application/pdf": "pdf",
     "message/rfc822": "mail",
+    "application/x-bibtex": "bibtex",
+    "application/x-research-info-systems": "ris",
 }
 _NOT_READ = "not a kind of file that is read"
 _IMAGE_START = re.compile(rb"\x89PNG\r\n|\xff\xd8\xff|II\*\0|MM\0\*|RIFF.{4}WEBP", re.S)
@@ -50,6 +63,10 @@ _OWNERSHIP_FORM = re.compile(
 # What follows the last dot of Apache-2.0, 2301.04104v2 or "Dr. Ng's notes" tells no format.
 _ANY_SUFFIX = re.compile(r"\.[a-z][\w+~-]*(?:\.\d+)*$", re.I)
 _NO_DOCUMENT = re.compile(r"\A#!|PRIVATE KEY(?: BLOCK)?-----|\APuTTY-User-Key")
+_JATS = re.compile(
+    r"<!DOCTYPE (?:article|pmc-articleset)\b[^<>]*(?:JATS|NLM)|<(?:article|journal)-meta\b"
+)
+_OF_PAPERS = ("bibtex", "ris", "latex", "notebook")  # each a module of papers/, with read_NAME
 _HTML_START = re.compile(r"\s*(?:<[?!][^>]*>\s*)*<(?:!doctype html|html|head|body)\b", re.I)
 _CHARSET = re.compile(
     r"""(?:(?:\A[^<]*?|<meta[^<>]*)charset|<\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.I
@@ -84,7 +101,7 @@ def why_left_out(name: str, start: Callable[[], bytes]) -> str:
     suffix = suffix_of(name)
     if suffix == ".xml":  # other XML is some program's
         text = start().decode("ascii", "ignore").replace("\0", "")
-        return "" if is_ownership_form(text) else _NOT_READ
+        return "" if is_ownership_form(text) or _JATS.search(text) else _NOT_READ
     if suffix or not has_no_suffix(name):
         return "" if suffix else _NOT_READ
     if (data := start()).lstrip().startswith(b"%PDF-"):
@@ -108,7 +125,7 @@ def read_content(
     document = _read(data, named, base, content_type, ocr or Ocr())
     if not document.blocks and not document.needs_javascript:
         raise Unreadable(document.unread or "it has no text")
-    return structured(document)
+    return described(structured(document))
 
 
 def may_be_scanned(data: bytes) -> bool:
@@ -140,7 +157,7 @@ def _read(data: bytes, named: str, url: str, content_type: str, ocr: Ocr) -> Doc
     if data.startswith(b"PK\x03\x04"):
         from deep_inquire.processor.extract.office import read_office
 
-        return read_office(data)
+        return with_publication(read_office(data))
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Unreadable(
             "it is encrypted, or in an old Office format: save it as DOCX, XLSX or PPTX"
@@ -185,6 +202,10 @@ def _read_text(text: str, named: str, url: str) -> Document:
         from deep_inquire.processor.extract.ownership import read_ownership_form
 
         return read_ownership_form(text)
+    if named in ("xml", "") and text.lstrip().startswith("<") and _JATS.search(text[:4096]):
+        return _papers_reader("jats")(text)
+    if named in _OF_PAPERS and not _HTML_START.match(text[:4096]):
+        return _papers_reader(named)(text)
     if named == "html" or _HTML_START.match(text[:4096]):
         from deep_inquire.processor.extract.html import read_html
 
@@ -195,7 +216,13 @@ def _read_text(text: str, named: str, url: str) -> Document:
         return read_delimited(text)
     from deep_inquire.processor.extract.markdown import read_markdown, read_plain_text
 
-    return read_markdown(text) if named == "markdown" else read_plain_text(text)
+    document = read_markdown(text) if named == "markdown" else read_plain_text(text)
+    return with_stated_publication(document)
+
+
+def _papers_reader(name: str) -> Callable[[str], Document]:
+    module = import_module(f"{__package__}.papers.{name}")
+    return cast(Callable[[str], Document], getattr(module, f"read_{name}"))
 
 
 def gunzipped(data: bytes) -> bytes:

@@ -7,6 +7,7 @@ MEGABYTE = 1_000_000
 FILE_BYTES = 100 * MEGABYTE
 UNPACKED_BYTES = 200 * MEGABYTE
 TEXT_BYTES = 30 * MEGABYTE
+LATEX_BYTES = 2 * MEGABYTE
 PDF_PAGES = 3_000
 PDF_SECONDS = 20  # of processor time, and a little more for each page that has been read
 PDF_SECONDS_PER_PAGE = 0.1

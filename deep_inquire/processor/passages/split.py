@@ -34,6 +34,7 @@ def split_passages(
         origin=origin,
         author=defuse(document.author),
         published=document.date,
+        publication=document.publication,
         identity=replace(
             identity, company=defuse(identity.company), aliases=tuple(map(defuse, identity.aliases))
         ),
@@ -43,9 +44,14 @@ def split_passages(
     if only:
         first = next(number for number, block in enumerate(blocks) if block is only[0])
         blocks = list(sections_of(blocks[first:])[0].blocks)
+    # An entry of a bibliography is cited as the work that it describes.
+    entries = {
+        one.entry: replace(source, title=one.title, author=one.byline, publication=one)
+        for one in document.listed
+    }
     return [
         replace(
-            source,
+            entries.get(heading, source),
             text=defuse(text),
             page=page,
             heading=defuse(heading),

@@ -1,8 +1,9 @@
 """Hits to scored sources: filtered, one for each page, best first."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from deep_inquire.facts.publications import arxiv_in, completed, is_one_work
 from deep_inquire.processor.extract import Document
 from deep_inquire.processor.ranking import scoring
 from deep_inquire.processor.ranking.copies import Fingerprint
@@ -18,6 +19,7 @@ from deep_inquire.text.safety import defuse
 from deep_inquire.text.sites import host_of, site_of
 from deep_inquire.text.words import terms
 from deep_inquire.types.evidence import Hit, Source, SourceFilter
+from deep_inquire.types.publications import Publication
 
 _SNIPPET_CHARACTERS = 300
 _COMPARED_CHARACTERS = 50_000
@@ -116,6 +118,9 @@ class Ranker:
             parts["sponsored"] = 1.0
         if is_under_any(url, self._wishes.prefer):
             parts["preferred"] = 1.0
+        publication = _publication(candidate)
+        if publication and publication.retracted:
+            parts["retracted"] = 1.0
         opening = defuse(" ".join(body[:_SNIPPET_CHARACTERS].split()))
         return Source(
             url=url,
@@ -124,11 +129,23 @@ class Ranker:
             site=site_of(url),
             author=defuse(author),
             published=published,
-            tier=3 if "sponsored" in parts else standing.tier,
+            tier=3 if parts.keys() & {"sponsored", "retracted"} else standing.tier,
             relevance=round(parts["relevance"], 3),
             score=round(scoring.overall(parts), 3),
             score_parts={name: round(value, 3) for name, value in parts.items()},
+            publication=publication,
         )
+
+
+def _publication(candidate: Candidate) -> Publication | None:
+    """What the page says of itself, completed by the engines' records that point at it."""
+    own = candidate.document.publication if candidate.document else None
+    if arxiv := arxiv_in(candidate.url) if is_under_any(candidate.url, ("arxiv.org",)) else "":
+        own = replace(own or Publication(), arxiv=arxiv, preprint=True)
+    for record in filter(None, (hit.publication for hit in candidate.hits)):
+        is_another = own and own.doi and record.doi and not is_one_work(own, record)
+        own = own if is_another else completed(own or record, record)
+    return own
 
 
 def _plainness(url: str) -> tuple[bool, bool, int]:

@@ -16,6 +16,7 @@ WEIGHTS = {
 }
 _PREFERRED_BONUS = 0.2
 _SPONSORED_FACTOR = 0.5
+_RETRACTED_FACTOR = 0.6
 _RELIABILITY_SWAY = 0.6  # a site's record under `memory verify` moves its score by up to 30%
 _ENOUGH_TERMS = 8  # a long question is never matched in full
 
@@ -26,6 +27,8 @@ def overall(parts: Mapping[str, float]) -> float:
     score = min(1.0, score * (1 + _RELIABILITY_SWAY * (parts.get("reliability", 0.5) - 0.5)))
     if "sponsored" in parts:
         score *= _SPONSORED_FACTOR
+    if "retracted" in parts:
+        score *= _RETRACTED_FACTOR
     return min(1.0, score + _PREFERRED_BONUS) if "preferred" in parts else score
 
 

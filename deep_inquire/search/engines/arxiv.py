@@ -1,9 +1,12 @@
 """Preprints on arXiv."""
 
 import re
+from dataclasses import replace
 from datetime import date
 
-from deep_inquire.net.formats.feeds import parse_feed
+from deep_inquire.facts.authors import author_named
+from deep_inquire.facts.publications import arxiv_in, stated
+from deep_inquire.net.formats.feeds import Entry, parse_feed
 from deep_inquire.search.engine import RESULTS_A_SEARCH, Busy, Engine, Search
 from deep_inquire.search.engines.feeds import entry_hit
 from deep_inquire.types.evidence import Hit
@@ -27,4 +30,19 @@ class Arxiv(Engine):
         entries = parse_feed(response.body).entries
         if not entries and _TOTAL.search(response.body):
             raise Busy("sent an empty page although it counts results")
-        return [entry_hit(entry, kind="paper", publisher="arXiv") for entry in entries]
+        return [_hit(entry, is_best=not number) for number, entry in enumerate(entries)]
+
+
+def _hit(entry: Entry, *, is_best: bool) -> Hit:
+    """arXiv lets a robot read one page in 15 s. The others' abstracts are here already."""
+    hit = entry_hit(entry, kind="paper", publisher="arXiv")
+    record = stated(
+        title=entry.title,
+        authors=tuple(map(author_named, entry.author.split("; "))),
+        year=hit.published.year if hit.published else None,
+        doi=entry.doi,
+        arxiv=arxiv_in(entry.id),
+        preprint=True,
+    )
+    url = hit.url.replace("/abs/", "/pdf/") if is_best else hit.url
+    return replace(hit, url=url, readable=is_best, publication=record)

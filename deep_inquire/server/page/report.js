@@ -4,7 +4,7 @@ import { request } from "./api.js";
 import { el, field, guarded, select, throttled } from "./dom.js";
 import "./viewer.js";
 
-const FORMATS = { pdf: "PDF", docx: "Word", html: "Web page", md: "Markdown", xlsx: "Excel", csv: "CSV", json: "JSON", bibtex: "BibTeX" };
+const FORMATS = { pdf: "PDF", docx: "Word", html: "Web page", md: "Markdown", xlsx: "Excel", csv: "CSV", json: "JSON", bibtex: "BibTeX", ris: "RIS", csl: "CSL JSON" };
 const STYLES = { simple: "Simple", apa: "APA", mla: "MLA", chicago: "Chicago", ieee: "IEEE" };
 const GROWING = ["UL", "OL", "DETAILS"];
 

@@ -22,6 +22,9 @@ _SOURCES = re.compile(
     rf"{pattern_of('sources')}[*:： ]*$(.*?)(?=^#|\Z)"
 )
 _WIDE_CITATION = re.compile(r"[【［](\d{1,3}(?:[,–-] ?\d{1,3})*)(?:[:†][^【】\n]{0,80})?[】］]")
+_WITH_LOCATOR = re.compile(
+    r"\[(\d{1,3}), (?=[\d, ]{0,200}[^\W\d])[^\[\]\n]{1,300}\](?!\()"
+)  # [3, p. 4]
 _NOTE_LABEL = re.compile(r"(?m)^ {0,3}\[\^\w+\]: *")
 _NOT_PROSE = re.compile(r"(?ms)^(```|~~~).*?^\1|^\$\$.*?\$\$")
 _PLACEHOLDER = re.compile(r" ?\[(\d+)\]")
@@ -37,6 +40,7 @@ class Cited:
 def read_report(markdown: str) -> list[Cited]:
     """Understands inline and bare links, reference links, footnotes, and [3] with a source list."""
     text = _WIDE_CITATION.sub(r"[\1]", defuse(markdown))
+    text = _WITH_LOCATOR.sub(r"[\1]", text)
     defined = {label.lower(): url for label, url in _DEFINITION.findall(text)}
     for section in _SOURCES.findall(text):
         defined = dict(_LISTED.findall(section)) | defined

@@ -136,4 +136,6 @@ def _place(side: str, where: Where, keys: Sequence[str], *, has_it: bool = True)
     at = ", ".join(filter(None, (where.item, f"p. {where.page}" if where.page else "")))
     if not has_it:
         at = f"absent, near {at}" if where.page else f"not in {at}" if at else "absent"
+    elif keys:  # whose citation gives the page, or else the item
+        at = where.item if where.page else ""
     return line(f"{side}: {at}" if at else side, " " * bool(keys), cite(*keys))

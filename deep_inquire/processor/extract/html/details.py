@@ -13,6 +13,7 @@ from trafilatura.metadata import extract_metadata
 
 from deep_inquire.processor.extract.document import Document, Link, one_line, parse_date
 from deep_inquire.processor.extract.html.byline import in_page_order, own_part
+from deep_inquire.processor.extract.papers.citation_tags import tagged_publication
 from deep_inquire.types.documents import Block, Paragraph, Table
 
 _SPONSORED = re.compile(
@@ -42,6 +43,7 @@ def page_details(tree: HtmlElement, url: str) -> Document:
         date=parse_date(cited_date[0])
         or _stated_date(tree)
         or in_page_order(parse_date(found.date), own),
+        publication=tagged_publication(meta, _authors(meta)),
         links=() if re.search(r"\b(?:nofollow|none)\b(?<!:none)", robots) else _links(tree, base),
         noindex=bool(re.search(r"\b(?:noindex|none)\b(?<!:none)", robots)),
         canonical=_absolute(base, canonical[0]) if canonical else "",

@@ -8,6 +8,7 @@ from deep_inquire.facts.identity import read_cover
 from deep_inquire.processor import processes
 from deep_inquire.processor.extract.document import Document, Link, Unreadable, one_line, parse_date
 from deep_inquire.processor.extract.ocr import Ocr
+from deep_inquire.processor.extract.papers import first_page
 from deep_inquire.processor.extract.pdf.breaks import with_tables
 from deep_inquire.processor.extract.pdf.cover import find_title
 from deep_inquire.processor.extract.pdf.furniture import without_furniture
@@ -47,7 +48,7 @@ def _document(read: Pages, data: bytes, ocr: Ocr) -> Document:
     text = "\n".join(line.text for lines in pages for line in lines)
     addresses = dict.fromkeys(re.findall(r"https?://[^\s<>\"“”]+[\w/]", text))
     filed = re.search(r"filed on (\S+)", details.get("Subject", ""))
-    return Document(
+    document = Document(
         title=find_title(pages, one_line(details.get("Title"))),
         author=one_line(details.get("Author")),
         date=parse_date(filed[1] if filed else details.get("CreationDate")),
@@ -57,6 +58,11 @@ def _document(read: Pages, data: bytes, ocr: Ocr) -> Document:
         unread=unread,
         furniture=furniture,
     )
+    first = [
+        first_page.Line("\t".join(cell.text for cell in line.cells), line.height, line.bold)
+        for line in next(filter(None, read.lines), None) or next(filter(None, pages))
+    ]
+    return first_page.with_publication(document, first, details.get("Subject", ""))
 
 
 def _with_stamps(seen: list[Line], stamps: Sequence[Line]) -> list[Line]:

@@ -3,38 +3,16 @@
 import re
 import tomllib
 from collections import defaultdict
-from dataclasses import dataclass
 from importlib.resources import files
 
 from deep_inquire.facts.companies.directory import KNOWN, SUFFIXES, name_key
+from deep_inquire.types.publications import Author, is_initials
 
 _LISTS = tomllib.loads((files(__package__) / "authors.toml").read_text("utf-8"))
 _WORDS = {name: frozenset(words.split()) for name, words in _LISTS.items()}
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:(?:[-'’]|\.-?)[^\W\d_]+)*\.?")
 _BETWEEN_PEOPLE = re.compile(r",? (?:and|und|&) |, ")
 _LONGEST_NAME = 4  # words, less particles
-
-
-@dataclass(frozen=True)
-class Author:
-    family: str  # or the whole name of a body
-    given: str = ""
-    generation: str = ""  # "Jr."
-
-    @property
-    def initials(self) -> str:
-        """ "Jean-Paul R" is "J.-P. R."."""
-        words = self.given.replace(".-", "-").replace(".", " ").split()
-        names = (name for word in words for name in (word if _is_initials(word) else [word]))
-        return " ".join("-".join(f"{p[0]}." for p in name.split("-") if p) for name in names)
-
-    def inverted(self, *, short: bool = False) -> str:
-        given = self.initials if short else self.given
-        return ", ".join(filter(None, (self.family, given, self.generation)))
-
-    def in_order(self, *, short: bool = False) -> str:
-        given = self.initials if short else self.given
-        return " ".join(filter(None, (given, self.family, self.generation)))
 
 
 def authors_of(byline: str, site: str = "") -> tuple[Author, ...]:
@@ -57,6 +35,21 @@ def authors_of(byline: str, site: str = "") -> tuple[Author, ...]:
     return tuple(authors)
 
 
+def author_named(name: str) -> Author:
+    """One name from a list of authors."""
+    return next(iter(_people(name, is_listed=True)), Author(name)) if name else Author("")
+
+
+def people_in(line: str) -> list[Author]:
+    """Empty unless the line is nothing but people's names, each in its usual order."""
+    words = (
+        word.title() if line.isupper() and not is_initials(word) else word for word in line.split()
+    )
+    names = _BETWEEN_PEOPLE.split(" ".join(words).replace(" And ", " and "))
+    people = [_person(name, "") if _could_be_personal(name) else None for name in names]
+    return [person for person in people if person] if all(people) else []
+
+
 def _is_same(one: Author, other: Author) -> bool:
     """Of one family name: "Troy" is "Troy L.", but "Wei J." is not "Wei K."."""
     shorter, longer = sorted((_plain(each.given).split() for each in (one, other)), key=len)
@@ -73,10 +66,10 @@ def _people(name: str, *, is_listed: bool) -> list[Author]:
         return []
     if len(parts) == 2 and f"{parts[0]}, " in name:
         family, given = (part.split() for part in parts)
-        is_one = len(_proper(family)) == 1 or len(given) == 1 or _is_initials(given[-1])
+        is_one = len(_proper(family)) == 1 or len(given) == 1 or is_initials(given[-1])
         if is_listed or is_one:
             return [Author(parts[0], parts[1], generation)]
-        if not (_is_initials(family[0]) and _is_initials(given[0])):
+        if not (is_initials(family[0]) and is_initials(given[0])):
             return []  # "García Márquez, Gabriel José" and "Ada Berg, Tam Neil" look alike
     people = [_person(part, generation if len(parts) == 1 else "") for part in parts]
     return [person for person in people if person] if all(people) else []
@@ -102,7 +95,7 @@ def _could_be_personal(name: str) -> bool:
         and (word[0].isupper() or _plain(re.split("[-'’]", word)[0]) in {*_WORDS["particles"], "d"})
         and _plain(word) not in _WORDS["bodies"]
         and (_plain(word) not in SUFFIXES or ("." in word[:-1] and word != "L.P."))
-        and (not word.isupper() or _is_initials(word) or _plain(word) in _WORDS["generations"])
+        and (not word.isupper() or is_initials(word) or _plain(word) in _WORDS["generations"])
         for word in words
     )
 
@@ -110,10 +103,6 @@ def _could_be_personal(name: str) -> bool:
 def _proper(words: list[str]) -> list[str]:
     """The last word is a name whatever it is, as in "Minh Le"."""
     return [word for word in words[:-1] if _plain(word) not in _WORDS["particles"]] + words[-1:]
-
-
-def _is_initials(word: str) -> bool:
-    return word.isupper() and ("." in word or len(word) <= 2)
 
 
 def _plain(text: str) -> str:

@@ -1,0 +1,1 @@
+"""The formats of scholarly work, and what a paper says of itself."""

@@ -1,0 +1,3 @@
+from tests.servers.site import site
+
+__all__ = ["site"]
