@@ -1,13 +1,18 @@
 """Other packages' engines, providers and readers, found by their dist-info on the path."""
 
+import asyncio
 import sys
 import textwrap
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
 from deep_inquire import RunError, Settings, UsageError, web_search
 from deep_inquire.finance.tools import FinanceTools
+from deep_inquire.processor import processes
+from deep_inquire.processor.documents import read_document, scan_documents
+from deep_inquire.processor.documents.index import DocumentIndex
 from deep_inquire.settings import plugins
 from deep_inquire.types.figure_queries import FigureQuery
 from tests.servers.site import reply, site  # noqa: F401
@@ -54,6 +59,7 @@ def install(tmp_path, monkeypatch):
     def start_afresh():
         plugins.installed.cache_clear()
         plugins._entry_points.cache_clear()
+        processes._pool.kill()  # they would keep the old path and modules
         sys.path_importer_cache.pop(str(folder), None)
         for module in modules:
             sys.modules.pop(module, None)
@@ -140,3 +146,33 @@ async def test_a_provider_gives_figures_that_code_computes_from(install, questio
     assert {f.provider for f in found.figures if not f.inputs} == {
         "nordic (plug-in from acme_nordic)"
     }
+
+
+async def test_a_readers_files_are_indexed_again_when_it_changes_or_has_failed(install, tmp_path):
+    (folder := tmp_path / "docs").mkdir()
+    (folder / "mine.ORG").write_text("* Copper\n\nCopper output rose 4% at the mine.")
+    (folder / "plant.txt").write_text("Copper output fell at the plant.")
+
+    async def found():
+        refs, problems = scan_documents([str(folder)], Settings())
+        passages, more = await DocumentIndex(Settings()).search(
+            "copper output",
+            refs,
+            lambda ref: asyncio.to_thread(read_document, ref),
+            token_budget=999,
+        )
+        assert any("plant" in passage.text for passage in passages)
+        texts = [f"{passage.heading}: {passage.text}" for passage in passages]
+        return " ".join([*texts, *(problem.message for problem in (*problems, *more))])
+
+    reader = "import os\ndef read(data):\n    os.stat('licence')\n    return data.decode()"
+    install("readers", ".org", f"{reader}.replace('* ', '# ')", "read")
+    assert ".org (plug-in from acme_org) failed: FileNotFoundError" in await found()
+    Path("licence").touch()
+    assert "Copper: Copper output rose 4%" in await found()
+    Path("licence").unlink()
+    assert "rose 4%" in await found()  # from the index
+    install("readers", ".org", "def read(data): return 'Copper output rose 5%.'", "read")
+    assert "rose 5%" in await found() and "acme_org" not in sys.modules
+    install("readers", ".org", "import os\ndef read(data): os._exit(3)", "read")
+    assert "crashed (exit code 3); that is .org (plug-in from acme_org)" in await found()

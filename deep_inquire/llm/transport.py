@@ -9,8 +9,9 @@ from contextlib import aclosing, asynccontextmanager
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from deep_inquire.llm.route import check_proxy, proxy_for, tls_context
+from deep_inquire.llm.route import check_proxy, tls_context
 from deep_inquire.llm.stated import stated_wait
+from deep_inquire.settings.network import proxy_for
 from deep_inquire.text.safety import strip_controls
 
 if TYPE_CHECKING:

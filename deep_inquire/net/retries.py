@@ -10,7 +10,7 @@ from deep_inquire.net.errors import HttpError
 from deep_inquire.net.limits import Deadline
 from deep_inquire.net.response import PASSING, Response
 
-_FIRST_BACKOFF = 0.25
+_FIRST_BACKOFF = 0.3
 
 
 def is_passing(outcome: object) -> bool:

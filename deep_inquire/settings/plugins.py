@@ -26,7 +26,7 @@ class PluginError(RunError):
     """A plug-in could not be loaded, or raised. The message is a phrase that follows its label."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plugin:
     entry: "EntryPoint"
 
@@ -55,7 +55,7 @@ def installed(kind: Kind, built_in: Collection[str] = ()) -> dict[str, Plugin]:
     """By name, with none of them imported. A name that is taken stays with its first owner."""
     plugins: dict[str, Plugin] = {}
     for entry in sorted(_entry_points().select(group=f"deep_inquire.{kind}"), key=repr):
-        name = entry.name.lower()
+        name = entry.name.lower().lstrip(".")
         if name in built_in or name in plugins:
             label = Plugin(entry).label
             logging.getLogger(__name__).warning("%s is not used: its name is taken", label)

@@ -1,8 +1,5 @@
 """Search, rank and write from a script."""
 
-import subprocess
-import sys
-
 import pytest
 
 from deep_inquire import RunError, Settings, UsageError, web_search
@@ -23,10 +20,9 @@ for chunk in ResearchGenerator(articles).generate_stream():
 """
 
 
-def test_a_script_searches_ranks_and_streams_a_cited_report(rig):
-    done = subprocess.run([sys.executable, "-c", SCRIPT], capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
-    assert "[1]" in done.stdout
+def test_a_script_searches_ranks_and_streams_a_cited_report(rig, capsys):
+    exec(SCRIPT, {})
+    assert "[1]" in capsys.readouterr().out
     assert QUESTION in rig.requests("llm")[0].prompt
 
 

@@ -2,13 +2,21 @@
 
 import json
 import re
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from deep_inquire import research
+from deep_inquire.api.research import report_on
+from deep_inquire.net import HttpClient, HttpError
+from deep_inquire.planner.resuming import resume_request
+from deep_inquire.processor.web.fetcher import PageFetcher, Visit
 from deep_inquire.search.searcher import Searcher
 from deep_inquire.settings import Settings
+from deep_inquire.store.runs import Store
 from deep_inquire.types.evidence import Query, SourceFilter
+from tests.rig import QUESTION
 from tests.servers.site import in_turn, reply
 
 KEY = "s3cret+key"
@@ -220,7 +228,6 @@ async def test_ddgs_leaves_engines_alone_that_block_it(site, engine, scrapers):
 
 
 def test_ddgs_spreads_its_searches_over_its_engines(site, scrapers, monkeypatch):
-    from deep_inquire.net import HttpClient
     from deep_inquire.search.engine import Search
     from deep_inquire.search.engines.metasearch import Ddgs
 
@@ -228,3 +235,30 @@ def test_ddgs_spreads_its_searches_over_its_engines(site, scrapers, monkeypatch)
     site.routes["*"] = reply("".join(map(result, range(10))))
     Ddgs(Settings(), HttpClient(Settings())).search(Search(text="ore"))
     assert {seen.path for seen in site.seen[:2]} == {"/c", "/b"}
+
+
+async def test_only_wikimedias_pages_are_given_the_contact(site, monkeypatch):
+    monkeypatch.setenv("HTTP_PROXY", site.url)
+    site.routes["/robots.txt"] = reply()
+    site.routes["*"] = lambda h: reply(status=200 if "@" in h.seen.headers["user-agent"] else 403)(
+        h
+    )
+
+    def fetch(url, **given):
+        settings = Settings(**given)
+        return PageFetcher(settings, HttpClient(settings, lambda name: [])).fetch(url, Visit())
+
+    with pytest.raises(HttpError, match="DEEP_INQUIRE_WIKIMEDIA_CONTACT"):
+        await fetch("http://de.wikipedia.org/wiki/Erz")
+    assert await fetch("http://de.wikipedia.org/wiki/Erz", wikimedia_contact="ann@a.example")
+    with pytest.raises(HttpError, match="HTTP 403"):
+        await fetch("http://other.example/", wikimedia_contact="ann@a.example")
+
+
+def test_a_spent_quota_ends_the_run_partial_and_it_is_resumed(no_model):
+    no_model.profile = replace(no_model.profile, page_words=200)
+    report = research(QUESTION, depth="shallow", settings=Settings(search_quotas={"serper": 1}))
+    assert report.status == "partial" and "quota" in report.reason and "[1]" in report.markdown
+    with Store(Settings()) as store:
+        assert report_on(resume_request(store, report.id), Settings()).status == "complete"
+    assert len(no_model.requests("search")) > 1

@@ -72,3 +72,21 @@ async def test_a_private_watch_sends_none_until_the_user_says_so(site, webhook, 
         alert(queue, "allowed")
         await Alerts(queue).deliver(NOW)
     assert "secret" not in json.dumps(webhook()) and len(webhook()) == 1
+
+
+async def test_discord_takes_a_long_one_in_parts(site, monkeypatch):
+    from apprise.plugins.discord import NotifyDiscord
+
+    def content(seen):
+        return json.loads(seen.body)["content"]
+
+    site.routes["*"] = lambda h: reply(status=400 if len(content(h.seen)) > 2000 else 200)(h)
+    monkeypatch.setattr(NotifyDiscord, "notify_url", site.url)
+    monkeypatch.setenv("DEEP_INQUIRE_NOTIFY", f"discord://{'1' * 18}/{'a' * 64}")
+    changes = [f"Change{n} {'revenue rose ' * 15}" for n in range(14)]
+    with opened() as queue:
+        Watches(queue).add(WATCH, NOW)
+        alert(queue, "14 changes", "\n".join(changes))
+        assert await Alerts(queue).deliver(NOW) == []
+    sent = " ".join(map(content, site.seen))
+    assert all(f"Change{n}" in sent for n in range(14))

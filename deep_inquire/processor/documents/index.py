@@ -13,7 +13,7 @@ from deep_inquire.processor.documents.covers import cover_key, cover_record, of_
 from deep_inquire.processor.documents.indexing import Indexer, LoadDocument, read_record
 from deep_inquire.processor.documents.scan import skipped
 from deep_inquire.processor.documents.shelf import Entry, LeftOut, Shelf, ShelfCorpus
-from deep_inquire.processor.extract.formats import suffix_of
+from deep_inquire.processor.extract.formats import reading_of, suffix_of
 from deep_inquire.processor.passages.matching import Matcher
 from deep_inquire.processor.passages.question import parse_question
 from deep_inquire.processor.passages.select import select_from
@@ -162,4 +162,4 @@ class DocumentIndex:
 
 def _key(ref: DocumentRef) -> str:
     """The same bytes read differently as .csv and as .txt."""
-    return ref.sha256 + suffix_of(ref.name)
+    return ref.sha256 + reading_of(ref.name)

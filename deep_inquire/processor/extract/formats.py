@@ -13,7 +13,7 @@ from pathlib import PurePosixPath
 from typing import cast
 from urllib.parse import unquote, urlsplit
 
-from deep_inquire.processor.extract import limits
+from deep_inquire.processor.extract import limits, plugin
 from deep_inquire.processor.extract.document import Document, Unreadable, one_line
 from deep_inquire.processor.extract.ocr import Ocr
 from deep_inquire.processor.extract.papers.first_page import (
@@ -22,6 +22,7 @@ from deep_inquire.processor.extract.papers.first_page import (
     with_stated_publication,
 )
 from deep_inquire.processor.extract.structure import structured
+from deep_inquire.settings.plugins import Plugin, installed
 from deep_inquire.text.decoding import decode_text
 
 # Importing trafilatura warns about a feature of its downloader, which is not used.
@@ -43,6 +44,7 @@ _FORMAT_BY_SUFFIX = {
     ".ris": "ris",
     ".ipynb": "notebook",
 }
+_OWN = tuple(suffix[1:] for suffix in _FORMAT_BY_SUFFIX)
 _FORMAT_BY_TYPE = {
     "text/html": "html",
     "application/xhtml+xml": "html",
@@ -86,7 +88,20 @@ def extract(data: bytes, *, url: str, content_type: str = "", ocr: Ocr | None = 
 def suffix_of(name: str) -> str:
     """The ending that tells a file's format, also under .gz; empty if it tells none."""
     suffix = PurePosixPath(name.lower().removesuffix(".gz")).suffix
-    return suffix if suffix in _FORMAT_BY_SUFFIX else ""
+    return suffix if suffix in _FORMAT_BY_SUFFIX or _plugin_for(suffix) else ""
+
+
+def reading_of(name: str) -> str:
+    """What decides, beside its bytes and our own code, how a file of this name is read."""
+    suffix = suffix_of(name)
+    # An email's attachments may be of any kind.
+    readers = installed("readers", _OWN).values() if suffix == ".eml" else [_plugin_for(suffix)]
+    return suffix + "".join(plugin.version_of(reader) for reader in readers if reader)
+
+
+def _plugin_for(suffix: str) -> Plugin | None:
+    is_foreign = suffix and suffix not in _FORMAT_BY_SUFFIX
+    return installed("readers", _OWN).get(suffix[1:]) if is_foreign else None
 
 
 def has_no_suffix(name: str) -> bool:
@@ -122,7 +137,10 @@ def read_content(
         raise Unreadable("it is empty")
     media_type = content_type.partition(";")[0].strip().lower()
     named = _FORMAT_BY_TYPE.get(media_type) or _FORMAT_BY_SUFFIX.get(suffix, "")
-    document = _read(data, named, base, content_type, ocr or Ocr())
+    if not named and (reader := _plugin_for(suffix)):
+        document = plugin.read_with(reader, data)
+    else:
+        document = _read(data, named, base, content_type, ocr or Ocr())
     if not document.blocks and not document.needs_javascript:
         raise Unreadable(document.unread or "it has no text")
     return described(structured(document))
@@ -185,7 +203,10 @@ def _read_mail_part(data: bytes, name: str, content_type: str, ocr: Ocr) -> Docu
         return Document(blocks=tuple(tree_blocks(parse_html(_text(data, content_type)))))
     # Mail programs give an attachment any type, so its name counts for more.
     stated = content_type.partition(";")[2] if suffix else content_type
-    return read_content(data, suffix=suffix, content_type=stated, ocr=ocr)
+    try:
+        return read_content(data, suffix=suffix, content_type=stated, ocr=ocr)
+    except plugin.ReaderFailed as error:  # the letter itself is still read
+        raise Unreadable(str(error)) from None
 
 
 def _text(data: bytes, declarations: str) -> str:
