@@ -105,7 +105,9 @@ async def _model(settings: Settings, meter: Meter) -> list[Check]:
 
 async def _say(client: ModelClient, meter: Meter, task: str, role: Role) -> None:
     with suppress(OutputCapped):
-        async for _ in client.stream(Prompt("", task), role=role, meter=meter, max_tokens=64):
+        async for _ in client.stream(
+            Prompt("", task), role=role, meter=meter, max_tokens=64, is_answer=bool
+        ):
             pass
 
 
