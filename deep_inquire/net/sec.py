@@ -18,6 +18,7 @@ _CONTACT = (
     "the SEC requires a name and an email address with every request. "
     'Set SEC_USER_AGENT, as in SEC_USER_AGENT="Jane Doe jane@example.com"'
 )
+_BLOCK_PAGE = re.compile(rb"rate threshold|automated tool|traffic limit|(?:10|ten) minutes", re.I)
 _VIEWER = re.compile(r"https?://(?:www\.)?sec\.gov/(?:ix|ixviewer[\w-]*/ix\.x?html)\?", re.I)
 
 
@@ -28,12 +29,12 @@ def ask_sec(http: HttpClient, settings: Settings, url: str, **options: Any) -> R
     server = crc32((settings.sec_base_url or "").encode())
     rate = SharedRateLimit(settings.folder("locks") / f"sec-{server:x}", PER_SECOND, BURST)
     reply = http.request("GET", url, headers={"User-Agent": contact}, rate=rate, **options)
-    is_one_file = b"<Code>AccessDenied" in reply.body[:200]  # its store's word for "not found"
-    if reply.status not in (403, 429) or is_one_file:
-        return reply
     # It sends the same pages for a missing contact and for too many requests.
     if reply.status == 403 and "@" not in contact:
         raise Refused(f"{_CONTACT} ({status_of(reply)})")
+    # Any other 403 is about one file, or comes from something on the way.
+    if reply.status != 429 and not (reply.status == 403 and _BLOCK_PAGE.search(reply.body)):
+        return reply
     why = f"is turning away requests from this address ({status_of(reply)})"
     if b"undeclared" in reply.body.lower():
         why += "; if that lasts, it does not accept SEC_USER_AGENT"
