@@ -34,12 +34,16 @@ _HAS_A_DIGIT = re.compile(r"\d")
 
 @dataclass(frozen=True, slots=True)
 class Designation:
-    kind: str  # in lower case: "section", "rfc", "python"; none for an identifier
+    name: str  # "Section", "RFC", "Python"; none for an identifier
     number: str  # "8.1", "5.2(a)", "x86-64"
     span: tuple[int, int]  # of the number
 
+    @property
+    def kind(self) -> str:
+        return self.name.lower()
+
     def __str__(self) -> str:
-        return f"{self.kind} {self.number}".strip()
+        return f"{self.name} {self.number}".strip()
 
 
 def marked_designations(text: str) -> list[Designation]:
@@ -57,7 +61,6 @@ def _designations(text: str) -> Iterator[Designation]:
         lead = text[max(0, found.start() - 6) : found.start()]
         if word.islower() and found[group].isdigit() and _COUNTS.search(lead):
             continue
-        kind = word.lower().removesuffix("s") if found["many"] else word.lower()
-        kind = _SIGNS.get(kind, kind)
+        name = _SIGNS.get(word.lower(), word.removesuffix("s") if found["many"] else word)
         for label in re.compile(_LABEL).finditer(text, *found.span(group)):
-            yield Designation(kind, label[0], label.span())
+            yield Designation(name, label[0], label.span())

@@ -3,17 +3,18 @@
 import re
 from collections.abc import Sequence
 
+from deep_inquire.facts.periods.naming import find_periods
 from deep_inquire.facts.vocabulary import METRICS, PHRASING, QUALIFIERS, terms_of
 from deep_inquire.text.designations import Designation, marked_designations
-from deep_inquire.text.numbers import Quantity, find_quantities
+from deep_inquire.text.numbers import MONTH, Quantity, find_quantities
 
 _NAME = re.compile(r"(?<![\w'’])([A-Z][A-Za-z]+|[a-z]+[A-Z]\w+) $")
 _ORDINARY = re.compile(r"[A-Z][a-z]+(?:ly|ing|ed)")  # "Averaging 3.5 goals"
 _NUMBER = re.compile(r"\d{1,3}(\.\d\d?)?")
 # The verb is left out, as in "Chile scored 2.1, and Peru 3.4".
-_AN_ITEM = re.compile(r"(?:[,;]|\b(?:and|or|but|versus|against))(?: (?:in|for|at))? $")
+_AN_ITEM = re.compile(r"(?:[,;]|\b(?:and|or|but|versus|vs\.?|against))(?: (?:in|for|at))? $")
 _A_VALUE = re.compile(r"(?:[(:=|]|\b(?:mean|median|average)) ?$")
-_IN_A_ROW = re.compile(r" [-+($]?\d")
+_MEASURES = re.compile(r" (?:[-+($]?\d|points?\b|out of\b)")  # the first is a table's next cell
 _A_COUNT = re.compile(r" (?!(?:is|was|has|does|and|or|on|in|for|to|with|through)\b)[a-z]")
 
 
@@ -29,19 +30,22 @@ def versions_among(quantities: Sequence[Quantity], sentence: str) -> list[Design
         if not words or words & (METRICS | PHRASING | QUALIFIERS):
             continue
         is_an_item = count > len(found) and _AN_ITEM.search(lead)
-        is_a_row = _IN_A_ROW.match(sentence, end) or not (lead or sentence[end:].strip(" ."))
+        is_a_value = _MEASURES.match(sentence, end) or not (lead or sentence[end:].strip(" ."))
         is_a_count = not number[1] and _A_COUNT.match(sentence, end)
-        if not (is_an_item or is_a_row or is_a_count or _A_VALUE.search(lead)):
-            found.append(Designation(name[1].lower(), quantity.text, quantity.span))
+        if not (is_an_item or is_a_value or is_a_count or _A_VALUE.search(lead)):
+            found.append(Designation(name[1], quantity.text, quantity.span))
     return found
 
 
 def designations_in(sentence: str) -> list[Designation]:
     """The sections, versions and identifiers that it names."""
     quantities = find_quantities(sentence)
+    marked = marked_designations(sentence)
+    dates = {period.end for period in find_periods(sentence)} if marked else set()  # "Q1-2024"
     marked = [
         one
-        for one in marked_designations(sentence)
+        for one in marked
         if not any(q.span[0] < one.span[1] and one.span[0] < q.span[1] for q in quantities)
+        and not ((not one.name and one.span[1] in dates) or re.match(MONTH, one.number))
     ]
     return marked + versions_among(quantities, sentence)

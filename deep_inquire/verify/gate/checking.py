@@ -81,7 +81,7 @@ class Gate:
         self._quotable = Quotable(passages)
         self._question = normalised(question)
         self._asked = {quantity.value for quantity in find_quantities(question)}
-        self._asked_about = set(map(str, designations_in(question)))
+        self._asked_about = {str(one).lower() for one in designations_in(question)}
 
     def check(self, segment: Segment) -> Checked:
         if segment.kind == "rule":
@@ -162,7 +162,7 @@ class Gate:
         named = designations_of(checked.segment, without_keys(checked.body))
         keys = [*cited, *claim.evidence]
         for one in named:
-            if str(one) not in self._asked_about and is_nowhere(one, keys, self.index):
+            if str(one).lower() not in self._asked_about and is_nowhere(one, keys, self.index):
                 wrong = _unsupported(claim.text, f"The evidence has no {one}.", "figure", cited)
                 return Checked(segment=checked.segment, body=checked.body, claim=wrong)
         passages = [self.index.passages[k] for k in claim.evidence if k in self.index.passages]

@@ -49,7 +49,7 @@ class Quotable:
     """The passages, ready to be searched word for word."""
 
     def __init__(self, passages: Sequence[Passage]) -> None:
-        self._texts = {p.key: _whole(p.title, p.text) for p in passages}
+        self._texts = {p.key: _whole(f"{p.title} {p.heading}", p.text) for p in passages}
         self._sentences: dict[str, list[str]] = {}
         for passage in passages:
             for words in _sentences(passage.text):
