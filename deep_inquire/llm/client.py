@@ -4,8 +4,11 @@ import asyncio
 import time
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
-from typing import Literal, TypeVar
+from functools import cache
+from typing import Any, Literal, TypeVar
 from weakref import WeakKeyDictionary
+
+from pydantic import BaseModel
 
 from deep_inquire.errors import LimitReached
 from deep_inquire.llm.call import Call
@@ -23,6 +26,11 @@ Role = Literal["planner", "research", "judge"]
 Result = TypeVar("Result")
 
 NOTICE_SECONDS = 5.0  # a call that has given no text for this long is waiting
+
+
+@cache
+def _schema_of(shape: type[BaseModel]) -> dict[str, Any]:
+    return shape.model_json_schema()
 
 
 class ModelClient:
@@ -134,7 +142,7 @@ class ModelClient:
         """The reply as a `shape`. An unusable one is asked for once more, then raises BadReply."""
 
         async def ask(prompt: Prompt, cap: int) -> Shape:
-            schema = shape.model_json_schema()
+            schema = _schema_of(shape)
             pieces = self.stream(
                 prompt, role=role, meter=meter, max_tokens=cap, model=model, json_schema=schema
             )

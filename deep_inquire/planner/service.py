@@ -142,9 +142,12 @@ async def local_planner(settings: Settings, *, stored: bool = True) -> AsyncIter
     workers = LocalWorkers(settings)
     with Store(settings, in_memory=not stored) as store:
         planner = Planner(settings, workers, store)
+        importing = asyncio.create_task(workers.import_all()) if settings.has_model else None
         try:
             yield planner
         finally:
+            if importing:
+                importing.cancel()
             await planner.aclose()
             await workers.aclose()
 

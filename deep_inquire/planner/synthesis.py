@@ -7,7 +7,6 @@ from dataclasses import fields, replace
 
 from deep_inquire.errors import RunError
 from deep_inquire.facts.conflicts import compare_sources
-from deep_inquire.planner.changes import changes_since
 from deep_inquire.planner.plans.depths import ceilings, level_in_round
 from deep_inquire.planner.state.log import REPORT
 from deep_inquire.planner.state.run import Run
@@ -49,10 +48,16 @@ async def write_report(
     log = run.log
     if not run.job:
         await _seek_second_sources(run)
-    changes = await changes_since(run)
+    changes: tuple[str, ...] | None = None
+    unread: tuple[str, ...] = ()
+    if run.request.fresh and not run.job:
+        from deep_inquire.planner.changes import changes_since  # late: only watches need it
+
+        found = await changes_since(run)
+        changes, unread = found.lines, found.unread
     log.set_node("plan", "complete")
     log.add_node(REPORT, "plan", "summary", "Write the report")
-    brief = replace(_brief(run, simple=simple), changes=changes.lines, unread=changes.unread)
+    brief = replace(_brief(run, simple=simple), changes=changes, unread=unread)
     if brief.answers or log.view.report_from:
         log.emit(EventKind.REPORT_DATA, {"answers": list(map(to_plain, brief.answers))})
     shown = to_plain(replace(brief, written=())) | {"rounds": run.rounds}

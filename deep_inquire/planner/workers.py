@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING, Protocol
 
 from deep_inquire.processor.documents import read_document
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
     from deep_inquire.generator.writer import Writer
     from deep_inquire.processor.gather import Gatherer
     from deep_inquire.search.searcher import Searcher
+
+_IN_ORDER_OF_NEED = ("search.searcher", "processor.gather", "finance.tools", "generator.writer")
+_SECONDS_TO_SEND = 0.2
 
 
 class Workers(Protocol):
@@ -34,6 +38,13 @@ class LocalWorkers:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+
+    async def import_all(self) -> None:
+        """For the wait on the plan. Not in a thread: two that import at once can deadlock."""
+        await asyncio.sleep(_SECONDS_TO_SEND)
+        for module in _IN_ORDER_OF_NEED:
+            import_module(f"deep_inquire.{module}")
+            await asyncio.sleep(0.01)
 
     async def gather(self, query: Query) -> Evidence:
         if query.search:

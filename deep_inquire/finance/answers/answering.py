@@ -12,7 +12,6 @@ from deep_inquire.facts.request.tokens import spelled_out
 from deep_inquire.facts.tags import words_of_tag
 from deep_inquire.finance.answers.books import Books, printed_metric
 from deep_inquire.finance.answers.excluding import line_excluding
-from deep_inquire.finance.answers.guidance import guidance
 from deep_inquire.finance.answers.library import Holdings, Library
 from deep_inquire.finance.answers.naming import listed_parts
 from deep_inquire.finance.compute import analysis
@@ -271,6 +270,8 @@ def _absent(asked: Asked, books: Books) -> Iterator[str]:
 
 
 def _add_guidance(found: Findings, asked: Asked, books: Books) -> None:
+    from deep_inquire.finance.answers.guidance import guidance  # late: slow to import
+
     if asked.formula or asked.excluding or set(asked.operations) - {"growth"}:
         raise Incalculable("only guidance as it was given can be looked up, with no arithmetic")
     if not (figures := guidance(books, asked)):

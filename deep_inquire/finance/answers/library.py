@@ -13,6 +13,7 @@ from deep_inquire.facts.request.subjects import companies_meant
 from deep_inquire.facts.tables.layout import unmarked
 from deep_inquire.facts.worded import facts_in
 from deep_inquire.finance.compute.printed import period_of_fact
+from deep_inquire.text.caches import while_busy
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import Fact
 from deep_inquire.types.figures import Figure, Period
@@ -172,11 +173,17 @@ class Library:
         """A document that does not say whose it is must name this company, and no other."""
         if passage.identity.company:
             return is_called(names, passage.identity.company)
-        directory = directory_of({names[0]: tuple(names[1:])})
-        for text in (passage.title.replace("_", " "), passage.heading, passage.text):
-            if certain := [m for m in find_mentions(text[:2000], directory) if m.certain]:
-                return all(is_called(names, mention.text) for mention in certain)
-        return False
+        texts = (passage.title.replace("_", " "), passage.heading, passage.text)
+        said = (_names_only(text[:2000], tuple(names)) for text in texts)
+        return next((only for only in said if only is not None), False)
+
+
+@while_busy(5000)  # the passages of a page share its title
+def _names_only(text: str, names: tuple[str, ...]) -> bool | None:
+    """Whether this is the only company in the text. None if it names none."""
+    mentions = find_mentions(text, directory_of({names[0]: names[1:]}))
+    certain = [mention.text for mention in mentions if mention.certain]
+    return all(is_called(names, name) for name in certain) if certain else None
 
 
 def _held(facts: Sequence[Fact], passage: Passage) -> Iterator[Held]:

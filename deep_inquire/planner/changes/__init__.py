@@ -42,7 +42,7 @@ class _Result:
 
 async def changes_since(run: Run) -> Changes:
     """It keeps what each source says now, for the next run."""
-    past = await asyncio.to_thread(past_of, run) if run.request.fresh and not run.job else None
+    past = await asyncio.to_thread(past_of, run)
     if past is None:
         return Changes()
     run.log.add_node(NODE, "plan", "analysis", "Compare each source with its last reading")

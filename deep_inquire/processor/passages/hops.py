@@ -8,6 +8,7 @@ from deep_inquire.processor.passages.corpus import Place
 from deep_inquire.processor.passages.matching import Matcher
 from deep_inquire.processor.passages.question import find_names
 from deep_inquire.processor.passages.split import HEADING_SEPARATOR
+from deep_inquire.text.caches import while_busy
 from deep_inquire.text.words import terms
 
 _STARTS = 3
@@ -64,5 +65,9 @@ def _leads(matcher: Matcher, start: Place) -> dict[Place, float]:
 def _subject(matcher: Matcher, place: Place) -> frozenset[str]:
     """What a passage is about: its nearest heading, or else its title, less any qualifier."""
     passage = matcher.read(place).passage
-    name = passage.heading.rpartition(HEADING_SEPARATOR)[2] or passage.title
+    return _unqualified(passage.heading.rpartition(HEADING_SEPARATOR)[2] or passage.title)
+
+
+@while_busy(2000)
+def _unqualified(name: str) -> frozenset[str]:
     return frozenset(terms(re.split(r" \(|, | [-–|] ", name)[0]))
