@@ -16,12 +16,6 @@ from urllib.parse import unquote, urlsplit
 from deep_inquire.processor.extract import limits, plugin
 from deep_inquire.processor.extract.document import Document, Unreadable, one_line
 from deep_inquire.processor.extract.ocr import Ocr
-from deep_inquire.processor.extract.papers.first_page import (
-    described,
-    with_publication,
-    with_stated_publication,
-)
-from deep_inquire.processor.extract.structure import structured
 from deep_inquire.settings.plugins import Plugin, installed
 from deep_inquire.text.decoding import decode_text
 
@@ -132,6 +126,10 @@ def read_content(
     data: bytes, *, suffix: str, content_type: str = "", base: str = "", ocr: Ocr | None = None
 ) -> Document:
     """What the bytes themselves hold: no URL, and no title unless they state one."""
+    # Late, as the readers are: listing a folder needs only this file's names of formats.
+    from deep_inquire.processor.extract.papers.first_page import described
+    from deep_inquire.processor.extract.structure import structured
+
     data = gunzipped(data)
     if not data.strip():
         raise Unreadable("it is empty")
@@ -174,6 +172,7 @@ def _read(data: bytes, named: str, url: str, content_type: str, ocr: Ocr) -> Doc
         return read_image(data, ocr)
     if data.startswith(b"PK\x03\x04"):
         from deep_inquire.processor.extract.office import read_office
+        from deep_inquire.processor.extract.papers.first_page import with_publication
 
         return with_publication(read_office(data))
     if data.startswith(b"\xd0\xcf\x11\xe0"):
@@ -236,6 +235,7 @@ def _read_text(text: str, named: str, url: str) -> Document:
 
         return read_delimited(text)
     from deep_inquire.processor.extract.markdown import read_markdown, read_plain_text
+    from deep_inquire.processor.extract.papers.first_page import with_stated_publication
 
     document = read_markdown(text) if named == "markdown" else read_plain_text(text)
     return with_stated_publication(document)
