@@ -6,6 +6,7 @@ is enough, and takes a few minutes on one thread.
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -55,6 +56,7 @@ def test_doctor_passes_and_a_question_gets_a_checked_report(llama, cli):
     doctor = cli("doctor", "--no-web", "--json", timeout=400)
     print(doctor.stdout, doctor.stderr)
     assert [c["status"] for c in parse(doctor.stdout) if c["name"] == "model"] == ["ok"] * 3
+    assert "a context of 2,048 tokens" in doctor.stdout
 
     Path("notes.md").write_text(NOTES)
     flags = ("--docs", "notes.md", "--no-web", "--depth", "shallow", "--json")
@@ -64,7 +66,7 @@ def test_doctor_passes_and_a_question_gets_a_checked_report(llama, cli):
     stored = json.loads(cli("show", "last", "--format", "json").stdout)
     print(done.stderr, metadata, stored["markdown"], sep="\n")
     assert metadata["status"] in ("complete", "partial")
-    assert "The model server" not in metadata.get("reason", "")
+    assert not re.search("The model server|Internal error", metadata.get("reason", ""))
     assert metadata["usage"]["completion_tokens"] > 0 and "notes.md" in stored["markdown"]
     unsupported = [claim for claim in stored["claims"] if claim["verdict"] == "unsupported"]
     assert stored["markdown"].count("[unverified]") >= len(unsupported)

@@ -54,7 +54,8 @@ class FinanceTools:
         found = Findings()
         seconds = min(query.allowance.seconds or _LONGEST_SECONDS, _LONGEST_SECONDS)
         try:
-            async with asyncio.timeout(seconds):
+            limit = assistant.time_limit(seconds) if assistant else asyncio.timeout(seconds)
+            async with limit:
                 await self._route(query, found, chain, assistant)
         except TimeoutError:
             chain.report(f"The finance tools gave up after {seconds:.3g} s")

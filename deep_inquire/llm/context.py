@@ -59,6 +59,10 @@ class Context:
             ratio = (counted - FRAMING_TOKENS) / estimate
             self._ratios.append(min(_HIGHEST_RATIO, max(_USUAL_RATIO, ratio)))
 
+    def note_listed(self, size: int | None) -> None:
+        if size and size <= self._assumed:
+            self._stated.set(size)
+
     def note_overflow(self, stated: int | None, tried: int) -> None:
         """A size that the server did not state only guides later prompts, and bars none."""
         if stated and stated < self._stated.get():

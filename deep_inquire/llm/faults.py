@@ -19,7 +19,7 @@ _RESUME = "A run that it stopped can be resumed"
 def delay_of(failure: Failure) -> Delay | None:
     """What the server says to wait for, if it does."""
     status, text = failure.status, failure.text
-    if status >= 500 and says("loading", text):
+    if status == 503 and says("loading", text):
         return "loading"
     if says("throttled", text) or (status == 402 and failure.wait is not None):
         return "rate limit"

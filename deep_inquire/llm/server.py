@@ -16,6 +16,7 @@ from deep_inquire.llm.ledger import Ledger
 from deep_inquire.llm.quirks import Quirks
 from deep_inquire.llm.route import is_local
 from deep_inquire.llm.scheduler import Scheduler
+from deep_inquire.llm.stated import stated_context
 from deep_inquire.llm.transport import Failure, Transport
 from deep_inquire.settings import Settings
 
@@ -82,15 +83,24 @@ class Server:
             if now < self._next_probe or now - self.ledger.last_token < PROBE_SECONDS / 2:
                 continue
             self._next_probe = now + PROBE_SECONDS / 2
-            try:
-                async with asyncio.timeout(PROBE_SECONDS):
-                    await self.transport.models()
-            except TimeoutError:
-                continue
-            except Failure as failure:
-                if not (0 < failure.status < 500 or delay_of(failure)):
-                    continue
-            self._answered_probe = time.monotonic()
+            await self.probe()
+
+    async def probe(self) -> None:
+        try:
+            async with asyncio.timeout(DEAD_SECONDS):
+                self._note_context(await self.transport.models())
+        except TimeoutError:
+            return
+        except Failure as failure:
+            if not (0 < failure.status < 500 or delay_of(failure)):
+                return
+        self._answered_probe = time.monotonic()
+
+    def _note_context(self, listed: list[dict[str, Any]]) -> None:
+        name = self.settings.research_model or (self._picked and self._picked[1])
+        for entry in listed:
+            if entry["id"] == name or len(listed) == 1:  # llama.cpp answers to any name
+                self.context.note_listed(stated_context(entry))
 
     def retries(self) -> Retries:
         untold = self.settings.llm_timeout or _THROTTLED_SECONDS
@@ -109,7 +119,9 @@ class Server:
         while self._picked is None or self._picked[0] != today:
             try:
                 async with asyncio.timeout(self.timeout):
-                    self._picked = today, pick_model(await self.transport.models(), today)
+                    listed = await self.transport.models()
+                self._picked = today, pick_model(listed, today)
+                self._note_context(listed)
             except TimeoutError:
                 raise self.silent(self.timeout) from None
             except Failure as failure:

@@ -1,10 +1,11 @@
-"""The waits and limits that a server states, in its headers or in the text of an error."""
+"""The waits and limits that a server states, in its headers, its errors or its list of models."""
 
 import re
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
+from typing import Any
 
 from deep_inquire.llm.catalog import table
 
@@ -16,6 +17,13 @@ def stated_number(name: str, error: str) -> int | None:
         if found := re.search(pattern, error, re.IGNORECASE):
             return int(found[1].replace(",", "")) or None
     return None
+
+
+def stated_context(listed: Mapping[str, Any]) -> int | None:
+    """From a model's entry in the list of vLLM, llama.cpp, OpenRouter or Groq."""
+    fields = {**listed, **meta} if isinstance(meta := listed.get("meta"), dict) else listed
+    sizes = map(fields.get, ("max_model_len", "n_ctx", "context_length", "context_window"))
+    return next((size for size in sizes if isinstance(size, int) and size > 0), None)
 
 
 def stated_wait(headers: Mapping[str, str], error: str) -> float | None:

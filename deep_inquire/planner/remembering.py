@@ -28,7 +28,7 @@ async def write_and_remember(run: Run, *, simple: bool) -> None:
     """Memory's model call ends before the end chunk does, whose usage then includes it."""
     labelling = _Labelling(run, simple=simple)
     try:
-        async with asyncio.timeout(run.budget.seconds_left):
+        async with run.time_limit():
             await write_report(run, simple=simple, before_end=labelling.finish)
     finally:
         await labelling.cancel()

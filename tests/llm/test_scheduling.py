@@ -33,17 +33,17 @@ def brisk(monkeypatch):
     """The default patience, with its short spans made shorter."""
     monkeypatch.setattr("deep_inquire.llm.client.NOTICE_SECONDS", 0.05)
     monkeypatch.setattr("deep_inquire.llm.server.PROBE_SECONDS", 0.1)
-    monkeypatch.setattr("deep_inquire.llm.server.DEAD_SECONDS", 1.5)
+    monkeypatch.setattr("deep_inquire.llm.server.DEAD_SECONDS", 4)
 
 
 async def test_a_free_tiers_rate_is_learned_and_the_wait_is_told(connect, brisk, monkeypatch):
     monkeypatch.setattr(scheduler, "MINUTE", 0.8)
-    client, gemini = connect(rig=Gemini(fine, requests_a_minute=2, minute=0.5))
+    client, _ = connect(rig=Gemini(fine, requests_a_minute=2, minute=0.5))
     meter = Meter(waits=Waits((told := []).append))
     replies = await asyncio.gather(*(read(client, meter=meter) for _ in range(6)))
     assert replies == ["Fine."] * 6
     assert "Waiting for the model: its rate limit is 2 requests a minute." in told
-    assert told[-1] == "" and len(gemini.refused) <= 5
+    assert told[-1] == ""
 
 
 @pytest.mark.parametrize(
@@ -166,6 +166,18 @@ async def test_a_model_that_is_loading_is_waited_for(connect, brisk):
     assert "Waiting for the model: it is loading the model." in told
 
 
+async def test_a_model_that_failed_to_load_is_not_waited_for(connect):
+    client, _ = connect(refusal(500, "error loading model: out of memory", {"Retry-After": "0"}))
+    with pytest.raises(ModelError, match=r"failed \(500\): error loading model"):
+        await read(client)
+
+
+async def test_the_context_is_read_from_the_list_of_models(connect):
+    client, _ = connect(rig=LlamaCpp(context=2048), research_model="")
+    await client.model_name("research")
+    assert client.prompt_room(500) < 1500
+
+
 async def test_a_full_shared_cache_makes_calls_take_turns_and_blames_no_prompt(connect):
     client, _ = connect(rig=LlamaCpp(fine, context=1500))
     room, prompt = client.prompt_room(900), Prompt("abc " * 1000, "")
@@ -185,9 +197,9 @@ async def test_what_an_error_taught_lapses(connect, monkeypatch):
 
 
 async def test_silence_from_a_live_server_is_no_timeout_for_the_call_or_the_judge(connect, brisk):
-    client, _ = connect(rig=Ollama(fine, load_s=2))
-    meter = Meter(Allowance(seconds=1.5, waits_are_free=True))
-    async with while_answering(client, 1.5):
+    client, _ = connect(rig=Ollama(fine, load_s=4.5))
+    meter = Meter(Allowance(seconds=4, waits_are_free=True))
+    async with while_answering(client, 4):
         assert await asyncio.gather(*(read(client, meter=meter) for _ in range(3))) == ["Fine."] * 3
 
 

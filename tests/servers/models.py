@@ -77,12 +77,20 @@ class Groq(StandIn):
     """A prompt and its cap count against the allowance for a minute."""
 
     allowance = 8000
+    minute = 60
+    full_at = 0  # when the allowance is whole again
 
     def chat(self, exchange, chat):
-        if (asked := tokens(chat.text) + chat.cap) <= self.allowance:
-            return self.answer(chat)
-        limit = f"tokens per minute (TPM): Limit {self.allowance}, Requested {asked}"
-        return refusal(413, f"Request too large for model on {limit}", code="rate_limit_exceeded")
+        asked, now = tokens(chat.text) + chat.cap, time.monotonic()
+        limit = f"on tokens per minute (TPM): Limit {self.allowance}, Requested {asked}"
+        if asked > self.allowance:
+            return refusal(413, f"Request too large {limit}", code="rate_limit_exceeded")
+        with self.lock:
+            full_at = max(now, self.full_at) + asked / self.allowance * self.minute
+            if (wait := full_at - now - self.minute) > 0.001:
+                return refusal(429, f"Rate limit reached {limit}. Please try again in {wait:.3f}s")
+            self.full_at = full_at
+        return self.answer(chat)
 
 
 class Ollama(StandIn):
@@ -113,6 +121,9 @@ class LlamaCpp(StandIn):
     loading_replies = 0
     context = 1_000_000
     held = 0
+
+    def models(self, exchange):
+        whole({"data": [{"id": "some.gguf", "meta": {"n_ctx": self.context}}]})(exchange)
 
     def serve(self, exchange, chat):
         with self.lock:

@@ -1,6 +1,9 @@
 """What the model may do here: read a question, write code, choose tools."""
 
+import math
 import re
+import time
+from contextlib import AbstractAsyncContextManager
 from decimal import Decimal
 from typing import TypeVar
 
@@ -12,7 +15,7 @@ from deep_inquire.finance.compute.analysis import Findings
 from deep_inquire.finance.compute.formulas import describe, new_figure
 from deep_inquire.finance.compute.sandbox import CodeFailed, code_passage, run_python
 from deep_inquire.finance.model.figures_prompt import figures_prompt
-from deep_inquire.llm import Meter, ModelClient, Prompt, load_prompt
+from deep_inquire.llm import Meter, ModelClient, Prompt, load_prompt, moving_timeout
 from deep_inquire.text.numbers import find_quantities, plain
 from deep_inquire.types.figure_queries import FigureQuery
 from deep_inquire.types.requests import OwnershipAsked, Request
@@ -50,6 +53,14 @@ class Assistant:
         self._client = client
         self._query = query
         self.meter = Meter(query.allowance)
+
+    def time_limit(self, seconds: float) -> AbstractAsyncContextManager[object]:
+        """Waits for the model are left out of `seconds`, as far as the query's allowance goes."""
+        now, allowed = time.monotonic(), self._query.allowance.seconds or math.inf
+        waits = self.meter.waits
+        return moving_timeout(
+            lambda: now + min(seconds + waits.seconds, allowed) - time.monotonic()
+        )
 
     async def read_request(self) -> Request | None:
         """For a question that the rules cannot read, and that no plan has read."""
