@@ -14,6 +14,7 @@ from deep_inquire.planner.state.inputs import list_documents, state_terms
 from deep_inquire.planner.state.run import Run
 from deep_inquire.planner.steps.executor import Executor
 from deep_inquire.planner.steps.gaps import find_gaps
+from deep_inquire.planner.steps.tables import settle_by_table
 from deep_inquire.planner.synthesis import write_early_stages, write_report
 from deep_inquire.types.jobs import Job
 from deep_inquire.types.outcome import Problem
@@ -26,6 +27,10 @@ async def research(run: Run, executor: Executor, steering: Steering) -> None:
     await list_documents(run)
     if job := run.request.job:
         await _see_through(run, job)
+        return
+    if await settle_by_table(run):
+        async with run.time_limit():
+            await write_report(run, simple=True)
         return
     if run.options.review:
         plan = await steering.review(await analyze(run))

@@ -95,6 +95,7 @@ def _brief(run: Run, *, simple: bool, stop_after: int | None = None) -> Brief:
         answers=answers_of(results, pool.figures),
         job=run.job,
         result=_job_result(run) if run.job else JobResult(),
+        table=run.table,
         conflicts=pool.conflicts,
         notes=tuple(dict.fromkeys([*run.notes, *(n for result in results for n in result.notes)])),
         gaps=tuple(dict.fromkeys([*steering_gaps(run), *gaps])),

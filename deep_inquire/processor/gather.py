@@ -48,6 +48,10 @@ class Gatherer:
         query = found.query
         if query.whole:
             return await read_whole(query, self._reader, load)
+        if query.table:
+            from deep_inquire.processor.tables.answering import answer_from_tables
+
+            return await answer_from_tables(query, query.table, load)
         if query.job:
             return await Desk(query, self._index, self._reader, load).do_job()
         deadline = Deadline(max(0.0, query.seconds - found.seconds) * _SHARE_FOR_READING)

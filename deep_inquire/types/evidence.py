@@ -13,6 +13,7 @@ from deep_inquire.types.outcome import Problem, Usage
 from deep_inquire.types.publications import Publication
 from deep_inquire.types.readings import Reading
 from deep_inquire.types.requests import Answer, Request
+from deep_inquire.types.table_rules import TableQuery, TableReply
 
 Vertical = Literal["auto", "web", "news", "scholar"]
 PassageOrigin = Literal["web", "snippet", "document", "tool"]
@@ -67,6 +68,7 @@ class Query:
     request: Request | None = None  # the model's reading of the question; else rules read it
     job: Job | None = None  # to do on the whole of `documents` and `urls`
     whole: bool = False  # give the one document or page as a `Reading`
+    table: TableQuery | None = None  # to compute over all the rows of `documents`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,3 +169,4 @@ class Evidence:
     result: JobResult = JobResult()
     covers: tuple[Passage, ...] = ()  # with no text: what each of the documents says it is
     reading: Reading | None = None
+    table: TableReply | None = None

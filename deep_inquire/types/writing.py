@@ -11,6 +11,7 @@ from deep_inquire.types.figures import Figure
 from deep_inquire.types.jobs import Job, JobResult
 from deep_inquire.types.outcome import Allowance, Problem, Status, Usage
 from deep_inquire.types.requests import Answer
+from deep_inquire.types.table_rules import TableResult
 
 ChunkType = Literal["thinking", "content", "completion"]
 
@@ -119,6 +120,7 @@ class Brief:
     answers: tuple[Answer, ...] = ()
     job: Job | None = None
     result: JobResult = JobResult()
+    table: TableResult | None = None
     conflicts: tuple[Conflict, ...] = ()
     changes: tuple[str, ...] | None = None  # since the baseline, if the run has one
     unread: tuple[str, ...] = ()  # the watched sources that could not be read, and why

@@ -17,6 +17,7 @@ _LONGEST_TOOL_OUTPUT = 4000
 
 def tool_results(material: Material) -> Prose:
     """Sandbox code with its result, and what outside tools returned, word for word."""
+    shown = material.brief.table.passage if material.brief.table else ""
     return joined(
         *(
             (
@@ -24,7 +25,7 @@ def tool_results(material: Material) -> Prose:
                 code(shorten(re.sub(r"(?m)^```\w*$\n?", "", passage.text), _LONGEST_TOOL_OUTPUT)),
             )
             for passage in material.brief.passages
-            if passage.origin == "tool"
+            if passage.origin == "tool" and passage.digest != shown
         )
     )
 

@@ -25,6 +25,7 @@ from deep_inquire.generator.report.answers import (
     not_answered,
 )
 from deep_inquire.generator.report.changes import what_changed
+from deep_inquire.generator.report.table import computed
 from deep_inquire.generator.stages.outline import Outline
 from deep_inquire.generator.stages.parts import Ask, Part
 from deep_inquire.types.blocks import Line
@@ -154,6 +155,8 @@ class ReportParts:
 
     def _answer(self) -> Prose:
         material = self._material
+        if self._brief.table:
+            return computed(material)
         exact = appendix.tool_results(material) if self._tools_lead else Prose()
         if material.brief.answers and not exact:
             return presented(material, answering(material))
@@ -173,6 +176,8 @@ class ReportParts:
     def _figures_beside(self) -> Prose:
         if self._journal.notes.get("answered by code"):
             return Prose()
+        if self._brief.table:
+            return computed(self._material)
         return beside_the_models_answer(self._material, self._journal.claims)
 
     def _quotes_on(self, theme: Theme) -> Prose:

@@ -20,6 +20,7 @@ from deep_inquire.types.jobs import Job
 from deep_inquire.types.outcome import Problem
 from deep_inquire.types.plans import StepResult
 from deep_inquire.types.runs import Report, RunRequest
+from deep_inquire.types.table_rules import TableResult
 from deep_inquire.types.writing import Written
 
 Reply = TypeVar("Reply", Evidence, FigureReply)
@@ -49,6 +50,7 @@ class Run:
         self.adviser = Adviser(request, log, client, self.budget, self.waits)
         self.documents: tuple[DocumentRef, ...] = ()
         self.job: Job | None = None
+        self.table: TableResult | None = None
         self.notes: list[str] = []  # for the report
         self.results: dict[int, StepResult] = {}
         self.problems: list[Problem] = []

@@ -36,7 +36,8 @@ def read_delimited(text: str) -> Document:
         doubt = doubt_about(cell, f"on line {lines[row]}", len(doubts))
         notices.append(f"{doubt}: save it without thousands separators, or as XLSX")
     in_iso_form(rows)
-    return Document(blocks=tuple(sheet_blocks(rows)), unread="; ".join(notices))
+    blocks, short = tuple(sheet_blocks(rows)), ("",) if too_wide else ()
+    return Document(blocks=blocks, unread="; ".join(notices), short_of_rows=short)
 
 
 def _regularity(sample: str, delimiter: str) -> int:

@@ -48,6 +48,7 @@ class Document:
     sponsored: bool = False
     needs_javascript: bool = False
     unread: str = ""  # which part was left out, and why
+    short_of_rows: tuple[str, ...] = ()  # the sheets of which that is whole rows; a CSV's is ""
     furniture: int = 0  # how many running headers, footers and page numbers were left out
 
     @property

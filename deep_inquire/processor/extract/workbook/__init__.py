@@ -19,7 +19,7 @@ def read_workbook(package: Package, main: str) -> Document:
     parts = {one.id: one.target for one in package.relations(main) if one.kind == "worksheet"}
     recalculates = any(is_on(one.get("fullCalcOnLoad")) for one in book.iterfind("calcPr"))
     blocks: list[Block] = []
-    hidden, unsaved, doubts = [], [], []
+    hidden, unsaved, doubts, short = [], [], [], []
     size = 0
     for entry in book.iterfind("sheets/sheet"):
         name = one_line(entry.get("name"))
@@ -32,6 +32,7 @@ def read_workbook(package: Package, main: str) -> Document:
             if tables := sheet_blocks(sheet.grid()):
                 blocks += [Heading(name), *tables]
             hidden += [f"{place} of {name}" for place in sheet.hidden]
+            short += [name] if any(place.startswith("row") for place in sheet.hidden) else []
             unsaved += [f"{name}!{place}" for place in sheet.unsaved]
     notices = [f"what is hidden is left out ({listed(hidden)})"] if hidden else []
     if unsaved:
@@ -41,4 +42,5 @@ def read_workbook(package: Package, main: str) -> Document:
         )
     if doubts:
         notices.append(f"{doubt_about(*doubts[0], len(doubts))}: store them as numbers, not text")
-    return replace(package.details(), blocks=tuple(blocks), unread="; ".join(notices))
+    details = replace(package.details(), unread="; ".join(notices), short_of_rows=tuple(short))
+    return replace(details, blocks=tuple(blocks))
