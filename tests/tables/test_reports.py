@@ -43,3 +43,17 @@ def test_the_model_cannot_choose_between_columns_that_the_words_fit_alike(rig):
     path = written("Region,Net sales,Gross sales\nWest,5,7\nWest,1,2\n")
     [answer] = research("Total sales in the West", docs=[path], no_web=True).answers
     assert "“Net sales” or “Gross sales”" in answer.missing
+
+
+def test_the_rest_of_a_question_is_researched_beside_the_result(rig):
+    rig.says["TableChoice"] = {"about": "both", "rule": WEST}
+    rig.says["ResearchPlan"] = {"steps": [{"question": "Why were West sales low?"}]}
+    rig.says["GapReview"] = {"follow_ups": [{"parent": 9, "question": "What did the storm close?"}]}
+    memo = written("# Memo\n\nWest sales were low because a storm closed the port.\n", "memo.md")
+    question = "What were West sales, and why were they low?"
+    report = research(question, docs=[written(ORDERS), memo], no_web=True)
+    assert (report.status, report.answers[0].value) == ("complete", "1500.5")
+    assert [p.origin for p in report.evidence] == ["tool", "document"]
+    assert "Rows used: 2 of 9." in report.markdown
+    nodes = {node.node_id for node in report.tree}
+    assert {node.parent_id for node in report.tree} <= {None, *nodes}

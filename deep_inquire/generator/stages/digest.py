@@ -15,6 +15,7 @@ from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.ranking import Match
 from deep_inquire.generator.report import appendix, limits
 from deep_inquire.generator.report.answers import answering
+from deep_inquire.generator.report.table import computed
 from deep_inquire.generator.stages.order import Stage
 from deep_inquire.text.sites import site_of
 from deep_inquire.types.claims import Conflict
@@ -81,6 +82,8 @@ def _sources(material: Material) -> list[str]:
 
 
 def _best(material: Material) -> Prose:
+    if material.brief.table:  # the last of a top ten is not the lowest
+        return computed(material)
     setter, figures = Setter(material), essentials(answering(material), material)
     if not figures:
         return Prose() if material.is_for_figures else _quoted(material, material.matches, 1)

@@ -38,6 +38,7 @@ class Line(NamedTuple):
     value: Decimal | None = None
     unit: str = ""
     name: str = ""
+    rows: int = 1  # that it is of
 
 
 @dataclass
@@ -159,12 +160,14 @@ class _Computation:
         cells = (name,) if name else ()
         column, aggregate = self._column, self._rule.aggregate
         if column is None or aggregate == "count":
-            return Line(cells, Decimal(len(rows)), name=name)
+            return Line(cells, Decimal(len(rows)), name=name, rows=len(rows))
         if aggregate == "distinct":
             different = set(self._keys(column, rows).values()) - {""}
-            return Line(cells, Decimal(len(different)), name=name)
+            return Line(cells, Decimal(len(different)), name=name, rows=len(rows))
         values = [self._amounts[column.cells[n]][0] for n in rows]
-        return Line(cells, _OF_AMOUNTS[aggregate](values), self._unit(column, rows), name)
+        return Line(
+            cells, _OF_AMOUNTS[aggregate](values), self._unit(column, rows), name, len(rows)
+        )
 
     def _unit(self, column: Column, rows: Sequence[int]) -> str:
         units = {self._amounts[column.cells[n]][1] for n in rows}
@@ -194,7 +197,7 @@ class _Computation:
             lines = [line(row, self._amounts[column.cells[row]][0], unit) for row in rows]
             outcome.lines = self._ranked(lines)
             return
-        outcome.overall = Line((), Decimal(len(rows)))
+        outcome.overall = Line((), Decimal(len(rows)), rows=len(rows))
         if len(rows) <= MOST_LINES:
             outcome.lines = list(map(line, rows))
         else:

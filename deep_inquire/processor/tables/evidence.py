@@ -95,7 +95,7 @@ def _figure(outcome: Outcome, line: Line, place: int) -> Figure:
         origin="document",
         provider=defuse(rule.table),
         url=sheet.ref.url,
-        note=f"computed over {len(outcome.selection.rows):,} of {len(sheet.rows):,} rows",
+        note=f"computed over {line.rows:,} of {len(sheet.rows):,} rows",
     )
 
 
