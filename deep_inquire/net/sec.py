@@ -18,7 +18,7 @@ _CONTACT = (
     "the SEC requires a name and an email address with every request. "
     'Set SEC_USER_AGENT, as in SEC_USER_AGENT="Jane Doe jane@example.com"'
 )
-_BLOCK_PAGE = re.compile(rb"rate threshold|automated tool|traffic limit|(?:10|ten) minutes", re.I)
+_BLOCK_PAGE = re.compile(rb"rate threshold|undeclared|traffic limit|(?:10|ten) minutes", re.I)
 _VIEWER = re.compile(r"https?://(?:www\.)?sec\.gov/(?:ix|ixviewer[\w-]*/ix\.x?html)\?", re.I)
 
 
