@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-from deep_inquire.facts.periods.naming import find_periods
 from deep_inquire.facts.vocabulary import METRICS, PHRASING, QUALIFIERS, terms_of
 from deep_inquire.text.designations import Designation, marked_designations
 from deep_inquire.text.numbers import MONTH, Quantity, find_quantities
@@ -15,6 +14,7 @@ _NUMBER = re.compile(r"\d{1,3}(\.\d\d?)?")
 _AN_ITEM = re.compile(r"(?:[,;]|\b(?:and|or|but|versus|vs\.?|against))(?: (?:in|for|at))? $")
 _A_VALUE = re.compile(r"(?:[(:=|]|\b(?:mean|median|average)) ?$")
 _MEASURES = re.compile(r" (?:[-+($]?\d|points?\b|out of\b)")  # the first is a table's next cell
+_A_DATE = re.compile(rf"(?:FY|CY|[QH])\d|{MONTH}")  # "Q1-2024" has an identifier's form
 _A_COUNT = re.compile(r" (?!(?:is|was|has|does|and|or|on|in|for|to|with|through)\b)[a-z]")
 
 
@@ -40,12 +40,10 @@ def versions_among(quantities: Sequence[Quantity], sentence: str) -> list[Design
 def designations_in(sentence: str) -> list[Designation]:
     """The sections, versions and identifiers that it names."""
     quantities = find_quantities(sentence)
-    marked = marked_designations(sentence)
-    dates = {period.end for period in find_periods(sentence)} if marked else set()  # "Q1-2024"
     marked = [
         one
-        for one in marked
+        for one in marked_designations(sentence)
         if not any(q.span[0] < one.span[1] and one.span[0] < q.span[1] for q in quantities)
-        and not ((not one.name and one.span[1] in dates) or re.match(MONTH, one.number))
+        and not _A_DATE.match(one.number)
     ]
     return marked + versions_among(quantities, sentence)
