@@ -25,14 +25,19 @@ _HEADLINE = re.compile(
 )
 _MASTHEAD = re.compile(r"(?i)^(?:(?:news|press) release|for immediate release|exhibit [\d.]+) ")
 _LISTING = re.compile(r"\((?i:nyse|nasdaq)[\w ]*: ?([A-Z.]{1,6})\b")
-_VERSION = re.compile(r"(?i)\b(?:version|release|revision|v) ?(\d+(?:\.\d+){0,3})\b(?! ?[/%-])")
+_VERSION = re.compile(
+    r"(?i)\b(?:version|revision|v|release(?= \d+\.\d)) ?(\d+(?:\.\d+){0,3})\b(?!\.\d| ?[/%-])"
+)
+_OF_ITSELF = re.compile(r"This (?:is|manual|guide|document)\b")
+_COVER_LINE = 140  # characters; a longer one is prose, whose versions are those of other things
 
 
 def read_cover(lines: Sequence[str]) -> Identity:
     """`lines` are all of the document's, in order."""
     cover = _RULE.sub("\n", "\n".join(line[:400] for line in lines[:COVER_LINES]))
     found = _filing(cover, lines) or _release(cover)
-    version = None if found else _VERSION.search("\n".join(lines[:6])[:600])
+    own = (line for line in lines[:6] if len(line) < _COVER_LINE or _OF_ITSELF.match(line))
+    version = None if found else _VERSION.search("\n".join(line[:200] for line in own))
     return found or Identity(version=version[1] if version else "")
 
 
@@ -49,10 +54,12 @@ def named(identity: Identity) -> Identity:
     )
 
 
-def title_of(identity: Identity) -> str:
-    """A filing's title. Those in the files themselves are often file names."""
+def title_of(identity: Identity, printed: str) -> str:
+    """One that tells versions apart. In a filing's file, it is often only a file name."""
     if not identity.form or identity.form == "release":
-        return ""
+        printed = re.sub(r" https?://\S+$", "", printed)
+        is_said = not printed or identity.version in printed
+        return printed if is_said else f"{printed}, version {identity.version}"
     title = f"{identity.company} Form {identity.form}".strip()
     end = identity.end
     return f"{title}, {end:%B} {end.day}, {end.year}" if end else title

@@ -50,7 +50,7 @@ class Composition:
     async def write(self) -> None:
         *early, [completion] = self._waves
         stop = self._brief.stop_after
-        if not (self._material.evidence or self._brief.job):
+        if not await asyncio.to_thread(self._has_something_to_say):
             if stop is None:
                 self._end_without_evidence(completion)
             return
@@ -91,6 +91,15 @@ class Composition:
         for number, part in enumerate(parts, _FIRST_PART):
             if part.leads and part.ask:
                 author.start_early(stage, number, part.ask)
+    def _has_something_to_say(self) -> bool:
+        """Code would have only quotations to offer, and must have one that is on the subject."""
+        material, brief = self._material, self._brief
+        if self._author or brief.job or brief.answers or brief.figures or brief.changes is not None:
+            return bool(material.evidence or brief.job)
+        asked = (material.ranker.rank(theme.question, theme.keys) for theme in material.themes)
+        is_computed = any(passage.origin == "tool" for passage in brief.passages)
+        is_compared = any(cell.claim for cell in brief.compared)
+        return is_computed or is_compared or bool(material.matches) or any(asked)
 
     async def _write_stages(self, stages: Sequence[Stage], notes: str) -> None:
         """Starts the stages' calls at once, and lets their text out in order."""

@@ -56,7 +56,7 @@ class Material:
 
     @cached_property
     def ranker(self) -> Ranker:
-        return Ranker([passage for passage in self.brief.passages if passage.origin != "tool"])
+        return Ranker([p for p in self.brief.passages if p.origin != "tool"], self.brief.unknown)
 
     @cached_property
     def matches(self) -> list[Match]:
@@ -93,6 +93,7 @@ class Material:
                 [
                     *(figure.key for figure in self.headline_figures),
                     *(passage.key for passage in self.brief.passages if passage.origin == "tool"),
+                    *(key for c in self.brief.compared if c.claim for key in c.claim.evidence),
                     *(key for _, key in sorted(ranked, key=lambda pair: pair[0])),
                     *(passage.key for passage in self.brief.passages),
                     *self.evidence,

@@ -18,7 +18,7 @@ from deep_inquire.planner.steps.tables import settle_by_table
 from deep_inquire.planner.synthesis import write_early_stages, write_report
 from deep_inquire.types.jobs import Job
 from deep_inquire.types.outcome import Problem
-from deep_inquire.types.plans import Plan, SubQuestion
+from deep_inquire.types.plans import Comparison, Plan, SubQuestion
 
 
 async def research(run: Run, executor: Executor, steering: Steering) -> None:
@@ -46,6 +46,8 @@ async def research(run: Run, executor: Executor, steering: Steering) -> None:
         while steps:
             began = run.budget.elapsed
             await executor.run_round(steps)
+            if plan.comparison and steps is plan.sub_questions:
+                meanwhile.create_task(_compare(run, plan.comparison))
             may_go_on = _may_go_on(run, plan, round_seconds=run.budget.elapsed - began)
             if may_go_on and run.rounds == 1:
                 meanwhile.create_task(write_early_stages(run))
@@ -56,6 +58,12 @@ async def research(run: Run, executor: Executor, steering: Steering) -> None:
         await executor.finish()
 
     await write_and_remember(run, simple=plan.simple)
+
+
+async def _compare(run: Run, comparison: Comparison) -> None:
+    from deep_inquire.planner.steps.comparing import fill_table  # late: it loads the checks
+
+    await fill_table(run, comparison)
 
 
 async def _see_through(run: Run, job: Job) -> None:

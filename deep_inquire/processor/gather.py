@@ -70,6 +70,7 @@ class Gatherer:
             answers=answering.answers,
             figures=answering.figures,
             notes=answering.notes,
+            unknown=own.unknown,
         )
         if query.look_up == "none" or not any(passage.publication for passage in passages):
             return gathered

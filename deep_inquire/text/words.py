@@ -3,6 +3,7 @@
 import re
 import threading
 import unicodedata
+from functools import cache
 from itertools import chain
 from pathlib import Path
 
@@ -41,6 +42,7 @@ _RAISED = re.compile("[¹²³⁰⁴-⁾™℠]+")
 _FRACTION = re.compile("(?=[¼-¾⅐-⅞])")
 _FISCAL_YEAR = re.compile(r"\bfy ?'?(?:20)?(\d\d)(?!\d)")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_KINDRED_ENDINGS = (("enc", "ens"), ("our", "or"), ("tr", "ter"), ("is", ""), ("er", ""))
 
 _stemmer = Stemmer.Stemmer("english", 0)
 _stemmer_lock = threading.Lock()
@@ -67,6 +69,21 @@ def terms(text: str) -> list[str]:
 def terms_once(text: str) -> tuple[str, ...]:
     """`terms`, for a passage or a phrase that is asked about again and again."""
     return tuple(terms(text))
+
+
+@cache
+def task_terms() -> frozenset[str]:
+    """Those that set a task and name no subject: "explain", "according"."""
+    return frozenset(terms(Path(__file__).with_name("task_words.txt").read_text("utf-8")))
+
+
+def relatives(term: str) -> list[str]:
+    """Its other spelling and its comparative, which the stemmer keeps apart."""
+    if len(term) < 4 or not (term.isascii() and term.isalpha()):
+        return []
+    endings = (pair for one in _KINDRED_ENDINGS for pair in (one, one[::-1]))
+    found = (term.removesuffix(old) + new for old, new in endings if term.endswith(old))
+    return [other for other in found if len(other) > 3]
 
 
 def is_unspaced(term: str) -> bool:

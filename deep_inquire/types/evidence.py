@@ -166,6 +166,7 @@ class Evidence:
     answers: tuple[Answer, ...] = ()
     figures: tuple[Figure, ...] = ()
     notes: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()  # words of the question that none of the documents has
     result: JobResult = JobResult()
     covers: tuple[Passage, ...] = ()  # with no text: what each of the documents says it is
     reading: Reading | None = None

@@ -29,6 +29,12 @@ class SubQuestion:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Comparison:
+    things: tuple[str, ...]  # each with its version, if the question gives one
+    points: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Plan:
     """How a question will be researched. A `simple` one asks for a single data point."""
 
@@ -38,6 +44,7 @@ class Plan:
     ambiguities: tuple[str, ...] = ()  # what the user could clear up
     fallback: str = ""  # why the model's plan could not be used, if it could not
     job: Job | None = None  # that the question calls for; the steps stand in if it fails
+    comparison: Comparison | None = None  # in words, to be set out in a table
 
 
 @dataclass(frozen=True, kw_only=True)

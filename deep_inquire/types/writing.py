@@ -8,6 +8,7 @@ from deep_inquire.types.blocks import ReportBlock
 from deep_inquire.types.claims import Claim, Confidence, Conflict
 from deep_inquire.types.evidence import Passage, Source
 from deep_inquire.types.figures import Figure
+from deep_inquire.types.grids import Cell
 from deep_inquire.types.jobs import Job, JobResult
 from deep_inquire.types.outcome import Allowance, Problem, Status, Usage
 from deep_inquire.types.requests import Answer
@@ -121,11 +122,13 @@ class Brief:
     job: Job | None = None
     result: JobResult = JobResult()
     table: TableResult | None = None
+    compared: tuple[Cell, ...] = ()  # a comparison's table: a row for each thing
     conflicts: tuple[Conflict, ...] = ()
     changes: tuple[str, ...] | None = None  # since the baseline, if the run has one
     unread: tuple[str, ...] = ()  # the watched sources that could not be read, and why
     notes: tuple[str, ...] = ()
     gaps: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()  # words of the question that none of the user's documents has
     problems: tuple[Problem, ...] = ()
     conversation: tuple[Turn, ...] = ()
     model: str = ""  # in place of the configured one

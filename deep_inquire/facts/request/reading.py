@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import cast
 
 from deep_inquire.errors import UsageError
-from deep_inquire.facts.companies.directory import Directory
+from deep_inquire.facts.companies.directory import KNOWN, Directory, name_key
 from deep_inquire.facts.companies.mentions import Mention
 from deep_inquire.facts.metrics import catalogue
 from deep_inquire.facts.periods.ranges import read_when
@@ -66,7 +66,8 @@ def read_request(
     """
     companies = companies_in(question, directory or Directory(), guess=guess)
     clauses = read_clauses(question, companies)
-    reader = _Reader(clauses, companies, today, rows)
+    is_listed = _has_accounts(companies, directory or Directory())
+    reader = _Reader(clauses, companies, today, rows, is_listed=is_listed)
     words = {token.value.lower() for token in reader.tokens if token.kind == "word"}
     wants_words = bool(words & _WANTS_WORDS or _METHOD.match(question))
     asked = [] if len(words) > _MOST_UNKNOWN and not reader.counts else list(reader.asked())
@@ -90,9 +91,24 @@ def read_line(text: str, today: date) -> list[Asked]:
     return list(_Reader(Clauses(text, [(0, len(text))]), [], today).asked())
 
 
+def _has_accounts(companies: Sequence[Mention], directory: Directory) -> bool:
+    """With no company named, it is any of those that the directory has."""
+    known = (
+        name_key(one.text) in KNOWN or directory.starting(one.text) or directory.by_ticker(one.text)
+        for one in companies
+    )
+    return any(known) if companies else bool(directory)
+
+
 class _Reader:
     def __init__(
-        self, clauses: Clauses, companies: list[Mention], today: date, rows: Iterable[str] = ()
+        self,
+        clauses: Clauses,
+        companies: list[Mention],
+        today: date,
+        rows: Iterable[str] = (),
+        *,
+        is_listed: bool = False,
     ) -> None:
         self._clauses, self._today = clauses, today
         self._text = text = clauses.text
@@ -116,6 +132,8 @@ class _Reader:
             self.tokens += (token for token in self._all if start <= token.start < end)
         self.forms = tuple(f"{a}-{b.upper()}" for a, b in _FORM.findall(text))
         self.counts, self._is_open = asks_for_a_number(text), is_open(text)
+        # Without a company or a time, "how much" is as likely to be about a program or a planet.
+        self._is_business = is_listed or is_dated(self.tokens)
 
     def _starts_anew(self, start: int, end: int) -> bool:
         return any(t.kind == "metric" and start <= t.start < end for t in self._all)
@@ -210,7 +228,7 @@ class _Reader:
                 int(days) for days in _AVERAGE_DAYS.findall(self._text) if int(days)
             ),
             forms=self.forms,
-            tentative=not (self.counts or is_line),
+            tentative=not (is_line or (self.counts and (metrics or self._is_business))),
         )
         try:
             blank = replace(blank, when=self.timeframe(timed))

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
@@ -17,12 +17,13 @@ from deep_inquire.facts.vocabulary import term_list
 from deep_inquire.generator.quotes.cues import cue, without
 from deep_inquire.generator.quotes.excerpts import Excerpt, excerpts_of
 from deep_inquire.generator.quotes.reasons import MOVE, Why
+from deep_inquire.generator.quotes.subject import Subject
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.text.sites import site_of
 from deep_inquire.text.tokens import count_tokens
-from deep_inquire.text.words import terms
+from deep_inquire.text.words import relatives, terms
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.requests import Term
 
@@ -61,8 +62,11 @@ class _Entry:
 
 def asking_part(question: str) -> str:
     """The sentences that ask, without those that only say how to answer."""
-    asking = [part for part in split_sentences(question) if part.endswith(("?", "？"))]
-    return " ".join(asking) or question
+    parts = split_sentences(question)
+    asking = [part for part in parts if part.endswith(("?", "？"))]
+    # A clause that was cut from a longer question has its subject after it, in brackets.
+    subject = [part for part in parts[-1:] if part.startswith("(") and part.endswith(")")]
+    return " ".join([*asking, *subject]) if asking else question
 
 
 def names_in(question: str) -> set[str]:
@@ -70,20 +74,36 @@ def names_in(question: str) -> set[str]:
 
 
 class Ranker:
-    def __init__(self, passages: Sequence[Passage]) -> None:
+    def __init__(self, passages: Sequence[Passage], unknown: Sequence[str] = ()) -> None:
+        self._passages, self._unknown = passages, unknown
         self._entries = [_entry(excerpt) for p in passages for excerpt in excerpts_of(p)]
         self._frequency = Counter(word for entry in self._entries for word in set(entry.words))
 
-    def rank(self, question: str, keys: Sequence[str]) -> list[Match]:
-        """The excerpts of the passages `keys`. Both are best first."""
+    def rank(self, question: str, keys: Sequence[str], aspect: str = "") -> list[Match]:
+        """The excerpts of the passages `keys`. Both are best first.
+
+        `aspect` has words that count for an excerpt, though it need not have them.
+        """
         passages = {entry.excerpt.passage.key for entry in self._entries}
         places = {key: place for place, key in enumerate(k for k in keys if k in passages)}
         entries = [entry for entry in self._entries if entry.excerpt.passage.key in places]
-        asked = _Asked(question, entries, self._frequency, len(self._entries))
+        subject = self.subject(question)
+        words = question.replace(asking_part(question), subject.question)
+        words = f"{aspect} {words}".replace("?", ".") if aspect else words
+        asked = _Asked(words, entries, self._frequency, len(self._entries))
         matches = [asked.match(entry, places[entry.excerpt.passage.key]) for entry in entries]
         if cue("wants_overview", question) and not any(match.on_subject for match in matches):
             matches = [_in_overview(entry) for entry in entries]
+        else:
+            matches = [
+                replace(match, score=match.score * subject.standing(entry.excerpt.passage))
+                for match, entry in zip(matches, entries, strict=True)
+                if subject.admits(entry.excerpt, entry.words)
+            ]
         return sorted(matches, key=lambda match: -match.score)
+
+    def subject(self, question: str) -> Subject:
+        return Subject(asking_part(question), self._passages, self._unknown)
 
 
 class _Asked:
@@ -96,6 +116,7 @@ class _Asked:
         words, central = _words(subject), set(_words(_subject(asking)))
         self._implied = set(words) - set(_words(question))
         present = {word for entry in entries for word in (*entry.words, *entry.around)}
+        present |= {word for word in words if not present.isdisjoint(relatives(word))}
         self._years = set(filter(_YEAR.fullmatch, words))
         titled = _in_titles(words, entries)
         self._setting = self._years | set(words).intersection(*titled.values())
@@ -108,6 +129,7 @@ class _Asked:
             for word in words
             if word in present
         }
+        self._relatives = {other: word for word in words for other in relatives(word)}
         self._pairs = set(pairwise(terms(subject)))
         self._named = set(term_list(subject))
         self._compares = cue("compares", asking)
@@ -119,6 +141,8 @@ class _Asked:
 
     def match(self, entry: _Entry, place: int) -> Match:
         own = self._weights.keys() & entry.words
+        if not entry.excerpt.passage.identity.company:
+            own |= {self._relatives[word] for word in self._relatives.keys() & entry.words}
         columns = (self._weights.keys() & entry.columns) - own
         around = (self._weights.keys() & entry.around) - own - columns
         implied = set() if entry.excerpt.table else own & self._implied

@@ -25,6 +25,7 @@ from deep_inquire.generator.report.answers import (
     not_answered,
 )
 from deep_inquire.generator.report.changes import what_changed
+from deep_inquire.generator.report.comparison import comparison_table
 from deep_inquire.generator.report.table import computed
 from deep_inquire.generator.stages.outline import Outline
 from deep_inquire.generator.stages.parts import Ask, Part
@@ -46,6 +47,10 @@ class ReportParts:
 
     def quoted(self, notice: Line) -> list[Part]:
         themes = self._material.themes if len(self._material.themes) > 1 else []
+        closing = [*self._closing(), Part(by_code=lambda: joined(note(notice)))]
+        if self._has_a_comparison:
+            table = self._section("answer", partial(comparison_table, self._material))
+            return [*self._changes(), table, *closing]
         return [
             *self._changes(),
             *self._with_missing(
@@ -54,8 +59,7 @@ class ReportParts:
             ),
             *(self._theme(theme) for theme in themes if self._has_sections),
             self._section("supporting", self._supporting if self._has_sections else self._nearest),
-            *self._closing(),
-            Part(by_code=lambda: joined(note(notice))),
+            *closing,
         ]
 
     def written(self, outline: Outline) -> list[Part]:
@@ -66,6 +70,7 @@ class ReportParts:
         answer = (
             Part(by_code=self._answer, ask=outline.lead, title=title, leads=True),
             Part(by_code=self._figures_beside, title=title),
+            Part(by_code=partial(comparison_table, self._material), title=title),
         )
         return [
             *self._changes(),
@@ -84,7 +89,9 @@ class ReportParts:
         material, claims, say = self._material, self._journal.claims, self._say
         aside = [c for c in self._journal.conflicts if not self._bears_on_the_report(c)]
         differing = limits.disagreements(material, aside)
-        is_shown = self._brief.job or (self._has_sections and not self._by_model)
+        is_shown = self._brief.job or (
+            self._has_sections and not (self._by_model or self._has_a_comparison)
+        )
         is_long = len(self._brief.problems) > _MINOR_PROBLEMS
         sections = {
             "supporting": Prose() if is_shown else self._supporting(),
@@ -129,6 +136,10 @@ class ReportParts:
     @property
     def _said(self) -> list[str]:
         return [claim.text for claim in self._journal.claims]
+
+    @property
+    def _has_a_comparison(self) -> bool:
+        return any(cell.claim for cell in self._brief.compared) and not self._brief.answers
 
     @property
     def _by_model(self) -> bool:

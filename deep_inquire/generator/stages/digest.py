@@ -111,9 +111,8 @@ def _findings(material: Material) -> Prose:
 
 
 def _on(material: Material, task: str) -> Prose:
-    matches = material.ranker.rank(
-        f"{task} {material.brief.question}".replace("?", "."), material.keys_best_first
-    )
+    question = material.brief.question
+    matches = material.ranker.rank(question, material.keys_best_first, aspect=task)
     return _quoted(material, matches, 3) or _best(material)
 
 

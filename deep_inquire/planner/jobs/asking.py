@@ -16,7 +16,9 @@ from deep_inquire.facts.periods.naming import Named, find_periods, without_perio
 from deep_inquire.facts.periods.ranges import read_when
 from deep_inquire.facts.request.reading import read_request
 from deep_inquire.facts.request.subjects import companies_in
+from deep_inquire.facts.things import KINDS_OF_DOCUMENT
 from deep_inquire.text.safety import defuse
+from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.codec import from_plain
 from deep_inquire.types.evidence import DocumentRef
 from deep_inquire.types.jobs import Job, JobKind
@@ -25,6 +27,10 @@ _WORDS = tomllib.loads(files(__package__).joinpath("asking.toml").read_text("utf
 _BY_WORDS: tuple[JobKind, ...] = ("statements", "diff", "guidance", "note")
 _ITEM = re.compile(r"(?i)\bitem (\d{1,2}[a-c]?)\b")
 _GRID = re.compile(r"(?i)\W*(?:\w+ ){0,3}?(?:grid|comps(?: table)?|peer table)(?: of| for|:)? ")
+_FOR_EACH = re.compile(
+    r"(?i)\W*(?:for|in) (?:each|every)(?: of (?:the|these|those|my|our))? "
+    rf"(?:{'|'.join(KINDS_OF_DOCUMENT.split())}|polici|studi)e?s?\b[^,:]{{0,30}}[,:] (?=\w)"
+)
 
 
 class JobDraft(BaseModel):
@@ -49,7 +55,14 @@ def job_drafted(draft: Any, documents: Sequence[DocumentRef]) -> Job | None:
     # Only the user names addresses to read.
     if any("://" in name for name in (job.old, job.new, *job.rows)):
         return None
+    if job.rows == ("*",):
+        return _of_each_document(job.columns, documents)
     return _with_both_versions(job, documents) if job.kind == "diff" else job
+
+
+def _of_each_document(questions: Sequence[str], documents: Sequence[DocumentRef]) -> Job | None:
+    rows = tuple(document.url for document in documents)
+    return Job(kind="grid", rows=rows, columns=tuple(questions)) if rows[1:] else None
 
 
 def _defused(value: object) -> object:
@@ -59,6 +72,8 @@ def _defused(value: object) -> object:
 
 
 def job_asked(question: str, documents: Sequence[DocumentRef], today: date) -> Job | None:
+    if each := _FOR_EACH.match(question):
+        return _of_each_document(split_sentences(question[each.end() :]), documents)
     if opening := _GRID.match(question):
         return _grid(question[opening.end() :], today)
     sections = _ITEM.findall(question)

@@ -17,13 +17,14 @@ from deep_inquire.finance.model.figures_prompt import figures_prompt
 from deep_inquire.llm import BadReply, ModelError, OutputCapped, load_prompt, moving_timeout
 from deep_inquire.planner.following.reading import Reading
 from deep_inquire.planner.jobs.asking import JobDraft, job_asked, job_drafted
+from deep_inquire.planner.plans.comparisons import MOST_POINTS, checked
 from deep_inquire.planner.plans.splitting import HOP, routed, split_by_rules, with_tool
 from deep_inquire.planner.plans.wording import repeats
 from deep_inquire.planner.state.run import Run
 from deep_inquire.store.runs import Entry
 from deep_inquire.text.safety import defuse
 from deep_inquire.types.codec import from_plain, to_plain
-from deep_inquire.types.plans import Plan, StepKind, SubQuestion
+from deep_inquire.types.plans import Comparison, Plan, StepKind, SubQuestion
 
 PLAN = "plan"
 LONGEST_STEP = 400  # characters
@@ -39,11 +40,17 @@ class PlannedStep(BaseModel):
     figures: list[FigureDraft] = []
 
 
+class ComparisonDraft(BaseModel):
+    things: list[str]
+    points: list[str]
+
+
 class ResearchPlan(BaseModel):
     job: JobDraft | None = None
     simple: bool = False
     steps: list[PlannedStep]
     ambiguities: list[str] = []
+    comparison: ComparisonDraft | None = None
 
 
 async def analyze(run: Run, on_step: OnStep = lambda step: None) -> Plan:
@@ -132,10 +139,22 @@ async def _ask_model(run: Run, on_step: OnStep, reading: Reading, *, again: bool
         sub_questions=(*announced, *steps[len(announced) :]),
         simple=draft.get("simple") is True and len(steps) == 1,
         job=None if announced else job_drafted(draft.get("job"), run.documents),
+        comparison=_comparison(draft.get("comparison"), steps),
         ambiguities=tuple(tidy(a) for a in ambiguities[:2] if isinstance(a, str) and a.strip())
         if isinstance(ambiguities, list)
         else (),
     )
+
+
+def _comparison(draft: Any, steps: list[SubQuestion]) -> Comparison | None:
+    """Company figures have a table of their own."""
+    try:
+        given = ComparisonDraft.model_validate(draft)
+    except ValidationError:
+        return None
+    comparison = checked([*map(tidy, given.things)], [*map(tidy, given.points[:MOST_POINTS])])
+    is_in_words = any(step.kind == "qualitative" for step in steps)
+    return comparison if comparison and comparison.points and is_in_words else None
 
 
 def _loose_object(text: str) -> dict[str, Any]:

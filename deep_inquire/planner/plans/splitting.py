@@ -5,16 +5,16 @@ from dataclasses import replace
 
 from deep_inquire.facts.companies.directory import Directory
 from deep_inquire.facts.request.clauses import read_clauses
-from deep_inquire.facts.request.signs import is_numerical
+from deep_inquire.facts.request.signs import is_about_companies, is_numerical, needs_arithmetic
 from deep_inquire.facts.request.subjects import companies_in
+from deep_inquire.planner.plans.comparisons import COMPARES, comparison_asked
 from deep_inquire.text.names import names
 from deep_inquire.text.words import terms
-from deep_inquire.types.plans import Plan, StepKind, SubQuestion, Tool
+from deep_inquire.types.plans import Comparison, Plan, StepKind, SubQuestion, Tool
 
 HOP = re.compile(r"#(\d{1,3})(?!\d)")  # not \b, since Chinese puts no space after it
 _ASKS = r"(?:why|what|how|who|when|where|which|explain|describe|compare|summari[sz]e)\b"
 _CLAUSE_BREAK = re.compile(rf"(?<=\?)\s+|(?<=？)|;\s+(?={_ASKS})|,?\s+and\s+(?={_ASKS})", re.I)
-_COMPARISON = re.compile(r"\b(?:compar\w+|contrast|versus|vs\.?|differ(?:s|ences?)?)(?!\w)", re.I)
 _ONE_FACT = re.compile(
     r"^(?:who|when|where|how (?:many|much|old|long|large|big)|what(?:'s| is| was| year| date)|"
     r"in (?:what|which) year)\b|多少|是谁|哪一?年",
@@ -48,8 +48,9 @@ def split_by_rules(question: str, most: int) -> Plan:
     clauses = [first, *(standalone(clause, first) for clause in rest)]
     if len(clauses) > most:
         clauses[most - 1 :] = [" ".join(clauses[most - 1 :])]
-    if len(clauses) == 1 and not is_numerical(question) and (sides := _sides(question, most)):
-        return Plan(question=question, sub_questions=sides)
+    is_in_words = not (rest or is_about_companies(question) or needs_arithmetic(question))
+    if is_in_words and (sides := comparison_asked(question)) and len(sides.things) < most:
+        return _side_by_side(question, sides)
     steps = tuple(routed(number, clause) for number, clause in enumerate(clauses, 1))
     return Plan(question=question, sub_questions=steps, simple=not rest and _is_simple(question))
 
@@ -123,27 +124,16 @@ def is_chain(question: str) -> bool:
 def _is_simple(question: str) -> bool:
     return (
         bool(_ONE_FACT.search(question) or is_numerical(question))
-        and not (_WIDE.search(question) or _COMPARISON.search(question))
+        and not (_WIDE.search(question) or COMPARES.search(question))
         and len(question.split()) <= _LONGEST_SIMPLE
         and not is_chain(question)
     )
 
 
-def _sides(question: str, most: int) -> tuple[SubQuestion, ...]:
-    """For "Compare A and B on X": a step for each side, and one that weighs them."""
-    name = "|".join(map(re.escape, sorted(names(question), key=len, reverse=True)))
-    if not name or not _COMPARISON.search(question):
-        return ()
-    side = rf"(?:{name})(?:[’']s)?"
-    listed = re.search(rf"{side}(?:(?:,? (?:and|with|to|versus|vs\.?)|,) {side})+", question)
-    if not listed or not 2 <= len(sides := re.findall(name, listed[0])) < most:
-        return ()
-    rest = _COMPARISON.sub("", question[: listed.start()] + question[listed.end() :])
-    aspect = re.sub(
-        r"^(?:\W|\b(?:how|do|does|what|is|are|the|between|on|in)\b)+", "", rest, flags=re.I
-    )
-    aspect = " ".join(aspect.split()).rstrip("?. ")
-    steps = [routed(n, f"{each} {aspect}".strip()) for n, each in enumerate(sides, 1)]
+def _side_by_side(question: str, comparison: Comparison) -> Plan:
+    """A step for each side, and one that weighs them."""
+    points = " and ".join(comparison.points)
+    steps = [routed(n, f"{each} {points}".strip()) for n, each in enumerate(comparison.things, 1)]
     weigh = SubQuestion(
         number=len(steps) + 1,
         question=question,
@@ -151,4 +141,5 @@ def _sides(question: str, most: int) -> tuple[SubQuestion, ...]:
         tool="finance",
         depends_on=tuple(step.number for step in steps),
     )
-    return (*steps, weigh)
+    table = comparison if comparison.points else None
+    return Plan(question=question, sub_questions=(*steps, weigh), comparison=table)

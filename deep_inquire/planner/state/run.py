@@ -16,6 +16,7 @@ from deep_inquire.store.runs import Entry
 from deep_inquire.types.codec import from_plain, to_plain
 from deep_inquire.types.evidence import DocumentRef, Evidence
 from deep_inquire.types.figure_queries import FigureReply
+from deep_inquire.types.grids import Cell
 from deep_inquire.types.jobs import Job
 from deep_inquire.types.outcome import Problem
 from deep_inquire.types.plans import StepResult
@@ -57,6 +58,8 @@ class Run:
         self.open_gaps: list[str] = []
         self.asked: list[str] = []
         self.recalled_from: set[str] = set()  # the runs whose searches memory has handed on
+        self.compared: tuple[Cell, ...] = ()
+        self.unknown: list[str] = []  # words of its questions that none of the documents has
         self.rounds = 0
 
     @property

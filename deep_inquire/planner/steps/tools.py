@@ -119,6 +119,7 @@ class Toolbox:
         found = await self._call(tool, title, query, Evidence, gather)
         self._run.pool.add_sources(found.sources)
         self._run.asked += found.asked
+        self._run.unknown += found.unknown
         self._extend(
             asked=found.asked,
             sources=found.sources,

@@ -16,6 +16,7 @@ from deep_inquire.processor.documents.shelf import Entry, LeftOut, Shelf, ShelfC
 from deep_inquire.processor.extract.formats import reading_of, suffix_of
 from deep_inquire.processor.passages.matching import Matcher
 from deep_inquire.processor.passages.question import parse_question
+from deep_inquire.processor.passages.relevance import unknown_words
 from deep_inquire.processor.passages.select import select_from
 from deep_inquire.settings import Settings
 from deep_inquire.types.documents import Identity
@@ -65,7 +66,10 @@ class DocumentIndex:
             question = parse_question(query.question)
             matcher = await asyncio.to_thread(Matcher, question, corpus, query.request)
             passages = await self._select(matcher, query.token_budget, problems, may_download=False)
-            return await asyncio.to_thread(lambda: with_answers(query, passages, corpus.filings()))
+            if not passages:
+                problems += (Problem(message=message) for message in matcher.scope.absent)
+            found = await asyncio.to_thread(lambda: with_answers(query, passages, corpus.filings()))
+            return replace(found, unknown=await asyncio.to_thread(unknown_words, matcher))
 
         others = partial(of_other_companies, query.question, query.request)
         try:

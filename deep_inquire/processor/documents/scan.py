@@ -33,7 +33,7 @@ def scan_documents(
     problems: list[Problem] = []
     files: dict[Path, str] = {}
     for given in paths:
-        for path, name in _files_at(given, problems):
+        for path, name in _files_at(given, settings.home, problems):
             files.setdefault(path, one_line(name))
             if len(files) > settings.max_documents:
                 raise UsageError(
@@ -95,7 +95,7 @@ def _existing(given: str) -> Path:
     return Path(os.path.abspath(path))
 
 
-def _files_at(given: str, problems: list[Problem]) -> Iterator[tuple[Path, str]]:
+def _files_at(given: str, home: Path, problems: list[Problem]) -> Iterator[tuple[Path, str]]:
     root = _existing(given)
     if not root.is_dir():
         yield root, root.name
@@ -110,6 +110,8 @@ def _files_at(given: str, problems: list[Problem]) -> Iterator[tuple[Path, str]]
     for folder, subfolders, names in os.walk(root, onerror=refused):
         inner = Path(folder).relative_to(root)
         subfolders[:] = sorted(name for name in subfolders if not name.startswith(_NOT_DOCUMENTS))
+        if Path(folder) == home.parent and home.name in subfolders:
+            subfolders.remove(home.name)  # our own memory and locks are no documents
         for name in subfolders:
             if os.path.islink(os.path.join(folder, name)):
                 problems.append(skipped(str(inner / name), "links to folders are not followed"))

@@ -19,6 +19,7 @@ from deep_inquire.processor.extract.document import (
 )
 from deep_inquire.processor.extract.grids import grid_blocks, is_figure
 from deep_inquire.processor.extract.marks import Piece, cell_text, joined, raised
+from deep_inquire.processor.extract.numbered import with_clause_titles
 from deep_inquire.types.documents import Block, Heading, Identity, Paragraph
 
 _PARSER = MarkdownIt("commonmark", {"maxNesting": limits.MARKDOWN_DEPTH + 2}).enable(
@@ -59,7 +60,7 @@ def read_plain_text(text: str) -> Document:
     if _MARKDOWN_SIGN.search(text):
         return read_markdown(text)
     groups = [part.strip("\n").split("\n") for part in re.split(r"\n\s*\n", text) if part.strip()]
-    blocks = [block for lines in groups for block in _plain_blocks(lines)]
+    blocks = with_clause_titles([block for lines in groups for block in _plain_blocks(lines)])
     first = blocks[0] if len(blocks) > 1 else None
     if isinstance(first, Paragraph) and re.fullmatch(r"[^-*•].{0,98}[^.:,;。]", first.text):
         return Document(title=first.text, blocks=(Heading(first.text), *blocks[1:]))

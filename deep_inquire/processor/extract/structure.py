@@ -9,6 +9,7 @@ from deep_inquire.facts.identity import COVER_LINES, named, read_cover, title_of
 from deep_inquire.facts.periods.naming import periods_in
 from deep_inquire.facts.reading import dated_identity
 from deep_inquire.processor.extract.document import Document
+from deep_inquire.processor.extract.numbered import nested
 from deep_inquire.processor.extract.sections import with_items
 from deep_inquire.types.documents import Block, Identity, Table
 
@@ -28,8 +29,10 @@ def structured(document: Document) -> Document:
         kept = _without_furniture(blocks)
         document = replace(document, furniture=document.furniture + len(blocks) - len(kept))
         blocks = with_items(kept, identity.form)
+    elif not identity.form:
+        blocks = nested(blocks)
     blocks = list(_with_headings_carried_on(blocks))
-    title = title_of(identity) or document.title
+    title = title_of(identity, document.title)
     identity = dated_identity(named(identity), blocks)
     # A filing's file may have been printed years later.
     is_reprint = identity.end and document.date and (document.date - identity.end).days > _FILED_BY

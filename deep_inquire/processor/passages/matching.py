@@ -9,16 +9,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from deep_inquire.facts.scope import Scope
+from deep_inquire.facts.things import Cover
 from deep_inquire.facts.topics import Topic
 from deep_inquire.processor.passages.corpus import Corpus, Place
-from deep_inquire.processor.passages.question import Question
+from deep_inquire.processor.passages.question import Question, parse_question
 from deep_inquire.processor.passages.subjects import match_filings
-from deep_inquire.text.words import terms, terms_once
+from deep_inquire.text.words import relatives, terms, terms_once
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.requests import Request
 
 _SHORTLIST = 150
 _OTHER_WORDING = 0.35
+_RELATIVE = 0.5
 _OWN_SECTION = 1.5
 _PAIR = 0.25
 _TITLE = 0.5
@@ -51,7 +54,14 @@ class Matcher:
     """One question against one corpus. It reads each term and passage once."""
 
     def __init__(self, question: Question, corpus: Corpus, request: Request | None = None) -> None:
-        self.question = question
+        covers = {
+            source: Cover(volume.title, volume.file_name, volume.identity.version)
+            for source, volume in enumerate(corpus.volumes)
+            if not volume.identity.company
+        }
+        self.scope = Scope(question.text, covers)
+        is_whole = self.scope.question == question.text
+        self.question = question if is_whole else parse_question(self.scope.question)
         self.corpus = corpus
         self._size = sum(volume.size for volume in corpus.volumes)
         self._postings: dict[str, dict[Place, float]] = {}
@@ -86,6 +96,15 @@ class Matcher:
             self._readings[place] = Reading(passage, frozenset(words), frozenset(pairwise(words)))
         return self._readings[place]
 
+    def is_in_scope(self, place: Place) -> bool:
+        if self.scope.is_open(place[0]):
+            return True
+        things = (one.thing for one in self.scope.may_mention(place[0]))
+        title = self.titles[place[0]]
+        # Only a passage with the thing's words is worth reading.
+        is_near = any(all(t in title or place in self.postings(t) for t in x.terms) for x in things)
+        return is_near and self.scope.admits(place[0], self.read(place).passage)
+
     def company_terms(self, source: int) -> frozenset[str]:
         return self.filings[source].named_by if source in self.filings else frozenset()
 
@@ -110,9 +129,11 @@ class Matcher:
         weights = {term: _OTHER_WORDING for phrase in printed for term in terms(phrase)}
         for term, weight in self.question.weights.items():
             weights[term] = max(weight, weights.get(term, 0))
+            for other in () if self.filings else relatives(term):
+                weights.setdefault(other, weight * _RELATIVE)
         if self.filings:  # a filing's own years are on every page
             weights |= {term: weights[term] / 2 for term in weights if _YEAR.fullmatch(term)}
-        rough = self.bm25(weights)
+        rough = {p: score for p, score in self.bm25(weights).items() if self.is_in_scope(p)}
         best = heapq.nlargest(_SHORTLIST, rough, key=lambda p: rough[p] * self.prior(p[0]))
         scores = {place: self._refined(place, rough[place]) for place in best}
         top = max(scores.values(), default=0)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from deep_inquire.facts.topics import Topic, find_topics
 from deep_inquire.text.sentences import split_sentences
-from deep_inquire.text.words import terms
+from deep_inquire.text.words import task_terms, terms
 
 _ASIDE_WEIGHT = 0.3
 _VOCABULARY = tomllib.loads(Path(__file__).with_name("vocabulary.toml").read_text("utf-8"))
@@ -47,7 +47,7 @@ def parse_question(text: str) -> Question:
     names = set()
     for sentence in sentences:
         for term in terms(sentence):
-            if term in topic_terms or term not in vocabulary("task"):
+            if term in topic_terms or term not in task_terms():
                 weight = 1.0 if sentence in asking else _ASIDE_WEIGHT
                 weights[term] = max(weight, weights.get(term, 0))
         # A sentence's first word has a capital whatever it is.

@@ -1,19 +1,26 @@
 """Whether the sources speak to a question at all. Some passage always matches a word or two."""
 
+import re
+
 from deep_inquire.processor.passages.corpus import Place
 from deep_inquire.processor.passages.matching import Matcher
 from deep_inquire.processor.passages.question import vocabulary
-from deep_inquire.text.words import is_unspaced
+from deep_inquire.text.words import is_unspaced, relatives, terms
 
 _SLIGHT = 0.3  # the weight of a date, or of a word that any question could have
 _ENOUGH = 0.4  # of the question's weight, in one passage
 _MOST_WEIGHT = 2.5  # a long question is met by this many of its words' worth
+_LONG_TEXT = 200  # passages
+_ORDINARY = re.compile(
+    r"(?:ly|ed|ing|ions?|ments?|ness|ble|ive|al|ous|ful|er|est|ity|nce|i[sz]es?)$"
+)
 
 
 def speaks_to_question(matcher: Matcher, place: Place) -> bool:
     question, reading = matcher.question, matcher.read(place)
     company = matcher.company_terms(place[0])
     covered = {*reading.words, *matcher.titles[place[0]], *company}
+    covered.update(t for t in question.weights if not reading.words.isdisjoint(relatives(t)))
     for name, topic in question.topics.items():
         if any(map(reading.mentions, topic.with_parts())):
             covered.update(name)
@@ -35,6 +42,20 @@ def speaks_to_question(matcher: Matcher, place: Place) -> bool:
         return False
     met = sum(weight for term, weight in weights.items() if term in covered)
     return met >= min(_ENOUGH * sum(weights.values()), _MOST_WEIGHT)
+
+
+def unknown_words(matcher: Matcher) -> tuple[str, ...]:
+    """The question's words that may be its subject, and that a long text would have if it were."""
+    if matcher.filings or sum(volume.size for volume in matcher.corpus.volumes) < _LONG_TEXT:
+        return ()
+    asked = {term for term, weight in matcher.question.weights.items() if weight == 1}
+    return tuple(
+        word
+        for word in re.findall(r"\b[A-Za-z][A-Za-z0-9]{2,}\b", matcher.question.text)
+        for term in asked.intersection(terms(word))
+        if not (_ORDINARY.search(word) or term in vocabulary("aspects"))
+        if not any(map(matcher.postings, (term, *relatives(term))))
+    )
 
 
 def has_a_name_asked_for(matcher: Matcher, place: Place) -> bool:

@@ -61,6 +61,7 @@ def select_from(
     scores = _scores(matcher, vouched)
     if closeness:
         scores = with_meaning(matcher, scores, closeness)
+    scores = {place: score for place, score in scores.items() if matcher.is_in_scope(place)}
     return _pick(matcher, scores, token_budget)
 
 
@@ -92,7 +93,7 @@ def asked_about_as_a_whole(matcher: Matcher) -> set[int]:
     """All sources for "Summarise these", or the filings named in "Summarise Acme's 2024 10-K"."""
     question = matcher.question
     if question.is_broad:
-        return set(range(len(matcher.titles)))
+        return set(filter(matcher.scope.is_open, range(len(matcher.titles))))
     rest = question.weights.keys() - vocabulary("aspects") - vocabulary("not_names")
     rest = {term for term in rest if not re.fullmatch(r"\d\d?(?:st|nd|rd|th)?", term)}
     if not rest and question.weights.keys() & vocabulary("not_names"):

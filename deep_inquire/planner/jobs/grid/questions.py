@@ -10,6 +10,7 @@ from pydantic import BaseModel
 from deep_inquire.blocks.building import shorten
 from deep_inquire.blocks.claims import keyed
 from deep_inquire.errors import LimitReached
+from deep_inquire.facts.copies import traces_of_copy
 from deep_inquire.facts.vocabulary import terms_of
 from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.ranking import Ranker
@@ -27,7 +28,7 @@ from deep_inquire.store.runs import Entry
 from deep_inquire.text.cleaning import plain, safe_line
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.text.tokens import count_tokens
-from deep_inquire.text.words import terms
+from deep_inquire.text.words import task_terms, terms
 from deep_inquire.types.claims import Claim
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.grids import Cell
@@ -138,7 +139,7 @@ class Answerer:
 
 def _quotation(blank: Cell, subject: str, question: str, passages: Sequence[Passage]) -> Cell:
     """It must have at least half of the question's words, or it would be any sentence."""
-    wanted = set(terms(question)) - set(terms(subject))
+    wanted = set(terms(question)) - set(terms(subject)) - task_terms()
     for match in Ranker(passages).rank(question, [passage.key for passage in passages]):
         excerpt = match.excerpt
         shared = wanted & (match.own | match.borrowed)
@@ -153,6 +154,7 @@ def _quotation(blank: Cell, subject: str, question: str, passages: Sequence[Pass
                 method="quotation",
                 evidence=(excerpt.passage.key,),
                 support=(excerpt.text,),
+                traces=traces_of_copy(words, excerpt.passage),
             )
             return replace(
                 _from(blank, excerpt.passage, claim),

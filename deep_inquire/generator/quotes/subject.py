@@ -1,0 +1,91 @@
+"""Whether an excerpt is about what was asked, and does more than share a word with it."""
+
+from collections.abc import Iterable, Sequence, Set
+
+from deep_inquire.facts.scope import Scope
+from deep_inquire.facts.things import cover_of, find_things
+from deep_inquire.generator.quotes.cues import cue
+from deep_inquire.generator.quotes.excerpts import Excerpt
+from deep_inquire.text.caches import while_busy
+from deep_inquire.text.words import is_unspaced, relatives, task_terms, terms, terms_once
+from deep_inquire.types.evidence import Passage
+
+_ENOUGH = 0.6  # of the question's other words, in an excerpt's passage
+_ENOUGH_ON_IT = 0.5  # where its section or its document is about one of the names
+_MOST_NEEDED = 3
+_HEADED, _TOPIC = 0.6, 1.4
+
+
+class Subject:
+    """A filing was matched to the question by its company and period, and is not asked again."""
+
+    def __init__(self, question: str, passages: Sequence[Passage], unknown: Iterable[str]) -> None:
+        """`unknown` are words that none of the user's documents has."""
+        sources = {passage.url: passage for passage in passages if not passage.identity.company}
+        places = {url: place for place, url in enumerate(sources)}
+        scope = Scope(question, dict(enumerate(map(cover_of, sources.values()))))
+        self.question = scope.question
+        self._wants_amount = cue("wants_amount", question)
+
+        things = (thing for thing in find_things(self.question) if thing.is_proper)
+        self._names = [thing.terms - task_terms() or thing.terms for thing in things]
+        asked = {t for t in terms(self.question) if not (t[0].isdigit() or is_unspaced(t))}
+        self._rest = asked.difference(task_terms(), *self._names)
+        held = frozenset().union(*map(_words, passages))
+        self.absent = [word for word in unknown if set(terms(word)) <= asked - held]
+
+        naming = [passage for passage in passages if self._has_a_name(_words(passage))]
+        # What one of those passages names may be the next step towards the answer.
+        linked = {
+            url
+            for url, source in sources.items()
+            if (title := set(terms(source.title.partition(" (")[0])))
+            if any(other.url != url and title <= _words(other) for other in naming)
+        }
+        self._on_it = {
+            passage.key
+            for passage in passages
+            if passage.url in places and not self.absent
+            if not self._names or passage.url in linked or self._has_a_name(_words(passage))
+            if scope.admits(places[passage.url], passage)
+        }
+
+    def admits(self, excerpt: Excerpt, own: Iterable[str]) -> bool:
+        """`own` are the excerpt's terms."""
+        passage = excerpt.passage
+        if passage.identity.company:
+            return True
+        if passage.key not in self._on_it:
+            return False
+        if not self._rest or excerpt.table:
+            return True
+        if self._wants_amount and not cue("gives_amount", excerpt.text):
+            return False
+        share = _ENOUGH_ON_IT if self._is_the_topic(passage) else _ENOUGH
+        needed = min(share * len(self._rest), _MOST_NEEDED)
+        return self._met({*own, *_heading(passage)}) > 0 and self._met(_words(passage)) >= needed
+
+    def standing(self, passage: Passage) -> float:
+        """More than 1 where a title or a heading says that the passage is about what was asked."""
+        if passage.identity.company:
+            return 1.0
+        headed = self._met(_heading(passage)) / max(1, len(self._rest))
+        return (1 + _HEADED * headed) * (_TOPIC if self._is_the_topic(passage) else 1)
+
+    def _is_the_topic(self, passage: Passage) -> bool:
+        return self._has_a_name({*terms_once(passage.title), *terms_once(passage.heading)})
+
+    def _has_a_name(self, words: Set[str]) -> bool:
+        return any(name <= words for name in self._names)
+
+    def _met(self, words: Set[str]) -> int:
+        return sum(not words.isdisjoint((term, *relatives(term))) for term in self._rest)
+
+
+@while_busy(2048)
+def _words(passage: Passage) -> frozenset[str]:
+    return frozenset(terms(f"{passage.title} {passage.heading} {passage.text}"))
+
+
+def _heading(passage: Passage) -> frozenset[str]:
+    return frozenset(terms_once(passage.heading.rpartition(" › ")[2]))
