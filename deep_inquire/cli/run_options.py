@@ -55,6 +55,11 @@ def _flags(
     max_tokens: Annotated[int | None, Option(metavar="N", help="A hard limit.")] = None,
     max_time: Annotated[float | None, Option(metavar="SECONDS", help="A hard limit.")] = None,
     language: Annotated[str, Option(help="The report's, if not the question's.")] = "",
+    outline: Annotated[
+        list[str] | None, repeatable("--outline", "HEADINGS", "The report's, with ; between them.")
+    ] = None,
+    words: Annotated[int | None, Option(metavar="N", help="The report's length.")] = None,
+    audience: Annotated[str, Option(metavar="WHO", help="Whom the report is for.")] = "",
     timezone: Annotated[str, Option(help='Settles "today", if not this computer\'s.')] = "",
     model: Annotated[str, Option(help="Write with this model.")] = "",
     strict: Annotated[

@@ -179,6 +179,12 @@ def mentions(text: str, thing: Thing) -> bool:
     )
 
 
+def under_heading(question: str, heading: str) -> str:
+    """What to look for, for one section of a report on the question."""
+    named = [str(thing) for thing in find_things(question) if thing.is_proper]
+    return f"{heading} ({', '.join(named) or question.rstrip('?？. ')})"
+
+
 def without(question: str, things: Iterable[Thing]) -> str:
     for thing in sorted(things, key=lambda thing: -thing.start):
         question = f"{question[: thing.start]} {question[thing.end :]}"

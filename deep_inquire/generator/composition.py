@@ -17,7 +17,7 @@ from deep_inquire.generator.report.answers import not_answered
 from deep_inquire.generator.report.sections import ReportParts
 from deep_inquire.generator.stages.digest import digest
 from deep_inquire.generator.stages.order import Stage, default_phase_prompts, waves
-from deep_inquire.generator.stages.outline import outline, stage_ask
+from deep_inquire.generator.stages.outline import outline, stage_ask, users_sections
 from deep_inquire.generator.stages.parts import Part
 from deep_inquire.llm import Meter, ModelClient, Waits
 from deep_inquire.settings import Settings
@@ -169,6 +169,8 @@ class Composition:
         if job := self._brief.job:
             return self._sections.of_job(job)
         if words:
+            if self._brief.outline:
+                return self._sections.outlined(users_sections(self._material, words, notes))
             return self._sections.written(outline(self._material, words, notes))
         if faults := self._journal.faults:
             return self._sections.quoted(self._notice("all_by_code", faults[-1]))
@@ -180,14 +182,20 @@ class Composition:
         notice: Line = ()
         if draft:
             async for step, prose in draft.paragraphs():
-                journal.release(stage, number, step, prose, draft.title or part.title)
+                journal.release(
+                    stage,
+                    number,
+                    step,
+                    prose,
+                    part.title if part.is_users else draft.title or part.title,
+                )
             if draft.failure:
                 is_begun = journal.text(stage.number, number)
                 notice = self._notice("cut_short" if is_begun else "by_code", draft.failure)
                 journal.add_fault(draft.failure)
             elif part.leads and not self._has_answer:
                 notice = self._notice("by_code", self._say("nothing_usable"))
-            else:
+            elif not part.is_users or journal.text(stage.number, number):
                 return
             if part.leads:
                 journal.remember("answered by code", True)

@@ -1,6 +1,7 @@
 """Checks a question and its options, and makes the request for a run. Light to import."""
 
 import math
+import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
@@ -17,11 +18,17 @@ from deep_inquire.settings import Settings
 from deep_inquire.store.names import saved_names
 from deep_inquire.store.runs import Store
 from deep_inquire.text.questions import checked_question
+from deep_inquire.text.safety import defuse
 from deep_inquire.types.evidence import SourceFilter
 from deep_inquire.types.runs import Options, RunRequest
 from deep_inquire.types.writing import Turn
 
 TURNS_KEPT = 10
+LEAST_WORDS, MOST_WORDS = 30, 10_000
+MOST_HEADINGS = 12
+
+_LONGEST_LINE = 200
+_MARKER = re.compile(r"^\s*(?:#+|[-*•]|\d{1,2}[.)])\s+")
 
 
 def new_run_id() -> str:
@@ -62,7 +69,32 @@ def checked_options(options: Options) -> Options:
     for url in options.urls:
         _check_url(url)
     _zone(options.timezone)
-    return replace(options, docs=tuple(dict.fromkeys(map(_existing, options.docs))))
+    if options.words is not None and not LEAST_WORDS <= options.words <= MOST_WORDS:
+        raise UsageError(
+            f"--words must be from {LEAST_WORDS} to {MOST_WORDS:,}, not {options.words}."
+        )
+    return replace(
+        options,
+        docs=tuple(dict.fromkeys(map(_existing, options.docs))),
+        outline=_headings(options.outline),
+        audience=_one_line("--audience", options.audience),
+    )
+
+
+def _headings(outline: Sequence[str]) -> tuple[str, ...]:
+    """As people write an outline: on lines or with semicolons, and with or without markers."""
+    lines = (line for given in outline for line in re.split(r"[;\r\n]", given))
+    headings = (_one_line("--outline", _MARKER.sub("", line)) for line in lines)
+    kept = tuple(dict.fromkeys(filter(None, headings)))
+    if len(kept) > MOST_HEADINGS:
+        raise UsageError(f"--outline has {len(kept)} headings. The most is {MOST_HEADINGS}.")
+    return kept
+
+
+def _one_line(flag: str, text: str) -> str:
+    if len(text) > _LONGEST_LINE:
+        raise UsageError(f"{flag} takes at most {_LONGEST_LINE} characters at a time.")
+    return " ".join(defuse(text).split())
 
 
 def where_documents_go(options: Options, settings: Settings) -> str:

@@ -76,6 +76,9 @@ class NewSession(Body):
     max_tokens: Annotated[int | None, Field(gt=0, le=10**9)] = None
     max_time: Annotated[float | None, Field(gt=0, le=86_400)] = None
     language: Name = ""
+    outline: Annotated[tuple[Line, ...], Field(max_length=100, description="Headings")] = ()
+    words: int | None = None
+    audience: Name = ""
     timezone: Name = ""
     strict: bool = False
     min_confidence: Confidence | None = None

@@ -139,6 +139,7 @@ class Passage:
     published: date | None = None
     tier: int = 3
     score: float = 0.0  # higher is better; comparable within one reply only
+    about: str = field(default="", compare=False)  # names asked for, that its source opens with
     identity: Identity = Identity()
     table: Table | None = field(default=None, compare=False)
     facts: tuple[Fact, ...] | None = field(default=None, compare=False)  # of cells, and tagged

@@ -54,6 +54,9 @@ class Options:
     follow: str = ""
     lift: tuple[Limit, ...] = ()  # limits of the followed run that this one does not keep
     no_memory: bool = False
+    outline: tuple[str, ...] = ()  # the report's headings
+    words: int | None = None  # the report's length, in place of the depth's
+    audience: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -133,6 +133,9 @@ class Brief:
     conversation: tuple[Turn, ...] = ()
     model: str = ""  # in place of the configured one
     words: int = 1500  # a ceiling
+    is_length_asked: bool = False  # the user gave `words`
+    outline: tuple[str, ...] = ()  # the user's headings
+    audience: str = ""
     short_answer: bool = False  # a single data point: no sections
     wants_words: bool = False  # a step of the plan asks for more than its `answers`
     think_with_model: bool = True  # False fills the stages before the report by code

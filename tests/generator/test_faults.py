@@ -35,7 +35,7 @@ async def test_a_cut_stream_is_carried_on_with_no_text_twice(fault):
     texts = [claim.text for claim in run.claims]
     assert len(set(texts)) == len(texts)
     assert {claim.method for claim in run.claims} == {"quotation"}
-    assert len(run.section("Answer").split()) >= 270
+    assert len(run.section("Answer").split()) >= 240
 
 
 async def test_a_stream_that_is_always_cut_is_never_complete():

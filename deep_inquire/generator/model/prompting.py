@@ -19,6 +19,7 @@ from deep_inquire.types.figures import Figure
 NOTHING_TO_ADD = "NONE"
 
 _PACKAGE = "deep_inquire.generator.model"
+_EXPERT = "a busy expert"
 _FROM = "From: "
 _RETRACTED = "(Its paper was retracted: say so if you cite it, and rest no conclusion on it.)"
 _NOTES = "Notes from the earlier stages:"
@@ -87,6 +88,7 @@ def build_prompt(material: Material, ask: Ask, room: int, so_far: str = "") -> P
             _PACKAGE,
             "rules",
             today=brief.today.isoformat(),
+            audience=brief.audience or _EXPERT,
             context=_context(material, room // 8),
             question=clipped(defuse(brief.question), room // 4),
             answers=_answers(material, room // 6),
@@ -107,6 +109,7 @@ def is_echo(material: Material, ask: Ask, sentence: str) -> bool:
         _PACKAGE,
         "rules",
         today=brief.today,
+        audience=brief.audience or _EXPERT,
         context=f" {brief.time_context}",
         question=brief.question,
         answers=load_prompt(_PACKAGE, "answers", answers=""),

@@ -1,7 +1,9 @@
 """Whether an excerpt is about what was asked, and does more than share a word with it."""
 
 from collections.abc import Iterable, Sequence, Set
+from itertools import pairwise
 
+from deep_inquire.facts.metrics import find_metrics
 from deep_inquire.facts.scope import Scope
 from deep_inquire.facts.things import cover_of, find_things
 from deep_inquire.generator.quotes.cues import cue
@@ -25,12 +27,18 @@ class Subject:
         places = {url: place for place, url in enumerate(sources)}
         scope = Scope(question, dict(enumerate(map(cover_of, sources.values()))))
         self.question = scope.question
+        self._is_named = scope.question != question
         self._wants_amount = cue("wants_amount", question)
 
         things = (thing for thing in find_things(self.question) if thing.is_proper)
         self._names = [thing.terms - task_terms() or thing.terms for thing in things]
         asked = {t for t in terms(self.question) if not (t[0].isdigit() or is_unspaced(t))}
         self._rest = asked.difference(task_terms(), *self._names)
+        if any(metric.strength == "words" for metric in find_metrics(question)):
+            self._rest = set()  # a line of the accounts has other wordings, which the ranking knows
+        is_a_list = "," in question or " and " in question
+        pairs = pairwise(terms(self.question)) if is_a_list else ()
+        self._topics = {pair for pair in pairs if self._rest.issuperset(pair)}
         held = frozenset().union(*map(_words, passages))
         self.absent = [word for word in unknown if set(terms(word)) <= asked - held]
 
@@ -46,11 +54,13 @@ class Subject:
             passage.key
             for passage in passages
             if passage.url in places and not self.absent
-            if not self._names or passage.url in linked or self._has_a_name(_words(passage))
+            if not self._names
+            or passage.url in linked
+            or self._has_a_name(_words(passage).union(passage.about.split()))
             if scope.admits(places[passage.url], passage)
         }
 
-    def admits(self, excerpt: Excerpt, own: Iterable[str]) -> bool:
+    def admits(self, excerpt: Excerpt, own: Sequence[str]) -> bool:
         """`own` are the excerpt's terms."""
         passage = excerpt.passage
         if passage.identity.company:
@@ -61,9 +71,14 @@ class Subject:
             return True
         if self._wants_amount and not cue("gives_amount", excerpt.text):
             return False
-        share = _ENOUGH_ON_IT if self._is_the_topic(passage) else _ENOUGH
+        is_near = self._met({*own, *_heading(passage)}) > 0
+        if passage.origin != "document":  # a search engine chose the page for this question
+            return self._met(_words(passage)) > 0
+        if not self._topics.isdisjoint(pairwise(own)):
+            return True
+        share = _ENOUGH_ON_IT if self._is_named or self._is_the_topic(passage) else _ENOUGH
         needed = min(share * len(self._rest), _MOST_NEEDED)
-        return self._met({*own, *_heading(passage)}) > 0 and self._met(_words(passage)) >= needed
+        return is_near and self._met(_words(passage)) >= needed
 
     def standing(self, passage: Passage) -> float:
         """More than 1 where a title or a heading says that the passage is about what was asked."""

@@ -9,6 +9,7 @@ from deep_inquire.blocks.building import note, paragraph, shorten
 from deep_inquire.blocks.naming import capital
 from deep_inquire.blocks.places import lineage
 from deep_inquire.facts.request.signs import is_open
+from deep_inquire.facts.things import under_heading
 from deep_inquire.generator.figures.presenting import presented
 from deep_inquire.generator.figures.workings import workings
 from deep_inquire.generator.journal import Journal
@@ -29,12 +30,14 @@ from deep_inquire.generator.report.comparison import comparison_table
 from deep_inquire.generator.report.table import computed
 from deep_inquire.generator.stages.outline import Outline
 from deep_inquire.generator.stages.parts import Ask, Part
+from deep_inquire.text.words import terms
 from deep_inquire.types.blocks import Line
 from deep_inquire.types.claims import Conflict
 from deep_inquire.types.figures import Figure
 from deep_inquire.types.jobs import Job
 
 _WORDS_A_QUOTE = 300  # of the ceiling: more quotations than that stop being the best ones
+_LENGTH_OF_A_QUOTE = 45  # words
 _MINOR_PROBLEMS = 3  # in the body; the appendix has them all
 
 
@@ -47,7 +50,10 @@ class ReportParts:
 
     def quoted(self, notice: Line) -> list[Part]:
         themes = self._material.themes if len(self._material.themes) > 1 else []
-        closing = [*self._closing(), Part(by_code=lambda: joined(note(notice)))]
+        notes = [note(notice), *[note(self._say("no_audience"))] * bool(self._brief.audience)]
+        closing = [*self._closing(), Part(by_code=lambda: joined(*notes))]
+        if self._brief.outline:
+            return [*self._users_sections([None] * len(self._brief.outline)), *closing]
         if self._has_a_comparison:
             table = self._section("answer", partial(comparison_table, self._material))
             return [*self._changes(), table, *closing]
@@ -79,6 +85,28 @@ class ReportParts:
             *(self._theme(theme, ask) for theme, ask in outline.themes),
             *([self._section("implications", Prose, closing)] if closing else []),
             *self._closing(),
+        ]
+
+    def outlined(self, asks: Sequence[Ask]) -> list[Part]:
+        return [*self._users_sections(asks), *self._closing()]
+
+    def _users_sections(self, asks: Sequence[Ask | None]) -> list[Part]:
+        """The first also has the tables that code makes, and what it could not answer."""
+        material = self._material
+        first, *rest = (
+            Part(by_code=partial(self._under, title), ask=ask, title=title, is_users=True)
+            for title, ask in zip(self._brief.outline, asks, strict=True)
+        )
+        beside = (
+            partial(not_answered, material, model_follows=self._by_model),
+            lambda: beside_the_models_answer(material, self._journal.claims),
+            partial(comparison_table, material),
+        )
+        return [
+            *self._changes(),
+            first,
+            *(Part(by_code=b, title=first.title) for b in beside),
+            *rest,
         ]
 
     def of_job(self, job: Job) -> list[Part]:
@@ -138,6 +166,10 @@ class ReportParts:
         return [claim.text for claim in self._journal.claims]
 
     @property
+    def _most_quotes(self) -> int:
+        return max(1, self._brief.words // _LENGTH_OF_A_QUOTE)
+
+    @property
     def _has_a_comparison(self) -> bool:
         return any(cell.claim for cell in self._brief.compared) and not self._brief.answers
 
@@ -150,6 +182,8 @@ class ReportParts:
         """Figures answer a question for figures, and quotations beside them would be padding."""
         brief = self._brief
         is_judgement = is_open(brief.question) and any(a.missing for a in brief.answers)
+        if brief.is_length_asked and brief.words < 2 * _WORDS_A_QUOTE:
+            return False
         return not (brief.short_answer or (self._material.is_for_figures and not is_judgement))
 
     @property
@@ -174,7 +208,7 @@ class ReportParts:
         exact = exact or presented(material, answering(material))
         if exact and not cue("wants_cause", asking_part(self._brief.question)):
             return exact
-        most, enough = (2, 1) if self._brief.short_answer else (6, 2)
+        most, enough = (2, 1) if self._brief.short_answer else (min(6, self._most_quotes), 2)
         quotes = quote_best(
             material, material.matches, most=most, enough=enough, within=0.5, said=self._said
         )
@@ -190,6 +224,22 @@ class ReportParts:
         if self._brief.table:
             return computed(self._material)
         return beside_the_models_answer(self._material, self._journal.claims)
+
+    def _under(self, heading: str) -> Prose:
+        """A first section with no passage of its own, such as a summary, gives the answer."""
+        material, brief, own = self._material, self._brief, set(terms(heading))
+        ranked = material.ranker.rank(
+            under_heading(brief.question, heading), material.keys_best_first
+        )
+        matches = [match for match in ranked if own & (match.own | match.borrowed)]
+        if heading == brief.outline[0] and not matches:
+            if brief.answers:
+                return Prose()
+            matches = material.matches
+        most = min(3, max(1, self._most_quotes // len(brief.outline)))
+        quotes = quote_best(material, matches, most=most, within=0.6, said=self._said)
+        quotes = quotes or quote_best(material, matches, most=1, within=1)  # though it was said
+        return quotes or joined(paragraph(self._say("nothing_on_it")))
 
     def _quotes_on(self, theme: Theme) -> Prose:
         if not theme.keys:

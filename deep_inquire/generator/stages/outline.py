@@ -13,10 +13,12 @@ from deep_inquire.generator.report.answers import answering
 from deep_inquire.generator.stages.order import Stage, tasks
 from deep_inquire.generator.stages.parts import Ask
 from deep_inquire.text.tokens import count_tokens
+from deep_inquire.text.words import terms
 
 LEAST_WORDS = 100
 _STAGE_WORDS = 50  # a stage is a note of progress, unless the user has set its task
 _SHORT_ANSWER = 50
+_LEAST_SECTION = 20
 _ONE_SECTION_UP_TO = 500
 _ALL_SECTIONS_FROM = 1200
 _LONGEST_SLICE = 260  # words; a longer theme is shared between calls that run at once
@@ -55,7 +57,9 @@ def stage_ask(material: Material, stage: Stage, notes: str, disputed: Sequence[s
 
 def fitting_length(material: Material) -> int:
     """The report's length: its ceiling, or less when there is less to say."""
-    if material.brief.short_answer or material.is_for_figures:
+    if material.brief.is_length_asked:
+        return material.brief.words
+    if (material.brief.short_answer or material.is_for_figures) and not material.brief.outline:
         return LEAST_WORDS
     passages = sum(count_tokens(passage.text) for passage in material.brief.passages)
     return max(LEAST_WORDS, min(material.brief.words, passages * 3 // 4))
@@ -63,12 +67,12 @@ def fitting_length(material: Material) -> int:
 
 def outline(material: Material, words: int, notes: str = "") -> Outline:
     """`notes` are the content phases, which the summary and the conclusions merge."""
-    wording, keys = tasks()["report"], tuple(material.keys_best_first)
+    brief, wording, keys = material.brief, tasks()["report"], tuple(material.keys_best_first)
     if words <= _ONE_SECTION_UP_TO:
         task, room = f"{wording['answer']} {wording['exhibits']}", max(3000, 10 * words)
         if material.brief.answers and needs_a_table(material, answering(material)):
             task = wording["figures_answer" if material.is_for_figures else "answer"]
-        elif material.brief.short_answer or material.is_for_figures:
+        elif not brief.is_length_asked and (brief.short_answer or material.is_for_figures):
             task, words = wording["short_answer"], _SHORT_ANSWER
         return Outline(Ask(task=task, words=words, keys=keys, evidence_tokens=room, notes=notes))
 
@@ -96,6 +100,26 @@ def outline(material: Material, words: int, notes: str = "") -> Outline:
     return Outline(
         lead, ask(wording["implications"], closing, keys, _NOTES_EVIDENCE, notes), themes
     )
+
+
+def users_sections(material: Material, words: int, notes: str) -> list[Ask]:
+    """One for each of the user's headings, with the evidence that has its words first."""
+    headings, wording = material.brief.outline, tasks()["report"]
+    length = max(_LEAST_SECTION, min(words // len(headings), 2 * _LONGEST_SLICE))
+    said = {key: set(terms(evidence_line(material, key))) for key in material.keys_best_first}
+
+    def ask(heading: str) -> Ask:
+        own = set(terms(heading))
+        task = Template(wording["section"]).substitute(heading=heading, all="; ".join(headings))
+        return Ask(
+            task=f"{task} {wording['exhibits']}",
+            words=length,
+            keys=tuple(sorted(said, key=lambda key: -len(own & said[key]))),
+            evidence_tokens=max(2000, _TOKENS_A_WORD * length),
+            notes=notes,
+        )
+
+    return list(map(ask, headings))
 
 
 def _slices(material: Material, words: int) -> list[tuple[Theme, int]]:

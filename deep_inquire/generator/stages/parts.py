@@ -35,4 +35,5 @@ class Part:
     ask: Ask | None = None
     title: str = ""  # of its section, which several parts may share
     leads: bool = False  # it must answer the question, whatever the model makes of it
+    is_users: bool = False  # the user gave its title, so it keeps that and is never left out
     after: Review | None = None  # a review by the model that must end before it is filled

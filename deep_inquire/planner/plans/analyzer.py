@@ -18,7 +18,13 @@ from deep_inquire.llm import BadReply, ModelError, OutputCapped, load_prompt, mo
 from deep_inquire.planner.following.reading import Reading
 from deep_inquire.planner.jobs.asking import JobDraft, job_asked, job_drafted
 from deep_inquire.planner.plans.comparisons import MOST_POINTS, checked
-from deep_inquire.planner.plans.splitting import HOP, routed, split_by_rules, with_tool
+from deep_inquire.planner.plans.splitting import (
+    HOP,
+    routed,
+    split_by_rules,
+    with_outline,
+    with_tool,
+)
 from deep_inquire.planner.plans.wording import repeats
 from deep_inquire.planner.state.run import Run
 from deep_inquire.store.runs import Entry
@@ -81,7 +87,9 @@ async def _new_plan(run: Run, on_step: OnStep) -> Plan:
         if not (objection := reading.objection(plan)):
             return reading.of(plan)
         run.log.progress(f"Rules stand in for the model's plan: {objection}.", warning=True)
-    return replace(split_by_rules(reading.by_rules(), run.settings.max_sub_questions), job=job)
+    most = run.settings.max_sub_questions
+    plan = with_outline(split_by_rules(reading.by_rules(), most), run.options.outline, most)
+    return replace(plan, job=job)
 
 
 def tidy(text: str) -> str:
@@ -92,7 +100,7 @@ def tidy(text: str) -> str:
 async def _ask_model(run: Run, on_step: OnStep, reading: Reading, *, again: bool = False) -> Plan:
     most = run.settings.max_sub_questions
     prompt = run.adviser.prompt(
-        "plan", most=most, conversation=_conversation(run), figures=figures_prompt()
+        "plan", most=most, conversation=_conversation(run) + _outline(run), figures=figures_prompt()
     )
     today = run.request.asked_at.date()
     text = ""
@@ -200,6 +208,13 @@ def _checked(by_rules: SubQuestion, planned: PlannedStep, numbers: dict[int, int
         inputs = tuple(sorted(needs or numbers.values()))
         return replace(by_rules, kind="analytical", tool="finance", depends_on=inputs)
     return with_tool(replace(by_rules, depends_on=tuple(sorted(needs))), planned.kind, planned.tool)
+
+
+def _outline(run: Run) -> str:
+    headings = "; ".join(run.options.outline)
+    return (
+        headings and f"\nThe steps must find what these sections of the report need: {headings}\n"
+    )
 
 
 def _conversation(run: Run) -> str:

@@ -1,12 +1,14 @@
 """A plan made by rules, for when there is no model."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from deep_inquire.facts.companies.directory import Directory
 from deep_inquire.facts.request.clauses import read_clauses
 from deep_inquire.facts.request.signs import is_about_companies, is_numerical, needs_arithmetic
 from deep_inquire.facts.request.subjects import companies_in
+from deep_inquire.facts.things import under_heading
 from deep_inquire.planner.plans.comparisons import COMPARES, comparison_asked
 from deep_inquire.text.names import names
 from deep_inquire.text.words import terms
@@ -67,6 +69,14 @@ def _questions_in(text: str) -> list[str]:
             pieces.append(text[start : found.start()])
             start = found.end()
     return [piece.strip() for piece in (*pieces, text[start:]) if piece.strip()]
+def with_outline(plan: Plan, outline: Sequence[str], most: int) -> Plan:
+    """Adds steps for the headings, which share those that are left."""
+    steps = [*plan.sub_questions]
+    count = min(len(outline), most - len(steps))
+    for start in range(count):
+        question = under_heading(plan.question, ", ".join(outline[start::count]))
+        steps.append(routed(len(steps) + 1, question))
+    return replace(plan, sub_questions=tuple(steps), simple=plan.simple and not outline)
 
 
 def routed(number: int, question: str) -> SubQuestion:

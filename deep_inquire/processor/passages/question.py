@@ -51,8 +51,8 @@ def parse_question(text: str) -> Question:
                 weight = 1.0 if sentence in asking else _ASIDE_WEIGHT
                 weights[term] = max(weight, weights.get(term, 0))
         # A sentence's first word has a capital whatever it is.
-        inner = re.sub(r"^\W*[A-Z][a-z]+\b(?!['’]s)", "", sentence)
-        if re.search(r"\b[a-z]", inner):
+        inner = re.sub(r"^[^\w(]*[A-Z][a-z]+\b(?!['’]s|:)", "", sentence)
+        if re.search(r"\b[a-z]|^\(", inner):
             names |= {term for name in find_names(inner) for term in name}
     names = {name for name in names if not name.isdigit()} & weights.keys()
     return Question(

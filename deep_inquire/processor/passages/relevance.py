@@ -10,6 +10,7 @@ from deep_inquire.text.words import is_unspaced, relatives, terms
 _SLIGHT = 0.3  # the weight of a date, or of a word that any question could have
 _ENOUGH = 0.4  # of the question's weight, in one passage
 _MOST_WEIGHT = 2.5  # a long question is met by this many of its words' worth
+_OPENING = 3  # passages
 _LONG_TEXT = 200  # passages
 _ORDINARY = re.compile(
     r"(?:ly|ed|ing|ions?|ments?|ness|ble|ive|al|ous|ful|er|est|ity|nce|i[sz]es?)$"
@@ -49,6 +50,7 @@ def unknown_words(matcher: Matcher) -> tuple[str, ...]:
     if matcher.filings or sum(volume.size for volume in matcher.corpus.volumes) < _LONG_TEXT:
         return ()
     asked = {term for term, weight in matcher.question.weights.items() if weight == 1}
+    asked -= {term for name in matcher.question.topics for term in name}
     return tuple(
         word
         for word in re.findall(r"\b[A-Za-z][A-Za-z0-9]{2,}\b", matcher.question.text)
@@ -63,6 +65,13 @@ def has_a_name_asked_for(matcher: Matcher, place: Place) -> bool:
     names, source = matcher.question.names, place[0]
     own = (matcher.read(place).words, matcher.titles[source], matcher.company_terms(source))
     return not names or any(names & words for words in own) or _is_about_a_name(matcher, source)
+
+
+def names_in_opening(matcher: Matcher, source: int) -> list[str]:
+    """A report names its subject on its first page, and may say "we" from there on."""
+    places = [(source, number) for number in range(_OPENING)]
+    names = sorted(matcher.question.names)
+    return [name for name in names if any(place in matcher.postings(name) for place in places)]
 
 
 def may_be_the_filing_meant(matcher: Matcher, source: int) -> bool:
@@ -96,7 +105,7 @@ def _is_about_a_name(matcher: Matcher, source: int) -> bool:
     for name in matcher.question.names:
         numbers = [number for other, number in matcher.postings(name) if other == source]
         if numbers and (
-            min(numbers) < 3 or len(numbers) > matcher.corpus.volumes[source].size / 20
+            min(numbers) < _OPENING or len(numbers) > matcher.corpus.volumes[source].size / 20
         ):
             return True
     return False

@@ -11,7 +11,7 @@ from deep_inquire.processor.passages.matching import Matcher, Reading
 from deep_inquire.processor.passages.meaning import Closeness, with_meaning
 from deep_inquire.processor.passages.overview import overview_scores
 from deep_inquire.processor.passages.question import parse_question, vocabulary
-from deep_inquire.processor.passages.relevance import speaks_to_question
+from deep_inquire.processor.passages.relevance import names_in_opening, speaks_to_question
 from deep_inquire.processor.passages.routing import statement_scores
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.evidence import Passage
@@ -127,7 +127,9 @@ def _pick(matcher: Matcher, scores: dict[Place, float], token_budget: int) -> li
             token_budget -= tokens
             from_source[place[0]] += 1
             from_page[place[0], reading.passage.page] += 1
-            picked.append(replace(reading, passage=replace(reading.passage, score=round(score, 4))))
+            about = " ".join(names_in_opening(matcher, place[0]))
+            passage = replace(reading.passage, score=round(score, 4), about=about)
+            picked.append(replace(reading, passage=passage))
     return [reading.passage for reading in picked]
 
 
