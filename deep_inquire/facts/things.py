@@ -77,10 +77,10 @@ class Cover:
         """How many words of its name are left unsaid, or None if it is not called so."""
         if not thing.terms or not thing.terms <= self._words:
             return None
-        if thing.terms & self._short_names:
+        is_short, unsaid = thing.terms & self._short_names, len(set(self._name) - thing.terms)
+        if is_short and (len(thing.terms) == 1 or not thing.terms <= set(self._name)):
             return 0
-        is_most = thing.terms <= set(self._name) and 2 * len(thing.terms) > len(self._name)
-        return len(self._name) - len(thing.terms) if is_most else None
+        return unsaid if is_short or 2 * unsaid < len(self._name) else None
 
     def is_itself(self, thing: Thing, question: str) -> bool:
         """Whether a file is the thing, as a licence or a manual is, rather than about it."""
@@ -129,7 +129,7 @@ def _names(text: str) -> list[tuple[int, int, bool]]:
     found: list[tuple[int, int, bool]] = []
     for word in _WORD.finditer(text):
         said, start = _JOINED_VERSION.split(word[0])[0], word.start()
-        if said.isdigit() or not terms(said):
+        if said.isdigit() or not terms(said) or said.lower() == "version":
             continue
         is_coined = said[1:] != said[1:].lower() or (said[0].isalpha() and said[-1].isdigit())
         is_owner = text.startswith((":", "'s", "’s"), word.end())

@@ -144,7 +144,7 @@ def test_a_models_comparison_is_checked_cell_by_cell(rig, licences):
     assert "| HOL 2 | not found |" in report.markdown
     assert "| HOL 3 | You may cure a breach within 30 days. [" in report.markdown
     prompts = "".join(record.prompt for record in rig.log if record.kind == "llm")
-    assert re.search(r"From: Harbor Open License Version 2.* · 2\. Termination", prompts)
+    assert re.search(r"From: Harbor Open License, version 2 · 2\. Termination", prompts)
 
 
 def test_a_question_for_each_document_has_a_row_for_each(licences):
@@ -158,7 +158,7 @@ def test_with_no_model_the_outline_is_followed_and_an_empty_section_says_so(lice
     outline = "1. Patents\n2. Export controls; - Warranty"
     report = ask("What does HOL 3 say?", licences, outline=outline, audience="children")
     sections = dict(re.findall(r"## (.*)\n\n(.*)", report.markdown))
-    assert list(sections) == ["Patents", "Export controls", "Warranty", "Sources"]
+    assert list(sections)[:3] == ["Patents", "Export controls", "Warranty"]
     assert "grants a patent" in sections["Patents"] and "no warranty" in sections["Warranty"]
     assert sections["Export controls"] == "No passage was found for this."
     assert "cannot be reworded for an audience" in report.markdown

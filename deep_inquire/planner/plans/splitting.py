@@ -69,6 +69,8 @@ def _questions_in(text: str) -> list[str]:
             pieces.append(text[start : found.start()])
             start = found.end()
     return [piece.strip() for piece in (*pieces, text[start:]) if piece.strip()]
+
+
 def with_outline(plan: Plan, outline: Sequence[str], most: int) -> Plan:
     """Adds steps for the headings, which share those that are left."""
     steps = [*plan.sub_questions]
