@@ -91,10 +91,12 @@ class Composition:
         for number, part in enumerate(parts, _FIRST_PART):
             if part.leads and part.ask:
                 author.start_early(stage, number, part.ask)
+
     def _has_something_to_say(self) -> bool:
         """Code would have only quotations to offer, and must have one that is on the subject."""
         material, brief = self._material, self._brief
-        if self._author or brief.job or brief.answers or brief.figures or brief.changes is not None:
+        is_exact = brief.job or brief.answers or brief.figures or brief.table
+        if self._author or is_exact or brief.changes is not None:
             return bool(material.evidence or brief.job)
         asked = (material.ranker.rank(theme.question, theme.keys) for theme in material.themes)
         is_computed = any(passage.origin == "tool" for passage in brief.passages)

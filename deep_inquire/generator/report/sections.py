@@ -99,7 +99,7 @@ class ReportParts:
         )
         beside = (
             partial(not_answered, material, model_follows=self._by_model),
-            lambda: beside_the_models_answer(material, self._journal.claims),
+            self._figures_beside,
             partial(comparison_table, material),
         )
         return [
@@ -233,7 +233,7 @@ class ReportParts:
         )
         matches = [match for match in ranked if own & (match.own | match.borrowed)]
         if heading == brief.outline[0] and not matches:
-            if brief.answers:
+            if brief.answers or brief.table:
                 return Prose()
             matches = material.matches
         most = min(3, max(1, self._most_quotes // len(brief.outline)))
