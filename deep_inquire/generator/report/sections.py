@@ -98,7 +98,7 @@ class ReportParts:
             for title, ask in zip(self._brief.outline, asks, strict=True)
         )
         beside = (
-            partial(not_answered, material, model_follows=self._by_model),
+            partial(not_answered, material, model_follows=any(asks)),
             self._figures_beside,
             partial(comparison_table, material),
         )
