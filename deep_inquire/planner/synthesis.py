@@ -83,6 +83,7 @@ def _brief(run: Run, *, simple: bool, stop_after: int | None = None) -> Brief:
     level = level_in_round(options.depth, max(1, run.rounds))
     results = [result for _, result in sorted(run.results.items())]
     gaps = [*run.open_gaps, *(gap for result in results for gap in _unanswered(run, result))]
+    results = [run.table_step, *results] if run.table_step else results
     return Brief(
         run_id=request.run_id,
         question=request.question,

@@ -87,6 +87,13 @@ def test_two_files_that_could_answer_are_named_until_the_question_names_one():
     assert given(consult("total hours in log.csv", *paths)) == 5
 
 
+def test_a_word_of_a_file_s_name_stands_for_its_rows_only_if_it_names_them_all():
+    sheet = "Kind,Amount\nIn,5\nOut,2\n"
+    assert given(consult("total amount of costs", written(sheet, "costs.csv"))) == 7
+    both = written(sheet, "income and costs.csv")
+    assert "“costs”" in given(consult("total amount of costs", both))
+
+
 def test_rows_are_listed_whole_or_only_counted():
     path = written("Site,Load\n" + "".join(f"{'AB'[n < 20]}x,{n}\n" for n in range(150)))
     listed = consult("Load of Bx", path).table.result

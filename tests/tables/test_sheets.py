@@ -64,6 +64,7 @@ def test_a_total_that_could_mislead_is_declined(sheet, cause):
         ("Date,Sales\n01/02/2024,1\n03/02/2024,2\n04/05/2023,4\n", "total sales in 2024", 3),
         ("Product,2023,Total\nA,2,3\nB,20,30\n", "total for 2023", 22),
         (BY_SEX, "total sales for Persons", 33),
+        ("Area,Sales\nWest,1\nWEST.,2\nＷｅｓｔ,4\nEast,8\n", "total sales in the west", 7),
         (PAID, "How many rows where paid is no?", 2),
     ],
 )

@@ -52,6 +52,7 @@ class Run:
         self.documents: tuple[DocumentRef, ...] = ()
         self.job: Job | None = None
         self.table: TableResult | None = None
+        self.table_step: StepResult | None = None  # that computed it, or declined to
         self.notes: list[str] = []  # for the report
         self.results: dict[int, StepResult] = {}
         self.problems: list[Problem] = []

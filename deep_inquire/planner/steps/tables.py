@@ -28,7 +28,6 @@ from deep_inquire.types.table_rules import (
 )
 
 _NODE = "table"
-_STEP = 0  # a plan's steps count from 1
 _DESCRIPTION_TOKENS = 4000
 
 
@@ -149,8 +148,8 @@ def _keep(run: Run, found: Evidence, reply: TableReply) -> None:
     run.note(*found.problems)
     run.pool.add_sources(found.sources)
     run.table = reply.result
-    run.results[_STEP] = StepResult(
-        sub_question=SubQuestion(number=_STEP, question=question, kind="analytical", tool="read"),
+    run.table_step = StepResult(
+        sub_question=SubQuestion(number=0, question=question, kind="analytical", tool="read"),
         question=question,
         private=True,
         tools=("read",),

@@ -9,7 +9,14 @@ from deep_inquire.processor.tables.conditions import Conditions, date_column, on
 from deep_inquire.processor.tables.mentions import Mention
 from deep_inquire.processor.tables.selecting import Selection
 from deep_inquire.processor.tables.sheets import Sheet
-from deep_inquire.processor.tables.words import Ambiguous, Declined, quoted, word_list, words_of
+from deep_inquire.processor.tables.words import (
+    Ambiguous,
+    Declined,
+    folded,
+    quoted,
+    word_list,
+    words_of,
+)
 from deep_inquire.types.table_rules import Aggregate, Grain, Order, TableRule
 
 _AGGREGATES = ("sum", "average", "median", "count")
@@ -239,7 +246,7 @@ class _Asking:
             return replace(ranked, aggregate="count")
         if aggregate:
             return replace(ranked, aggregate=aggregate)
-        if self._is_one_a_row(column, grain):
+        if column.values and self._is_one_a_row(column, grain):
             return replace(ranked, aggregate="rows", group="", grain="")
         additive = word_list("headings", "additive")
         if not said.isdisjoint(("top", "bottom")):
@@ -262,7 +269,7 @@ class _Asking:
         ]
         selection = Selection(sheet, kept)
         cells = [column.cells[n] for n in selection.rows if column.cells[n] not in column.blanks]
-        keys = {selection.period(column, c, grain) if grain else c.casefold() for c in set(cells)}
+        keys = {selection.period(column, c, grain) if grain else folded(c) for c in set(cells)}
         return 1 - len(keys) / len(cells) if cells else 0
 
     def _is_one_a_row(self, column: Column, grain: Grain = "", *, of_all: bool = False) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from deep_inquire.processor.tables.columns import Column
 from deep_inquire.processor.tables.selecting import Selection
 from deep_inquire.processor.tables.sheets import Sheet
-from deep_inquire.processor.tables.words import Declined, quoted
+from deep_inquire.processor.tables.words import Declined, folded, quoted
 from deep_inquire.types.table_rules import TableRule
 
 MOST_LINES = 100
@@ -137,7 +137,7 @@ class _Computation:
                 raise selection.may_be_a_total(next(filter(None, sheet.rows[filled[end]])))
 
     def _groups(self, column: Column) -> dict[str, list[int]]:
-        """Spellings that differ only in case are one group, under the first of them."""
+        """Spellings that fold alike are one group, under the first of them."""
         self._selection.keep_filled(column)
         keys = self._keys(column, self._selection.rows)
         dated = [n for n in self._selection.rows if keys[column.cells[n]]]
@@ -154,7 +154,7 @@ class _Computation:
         first: dict[str, str] = {}
         if column.kind == "identifier":  # in which case may matter
             return {cell: cell for cell in cells}
-        return {cell: first.setdefault(cell.casefold(), cell) for cell in cells}
+        return {cell: first.setdefault(folded(cell), cell) for cell in cells}
 
     def _line(self, rows: Sequence[int], name: str = "") -> Line:
         cells = (name,) if name else ()

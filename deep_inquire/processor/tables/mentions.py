@@ -11,7 +11,14 @@ from pathlib import PurePosixPath
 from deep_inquire.facts.periods.naming import find_periods
 from deep_inquire.processor.tables.columns import Column, cut_to, grain_of
 from deep_inquire.processor.tables.sheets import Sheet
-from deep_inquire.processor.tables.words import WORDS, heading_words, stem, word_list, words_of
+from deep_inquire.processor.tables.words import (
+    WORDS,
+    folded,
+    heading_words,
+    stem,
+    word_list,
+    words_of,
+)
 from deep_inquire.text.numbers import find_quantities
 
 _TOKEN = re.compile(r"[^\W_]+|[<>]=?|!=|[≥≤≠%+*/×÷]|(?<= )-(?= )")
@@ -135,7 +142,7 @@ def _values(question: str, spans: Sequence[Span], sheet: Sheet) -> Iterator[Ment
         for cell in column.values:
             if len(cell) > len(question) or cell.isdigit() or cell == column.name:
                 continue
-            for start, end in places.get(tuple(_TOKEN.findall(cell.casefold())), ()):
+            for start, end in places.get(tuple(_TOKEN.findall(folded(cell))), ()):
                 one = found.setdefault((start, end), Mention("value", start, end))
                 one.columns += [column] * (column not in one.columns)
                 one.values.setdefault(column.name, []).append(cell)
@@ -170,9 +177,11 @@ def _sources(spans: Sequence[Span], sheet: Sheet) -> Iterator[Mention]:
     names = [PurePosixPath(file).name, *parts]
     own = [tuple(map(stem, heading_words(name))) for name in (file, *names)]
     own += [tuple(map(stem, words_of(name))) for name in (file, *names)]
+    # A word of "Income and costs" names only some of the rows.
+    of_all_rows = [name for name in own if {"and", "vs"}.isdisjoint(name) and "&" not in sheet.name]
     for start, end, words in spans:
         said = tuple(map(stem, words))
-        if said in own or (len(said) == 1 and any(said[0] in name for name in own)):
+        if said in own or (len(said) == 1 and any(said[0] in name for name in of_all_rows)):
             yield Mention("source", start, end)
 
 

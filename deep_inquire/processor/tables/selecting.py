@@ -1,6 +1,7 @@
 """The rows that pass a rule's filters, with a count of the others."""
 
 import operator
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from decimal import Decimal
@@ -16,10 +17,11 @@ from deep_inquire.processor.tables.columns import (
 )
 from deep_inquire.processor.tables.sheets import Sheet
 from deep_inquire.processor.tables.summaries import Summaries
-from deep_inquire.processor.tables.words import Declined, quoted
+from deep_inquire.processor.tables.words import Declined, folded, quoted
 from deep_inquire.types.table_rules import Filter, Grain, LeftOut, Omission
 
 _TESTS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
+_ERROR = re.compile(r"(?i)#.*|-?inf(?:inity)?")  # as #REF!
 _UNIT_HEADING = {"unit", "units", "uom", "of", "measure"}
 Passes = Callable[[str], bool | None]  # None for a cell with no value
 
@@ -31,7 +33,7 @@ class Selection:
         self.sheet = sheet
         self.rows = list(range(len(sheet.rows)))
         self._left_out = Counter[tuple[Omission, str]]()
-        self._by_name = {v.casefold() for one in filters if one.test == "=" for v in one.values}
+        self._by_name = {folded(v) for one in filters if one.test == "=" for v in one.values}
         summaries = Summaries(sheet)
         totals = {n: label for n, label in summaries.totals.items() if not self._is_asked(label)}
         names = quoted(list(dict.fromkeys(totals.values())), "and", 3)
@@ -97,7 +99,7 @@ class Selection:
         return tuple(LeftOut(why=why, naming=naming, count=n) for (why, naming), n in counts if n)
 
     def _is_asked(self, label: str) -> bool:
-        return label.casefold() in self._by_name
+        return folded(label) in self._by_name
 
     def _cells(self, column: Column) -> dict[str, None]:
         return dict.fromkeys(map(column.cells.__getitem__, self.rows))
@@ -122,20 +124,20 @@ class Selection:
         if one.test in _TESTS:
             raise Declined(f"The column “{column.name}” holds no amounts or dates to compare")
         self._refuse_outline(column)
-        wanted = {value.casefold().strip() for value in one.values}
+        wanted = {folded(value) for value in one.values}
         if one.test == "contains":
-            return lambda cell: any(part in cell.casefold() for part in wanted)
-        held = {cell.casefold(): cell for cell in dict.fromkeys(column.cells)}
+            return lambda cell: any(part in folded(cell) for part in wanted)
+        held = {folded(cell): cell for cell in dict.fromkeys(column.cells)}
         for value in one.values:
-            if value.casefold().strip() not in held:
+            if folded(value) not in held:
                 near = get_close_matches(value, column.values[:2000], 5) or column.values
                 raise Declined(
                     f"No row of {self.sheet.name} has “{value}” as its “{column.name}”. "
                     f"It has {quoted(near, 'and')}"
                 )
         if one.test == "!=":
-            return lambda cell: cell.casefold() not in wanted
-        return lambda cell: cell.casefold() in wanted or (False if cell else None)
+            return lambda cell: folded(cell) not in wanted
+        return lambda cell: folded(cell) in wanted or (False if cell else None)
 
     def _by_amount(self, column: Column, one: Filter) -> Passes:
         amounts, stated = self.amounts(column), self.sheet.units(column)
@@ -191,7 +193,7 @@ class Selection:
 
     def _refuse_unread(self, column: Column, cell: str, kind: str) -> None:
         """A word such as "pending" is no value. Anything with digits may be one."""
-        is_error = cell.startswith("#") and cell not in column.blanks  # as #REF!
+        is_error = bool(_ERROR.fullmatch(cell)) and cell not in column.blanks
         if cell == UNKNOWN or is_error or any(map(str.isdigit, cell)):
             cause = "".join(self.sheet.notes[:1]) if cell == UNKNOWN else ""
             raise Declined(

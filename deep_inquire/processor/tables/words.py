@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from functools import cache
 from importlib.resources import files
 
@@ -23,6 +24,11 @@ class Ambiguous(Declined):
 def word_list(section: str, name: str) -> frozenset[str]:
     listed = WORDS[section][name]
     return frozenset(listed.split() if isinstance(listed, str) else listed)
+
+
+def folded(value: str) -> str:
+    """The same for "West", "WEST." and "Ｗｅｓｔ"."""
+    return unicodedata.normalize("NFKC", value).casefold().strip().removesuffix(".")
 
 
 def words_of(text: str) -> list[str]:
