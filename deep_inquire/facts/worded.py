@@ -157,13 +157,16 @@ def figure_fact(figure: Figure) -> WordedFact:
 
 def passage_facts(passage: Passage) -> tuple[WordedFact, ...]:
     """Those of its tables and of its prose."""
-    # Each branch and each run has its own key and score for a passage that they share.
-    shared = replace(passage, key="", score=0.0)
-    return tuple(replace(one, key=passage.key) for one in _facts_in(shared, passage.facts))
+    return tuple(replace(one, key=passage.key) for one in _shared_facts(passage))
 
 
 def facts_in(passage: Passage) -> list[Fact]:
-    return [one.fact for one in passage_facts(passage) if one.fact]
+    return [one.fact for one in _shared_facts(passage) if one.fact]
+
+
+def _shared_facts(passage: Passage) -> tuple[WordedFact, ...]:
+    """Each branch and each run has its own key and score for a passage that they share."""
+    return _facts_in(replace(passage, key="", score=0.0), passage.facts)
 
 
 @while_busy(1024)

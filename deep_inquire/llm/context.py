@@ -1,6 +1,7 @@
 """How long a prompt may be. What a reply teaches of that lapses, since servers are restarted."""
 
 import math
+import re
 import time
 from collections import deque
 
@@ -10,6 +11,7 @@ from deep_inquire.llm.scheduler import Scheduler
 FRAMING_TOKENS = 48  # what a chat template adds
 _SMALLEST = 1024
 _USUAL_RATIO, _HIGHEST_RATIO = 1.2, 3.0
+_UNSPACED = re.compile("[\u2e80-\ud7ff]")
 
 
 class _Lapsing:
@@ -82,5 +84,5 @@ def size_cut_to(prompt: str, estimate: int, counted: int, *, by_ollama: bool) ->
     is_round = any(n & (n - 1) == 0 for n in (counted, counted - 2))
     if by_ollama and is_round and estimate * _HIGHEST_RATIO > counted:
         return 2 * (counted - 2) if counted % 4 else counted
-    unspaced = sum("\u2e80" <= character <= "\ud7ff" for character in prompt)
+    unspaced = len(_UNSPACED.findall(prompt))
     return counted if counted < 0.9 * max(len(prompt.split()), unspaced / 3) else None

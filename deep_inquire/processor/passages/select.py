@@ -118,13 +118,13 @@ def _pick(matcher: Matcher, scores: dict[Place, float], token_budget: int) -> li
         variety = max(_SAME_SOURCE ** from_source[place[0]], _SAME_SOURCE_FLOOR)
         return waiting[place] * variety * (_SAME_PAGE ** from_page[place[0], page] if page else 1)
 
-    while waiting:
+    sizes = {place: count_tokens(matcher.read(place).passage.text) for place in waiting}
+    while waiting := {place: waiting[place] for place in waiting if sizes[place] <= token_budget}:
         place = max(waiting, key=worth)
         reading, score = matcher.read(place), worth(place)
         del waiting[place]
-        tokens = count_tokens(reading.passage.text)
-        if tokens <= token_budget and not any(_is_copy(reading, other) for other in picked):
-            token_budget -= tokens
+        if not any(_is_copy(reading, other) for other in picked):
+            token_budget -= sizes[place]
             from_source[place[0]] += 1
             from_page[place[0], reading.passage.page] += 1
             about = " ".join(names_in_opening(matcher, place[0]))
