@@ -33,7 +33,7 @@ RIS = """Provider: a publisher
 
 TY  - JOUR
 AU  - van der Berg, Ada
-AU - Müller,Jörg
+AU – Müller,Jörg
 T1  - Sediment transport
 in tidal rivers
 JO  - Journal of Rivers
@@ -119,7 +119,7 @@ def test_latex_is_read_as_it_prints():
         "a.tex",
         r"""\documentclass{article} \newcommand{\sites}{412}
         \title{Sediment transport in tidal rivers\thanks{Funded.}} \date{\today}
-        \author{Ada van der Berg$^{1}$ \\ Palo Alto \and J\"org M\"uller\thanks{Kiel}}
+        \author{Ada van der Berg$^{1}$ \\ and J\"org M\"uller\footnote{Kiel} \\ Kiel University}
         \begin{document} \maketitle \section{Results}\label{s}
         We sampled \sites{} sites, % not 500
         and silt rose 12\% to \SI{5}{mg}~\citep[p.~2]{neil}. \iffalse It fell. \fi

@@ -12,7 +12,7 @@ from bibtexparser.middlewares.names import (
 )
 
 from deep_inquire.facts.publications import arxiv_in, stated, year_in
-from deep_inquire.processor.extract.document import Document
+from deep_inquire.processor.extract.document import Document, printable
 from deep_inquire.processor.extract.papers.entries import Entry, bibliography
 from deep_inquire.processor.extract.papers.tex_text import plain
 from deep_inquire.types.publications import Author, PublicationKind
@@ -37,7 +37,7 @@ _PART_OF_A_VALUE = re.compile(r'\\.|[{}"#]|[^\\{}"#]+', re.DOTALL)
 
 
 def read_bibtex(text: str) -> Document:
-    library = parse_string(text, parse_stack=[])
+    library = parse_string(printable(text), parse_stack=[])
     strings: dict[str, str] = {}
     found: list[tuple[model.Entry, dict[str, str]]] = []
     faults = []
@@ -56,7 +56,11 @@ def read_bibtex(text: str) -> Document:
     for entry, values in found:
         volume = by_key.get(values.get("crossref", "").lower(), {})
         lent = {name: volume[name] for name in _FROM_THE_VOLUME if name in volume}
-        lent = {"booktitle": volume.get("title", "")} | lent
+        lent = (
+            {"booktitle": volume.get("title", "")}
+            | lent
+            | ({"year": ""} if "date" in values else {})
+        )
         if values.keys() & {"title", "author", "doi"}:
             entries.append(_entry(entry.entry_type.lower(), lent | values))
     return bibliography(entries, faults)
@@ -107,5 +111,6 @@ def _entry(kind: str, values: Mapping[str, str]) -> Entry:
 
 
 def _author(name: str) -> Author:
+    name = re.sub(r"\\~(\w|\{\w\})", r"{\g<0>}", name)  # or the accent is taken for a space
     parts = parse_single_name_into_parts(name, strict=False)
     return Author(*(plain(" ".join(p)) for p in (parts.von + parts.last, parts.first, parts.jr)))

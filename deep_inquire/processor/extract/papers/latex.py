@@ -23,7 +23,8 @@ _UNPRINTED = re.compile(
 )
 # One with no arguments and a short body, such as \newcommand{\patients}{412}.
 _CONSTANT = re.compile(
-    r"\\(?:(?:re)?newcommand\*?|def) ?\{?\\([A-Za-z]+)\}? ?\{((?:[^{}]|\{[^{}]{0,80}\}){0,80})\}"
+    r"\\(?:(?:re)?newcommand\*?|def) ?\{?\\([A-Za-z]+)\}? ?"
+    r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]{0,80}\}){0,80}\}){0,80})\}"
 )
 _RULES = re.compile(r"\\cmidrule(?:\(\w*\))?\{[\d-]*\}")
 _NEXT_AUTHOR = ("and", "And", "AND")
@@ -34,12 +35,15 @@ def read_latex(text: str) -> Document:
     source = _with_constants(_UNPRINTED.sub(lambda found: found[1] or "", text))
     nodes = parse(_RULES.sub("", source))
     body = next((node.nodelist for node in nodes if _environment(node) == "document"), nodes)
-    front: dict[str, list[Node]] = {name: [] for name in _FRONT}
+    front: dict[str, list[list[Node]]] = {name: [] for name in _FRONT}
     for node in _within(nodes):
         if _macro(node) in front:
-            front[_macro(node)] += filter(None, arguments(node)[-1:])
-    title, day, doi = (one_line(printed(front[name][:1])) for name in ("title", "date", "doi"))
-    authors = [_authors(getattr(node, "nodelist", [])) for node in front["author"]]
+            given = getattr(next(reversed(arguments(node)), None), "nodelist", [])
+            front[_macro(node)].append([one for one in given if _macro(one) != "footnote"])
+    title, day, doi = (
+        one_line(printed(next(iter(front[name]), []))) for name in ("title", "date", "doi")
+    )
+    authors = list(map(_authors, front["author"]))
     record = stated(
         title=title,
         authors=tuple(author for some in authors for author in some) if all(authors) else (),
@@ -71,16 +75,17 @@ def _with_constants(source: str) -> str:
 
 
 def _authors(nodes: Sequence[Node]) -> list[Author]:
-    r"""The first line of each part between \and. Empty unless each is plainly people's names."""
+    r"""Each part between \and opens with its names. Empty unless all are plainly people's."""
     found = []
     for is_between, part in groupby(nodes, lambda node: _macro(node) in _NEXT_AUTHOR):
         if not is_between:
-            lines = (
-                one_line(printed([node for node in line if not hasattr(node, "displaytype")]))
-                for ends, line in groupby(part, lambda node: _macro(node) == "\\")
-                if not ends
-            )
-            found.append(people_in(next(filter(None, lines), "")))
+            words = (node for node in part if not hasattr(node, "displaytype"))  # no $^1$
+            runs = groupby(words, lambda node: _macro(node) == "\\")
+            lines = (one_line(printed(list(line))) for ends, line in runs if not ends)
+            whole = re.sub(r"(?<=,)\n|(?<= and)\n|\n(?=and )", " ", "\n".join(filter(None, lines)))
+            names, *rest = whole.split("\n")
+            # "Palo Alto" and one more author look alike.
+            found.append([] if any(map(people_in, rest)) else people_in(names))
     return [author for some in found for author in some] if all(found) else []
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import rispy
 
 from deep_inquire.facts.publications import arxiv_in, stated, year_in
-from deep_inquire.processor.extract.document import Document, one_line
+from deep_inquire.processor.extract.document import Document, one_line, printable
 from deep_inquire.processor.extract.papers.entries import Entry, bibliography
 from deep_inquire.types.publications import Author, PublicationKind
 
@@ -20,12 +20,12 @@ _KINDS: dict[str, PublicationKind] = {
     "THES": "thesis",
     "RPRT": "report",
 }
-_TAG = re.compile(r"^[^\S\n]*([A-Z][A-Z\d])[^\S\n]+-(?:[^\S\n]+|$)", re.MULTILINE)
+_TAG = re.compile(r"^[^\S\n]*([A-Z][A-Z\d])[^\S\n]+[-–—](?:[^\S\n]+|$)", re.MULTILINE)
 
 
 def read_ris(text: str) -> Document:
     # The parser knows a tag only by its exact spacing, and drops a record that has no end.
-    parts = _TAG.split(text)
+    parts = _TAG.split(printable(text))
     records: list[list[str]] = []
     for tag, value in zip(parts[1::2], parts[2::2], strict=True):
         if tag == "TY":
