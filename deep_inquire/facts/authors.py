@@ -46,8 +46,14 @@ def people_in(line: str) -> list[Author]:
         word.title() if line.isupper() and not is_initials(word) else word for word in line.split()
     )
     names = _BETWEEN_PEOPLE.split(" ".join(words).replace(" And ", " and "))
-    people = [_person(name, "") if _could_be_personal(name) else None for name in names]
+    people = [_person(name, "") if _is_one_person(name) else None for name in names]
     return [person for person in people if person] if all(people) else []
+
+
+def _is_one_person(name: str) -> bool:
+    """Four whole words are as likely two people with nothing between them."""
+    whole = [word for word in _proper(name.split()) if not is_initials(word)]
+    return len(whole) < _LONGEST_NAME and _could_be_personal(name)
 
 
 def _is_same(one: Author, other: Author) -> bool:

@@ -23,6 +23,7 @@ def record(*lines, above=(), after=(), author=""):
         (["Ada Berg\tTam Neil", Line("Palo Alto", 8)], "Ada Berg", "Ada Berg; Tam Neil"),
         (["Ada Berga and Tam Neilb", Line("aKiel; bOslo", 6)], "", "Ada Berg; Tam Neil"),
         (["Ada Berg", "Kiel University", "Tam Neil"], "Ada Berg, Tam Neil", "Ada Berg; Tam Neil"),
+        (["Ada Berg Tam Neil"], "", ""),
         (["Ada Berg", "Palo Alto"], "", ""),
         (["Ada Berg", "Kiel University", "Tam Neil"], "Ada Berg", ""),
         (["Technical Report"], "Pat Typist", ""),

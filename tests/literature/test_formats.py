@@ -135,6 +135,11 @@ def test_latex_is_read_as_it_prints():
     assert table.markdown == "Load\n| River | 2020 | 2021 |\n| --- | --- | --- |\n| Elbe | 7 | 9 |"
 
 
+def test_authors_that_latex_only_spaces_apart_are_two():
+    source = r"\title{Silt} \author{\hfill Ada Berg \hfill Tam Neil \hfill \\ Kiel University} So."
+    assert read("a.tex", source).author == "Ada Berg; Tam Neil"
+
+
 def test_a_notebook_gives_its_prose_code_and_results():
     table = "<table><tr><th>River</th><th>Load</th></tr><tr><td>Elbe</td><td>412</td></tr></table>"
     outputs = [
@@ -164,7 +169,7 @@ def test_a_notebook_gives_its_prose_code_and_results():
         ("a.ipynb", '{"worksheets": []}', "format 4"),
         ("a.nxml", JATS[:-20], "XML is broken"),
         ("a.tex", "{" * 2000, "nested too deeply"),
-        ("a.tex", "x " * 1_000_001, "over the limit of 2 MB"),
+        ("a.tex", "x " * 500_001, "over the limit of 1 MB"),
     ],
     ids=lambda value: value[:20],
 )

@@ -96,7 +96,8 @@ def _blocks(part: Any) -> Iterator[Block]:
         source.text = ""
     # A reference's number would run into the figure before it.
     for mark in part.xpath(".//xref[@ref-type='bibr'][not(parent::sup)]"):
-        if (mark.text or "").isdecimal():
+        before = mark.xpath("string(preceding-sibling::node()[1])")
+        if (mark.text or "").isdecimal() and before[-1:].isalnum():
             mark.text = f" ({mark.text})"
     names = {}
     for element in part.iter(etree.Element):

@@ -27,7 +27,7 @@ _CONSTANT = re.compile(
     r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]{0,80}\}){0,80}\}){0,80})\}"
 )
 _RULES = re.compile(r"\\cmidrule(?:\(\w*\))?\{[\d-]*\}")
-_NEXT_AUTHOR = ("and", "And", "AND")
+_NEXT_AUTHOR = ("and", "And", "AND", "hfill", "quad", "qquad")
 
 
 def read_latex(text: str) -> Document:
@@ -84,6 +84,8 @@ def _authors(nodes: Sequence[Node]) -> list[Author]:
             lines = (one_line(printed(list(line))) for ends, line in runs if not ends)
             whole = re.sub(r"(?<=,)\n|(?<= and)\n|\n(?=and )", " ", "\n".join(filter(None, lines)))
             names, *rest = whole.split("\n")
+            if not whole:
+                continue
             # "Palo Alto" and one more author look alike.
             found.append([] if any(map(people_in, rest)) else people_in(names))
     return [author for some in found for author in some] if all(found) else []
