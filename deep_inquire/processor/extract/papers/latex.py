@@ -27,7 +27,8 @@ _CONSTANT = re.compile(
     r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]{0,80}\}){0,80}\}){0,80})\}"
 )
 _RULES = re.compile(r"\\cmidrule(?:\(\w*\))?\{[\d-]*\}")
-_NEXT_AUTHOR = ("and", "And", "AND", "hfill", "quad", "qquad")
+_NEXT_AUTHOR = ("and", "And", "AND")
+_GAPS = ("hfill", "quad", "qquad")
 
 
 def read_latex(text: str) -> Document:
@@ -81,14 +82,17 @@ def _authors(nodes: Sequence[Node]) -> list[Author]:
         if not is_between:
             words = (node for node in part if not hasattr(node, "displaytype"))  # no $^1$
             runs = groupby(words, lambda node: _macro(node) == "\\")
-            lines = (one_line(printed(list(line))) for ends, line in runs if not ends)
+            lines = (_spaced_by_commas(list(line)) for ends, line in runs if not ends)
             whole = re.sub(r"(?<=,)\n|(?<= and)\n|\n(?=and )", " ", "\n".join(filter(None, lines)))
             names, *rest = whole.split("\n")
-            if not whole:
-                continue
             # "Palo Alto" and one more author look alike.
             found.append([] if any(map(people_in, rest)) else people_in(names))
     return [author for some in found for author in some] if all(found) else []
+
+
+def _spaced_by_commas(line: Sequence[Node]) -> str:
+    runs = groupby(line, lambda node: _macro(node) in _GAPS)
+    return ", ".join(filter(None, (one_line(printed([*run])) for gap, run in runs if not gap)))
 
 
 def _blocks(nodes: Sequence[Node]) -> Iterator[Block]:
