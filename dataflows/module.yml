@@ -1,4 +1,7 @@
 # The planner and its workers as a dora module, for use inside another dataflow.
+#
+# Once the agent that asks has left, it finishes its runs and ends. To keep it up, give the planner
+# the input `keepalive: dora/timer/secs/60`.
 
 module:
   name: deep-inquire
@@ -8,6 +11,7 @@ module:
 nodes:
   - id: research-planner
     path: research-planner
+    finish_grace_secs: 31536000  # or dora takes a flow that is quiet for 120 s to be stuck
     restart_policy: on-failure
     max_restarts: 10
     restart_window: 300
@@ -18,7 +22,6 @@ nodes:
       unwanted: {source: article-processor/cancel, queue_size: 100000, queue_policy: backpressure}
       figures: {source: finance-tools/figures, queue_size: 100000, queue_policy: backpressure}
       chunks: {source: research-generator/chunks, queue_size: 100000, queue_policy: backpressure}
-      keepalive: dora/timer/secs/60
     outputs: [events, queries, documents, requests, brief, cancel, deep_search_result]
 
   - id: serper-search
@@ -29,7 +32,6 @@ nodes:
     inputs:
       queries: {source: research-planner/queries, queue_size: 100000, queue_policy: backpressure}
       cancel: {source: research-planner/cancel, queue_size: 100000, queue_policy: backpressure}
-      keepalive: dora/timer/secs/60
     outputs: [hits]
 
   - id: article-processor
@@ -41,7 +43,6 @@ nodes:
       hits: {source: serper-search/hits, queue_size: 100000, queue_policy: backpressure}
       documents: {source: research-planner/documents, queue_size: 100000, queue_policy: backpressure}
       cancel: {source: research-planner/cancel, queue_size: 100000, queue_policy: backpressure}
-      keepalive: dora/timer/secs/60
     outputs: [evidence, wanted, cancel]
 
   - id: finance-tools
@@ -52,7 +53,6 @@ nodes:
     inputs:
       requests: {source: research-planner/requests, queue_size: 100000, queue_policy: backpressure}
       cancel: {source: research-planner/cancel, queue_size: 100000, queue_policy: backpressure}
-      keepalive: dora/timer/secs/60
     outputs: [figures]
 
   - id: research-generator
@@ -63,5 +63,4 @@ nodes:
     inputs:
       brief: {source: research-planner/brief, queue_size: 100000, queue_policy: backpressure}
       cancel: {source: research-planner/cancel, queue_size: 100000, queue_policy: backpressure}
-      keepalive: dora/timer/secs/60
     outputs: [chunks]

@@ -13,7 +13,7 @@ from deep_inquire.errors import UsageError
 
 
 def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
-    """Write out the dataflows and an example settings file. No file is overwritten."""
+    """Write out the dataflows, examples and a settings file. No file is overwritten."""
     from deep_inquire.flow.private import DATAFLOWS
     from deep_inquire.store.files import write_whole
 
@@ -22,6 +22,9 @@ def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
         path.name: re.sub(r" *build: .*\n", "", path.read_text("utf-8"))
         for path in sorted(DATAFLOWS.glob("*.yml"))
     }
+    examples = (files("deep_inquire.flow") / "examples").iterdir()
+    for example in sorted((one for one in examples if one.is_file()), key=str):
+        texts[example.name] = example.read_text("utf-8")
     texts[".env.example"] = (files("deep_inquire.settings") / "example.env").read_text("utf-8")
     if taken := [name for name in texts if os.path.lexists(folder / name)]:
         raise UsageError(f"{folder} already has {', '.join(taken)}. Nothing was written.")

@@ -8,11 +8,9 @@ from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-import pyarrow as pa
-
 from deep_inquire.errors import RunError, UsageError
-from deep_inquire.flow.agent import FlowAgent
-from deep_inquire.flow.messages import Kind, Message, decode
+from deep_inquire.flow.agent import FlowAgent, Input
+from deep_inquire.flow.messages import Kind, Message, decode, is_typed
 
 Reply = TypeVar("Reply")
 
@@ -41,13 +39,20 @@ class _Call:
 
 class Channel(Generic[Reply]):
     def __init__(
-        self, agent: FlowAgent, output: str, input: str, reply_type: type[Reply], peer: str
+        self,
+        agent: FlowAgent,
+        output: str,
+        input: str,
+        reply_type: type[Reply],
+        peer: str,
+        asks_as: Kind = Kind.LAST,
     ) -> None:
         """`peer` names the node or nodes at the other end, for error messages."""
         self._agent = agent
         self._output = output
         self._reply_type = reply_type
         self._peer = peer
+        self._asks_as = asks_as
         self._calls: dict[str, _Call] = {}
         self._gone = False
         self._heard = 0  # messages for any caller: a node that sends them is busy, not dead
@@ -70,7 +75,7 @@ class Channel(Generic[Reply]):
         def ask() -> None:
             if self._gone:
                 raise NodeDown(f"{self._peer} has died and could not be restarted.")
-            kind, body = (Kind.RESEND, None) if expected else (Kind.LAST, request)
+            kind, body = (Kind.RESEND, None) if expected else (self._asks_as, request)
             self._agent.send(self._output, Message(run_id, request_id, kind, expected, body))
 
         try:
@@ -114,7 +119,9 @@ class Channel(Generic[Reply]):
             del self._calls[request_id]
             self._agent.send("cancel", Message(run_id, request_id, Kind.LAST))
 
-    def _receive(self, value: pa.Array) -> None:
+    def _receive(self, received: Input) -> None:
+        if not is_typed(value := received.value):
+            return
         self._heard += 1
         # Replies to other callers, and the tail of an earlier terminal's, arrive here too.
         if call := self._calls.get(value.field("request_id")[0].as_py()):

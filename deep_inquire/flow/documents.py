@@ -45,6 +45,13 @@ class DocumentFetcher:
     def __init__(self, agent: FlowAgent) -> None:
         peer = "The node that holds your documents"
         self._channel = Channel(agent, "wanted", "documents", Piece, peer)
+        sources = map(agent.wiring.source, agent.wiring.inputs("documents"))
+        self._is_supplied = any(
+            agent.wiring.is_numbered(node) or agent.wiring.is_dynamic(node) for node in sources
+        )
 
     async def load(self, document: DocumentRef) -> bytes:
+        """With no planner or terminal to send it, the document is one on this node's own disk."""
+        if not self._is_supplied:
+            return await asyncio.to_thread(read_document, document)
         return b"".join([piece.data async for piece in self._channel.stream("", document)])

@@ -49,14 +49,20 @@ def free_ports(count: int) -> list[int]:
 
 def start(dataflow: Path, folder: Path) -> int:
     coordinator_port, daemon_port = free_ports(2)
-    environment = dora_environment() | {
+    # The user's own DORA_ settings name their coordinator, its token and their other machines.
+    inherited = {n: v for n, v in dora_environment().items() if not n.startswith("DORA_")}
+    environment = inherited | {
+        "DORA_ZENOH_MULTICAST": "off",
         "DORA_COORDINATOR_ADDR": "127.0.0.1",
         "DORA_COORDINATOR_INTERFACE": "127.0.0.1",
         "DORA_COORDINATOR_PORT": str(coordinator_port),
         "DORA_ZENOH_CONFIG_OVERLAY": str(Path(__file__).with_name("zenoh.json5")),
         "DORA_NODE_SHM_POOL_SIZE": "0",
-        "XDG_CONFIG_HOME": str(folder),  # or dora writes its token among the user's files
+        "PYTHONIOENCODING": "utf-8",  # dora reads what nodes print as that, on Windows too
     }
+    # The coordinator copies its token to the user's configuration folder, over their own dora's.
+    # These move that folder on Linux, macOS and Windows. The daemon, and so the nodes, keep them.
+    apart = environment | dict.fromkeys(("XDG_CONFIG_HOME", "HOME", "USERPROFILE"), str(folder))
     dora = shutil.which("dora", path=environment["PATH"])
     if dora is None:
         raise StartError("the `dora` command is not installed (package dora-rs-cli).")
@@ -68,7 +74,7 @@ def start(dataflow: Path, folder: Path) -> int:
             return subprocess.Popen(
                 [dora, *arguments],
                 cwd=folder,
-                env=environment,
+                env=environment if arguments[0] == "daemon" else apart,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
@@ -113,9 +119,7 @@ def _wait_for_nodes(dataflow: Path, folder: Path) -> None:
             raise StartError(f"{', '.join(sorted(waiting))} took over {START_SECONDS:g} s.")
         time.sleep(0.03)
         for node in sorted(waiting):
-            said = "".join(
-                log.read_text(errors="replace") for log in folder.glob(f"out/*/log_{node}.*")
-            )
+            said = "".join(map(_text_of, folder.glob(f"out/*/log_{node}.*")))
             if error := _ERROR_LINE.search(said):
                 raise StartError(f"{node} said: {json.loads(error[1]).splitlines()[0]}")
             if READY in said:
@@ -132,8 +136,12 @@ def _wait_for_port(port: int, process: subprocess.Popen[bytes], output: Path) ->
     raise StartError(_cause(output))
 
 
+def _text_of(log: Path) -> str:
+    return log.read_text("utf-8", errors="replace")
+
+
 def _cause(output: Path) -> str:
-    said = output.read_text(errors="replace").partition("Location:")[0]
+    said = _text_of(output).partition("Location:")[0]
     return " ".join(said.split())[-400:] or "dora said nothing."
 
 
@@ -165,9 +173,9 @@ def _wait_until_dead(process: psutil.Process) -> None:
 
 
 def keep_logs(folder: Path, logs: Path) -> None:
-    said = "".join(log.read_text(errors="replace") for log in folder.glob("out/*/log_*"))
+    said = "".join(map(_text_of, folder.glob("out/*/log_*")))
     if "Traceback" in said or '"level":"error"' in said.lower():
-        (logs / f"nodes-{time.strftime('%Y%m%d-%H%M%S')}.jsonl").write_text(said)
+        (logs / f"nodes-{time.strftime('%Y%m%d-%H%M%S')}.jsonl").write_text(said, "utf-8")
         for old in node_logs(logs)[:-_KEPT_LOGS]:
             old.unlink(missing_ok=True)
 

@@ -4,22 +4,18 @@ A request is answered by a numbered stream of replies. dora can lose messages, s
 how far it has got, and asks again for the rest when it sees a hole or hears nothing.
 """
 
-import json
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import pyarrow as pa
-from pydantic import ValidationError
 
-from deep_inquire.errors import RunError, UsageError
+from deep_inquire.errors import UsageError
 from deep_inquire.flow.arrow import column
-from deep_inquire.planner.state.log import end_chunk
-from deep_inquire.types.codec import from_plain
 from deep_inquire.types.runs import RunRequest
 
-T = TypeVar("T")
+_HEAD = ("run_id", "request_id", "kind", "error", "seq")
 
 
 class Kind(StrEnum):
@@ -31,6 +27,10 @@ class Kind(StrEnum):
     LOST = "lost"  # the node does not know this request any more
     ACK = "ack"  # the caller has everything before `seq`
     RESEND = "resend"  # the same, and it wants the rest again
+    # Where a plain agent stands in for a worker:
+    RELAYED = "relayed"  # a plain search agent's reply, on its way back to the caller
+    ASIDE = "aside"  # a request that reaches the reader on its `documents` input
+    HANDOVER = "handover"  # a query whose hits are for a plain reader
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ class Message:
     seq: int = 0
     body: Any = None
     error: str = ""
+    caller: str = ""  # as JSON, who asked, if it was a plain agent at the head of a chain
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,9 +59,16 @@ class Piece:
     data: bytes
 
 
+@dataclass(frozen=True, kw_only=True)
+class Relayed:
+    """What a plain agent said, as it said it."""
+
+    text: str
+
+
 @cache
 def _schema(body_type: Any) -> pa.DataType:
-    head = [(name, pa.string()) for name in ("run_id", "request_id", "kind", "error")]
+    head = [(name, pa.string()) for name in ("run_id", "request_id", "kind", "error", "caller")]
     body = [] if body_type is None else [("body", column(body_type).type)]
     return pa.struct([*head, ("seq", pa.int64()), *body])
 
@@ -74,57 +82,29 @@ def encode(message: Message) -> pa.Array:
 
 
 def is_typed(value: pa.Array) -> bool:
-    return bool(pa.types.is_struct(value.type))
+    """Whether it is one of our messages, and not another agent's."""
+    is_struct = pa.types.is_struct(value.type) and len(value) > 0
+    return is_struct and all(value.type.get_field_index(name) >= 0 for name in _HEAD)
 
 
 def one_by_one(value: pa.Array) -> list[pa.Array]:
     """The messages in an array, which has a row for each."""
-    if len(value) > 1 and is_typed(value):
+    is_text = pa.types.is_string(value.type) or pa.types.is_large_string(value.type)
+    if len(value) > 1 and (is_text or is_typed(value)):
         return [value.slice(row, 1) for row in range(len(value))]
     return [value]
 
 
 def decode(value: pa.Array, body_type: type | None) -> Message:
     """With no `body_type`, the body is left unread, which is much quicker."""
-    run_id, request_id, kind, seq, error = (
-        value.field(name)[0].as_py() for name in ("run_id", "request_id", "kind", "seq", "error")
-    )
+    run_id, request_id, kind, error, seq = (value.field(name)[0].as_py() for name in _HEAD)
+    has = value.type.get_field_index
+    caller = value.field("caller")[0].as_py() if has("caller") >= 0 else ""
     body = None
-    if body_type is not None and value.type.get_field_index("body") >= 0:
-        body = column(body_type).unpack(value.field("body")[0].as_py())
-    return Message(run_id, request_id, Kind(kind), seq, body, error)
-
-
-def plain_text(value: pa.Array) -> str:
-    """What another MOFA agent sent: a string, or the result inside an envelope."""
-    text = value[0].as_py() if len(value) else None
-    if not isinstance(text, str):
-        raise UsageError(f"Expected a string or a MOFA envelope, not an array of {value.type}.")
-    envelope = json_or_none(text)
-    if not isinstance(envelope, dict) or "node_results" not in envelope:
-        return text
-    result = envelope["node_results"]
-    return result if isinstance(result, str) else json.dumps(result)
-
-
-def json_or_none(text: str) -> Any:
     try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return None
-
-
-def read_json_as(kind: type[T], given: dict[str, Any]) -> T:
-    """A worker's envelope, read back by the next one."""
-    if isinstance(cause := given.get("error"), str):
-        raise RunError(cause)
-    try:
-        return from_plain(kind, given)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))
-        raise UsageError(f"The input is not a {kind.__name__}: {place}: {first['msg']}.") from None
-
-
-def failure_chunk(run_id: str, cause: str) -> dict[str, Any]:
-    return end_chunk(run_id, "failed", cause).to_dict()
+        if body_type is not None and has("body") >= 0:
+            body = column(body_type).unpack(value.field("body")[0].as_py())
+    except (KeyError, TypeError):
+        expected = getattr(body_type, "__name__", "")
+        raise UsageError(f"Expected a {expected}, not this message: check the wiring.") from None
+    return Message(run_id, request_id, Kind(kind), seq, body, error, caller)

@@ -5,45 +5,47 @@ import itertools
 import time
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
-from dataclasses import fields
+from dataclasses import replace
 from typing import Any
 
 from deep_inquire.errors import RunError, UsageError, cause_of
 from deep_inquire.flow.agent import FlowAgent
-from deep_inquire.flow.channel import Channel
+from deep_inquire.flow.chain import Chain
 from deep_inquire.flow.documents import DocumentSupplier
+from deep_inquire.flow.plain.questions import option_outside
 from deep_inquire.planner.plans.depths import ceilings
-from deep_inquire.planner.requests import source_filter, where_documents_go
+from deep_inquire.planner.requests import new_request, source_filter, where_documents_go
 from deep_inquire.planner.state.budget import Budget
 from deep_inquire.planner.state.log import end_chunk
 from deep_inquire.processor.documents import scan_documents
 from deep_inquire.settings import Settings
-from deep_inquire.types.evidence import Query
+from deep_inquire.types.evidence import Query, SearchResult
 from deep_inquire.types.outcome import Status
 from deep_inquire.types.runs import Command, Event, EventKind, Options, RunRequest
 from deep_inquire.types.writing import Written
 
-_OPTIONS = {"docs", "no_web", "urls", "since", "until", "max_time"}
-_OPTIONS |= {"lift", "prefer_sites", "allow_sites", "block_sites"}
+OPTIONS = {"docs", "no_web", "urls", "since", "until", "max_time"}
+OPTIONS |= {"prefer_sites", "allow_sites", "block_sites"}
 
 
 class PipelineClient:
     stores_runs = False
 
     def __init__(self, agent: FlowAgent, settings: Settings) -> None:
+        is_ours = agent.wiring.has_ours_behind
+        if not (is_ours("chunks", "evidence") and is_ours("chunks", "chunks")):
+            raise UsageError(
+                "A reading or writing agent of your own needs the planner: use dataflow.yml."
+            )
         self._settings = settings
         self._documents = DocumentSupplier(agent)
-        self._chunks = Channel(agent, "queries", "chunks", Written, "A node of the pipeline")
+        self._chunks = Chain(agent, "chunks", Written, "A node of the pipeline")
         self._runs: dict[str, asyncio.Task[None]] = {}
 
     async def events(self, request: RunRequest, since: int = 0) -> AsyncGenerator[Event, None]:
-        for option in fields(Options):
-            if (
-                option.name not in _OPTIONS
-                and getattr(request.options, option.name) != option.default
-            ):
-                flag = option.name.replace("_", "-")
-                raise UsageError(f"--{flag} needs the planner: start dataflow.yml to use it.")
+        if name := option_outside(request.options, OPTIONS):
+            flag = name.replace("_", "-")
+            raise UsageError(f"--{flag} needs the planner: start dataflow.yml to use it.")
         queue: asyncio.Queue[Event] = asyncio.Queue()
         numbers = itertools.count()
 
@@ -65,7 +67,7 @@ class PipelineClient:
             task.cancel()
 
     async def _run(self, request: RunRequest, emit: Callable[[str, dict[str, Any]], None]) -> None:
-        budget = Budget(request.options, ceilings("medium", self._settings).seconds)
+        budget = _budget(request.options, self._settings)
         shown = 0
         status: Status
         try:
@@ -73,11 +75,16 @@ class PipelineClient:
                 said = where_documents_go(request.options, self._settings)
                 emit(EventKind.PROGRESS, {"message": said, "warning": False})
             emit(EventKind.PROGRESS, {"message": "Searching and reading", "warning": False})
-            query = await self._query(request, budget, emit)
+            asked = await asyncio.to_thread(
+                unsearched, request.question, request.options, self._settings, request.run_id
+            )
+            for problem in asked.problems:
+                emit(EventKind.PROGRESS, {"message": problem.message, "warning": True})
+            query = replace(asked.query, seconds=budget.research_seconds_left)
             with self._documents.offering(query.documents):
                 async with (
                     asyncio.timeout(budget.seconds_left),
-                    aclosing(self._chunks.stream(request.run_id, query)) as steps,
+                    aclosing(self._chunks.stream(query)) as steps,
                 ):
                     async for written in steps:
                         if written.waiting:
@@ -96,19 +103,22 @@ class PipelineClient:
             reason = limit if isinstance(error, TimeoutError) else cause_of(error)
         emit(EventKind.CHUNK, end_chunk(request.run_id, status, reason, piece=shown).to_dict())
 
-    async def _query(
-        self, request: RunRequest, budget: Budget, emit: Callable[[str, dict[str, Any]], None]
-    ) -> Query:
-        options = request.options
-        documents, skipped = await asyncio.to_thread(scan_documents, options.docs, self._settings)
-        for problem in skipped:
-            emit(EventKind.PROGRESS, {"message": problem.message, "warning": True})
-        return Query(
-            run_id=request.run_id,
-            question=request.question,
-            search=not options.no_web,
-            urls=options.urls,
-            filter=source_filter(request),
-            documents=tuple(documents),
-            seconds=budget.research_seconds_left,
-        )
+
+def unsearched(question: str, options: Options, settings: Settings, run_id: str) -> SearchResult:
+    """The query of a run with no planner, and the problems that it has before any search."""
+    request = new_request(question, options, settings)
+    documents, skipped = scan_documents(options.docs, settings) if options.docs else ([], [])
+    query = Query(
+        run_id=run_id,
+        question=request.question,
+        search=not options.no_web,
+        urls=options.urls,
+        filter=source_filter(request),
+        documents=tuple(documents),
+        seconds=_budget(options, settings).research_seconds_left,
+    )
+    return SearchResult(query=query, problems=tuple(skipped))
+
+
+def _budget(options: Options, settings: Settings) -> Budget:
+    return Budget(options, ceilings("medium", settings).seconds)

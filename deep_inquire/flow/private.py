@@ -34,6 +34,7 @@ class PrivateDataflow:
             env=os.environ | {WORKING_FOLDER: os.getcwd()},
             # Out of reach of the terminal's Ctrl-C, which cancels the run and not the nodes.
             start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # Windows's way
             text=True,
         )
 

@@ -4,12 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from deep_inquire.errors import UsageError
-from deep_inquire.net.formats.fields import text
-from deep_inquire.net.formats.serper import REPLY_KEYS, parse_reply, parse_result, searched_for
+from deep_inquire.net.formats.results import read_results
 from deep_inquire.processor.ranking.ranker import Ranker
 from deep_inquire.processor.ranking.sites import Sites
 from deep_inquire.settings import Settings
-from deep_inquire.types.evidence import Hit, Source, SourceFilter
+from deep_inquire.types.evidence import Source, SourceFilter
 
 Article = dict[str, Any]
 Metric = Callable[[Article], float]
@@ -44,7 +43,7 @@ class ArticleProcessor:
             raise UsageError(f"Unknown metric {metric!r}: use {', '.join(_METRICS)} or a function")
         if max_articles is not None and max_articles < 1:
             raise UsageError("max_articles must be at least 1")
-        self._hits, searched = _read_results(results)
+        self._hits, searched = read_results(results)
         self._query = query or searched
         self._metric = metric if callable(metric) else _METRICS[metric]
         self._settings = settings or Settings()
@@ -59,27 +58,6 @@ class ArticleProcessor:
         ranked = ranker.rank(ranker.candidates(self._hits))
         articles = [_article(source) | {"query": self._query} for source, _ in ranked]
         return sorted(articles, key=self._metric, reverse=True)[: self._max_articles]
-
-
-def _read_results(results: object) -> tuple[list[Hit], str]:
-    items = [results] if isinstance(results, Mapping) else results
-    if isinstance(items, str | bytes) or not isinstance(items, Iterable):
-        raise UsageError(f"results must be a dict or a list of them, not {type(results).__name__}")
-    hits, queries = [], []
-    for position, item in enumerate(items, 1):
-        if not isinstance(item, Mapping):
-            raise UsageError(f"Result {position} must be a dict, not {type(item).__name__}")
-        if REPLY_KEYS & item.keys():
-            hits += parse_reply(item)
-            queries.append(searched_for(item))
-        elif "statusCode" in item:
-            raise UsageError(f"Result {position} is an error from Serper: {item.get('message')}")
-        else:
-            hits.append(parse_result(item, position))
-            queries.append(text(item.get("query")))
-    if any(hit.title or hit.snippet for hit in hits) and not any(hit.url for hit in hits):
-        raise UsageError("No result has a `link` or a `url`")
-    return hits, " ".join(dict.fromkeys(filter(None, queries)))
 
 
 def _article(source: Source) -> Article:

@@ -44,7 +44,9 @@ class Incident(BaseModel):
     caused_by: Annotated[str, Field(max_length=64)] = ""  # a run's id
 
 
-def add_event(queue: Queue, event: Incident, origin: Origin, now: float) -> Task:
+def add_event(
+    queue: Queue, event: Incident, origin: Origin, now: float, options: Options | None = None
+) -> Task:
     """The event's task: a new one, or the one that the same event already has."""
     kind = KINDS[event.kind]
     sender = "another agent" if origin == "agent" else "a client of the API"
@@ -55,11 +57,12 @@ def add_event(queue: Queue, event: Incident, origin: Origin, now: float) -> Task
             question=checked_question(event.question),
             reason=strip_controls(event.reason) or f"It was sent by {sender}.",
             priority=kind.lane.priority(event.score),
-            options=_options(queue, event.depth or kind.depth, strip_controls(event.caused_by)),
+            options=options
+            or _options(queue, event.depth or kind.depth, strip_controls(event.caused_by)),
             key=event.key and f"event:{strip_controls(event.key)}",
             generation=_generation(queue, strip_controls(event.caused_by)),
         )
-        if known := _twin(queue, trigger, now):
+        if (known := _twin(queue, trigger, now)) and options in (None, known.options):
             return known
         if trigger.generation > LAST_GENERATION:
             raise UsageError(

@@ -1,4 +1,5 @@
 import os
+import subprocess
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -6,9 +7,10 @@ from pathlib import Path
 import pytest
 import yaml
 
+from deep_inquire.flow.keeper import dora_environment
 from deep_inquire.flow.private import DATAFLOWS, PrivateDataflow
 from tests.environment import isolate
-from tests.processes import start
+from tests.processes import start, with_home
 from tests.rig import FAST, Rig
 
 TEST_NODES = Path(__file__).parent / "nodes"
@@ -40,6 +42,27 @@ def wiring(name):
 
 def lossless(source):
     return {"source": source, "queue_size": 100000, "queue_policy": "backpressure"}
+
+
+def speaking_our_messages(node, script):
+    node |= {"path": str(TEST_NODES / script), "env": {"DEEP_INQUIRE_MESSAGES": "numbered"}}
+
+
+@pytest.fixture
+def dora_run(home, tmp_path):
+    """Runs a dataflow file until it ends by itself, and gives what its nodes printed."""
+
+    def run(dataflow):
+        with (log := tmp_path / "dora.txt").open("w") as output:
+            environment = dora_environment() | {"HOME": str(tmp_path)}
+            place = {"env": environment, "stdout": output, "stderr": output}
+            code = subprocess.run(["dora", "run", dataflow], timeout=200, **place).returncode
+        assert code == 0, log.read_text()[-3000:]
+        return log.read_text()
+
+    yield run
+    for process in with_home(home):
+        process.kill()
 
 
 @contextmanager

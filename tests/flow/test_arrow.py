@@ -11,7 +11,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from deep_inquire.errors import UsageError
-from deep_inquire.flow.messages import Kind, Message, Watch, decode, encode, plain_text
+from deep_inquire.flow.messages import Kind, Message, Watch, decode, encode
+from deep_inquire.flow.plain.envelopes import plain_text
 from deep_inquire.types.evidence import Evidence, Query, SearchResult
 from deep_inquire.types.figure_queries import FigureQuery, FigureReply
 from deep_inquire.types.runs import Command, Event

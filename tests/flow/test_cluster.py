@@ -14,7 +14,7 @@ import yaml
 from deep_inquire.flow.keeper import dora_environment
 from tests.chunks import ending, parse, report
 from tests.environment import EXAMPLES
-from tests.flow.conftest import TEST_NODES, wiring
+from tests.flow.conftest import speaking_our_messages, wiring
 from tests.manual import commands
 from tests.processes import wait_for, with_home
 
@@ -78,7 +78,7 @@ def machines(tmp_path):
 
 def start_cluster(main, worker):
     nodes = wiring("cluster.yml")
-    nodes["research-generator"]["path"] = str(TEST_NODES / "flood.py")
+    speaking_our_messages(nodes["research-generator"], "flood.py")
     for node in nodes.values():
         node["deploy"]["working_dir"] = str(main.home.parent / node["deploy"]["machine"])
     (folder := main.home / "dataflows").mkdir()

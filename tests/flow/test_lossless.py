@@ -5,7 +5,7 @@ import pytest
 
 from tests.chunks import ending, report
 from tests.environment import EXAMPLES
-from tests.flow.conftest import TEST_NODES, lossless, started, wiring
+from tests.flow.conftest import TEST_NODES, lossless, speaking_our_messages, started, wiring
 
 pytestmark = pytest.mark.slow
 
@@ -14,7 +14,7 @@ def test_3000_chunks_arrive_whole_and_in_order_at_a_slow_reader_over_a_lossy_lin
     tmp_path_factory,
 ):
     nodes = wiring("dataflow.yml")
-    nodes["research-generator"]["path"] = str(TEST_NODES / "flood.py")
+    speaking_our_messages(nodes["research-generator"], "flood.py")
     lossy = {"id": "lossy", "path": str(TEST_NODES / "lossy.py"), "inputs": {}, "outputs": []}
     for node, port in [
         ("research-generator", "brief"),

@@ -21,7 +21,14 @@ STAGES = [
 ]
 
 
-def test_a_newcomer_gets_a_cited_report_from_the_examples_and_nothing_is_left(cli, home):
+def test_a_newcomer_gets_a_cited_report_from_the_examples_and_nothing_is_left(
+    cli, home, tmp_path, monkeypatch
+):
+    (theirs := tmp_path / "user" / ".config" / "dora" / ".dora-token").parent.mkdir(parents=True)
+    theirs.write_text("the token of the user's own dora")
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+    monkeypatch.setenv("HOME", str(tmp_path / "user"))
+    monkeypatch.setenv("DORA_AUTH_TOKEN", theirs.read_text())
     question = "How did Apple's and Nvidia's revenue and margins change in fiscal 2025?"
     done = cli("ask", question, "--docs", EXAMPLES, "--no-web")
     assert done.returncode == 0, done.stderr
@@ -30,6 +37,8 @@ def test_a_newcomer_gets_a_cited_report_from_the_examples_and_nothing_is_left(cl
     )
     assert with_home(home) == []
     assert list(Path().iterdir()) == list((home / "dataflows").iterdir()) == []
+    assert [path for path in (tmp_path / "user").rglob("*") if path.is_file()] == [theirs]
+    assert theirs.read_text() == "the token of the user's own dora"
 
 
 def test_keys_stay_out_of_sight_and_sockets_on_loopback(rig, home, monkeypatch):

@@ -46,6 +46,11 @@ def test_every_agent_is_a_hub_package(folder):
     listed = set(re.findall(r"`(\w+)`", (folder / "README.md").read_text()))
     assert dora_accepts("--node-manifest", folder / "dora-node.yml")
     assert manifest["entrypoint"] in project["scripts"]
+    ours = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    [package] = folder.glob("*/main.py")
+    assert project["scripts"].items() <= ours["project"]["scripts"].items()
+    in_the_wheel = ours["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
+    assert package.parent.relative_to(ROOT).as_posix() in in_the_wheel
     assert {*manifest["inputs"], *manifest["outputs"]} <= listed
     assert not any("inquire" in name for name in project["dependencies"])
 

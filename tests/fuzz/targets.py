@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from datetime import date
 from decimal import Decimal
+from functools import partial
 
 import pyarrow as pa
 from markdown_it import MarkdownIt
@@ -19,8 +20,10 @@ from deep_inquire.facts.worded import facts_in
 from deep_inquire.finance.compute.calc import calculate
 from deep_inquire.flow import messages
 from deep_inquire.flow.nodes import generator, processor
+from deep_inquire.flow.plain.envelopes import plain_text
 from deep_inquire.llm.reply import Reply, ThoughtFilter
 from deep_inquire.planner.plans.analyzer import _steps
+from deep_inquire.settings import Settings
 from deep_inquire.text.cleaning import clean
 from deep_inquire.text.keys import KEY
 from deep_inquire.text.numbers import find_quantities, format_value, parse_quantity
@@ -92,13 +95,14 @@ def gate(text):
 def envelopes(given):
     """A refusal must name its cause, and whatever is taken must be able to travel on."""
     array = pa.array([json.dumps({"node_results": json.dumps(given)})])
-    for read in (generator._read, processor._hits):
+    for read in (generator.read, partial(processor.read, Settings())):
         with suppress(DeepInquireError):
-            body = read(messages.plain_text(array), "run")
+            body = read(plain_text(array), "run")
             sent = messages.encode(messages.Message("run", "request", messages.Kind.LAST, 0, body))
             assert isinstance(messages.decode(sent, type(body)).body, type(body))
     if isinstance(given, dict):
-        assert isinstance(Reply(opens_in_thought=False).read(given), str)
+        (reply := Reply(opens_in_thought=False)).read(given)
+        assert isinstance(reply.release(ended=True), str)
         assert all(
             n < step.number for step in _steps(given, 5, date(2025, 1, 1)) for n in step.depends_on
         )

@@ -1,22 +1,39 @@
 """research-generator: a brief or bare evidence in, chunks out."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 from deep_inquire.errors import UsageError
 from deep_inquire.flow.agent import FlowAgent
-from deep_inquire.flow.messages import failure_chunk, json_or_none, read_json_as
-from deep_inquire.flow.service import Envelopes, Service
+from deep_inquire.flow.plain.envelopes import Envelopes, failure_chunk, read_json_as
+from deep_inquire.flow.plain.questions import (
+    LIMITS,
+    allowance_of,
+    question_in,
+    read_question,
+    structure_of,
+)
+from deep_inquire.flow.service import Service
 from deep_inquire.generator.research_generator import brief_from_articles
 from deep_inquire.generator.writer import Writer
 from deep_inquire.settings import Settings
-from deep_inquire.text.questions import checked_question
 from deep_inquire.types.evidence import Evidence
+from deep_inquire.types.runs import Options
 from deep_inquire.types.writing import Branch, Brief, Written
+
+_IN_A_BRIEF = {one.name for one in fields(Options)} & {one.name for one in fields(Brief)}
+_OPTIONS = (*_IN_A_BRIEF, *LIMITS)
 
 
 async def serve(agent: FlowAgent, settings: Settings) -> None:
-    envelopes = Envelopes("deep_search_result", _read, _show, failure_chunk)
+    envelopes = Envelopes(
+        port="deep_search_result",
+        read=read,
+        question=lambda brief: brief.question,
+        show=_show,
+        failure=failure_chunk,
+        at_once=settings.serve_runs_at_once,
+    )
     service = Service(agent, "chunks", stream=Writer(settings).write, envelopes=envelopes)
     service.accept("brief", Brief)
     service.accept("evidence", Evidence, _brief)
@@ -42,17 +59,24 @@ def _brief(evidence: Evidence) -> Brief:
     )
 
 
-def _read(text: str, run_id: str) -> Brief:
+def read(text: str, run_id: str) -> Brief:
     """From article-processor's envelope, from a question with articles, or a question alone."""
-    given = json_or_none(text)
-    if not isinstance(given, dict):
-        return Brief(run_id=run_id, question=checked_question(text))
-    if "articles" not in given:
-        return _brief(read_json_as(Evidence, given))
-    if not isinstance(given["articles"], list):
+    given = structure_of(text)
+    if isinstance(given, dict) and "query" in given:
+        return _brief(read_json_as(Evidence, given, "article-processor's `processor_result`"))
+    articles = given.pop("articles", []) if isinstance(given, dict) else []
+    if not isinstance(articles, list):
         raise UsageError("`articles` must be a list.")
-    question = checked_question(str(given.get("user_query", "")))
-    return replace(brief_from_articles(question, given["articles"]), run_id=run_id)
+    question, options = (
+        question_in(given, _OPTIONS) if isinstance(given, dict) else read_question(text)
+    )
+    return replace(
+        brief_from_articles(question, articles),
+        run_id=run_id,
+        allowance=allowance_of(options),
+        is_length_asked=bool(options.words),
+        **{name: value for name in _IN_A_BRIEF if (value := getattr(options, name))},
+    )
 
 
 def _show(written: Written) -> dict[str, Any] | None:

@@ -5,20 +5,22 @@ from contextlib import aclosing
 from dataclasses import replace
 from typing import Any
 
-from deep_inquire.flow.agent import FlowAgent
-from deep_inquire.flow.messages import Watch, decode, failure_chunk
-from deep_inquire.flow.service import Envelopes, Service
+from deep_inquire.flow.agent import FlowAgent, Input
+from deep_inquire.flow.messages import Watch, decode, is_typed
+from deep_inquire.flow.plain.envelopes import Envelopes, failure_chunk
+from deep_inquire.flow.plain.questions import read_question
+from deep_inquire.flow.service import Service
 from deep_inquire.flow.workers import FlowWorkers
 from deep_inquire.planner.requests import new_request
 from deep_inquire.planner.service import Planner, local_planner
 from deep_inquire.settings import Settings
 from deep_inquire.store.runs import Store
-from deep_inquire.types.runs import Command, Event, EventKind, Options
+from deep_inquire.types.runs import Command, Event, EventKind
 
 
 async def serve(agent: FlowAgent, settings: Settings) -> None:
     with Store(settings) as store:
-        async with aclosing(Planner(settings, FlowWorkers(agent), store)) as planner:
+        async with aclosing(Planner(settings, FlowWorkers(agent, settings), store)) as planner:
             await _listen(agent, settings, planner)
 
 
@@ -33,17 +35,32 @@ async def _listen(agent: FlowAgent, settings: Settings, planner: Planner) -> Non
         return planner.events(watch.request, watch.since)
 
     def read(text: str, run_id: str) -> Watch:
-        return Watch(request=replace(new_request(text, Options(), settings), run_id=run_id))
+        return Watch(request=replace(new_request(*read_question(text), settings), run_id=run_id))
 
     def cancel(run_id: str) -> None:
         planner.command(Command(run_id=run_id, action="cancel"))
 
-    envelopes = Envelopes("deep_search_result", read, _show, failure_chunk)
+    def command(received: Input) -> None:
+        if is_typed(received.value):
+            planner.command(decode(received.value, Command).body)
+        else:
+            service.refuse(
+                "Expected a Command on `command`. To stop a run, send its id on `cancel`."
+            )
+
+    envelopes = Envelopes(
+        port="deep_search_result",
+        read=read,
+        question=lambda watch: watch.request.question,
+        show=_show,
+        failure=failure_chunk,
+        at_once=settings.serve_runs_at_once,
+    )
     service = Service(agent, "events", stream=events, envelopes=envelopes)
     service.accept("user_query", Watch)
     service.accept_cancels("cancel", cancel)
-    agent.on("command", lambda value: planner.command(decode(value, Command).body))
-    await agent.listen()
+    agent.on("command", command)
+    await agent.listen(until_closed="user_query")
 
 
 def _show(event: Event) -> dict[str, Any] | None:

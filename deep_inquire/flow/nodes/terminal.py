@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from deep_inquire.errors import RunError
 from deep_inquire.flow.agent import FlowAgent
 from deep_inquire.flow.pipeline import PipelineClient
+from deep_inquire.flow.plain.client import EnvelopeClient
 from deep_inquire.flow.planner_client import PlannerClient
 from deep_inquire.planner.client import Client
 from deep_inquire.settings import Settings
@@ -16,7 +17,7 @@ NODE_ID = "terminal-input"
 
 @asynccontextmanager
 async def connect(settings: Settings, daemon_port: int | None = None) -> AsyncIterator[Client]:
-    """Joins a started dataflow, of either shape."""
+    """Joins a started dataflow, of any of the three shapes."""
     try:
         agent = FlowAgent(NODE_ID, dynamic=True, daemon_port=daemon_port)
     except RuntimeError as error:
@@ -26,7 +27,11 @@ async def connect(settings: Settings, daemon_port: int | None = None) -> AsyncIt
         ) from error
     listening = asyncio.create_task(agent.listen())
     try:
-        has_planner = "user_query" in agent.outputs
-        yield PlannerClient(agent) if has_planner else PipelineClient(agent, settings)
+        if "user_query" in agent.outputs:
+            yield PlannerClient(agent)
+        elif "queries" in agent.outputs:
+            yield PipelineClient(agent, settings)
+        else:
+            yield EnvelopeClient(agent)
     finally:
         listening.cancel()

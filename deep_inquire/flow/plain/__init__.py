@@ -1,0 +1,1 @@
+"""Talking with plain MOFA agents, which send text and know nothing of our numbered messages."""
