@@ -31,6 +31,7 @@ PRINTS = {
     "docs/memo.md": ["75.0%", "1 statement: 1 confirmed", "Wrote checked.docx"],
     "docs/models.md": ["✓ dora", "✓ search"],
     "docs/reports.md": ["## Formulas"],
+    "docs/research.md": ["$33,706 million", "100,913"],
     "docs/serving.md": ["<title>"],
     "docs/troubleshooting.md": ["✓ dora"],
     "docs/watching.md": ["margins", ".timer"],
@@ -83,7 +84,9 @@ def shell(line):
 
 
 @pytest.mark.parametrize("page", PRINTS)
-def test_the_commands_on_a_page_work(page, reader):
+def test_the_commands_on_a_page_work(page, reader, request):
+    if page not in ("README.md", "docs/models.md"):  # the others promise to work without one
+        request.getfixturevalue("no_model")
     here = [section for section in sections(page) if (page, section) not in RUN_ELSEWHERE]
     lines = [line for one in here for line in commands(page, one) if "deep-inquire" in line]
     assert "deep-inquire" in commands(page, "")[0]
