@@ -31,7 +31,7 @@ PRINTS = {
     "docs/memo.md": ["75.0%", "1 statement: 1 confirmed", "Wrote checked.docx"],
     "docs/models.md": ["✓ dora", "✓ search"],
     "docs/reports.md": ["## Formulas"],
-    "docs/research.md": ["$33,706 million", "100,913"],
+    "docs/research.md": ["| nvidia.md | FY2025 | $130.50 billion", "$302,741,000,000"],
     "docs/serving.md": ["<title>"],
     "docs/troubleshooting.md": ["✓ dora"],
     "docs/watching.md": ["margins", ".timer"],
