@@ -63,12 +63,16 @@ def full_server(settings: Settings, sessions: Sessions) -> FastMCP:
             tuple[Limit, ...],
             Field(description="Limits of that run to drop, only if the user says so"),
         ] = (),
+        outline: Annotated[tuple[str, ...], Field(description="The report's headings")] = (),
+        words: Annotated[int | None, Field(description="The report's length")] = None,
+        audience: Annotated[str, Field(description="Whom the report is for")] = "",
     ) -> dict[str, Any]:
         """Researches a question, and gives a cited report in Markdown.
 
         It can take minutes. If the status is "running", call `result` with the id.
         """
         chosen: dict[str, Any] = {"depth": depth} if depth else {}
+        chosen |= {"outline": outline, "words": words, "audience": audience}
         body = NewSession(
             query=question, folders=folders, no_web=no_web, follow=follow, lift=lift, **chosen
         )
