@@ -30,6 +30,7 @@ RESULTS = Path(__file__).parents[2] / "examples" / "annual-results.csv"
         ("median units", 3.5),
         ("What was the lowest sale?", -100),
         ("total sales in West and East", {"West": 1500.5, "East": 900.25, None: 2400.75}),
+        ("Sales by region", {"West": 1500.5, "East": 900.25, None: 2400.75}),
         ("average units by quarter", {"2024-Q1": 2.75, "2024-Q2": 4}),
         ("Which region has the least sales?", {"East": 900.25}),
         ("Top 2 customers by sales", {"Acme": 1900.75, "Total Wine": 300, "Birch": 300}),
@@ -115,6 +116,13 @@ def test_rows_are_listed_whole_or_only_counted():
 )
 def test_a_company_s_figures_are_left_to_the_reader_of_filings(question):
     assert given(consult(question, RESULTS)) is None
+
+
+def test_a_company_s_rows_in_a_ledger_are_added_up():
+    rows = "".join(f"I-{n},{('Apple', 'Acme')[n % 2]},{n}\n" for n in range(40))
+    path = written(f"Invoice,Company,Revenue\n{rows}")
+    assert given(consult("Total revenue for Apple", path)) == 380
+    assert given(consult("What was Acme's revenue?", path)) == 400
 
 
 def test_a_ranking_of_companies_is_in_the_title_s_millions():

@@ -28,6 +28,7 @@ _ORDERS: dict[str, Order] = {
 }
 _GRAINS = get_args(Grain)[1:]
 OPERATIONS = frozenset((*_AGGREGATES, *_ORDERS, "together", "distinct"))
+FEW_ROWS = 12  # that a reader takes in at a glance
 _FEW = 0.1  # of the rows
 
 
@@ -80,6 +81,8 @@ class _Asking:
         aggregate = cast(Aggregate, aggregates[0].kind) if aggregates else None
         if measure and not aggregate and ("together" in self._said or _says_total(measure)):
             aggregate = None if orders else "sum"
+        if measure and not (aggregate or orders) and self._is_for_a_sum(measure):
+            aggregate = "sum"
         if group:
             self._group_by(group, aggregate, measure)
         if orders:
@@ -96,6 +99,12 @@ class _Asking:
             if aggregate and (years or not dated):
                 self._rule = replace(self._rule, group=listed, grain="year" if dated else "")
         return self._aggregated(aggregate, measure, subject)
+
+    def _is_for_a_sum(self, measure: Mention) -> bool:
+        """As "sales by region" is, and "sales in the West" if the West has many rows."""
+        adds_up = not word_list("headings", "additive").isdisjoint(words_of(measure.text)[-1:])
+        is_plain = self._said.isdisjoint(("list", "which", "rows", "distinct"))
+        return adds_up and is_plain and ("by" in self._said or len(self._rows()) > FEW_ROWS)
 
     def _grouping(self) -> Mention | None:
         named = (b for a, b in pairwise(self._rest) if a.kind in ("by", "per") and _names(b))

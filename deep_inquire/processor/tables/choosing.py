@@ -7,14 +7,13 @@ from deep_inquire.facts.metrics import find_metrics
 from deep_inquire.facts.request.signs import names_a_company
 from deep_inquire.facts.tables.layout import body_rows
 from deep_inquire.facts.tables.records import key_columns
-from deep_inquire.processor.tables.asking import OPERATIONS, rule_from
+from deep_inquire.processor.tables.asking import FEW_ROWS, OPERATIONS, rule_from
 from deep_inquire.processor.tables.computing import Outcome, compute
 from deep_inquire.processor.tables.mentions import Mention, mentions_in
 from deep_inquire.processor.tables.sheets import Sheet
 from deep_inquire.processor.tables.words import Ambiguous, Declined, quoted, word_list, words_of
 from deep_inquire.types.documents import Table
 
-_FEW_ROWS = 12  # passages show this many whole
 _SAMPLE = 200  # rows
 _OF_THE_TABLE = ("column", "value", "source", "rows")
 
@@ -34,7 +33,7 @@ class Candidate:
     @property
     def has_operation(self) -> bool:
         columns = (one for one in self._of_kind("column") if words_of(one.text)[:1] == ["total"])
-        is_summed = any(columns) and len(self.sheet.rows) > _FEW_ROWS
+        is_summed = any(columns) and len(self.sheet.rows) > FEW_ROWS
         is_listed = self._of_kind("list", "which", "rows") and self._of_kind(">", ">=", "<", "<=")
         is_foreign = any(one.text.casefold() in word_list("cells", "total") for one in self.unknown)
         return bool(self._of_kind(*OPERATIONS) or is_summed or is_listed or is_foreign)
@@ -50,7 +49,7 @@ class Candidate:
         for column in {one.columns[0] for one in values}:
             said = {cell for one in values for cell in one.values.get(column.name, ())}
             rows = {row for row in rows if column.cells[row] in said}
-        return len(rows) > _FEW_ROWS
+        return len(rows) > FEW_ROWS
 
     @property
     def is_for_company_figures(self) -> bool:
@@ -71,18 +70,24 @@ class Candidate:
             return False
         owners = [sheet.columns[place] for place in keys.owners]
         of_owners = {one.kind for one in self.mentions if any(c in owners for c in one.columns)}
-        if "value" in of_owners or (owners and self.unknown and names_a_company(self._question)):
-            return True
         is_by_line = all(not label or _has_a_metric(label) for _, label, _ in places)
+        if "value" in of_owners or (owners and self.unknown and names_a_company(self._question)):
+            # In a ledger a company has many rows a period, and none that totals them.
+            is_one_row = len({(owner, when) for owner, _, when in places}) == len(places)
+            has_totals = any("total" in words_of(label) for _, label, _ in places)
+            return is_by_line or is_one_row or (is_short and bool(self.unknown or has_totals))
         if not (is_short and keys.times and is_by_line):
             return False
         # Here "total revenue" is the name of a line.
-        is_a_line = owners and not of_owners and self._of_kind(*OPERATIONS) == self._of_kind("sum")
-        return bool(self.unknown or is_a_line)
+        operations = self._of_kind(*OPERATIONS)
+        is_a_line = owners and not of_owners and operations == self._of_kind("sum")
+        return bool(self.unknown or is_a_line or not self.has_operation)
 
     def is_meant(self, *, is_only_source: bool) -> bool:
         if not (self.has_operation or self.is_of_many_rows):
-            return bool(self._of_kind("value", "number", "date")) and not self.unknown
+            is_narrowed = self._of_kind("value", "number", "date", "by")
+            is_asked = self._of_kind("column", "source", "rows", "list")
+            return bool(is_narrowed and is_asked) and not self.unknown
         if self.unknown and not is_only_source and names_a_company(self._question):
             return False
         is_named = bool(self._of_kind("column", "source", "rows")) or not self.unknown
@@ -107,17 +112,16 @@ def best_of(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def by_rules(best: Sequence[Candidate]) -> Outcome | None:
-    """None for a question that only looks up a few rows."""
+    """None for a question that only looks up one row."""
     outcomes, refusals = [], []
     for one in best:
         try:
             outcomes.append(compute(one.sheet, rule_from(one.mentions, one.sheet)))
         except Declined as error:
             refusals.append(error)
-    if not any(one.has_operation or one.is_of_many_rows for one in best):
-        is_long = any(len(one.selection.rows) > _FEW_ROWS for one in outcomes)
-        if not is_long:
-            return None
+    is_evident = any(one.has_operation or one.is_of_many_rows for one in best)
+    if not (is_evident or any(one.selection.rows[1:] for one in outcomes)):
+        return None
     if best[1:] and not best[0].unknown:
         names = quoted([one.sheet.name for one in best])
         raise Ambiguous(f"The question could be about {names}. Name one of them")
