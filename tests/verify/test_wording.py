@@ -188,6 +188,11 @@ CHANGES = """(in thousands)
 | Change in rent | 2,682 | 34,874 | 11 |
 | Cash and cash equivalents | 600 | 800 | 900 |
 | Fees | 40 | 40 | 38 |"""
+CHANNELS = """| | 2019 | 2017 |
+|---|---|---|
+| | (As percentage of net revenues) | (As percentage of net revenues) |
+| OEM | 70% | 66% |
+| Distribution | 30 | 34 |"""
 DUE = """(in thousands)
 | | Total | 1-3 years | 3-5 years | Later |
 |---|---|---|---|---|
@@ -213,6 +218,9 @@ DUE = """(in thousands)
         (CHANGES, "Average fees in 2018 and 2019 were $40 thousand", "confirmed"),
         (CHANGES, "The change in net income in 2019 was -171.1%", "open"),
         (CHANGES, "The change in rent from 2017 to 2019 was $37,556 thousand", "open"),
+        (CHANGES, "The change in cash and cash equivalents in 2019 was 25%", "open"),
+        (CHANNELS, "The change in OEM net revenues from 2017 to 2019 is 4%", "confirmed"),
+        (CHANNELS, "The change in OEM net revenues from 2017 to 2019 is 40%", "open"),
         (DUE, "Total purchase obligations due within 5 years are $79,570 thousand", "open"),
         (DUE, "Total purchase obligations are $79,570 thousand", "contradicted"),
     ],

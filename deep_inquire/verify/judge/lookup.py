@@ -44,7 +44,7 @@ def look_up(
     def fit(fact: WordedFact) -> tuple[int, ...]:
         given = fact.said.quantity
         alike = (given.unit in RATES) == (number.unit in RATES)
-        exact = abs(given.value) == abs(number.value)
+        exact = (abs(given.value) == abs(number.value)) + (given.precision == number.precision)
         named = len(claimed.label & fact.labels) - len(fact.name - claimed.label)
         is_copied = "(" in printed and given.text == printed.strip()
         shared = len(claimed.words & fact.labels)

@@ -223,7 +223,8 @@ def _has_no_sure_sign(claimed: Mention, formula: Candidate) -> bool:
     turned = says_loss(claimed.clause) and len({signed_value(f) < 0 for f in derivation.facts}) > 1
     # People divide by a base below zero with its sign, or by its size.
     from_below = derivation.operation == "growth" and signed_value(derivation.facts[-1]) < 0
-    is_unsure = (derivation.metric and in_brackets) or turned or (from_below and not claimed.change)
+    is_wordless = not claimed.change and (from_below or not claimed.quantity.signed)
+    is_unsure = (derivation.metric and in_brackets) or turned or (claimed.compares and is_wordless)
     return bool(is_unsure) and has_size(derivation, claimed)
 
 

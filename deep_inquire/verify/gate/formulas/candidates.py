@@ -110,7 +110,7 @@ def _changes(claimed: Mention, levels: Sequence[Fit], index: EvidenceIndex) -> I
                     if change := derive(each, pair):
                         yield Candidate(change, is_meant)
     is_a_gap = claimed.compares or " than " in claimed.clause or not best
-    if is_a_gap and not (unit == "pp" and of_margin):
+    if is_a_gap and not claimed.against and not (unit == "pp" and of_margin):
         yield from _gaps(claimed, levels, index)
 
 
