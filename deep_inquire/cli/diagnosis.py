@@ -127,7 +127,7 @@ async def _streamed_call(client: ModelClient, meter: Meter) -> Check:
     if not client.streams:
         remedy = "Text will come late, and a long reply may time out. If so, raise LLM_TIMEOUT."
         return Check("model", "note", "The server sends each reply whole", remedy)
-    size = f"{client.context_tokens:,} tokens (LLM_CONTEXT_TOKENS)"
+    size = f"{await client.context_tokens():,} tokens (LLM_CONTEXT_TOKENS)"
     return Check("model", "ok", f"It streams. Prompts are fitted to a context of {size}")
 
 

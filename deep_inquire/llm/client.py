@@ -56,8 +56,9 @@ class ModelClient:
         """Whether the last reply came as a stream."""
         return self._server.transport.streams
 
-    @property
-    def context_tokens(self) -> int:
+    async def context_tokens(self) -> int:
+        """The size that prompts are fitted to, once the server has been asked for its own."""
+        await self._server.probe()
         return self._server.context.most
 
     def prompt_room(self, max_tokens: int) -> int:

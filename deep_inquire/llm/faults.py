@@ -45,6 +45,8 @@ def lasting_fault(failure: Failure, transport: Transport, model: str) -> ModelEr
         return BadReply(f"{server} declined this prompt: {failure.message}")
     if status == 402 or says("no_credit", text) or (status == 429 and says("daily_quota", text)):
         return fault("says that the account is out of credit or quota", _RESUME)
+    if status in (400, 401, 403) and "anthropic-workspace-id" in text:
+        return fault("wants a workspace", "Check LLM_WORKSPACE_ID")
     if status == 401 or says("bad_key", text):
         place = "it is sent only to the LLM_BASE_URL that is set in the same place"
         return fault("refused the API key", f"Check LLM_API_KEY: {place}")

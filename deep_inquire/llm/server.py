@@ -34,7 +34,7 @@ class Server:
         self.settings = settings
         self._url = settings.model_url
         key = settings.llm_api_key.get_secret_value() if settings.llm_api_key else ""
-        self.transport = Transport(self._url, key)
+        self.transport = Transport(self._url, key, settings.llm_workspace_id)
         self.is_local = is_local(urlsplit(self._url).hostname or "")
         account = hashlib.sha256(f"{self._url} {key}".encode()).hexdigest()[:12]
         self.ledger = Ledger(settings.home / "locks", f"model-{account}")

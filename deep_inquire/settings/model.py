@@ -29,6 +29,7 @@ class ModelSettings(Section):
     llm_base_url: Annotated[BaseUrl | None, Env("LLM_BASE_URL", generic="OPENAI_BASE_URL")] = None
     research_model: Annotated[str, Env("LLM_MODEL_NAME")] = ""
     planner_model: Annotated[str, Env("LLM_PLANNER_MODEL")] = ""
+    llm_workspace_id: Annotated[str, Env("LLM_WORKSPACE_ID"), Field(pattern=r"^[!-~]*$")] = ""
     llm_context_tokens: Annotated[int | None, Env("LLM_CONTEXT_TOKENS"), Field(ge=1024)] = None
     llm_timeout: Annotated[float | None, Env("LLM_TIMEOUT"), Field(gt=0, le=86_400)] = None
     llm_concurrency: Annotated[int, Env("LLM_CONCURRENCY"), Field(ge=1, le=256)] = 16

@@ -28,7 +28,8 @@ MOMENTS = ["llm", "search", "page", *(f"{stage}-0" for stage in range(10))]
 STATUS_AFTER = {
     "failed": "search_bad_key search_no_credit search_down search_500 search_silent search_429",
     "no_evidence": "search_empty",
-    "partial": "llm_bad_key llm_no_credit llm_down llm_500 llm_silent llm_429 stream_always_cut",
+    "partial": "llm_bad_key llm_no_credit llm_down llm_500 llm_silent llm_429 stream_always_cut"
+    " llm_bad_json",  # the sources' words cannot be compared
 }
 
 

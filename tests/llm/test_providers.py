@@ -63,7 +63,7 @@ async def test_nothing_written_from_a_prompt_that_ollama_cut_is_shown(connect, k
     client, _ = connect(rig=Ollama(says("Fine."), keeps=keeps))
     with pytest.raises(ContextOverflow, match="OLLAMA_CONTEXT_LENGTH"):
         await read(client, Prompt("A line of evidence. " * 850, ""), into=(pieces := []))
-    assert (pieces, client.context_tokens) == ([], 4096)
+    assert (pieces, await client.context_tokens()) == ([], 4096)
     assert await read(client, Prompt("abc " * client.prompt_room(900), "")) == "Fine."
 
 
@@ -71,7 +71,7 @@ async def test_any_local_server_that_cuts_a_prompt_is_noticed(connect):
     client, _ = connect(rig=Ollama(says("Fine."), context=3000, keeps=3000, fingerprint="other"))
     with pytest.raises(ContextOverflow, match="read only 3,000 tokens"):
         await read(client, LONG)
-    assert client.context_tokens == 3000
+    assert await client.context_tokens() == 3000
 
 
 @pytest.mark.parametrize(
@@ -85,6 +85,14 @@ def test_a_thrifty_tokenizer_is_not_taken_for_a_cut(words, tokens):
 async def test_anthropics_list_of_models_takes_a_good_key(connect):
     client, _ = connect(rig=Anthropic(), research_model="")
     assert await client.model_name("research") == MODEL
+
+
+async def test_a_workspace_is_asked_for_and_sent(connect):
+    client, _ = connect(rig=Anthropic(says("Fine."), workspace="ours"))
+    with pytest.raises(ModelError, match="LLM_WORKSPACE_ID"):
+        await read(client)
+    client, _ = connect(rig=Anthropic(says("Fine."), workspace="ours"), llm_workspace_id="ours")
+    assert await read(client) == "Fine."
 
 
 @pytest.mark.parametrize("path", [Azure.PATH, Azure.PATH.replace("/chat/completions", "/")])
@@ -153,6 +161,13 @@ def test_deepseek_gets_its_cheaper_model_with_no_thought_unless_asked():
 def test_dashscope_does_not_think_for_json_at_any_of_its_hosts(host):
     body = request(f"https://{host}.aliyuncs.com/v1", "qwen3.5-plus", schema={"type": "object"})
     assert body["enable_thinking"] is False
+
+
+async def test_writing_to_openais_cache_is_counted_in_the_cost(connect):
+    client, _ = connect(text("Fine.", usage={"prompt_tokens": 1000, "completion_tokens": 1}))
+    client._server.learn("gpt-6.1-terra", cache_breakpoint=True)  # as at OpenAI's own address
+    await read(client, Prompt("abc " * 1000, ""), model="gpt-6.1-terra", meter=(meter := Meter()))
+    assert meter.usage.cost == pytest.approx((1250 + 5) / 1e6)
 
 
 def test_openai_caches_only_the_stable_part():

@@ -162,6 +162,13 @@ class Vllm(StandIn):
 
 
 class Anthropic(StandIn):
+    workspace = None
+
+    def chat(self, exchange, chat):
+        if exchange.headers["anthropic-workspace-id"] != self.workspace:
+            return refusal(400, "anthropic-workspace-id is required for this key")
+        return self.answer(chat)
+
     def models(self, exchange):
         if exchange.headers["x-api-key"] == LLM_KEY and exchange.headers["anthropic-version"]:
             return serve_models(exchange)
