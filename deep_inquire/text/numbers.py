@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import cache
 
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.designations import marked_designations
@@ -69,8 +70,8 @@ _NOT_FIGURES = re.compile(
     re.VERBOSE,
 )
 _SYMBOL = any_of(SYMBOLS)
-_QUANTITY = re.compile(
-    rf"""(?<![A-Za-z\d_])(?![\ bcdgijklpqruvwxy])  # only for speed: no number starts with these
+_QUANTITY = rf"""
+    (?<![A-Za-z\d_])(?![\ bcdgijklpqruvwxy])  # only for speed: no number starts with these
     (?P<open>\(\ ?)?
     (?P<sign>(?<![\d%)\-–])[-–+]|(?i:negative|minus)\ |负)?
     (?:(?P<symbol>{_SYMBOL})[\ \u00a0]{{0,8}})?
@@ -85,11 +86,15 @@ _QUANTITY = re.compile(
       |(?(symbol)\ ?)(?P<letter>(?i:mm|[kmbt]))(?![A-Za-z\d&]))?
     (?:[\ \u00a0-]?(?:(?P<unit>(?i:{any_of([*_UNITS, *_HUNDREDTHS, *CURRENCIES])}))
                    |(?P<code>{_SYMBOL})(?!\ *\(?\d)))?
-    (?(open)(?(early_close)|(?P<close>\ ?\))?))""",
-    re.VERBOSE,
-)
+    (?(open)(?(early_close)|(?P<close>\ ?\))?))"""
 _DECIMAL_COMMA = re.compile(r"\d\.\d{3},\d|(?<![\d,.])\d+,\d\d?(?![\d,])\ ?(?:%|€|M[irl])")
 _RANGE_JOINT = re.compile(r" ?[-–—~～至到] ?| to | bis ")
+
+
+@cache
+def _quantity() -> re.Pattern[str]:
+    """Compiled late, since that is slow and most processes only format numbers."""
+    return re.compile(_QUANTITY, re.VERBOSE)
 
 
 def find_quantities(text: str, *, counts_in_words: bool = False) -> list[Quantity]:
@@ -107,7 +112,7 @@ def _quantities(text: str, counts_in_words: bool) -> tuple[Quantity, ...]:
     decimal_comma = bool(_DECIMAL_COMMA.search(plain)) and not re.search(r"\d\.\d\d?(?!\d)", plain)
     found: list[Quantity] = []
     named: set[int] | None = None  # found late, since most figures have a unit
-    for match in _QUANTITY.finditer(plain):
+    for match in _quantity().finditer(plain):
         quantity = _read(match, text, decimal_comma=decimal_comma)
         measured = quantity.scale or quantity.currency or quantity.unit in ("%", "pp")
         if match["spelled"] and not (measured or counts_in_words):
@@ -127,7 +132,7 @@ def parse_quantity(text: str) -> Quantity | None:
     """`text` as one number, as in a table cell, where brackets are a minus; else None."""
     cell = re.sub(r"(?<=\d) (?=\d{3}\b)", "\u00a0", " ".join(text.translate(_PLAIN_WIDTH).split()))
     cell = re.sub(r"^([-–+]) ", r"\1", cell)
-    match = _QUANTITY.fullmatch(cell)
+    match = _quantity().fullmatch(cell)
     if not match or (match["open"] and not (match["close"] or match["early_close"])):
         return None
     quantity = _read(match, cell)
