@@ -1,6 +1,6 @@
 """Questions outside finance, over real manuals, papers, licences and news pages.
 
-    python -m benchmarks.general DATA_FOLDER WORK_FOLDER [--held-out] [--show] [--only N,N]
+    python -m benchmarks.general DATA_FOLDER WORK_FOLDER [--questions FILE] [--show] [--only N,N]
 
 The documents are Debian's, and are fetched into WORK_FOLDER with `apt-get download`. It uses the
 model that the environment names, if any.
@@ -71,15 +71,14 @@ def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--held-out", action="store_true")
+    parser.add_argument("--questions", type=Path, default=Path(__file__).with_suffix(".toml"))
     parser.add_argument("--show", action="store_true", help="print the reports that are not right")
     parser.add_argument("--only", default="", help="the numbers of some questions")
     given = parser.parse_args()
     fetch(given.data, given.work)
     os.environ["DEEP_INQUIRE_HOME"] = str(given.work / "home")
-    sets = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     grades = Counter[str]()
-    questions = sets["held_out" if given.held_out else "development"]
+    questions = tomllib.loads(given.questions.read_text("utf-8"))["questions"]
     for number, (folder, question, files, *patterns) in enumerate(questions, 1):
         if given.only and str(number) not in given.only.split(","):
             continue

@@ -26,9 +26,10 @@ _HEADLINE = re.compile(
 _MASTHEAD = re.compile(r"(?i)^(?:(?:news|press) release|for immediate release|exhibit [\d.]+) ")
 _LISTING = re.compile(r"\((?i:nyse|nasdaq)[\w ]*: ?([A-Z.]{1,6})\b")
 _VERSION = re.compile(
-    r"(?i)\b(?:version|revision|v|release(?= \d+\.\d)) ?(\d+(?:\.\d+){0,3})\b(?!\.\d| ?[/%-])"
+    r"(?i)\b(?:version|revision|v\.?|release(?= \d+\.\d)) ?(\d+(?:\.\d+){0,3})\b(?!\.\d| ?[/%-])"
 )
 _OF_ITSELF = re.compile(r"This (?:is|manual|guide|document)\b")
+_OF_ITS_TOOL = re.compile(r"(?i)\b(?:produced|generated|created|built) (?:by|with|using)\b.*")
 _COVER_LINE = 140  # characters; a longer one is prose, whose versions are those of other things
 
 
@@ -37,6 +38,7 @@ def read_cover(lines: Sequence[str]) -> Identity:
     cover = _RULE.sub("\n", "\n".join(line[:400] for line in lines[:COVER_LINES]))
     found = _filing(cover, lines) or _release(cover)
     own = (line for line in lines[:6] if len(line) < _COVER_LINE or _OF_ITSELF.match(line))
+    own = (_OF_ITS_TOOL.sub("", line) for line in own)
     version = None if found else _VERSION.search("\n".join(line[:200] for line in own))
     return found or Identity(version=version[1] if version else "")
 

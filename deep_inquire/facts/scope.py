@@ -15,7 +15,7 @@ class Scope:
         named = documents_named(question, covers)
         self._named = [one for one in named if one.is_settled or one.rivals]
         self._own = {source for one in named for source in one.own}
-        self._is_closed = any(one.is_settled for one in named)
+        self.is_closed = any(one.is_settled for one in named)
         # A document is about itself throughout, so its name tells no passage from another.
         self.question = without(question, (one.thing for one in named if one.is_settled))
 
@@ -23,7 +23,7 @@ class Scope:
         """Whether any passage of a source may answer."""
         if source in self._own or source not in self._covers:
             return True
-        is_shut_out = self._is_closed and self._covers[source].file_name
+        is_shut_out = self.is_closed and self._covers[source].file_name
         return not (is_shut_out or any(source in one.rivals for one in self._named))
 
     def may_mention(self, source: int) -> list[Named]:

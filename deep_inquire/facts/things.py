@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from deep_inquire.facts.metrics import find_metrics
@@ -70,12 +70,12 @@ class Cover:
         return {*self._name[:1], *terms(self._stem)[:1], *terms(" ".join(short))}
 
     @cached_property
-    def _words(self) -> set[str]:
+    def words(self) -> set[str]:
         return {*terms(f"{self.title} {self._stem}"), *self._short_names}
 
     def distance(self, thing: Thing) -> int | None:
         """How many words of its name are left unsaid, or None if it is not called so."""
-        if not thing.terms or not thing.terms <= self._words:
+        if not thing.terms or not thing.terms <= self.words:
             return None
         is_short, unsaid = thing.terms & self._short_names, len(set(self._name) - thing.terms)
         if is_short and (len(thing.terms) == 1 or not thing.terms <= set(self._name)):
@@ -89,8 +89,9 @@ class Cover:
         return bool(self.file_name and (self.version or thing.is_a_document or is_called))
 
     def version_of(self, thing: Thing) -> str:
-        """A page may give it only in its title: "What's new in Python 3.11"."""
-        said = (one.version for one in find_things(self.title) if one.terms >= thing.terms)
+        """It may be given only beside the name: "What's new in Python 3.11", or lua-5.2.html."""
+        named = (*find_things(self.title), *find_things(self._stem.replace("-", " ")))
+        said = (one.version for one in named if one.terms >= thing.terms)
         return self.version or next(filter(None, said), "")
 
 
@@ -129,7 +130,8 @@ def _names(text: str) -> list[tuple[int, int, bool]]:
     found: list[tuple[int, int, bool]] = []
     for word in _WORD.finditer(text):
         said, start = _JOINED_VERSION.split(word[0])[0], word.start()
-        if said.isdigit() or not terms(said) or said.lower() == "version":
+        is_small = not terms(said) and not (said.isupper() and said[1:])  # BY is of "CC BY"
+        if said.isdigit() or is_small or said.lower() == "version":
             continue
         is_coined = said[1:] != said[1:].lower() or (said[0].isalpha() and said[-1].isdigit())
         is_owner = text.startswith((":", "'s", "’s"), word.end())
@@ -149,6 +151,9 @@ def documents_named(question: str, covers: Mapping[int, Cover]) -> list[Named]:
         least = min(distances.values(), default=0)
         versions = {n: covers[n].version_of(thing) for n, d in distances.items() if d == least}
         own = _in_version(versions, thing.version)
+        opening = set(terms(question[: thing.start]))
+        if opening and versions and all(opening <= covers[n].words for n in versions):
+            thing = replace(thing, start=0)  # its first word's capital was taken for the sentence's
         if versions:
             rivals = {n: version for n, version in versions.items() if n not in own}
             is_settled = all(covers[n].is_itself(thing, question) for n in versions)
@@ -181,8 +186,9 @@ def mentions(text: str, thing: Thing) -> bool:
 
 def under_heading(question: str, heading: str) -> str:
     """What to look for, for one section of a report on the question."""
-    named = [str(thing) for thing in find_things(question) if thing.is_proper]
-    return f"{heading} ({', '.join(named) or question.rstrip('?？. ')})"
+    things = (t for t in find_things(question) if t.is_proper or t.is_a_document)
+    named = " and ".join(question[thing.start : thing.end] for thing in things)
+    return f"{heading[0].lower()}{heading[1:]} in {named or question.rstrip('?？. ')}"
 
 
 def without(question: str, things: Iterable[Thing]) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from deep_inquire import UsageError, research
+from deep_inquire.facts.identity import read_cover
 from deep_inquire.facts.things import find_things
 from deep_inquire.planner.plans.comparisons import comparison_asked
 from tests.rig.answers.research_plan import step
@@ -86,6 +87,27 @@ def test_what_is_not_there_is_not_answered_from_its_neighbour(licences, question
     assert said in report.markdown
 
 
+@pytest.mark.parametrize(("version", "files"), [("3.0", {"0"}), ("2.5", set())])
+def test_a_version_may_stand_only_in_a_files_name(version, files):
+    for own, rule in (("3.0", "keep all notices"), ("4.1", "link to the source")):
+        text = f"Legal Code\n\nAs attribution you must {rule}.\n\n{FILLER}"
+        Path(f"CC-BY-{own}.txt").write_text(text)
+    assert cited(ask(f"What must attribution be under CC BY {version}?", ".")) == files
+
+
+def test_the_version_of_the_tool_that_made_a_file_is_not_its_own():
+    assert read_cover(["This is wget.info, produced by makeinfo version 6.8."]).version == ""
+
+
+def test_a_definition_comes_first_and_with_the_sentence_after_it():
+    mention = "## Notices\n\nName each Secondary License and Secondary License holder."
+    meaning = '"Secondary License" means one of two texts. They are the GPL and the LGPL.'
+    Path("t.md").write_text(f"# Terms\n\n{mention}\n\n## Words\n\n{meaning}")
+    report = ask("What is a Secondary License?", "t.md")
+    assert report.claims[0].text == meaning
+    assert "may not answer it" in report.markdown
+
+
 def test_a_chapters_subject_holds_for_its_sections_and_no_others():
     sections = {
         "1. Quickscan": "It finds leaks.",
@@ -114,6 +136,7 @@ def test_a_report_that_names_its_subject_only_at_the_start_still_answers():
         ("How do MPL 2.0 and GPL 3 differ on patents?", "MPL 2.0|GPL 3", "patents"),
         ("gzip vs xz on speed, memory and ratio", "gzip|xz", "speed|memory|ratio"),
         ("How does Rust differ from Go in terms of safety?", "Rust|Go", "safety"),
+        ("How does xpcall differ between Lua 5.1 and Lua 5.2?", "Lua 5.1|Lua 5.2", "xpcall"),
         ("How much do Acme and Zeta pollute?", "Acme|Zeta", "How much do they pollute"),
     ],
 )

@@ -10,6 +10,7 @@ Json = dict[str, Any]
 CHARS_PER_TOKEN = 4
 
 _EVIDENCE = re.compile(r"^\[([EF]\d+)\] (.*(?:\n(?!\[[EF]\d+\] ).+)*)", re.MULTILINE)
+_OF_THE_MOMENT = re.compile(r"^Today is .*|\d", re.MULTILINE)
 
 
 def tokens(text: str) -> int:
@@ -28,6 +29,11 @@ class Chat:
             content if isinstance(content, str) else "".join(p.get("text", "") for p in content)
             for content in contents
         )
+
+    @property
+    def seed(self) -> str:
+        """The same at any hour and on any port, so that a test gets the same replies each time."""
+        return _OF_THE_MOMENT.sub("", self.text)
 
     @property
     def schema(self) -> Json | None:

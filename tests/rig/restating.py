@@ -22,9 +22,9 @@ def restate(chat: Chat, *, fabricate: bool = False, words: int = 200) -> str:
     """About as many words as the prompt asks for, or fewer if the evidence runs out.
 
     Sentences that the prompt already holds outside its evidence are not said again, which is how
-    it carries on from a cut reply. Each prompt gets its own order, so that sections differ.
+    it carries on from a cut reply. Each task gets its own order, so that sections differ.
     """
-    rng = random.Random(chat.text)
+    rng = random.Random(chat.seed)
     instructions = chat.instructions
     statements = _statements(chat, rng)
     fresh = [(key, text) for key, text in statements if text not in instructions]

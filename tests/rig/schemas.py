@@ -16,7 +16,7 @@ def json_answer(chat: Chat) -> Any:
     module = f"tests.rig.answers.{name}"
     if name.isidentifier() and importlib.util.find_spec(module):
         return importlib.import_module(module).answer(chat)
-    return instance(chat.schema, random.Random(chat.text))
+    return instance(chat.schema, random.Random(chat.seed))
 
 
 def instance(schema: Json, rng: random.Random, root: Json | None = None) -> Any:

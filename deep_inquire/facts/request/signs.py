@@ -114,6 +114,14 @@ def is_numerical(question: str) -> bool:
     )
 
 
+def is_chain(question: str) -> bool:
+    """Whether it reaches its subject through another thing, as in "the wife of its founder"."""
+    links = _LINK.findall(question.partition(" ")[2])
+    relative = any(link.lower() in ("that", "who", "whose", "where", "which") for link in links)
+    return not is_numerical(question) and (relative or len(links) > 1)
+
+
+_LINK = re.compile(r"\b(?:of|that|which|who|whose|where|when|by)\b|[’']s\b(?! and)", re.I)
 _OPEN = re.compile(
     r"(?i)\W*(?:who|which|where|when|is|are|has|have|does|do|did|can|could|should|will|how|if"
     r"|among|tell me about|what (?!was|is|were|are))\b"

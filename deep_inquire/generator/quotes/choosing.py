@@ -1,12 +1,12 @@
 """The best excerpts, quoted exactly and cited."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose, joined
 from deep_inquire.generator.quotes.cues import cue
-from deep_inquire.generator.quotes.excerpts import Excerpt
+from deep_inquire.generator.quotes.excerpts import Excerpt, in_context
 from deep_inquire.generator.quotes.ranking import Match, names_in
 from deep_inquire.generator.quotes.repeats import Gist, Said
 from deep_inquire.generator.quotes.setting import quoted_rows, quoted_sentence, words_of
@@ -46,6 +46,8 @@ def quote_best(
     floor = within * matches[0].score if matches else 0.0
     good = [match for match in matches[:_CANDIDATES] if match.score >= floor or match.named]
     good = [match for match in good if material.is_confident(match.excerpt.passage)]
+    said = list(said)
+    good = [match for match in good if not any(match.excerpt.text in text for text in said)]
     quotes = _choose(good, most, enough or most, Said(said))
     rows = ([match.excerpt for match in quote.matches] for quote in quotes if quote.first.table)
     tables = joined(*(quoted_rows(material, some) for some in rows))
@@ -62,6 +64,20 @@ def quote_best(
         )
     rows_lead = bool(quotes and quotes[0].first.table)
     return joined(tables, sentences) if rows_lead else joined(sentences, tables)
+
+
+def with_context(matches: Sequence[Match]) -> list[Match]:
+    """The best of them widened, if it is of a user's document that is no filing."""
+    passage = matches[0].excerpt.passage if matches else None
+    if not passage or passage.origin != "document" or passage.identity.company:
+        return list(matches)
+    wide = in_context(matches[0].excerpt)
+    inside = [m for m in matches if m.excerpt.passage == passage and m.excerpt.text in wide.text]
+    own = frozenset().union(*(match.own for match in inside))
+    return [
+        replace(matches[0], excerpt=wide, own=own),
+        *(m for m in matches[1:] if m not in inside),
+    ]
 
 
 def _choose(matches: list[Match], most: int, enough: int, earlier: Said) -> list[_Quote]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, takewhile, zip_longest
 
 from deep_inquire.facts.passages import blocks_of
@@ -14,6 +14,7 @@ from deep_inquire.types.evidence import Passage
 _MARKER = re.compile(r"^(?:(?:[-*+]|\d{1,2}[.)]|>)\s+|[•●▪]\s*)")
 _CAPTION_LINES = 3
 _LONGEST_CAPTION = 160
+_LONGEST_CONTEXT = 600
 _LONGEST_JOINED, _LONGEST_LIST = 500, 880
 
 
@@ -50,6 +51,20 @@ def excerpts_of(passage: Passage) -> list[Excerpt]:
         else:
             found += _rows(passage, block, next(tables), len(found))
     return found
+
+
+def in_context(excerpt: Excerpt) -> Excerpt:
+    """With the sentences after it, since the one with a question's words often only leads up."""
+    text = " ".join(excerpt.passage.text.split())
+    _, said, after = text.partition(excerpt.text)
+    if excerpt.table or excerpt.passage.table or not said or "| ---" in text:
+        return excerpt
+    for sentence in split_sentences(after):
+        if len(said) + len(sentence) > _LONGEST_CONTEXT:
+            break
+        end = after.index(sentence) + len(sentence)
+        said, after = said + after[:end], after[end:]
+    return replace(excerpt, text=said)
 
 
 def _titles(caption: Sequence[str]) -> tuple[str, ...]:

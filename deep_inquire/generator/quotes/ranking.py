@@ -96,7 +96,7 @@ class Ranker:
             matches = [_in_overview(entry) for entry in entries]
         else:
             matches = [
-                replace(match, score=match.score * subject.standing(entry.excerpt.passage))
+                replace(match, score=match.score * subject.standing(entry.excerpt, entry.words))
                 for match, entry in zip(matches, entries, strict=True)
                 if subject.admits(entry.excerpt, entry.words)
             ]

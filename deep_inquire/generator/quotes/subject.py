@@ -1,12 +1,14 @@
 """Whether an excerpt is about what was asked, and does more than share a word with it."""
 
+import re
 from collections.abc import Iterable, Sequence, Set
 from itertools import pairwise
 
 from deep_inquire.facts.metrics import find_metrics
+from deep_inquire.facts.request.signs import is_chain
 from deep_inquire.facts.scope import Scope
-from deep_inquire.facts.things import cover_of, find_things
-from deep_inquire.generator.quotes.cues import cue
+from deep_inquire.facts.things import Thing, cover_of, find_things
+from deep_inquire.generator.quotes.cues import cue, without
 from deep_inquire.generator.quotes.excerpts import Excerpt
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.words import is_unspaced, relatives, task_terms, terms, terms_once
@@ -15,7 +17,8 @@ from deep_inquire.types.evidence import Passage
 _ENOUGH = 0.6  # of the question's other words, in an excerpt's passage
 _ENOUGH_ON_IT = 0.5  # where its section or its document is about one of the names
 _MOST_NEEDED = 3
-_HEADED, _TOPIC = 0.6, 1.4
+_HEADED, _TOPIC, _DEFINITION = 0.6, 1.4, 3.0
+_WHAT_IS = re.compile(r"(?i)what (?:is|are) (?:an? |the )?((?:[^\s?]+ ??){1,3}?)(?: for| in|\W*$)")
 
 
 class Subject:
@@ -27,12 +30,15 @@ class Subject:
         places = {url: place for place, url in enumerate(sources)}
         scope = Scope(question, dict(enumerate(map(cover_of, sources.values()))))
         self.question = scope.question
-        self._is_named = scope.question != question
+        self._is_named = scope.is_closed
+        defined = _WHAT_IS.match(self.question)
+        self._defined = terms(defined[1]) if defined else []
         self._wants_amount = cue("wants_amount", question)
 
         things = (thing for thing in find_things(self.question) if thing.is_proper)
-        self._names = [thing.terms - task_terms() or thing.terms for thing in things]
-        asked = {t for t in terms(self.question) if not (t[0].isdigit() or is_unspaced(t))}
+        self._names = [(t.terms - task_terms() or t.terms).union(_dotted(t)) for t in things]
+        said = terms(without("light", self.question))
+        asked = {t for t in said if not (t[0].isdigit() or is_unspaced(t))}
         self._rest = asked.difference(task_terms(), *self._names)
         if any(metric.strength == "words" for metric in find_metrics(question)):
             self._rest = set()  # a line of the accounts has other wordings, which the ranking knows
@@ -42,7 +48,7 @@ class Subject:
         held = frozenset().union(*map(_words, passages))
         self.absent = [word for word in unknown if set(terms(word)) <= asked - held]
 
-        naming = [passage for passage in passages if self._has_a_name(_words(passage))]
+        naming = [p for p in passages if self._has_a_name(_words(p))] if is_chain(question) else []
         # What one of those passages names may be the next step towards the answer.
         linked = {
             url
@@ -76,14 +82,19 @@ class Subject:
             return self._met(_words(passage)) > 0
         if not self._topics.isdisjoint(pairwise(own)):
             return True
-        share = _ENOUGH_ON_IT if self._is_named or self._is_the_topic(passage) else _ENOUGH
+        share = _ENOUGH_ON_IT if self._is_the_topic(passage) else _ENOUGH
         needed = min(share * len(self._rest), _MOST_NEEDED)
-        return is_near and self._met(_words(passage)) >= needed
+        # The title of a document that is asked about by name is true of all its passages.
+        words = _below_the_title(passage) if self._is_named else _words(passage)
+        return is_near and self._met(words) >= needed
 
-    def standing(self, passage: Passage) -> float:
+    def standing(self, excerpt: Excerpt, own: Sequence[str]) -> float:
         """More than 1 where a title or a heading says that the passage is about what was asked."""
+        passage = excerpt.passage
         if passage.identity.company:
             return 1.0
+        if self._defined and list(own[: len(self._defined)]) == self._defined:
+            return _DEFINITION
         headed = self._met(_heading(passage)) / max(1, len(self._rest))
         return (1 + _HEADED * headed) * (_TOPIC if self._is_the_topic(passage) else 1)
 
@@ -100,6 +111,16 @@ class Subject:
 @while_busy(2048)
 def _words(passage: Passage) -> frozenset[str]:
     return frozenset(terms(f"{passage.title} {passage.heading} {passage.text}"))
+
+
+def _below_the_title(passage: Passage) -> frozenset[str]:
+    path = (name for name in passage.heading.split(" › ") if name not in passage.title)
+    return frozenset(terms_once(f"{' '.join(path)} {passage.text}"))
+
+
+def _dotted(thing: Thing) -> list[str]:
+    """A whole number beside a name may be no version."""
+    return [thing.version] * ("." in thing.version)
 
 
 def _heading(passage: Passage) -> frozenset[str]:

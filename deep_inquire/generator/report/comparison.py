@@ -1,6 +1,6 @@
 """A comparison as a table, with a citation in each cell."""
 
-from deep_inquire.blocks.building import Piece, cite, line, note, table
+from deep_inquire.blocks.building import Piece, cite, line, table
 from deep_inquire.blocks.claims import tied
 from deep_inquire.blocks.naming import capital
 from deep_inquire.generator.material import Material
@@ -27,5 +27,4 @@ def comparison_table(material: Material) -> Prose:
         block = table(["", *things], [[p, *(at[t, p] for t in things)] for p in points])
     else:
         block = table(["", *points], [[t, *(at[t, p] for p in points)] for t in things])
-    caution = [note(say("nearest"))] * any(cell.kind == "quotation" for cell in cells)
-    return Prose((block, *caution), tuple(cell.claim for cell in cells if cell.claim))
+    return Prose((block,), tuple(cell.claim for cell in cells if cell.claim))

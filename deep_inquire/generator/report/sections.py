@@ -5,9 +5,10 @@ from dataclasses import replace
 from functools import partial
 from importlib import import_module
 
-from deep_inquire.blocks.building import note, paragraph, shorten
+from deep_inquire.blocks.building import note, paragraph, separated, shorten
 from deep_inquire.blocks.naming import capital
 from deep_inquire.blocks.places import lineage
+from deep_inquire.facts.metrics import find_metrics
 from deep_inquire.facts.request.signs import is_open
 from deep_inquire.facts.things import under_heading
 from deep_inquire.generator.figures.presenting import presented
@@ -15,7 +16,7 @@ from deep_inquire.generator.figures.workings import workings
 from deep_inquire.generator.journal import Journal
 from deep_inquire.generator.material import Material, Theme
 from deep_inquire.generator.prose import Prose, joined
-from deep_inquire.generator.quotes.choosing import quote_best
+from deep_inquire.generator.quotes.choosing import quote_best, with_context
 from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.ranking import asking_part
 from deep_inquire.generator.report import appendix, limits
@@ -50,8 +51,7 @@ class ReportParts:
 
     def quoted(self, notice: Line) -> list[Part]:
         themes = self._material.themes if len(self._material.themes) > 1 else []
-        notes = [note(notice), *[note(self._say("no_audience"))] * bool(self._brief.audience)]
-        closing = [*self._closing(), Part(by_code=lambda: joined(*notes))]
+        closing = [*self._closing(), Part(by_code=partial(self._cautions, notice))]
         if self._brief.outline:
             return [*self._users_sections([None] * len(self._brief.outline)), *closing]
         if self._has_a_comparison:
@@ -209,8 +209,10 @@ class ReportParts:
         if exact and not cue("wants_cause", asking_part(self._brief.question)):
             return exact
         most, enough = (2, 1) if self._brief.short_answer else (min(6, self._most_quotes), 2)
+        is_general = not (exact or find_metrics(self._brief.question))
+        matches = with_context(material.matches) if is_general else material.matches
         quotes = quote_best(
-            material, material.matches, most=most, enough=enough, within=0.5, said=self._said
+            material, matches, most=most, enough=enough, within=0.5, said=self._said
         )
         withheld = self._brief.min_confidence and not (exact or quotes or self._said)
         none = paragraph(self._say.line("none_confident")) if withheld else None
@@ -245,6 +247,7 @@ class ReportParts:
         if not theme.keys:
             return Prose()
         matches = self._material.ranker.rank(theme.question or self._brief.question, theme.keys)
+        matches = matches if self._brief.figures else with_context(matches)
         return quote_best(self._material, matches, most=3, within=0.6, said=self._said)
 
     def _supporting(self) -> Prose:
@@ -252,6 +255,7 @@ class ReportParts:
         if material.is_for_figures and not self._has_sections:
             return Prose()
         most = 2 if self._brief.short_answer else max(2, self._brief.words // _WORDS_A_QUOTE)
+        most = self._most_quotes // 2 if self._brief.is_length_asked else most
         has_rows = any(statement.startswith("|") for statement in self._said)
         floor = (0.55 if has_rows else 0.45) * material.matches[0].score if material.matches else 0
         relevant = [
@@ -271,6 +275,12 @@ class ReportParts:
         claims = tuple(replace(claim, confidence="low") for claim in quotes.claims)
         opening = paragraph(self._say("not_the_answer"))
         return joined(opening, replace(quotes, claims=claims)) if quotes else quotes
+
+    def _cautions(self, notice: Line) -> Prose:
+        is_quoted = any(claim.method == "quotation" for claim in self._journal.claims)
+        cautions = {"nearest": is_quoted, "no_audience": self._brief.audience}
+        said = (self._say(name) for name, applies in cautions.items() if applies)
+        return joined(note(separated([*said, notice], " ")))
 
     def _withheld(self) -> Prose:
         notes = self._journal.notes

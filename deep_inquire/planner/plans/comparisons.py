@@ -15,6 +15,7 @@ _LEAD = re.compile(r"(?i)^(?:\W|\b(?:how|do|does|what|is|are|the|between|on|in|a
 _BEFORE_POINTS = re.compile(r"(?i) (?:on|in terms of|regarding|with respect to|as to) ")
 _BETWEEN_THINGS = re.compile(r"(?i),? (?:and|with|to|from|against) |, ")
 _BETWEEN_POINTS = re.compile(r"(?i),? and (?:on )?|[,;] (?:on )?")
+_LAST_LINK = re.compile(r"(?i)\b(?:between|in|of|for) $")
 _VERSUS = re.compile(r"(?i) (?:versus|vs\.?) ")
 _OF_EACH = re.compile(r"(?i)how (?:much|many \w+|\w+) (?:do|are) $")
 
@@ -56,5 +57,8 @@ def _of_listed_names(question: str) -> Comparison | None:
     things = re.findall(thing, listed[0])
     before, after = question[: listed.start()], question[listed.end() :]
     if COMPARES.search(question):
-        return checked(things, [" ".join(_LEAD.sub("", COMPARES.sub("", before + after)).split())])
+        return checked(
+            things,
+            [" ".join(_LEAD.sub("", COMPARES.sub("", _LAST_LINK.sub("", before) + after)).split())],
+        )
     return checked(things, [f"{before}they{after}"]) if _OF_EACH.match(before) else None

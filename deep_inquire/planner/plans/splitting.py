@@ -6,7 +6,12 @@ from dataclasses import replace
 
 from deep_inquire.facts.companies.directory import Directory
 from deep_inquire.facts.request.clauses import read_clauses
-from deep_inquire.facts.request.signs import is_about_companies, is_numerical, needs_arithmetic
+from deep_inquire.facts.request.signs import (
+    is_about_companies,
+    is_chain,
+    is_numerical,
+    needs_arithmetic,
+)
 from deep_inquire.facts.request.subjects import companies_in
 from deep_inquire.facts.things import under_heading
 from deep_inquire.planner.plans.comparisons import COMPARES, comparison_asked
@@ -32,7 +37,6 @@ _WANTS_WORDS = re.compile(
     r"\b(?:why|explain\w*|affect\w*|impact\w*|dr[io]v\w+|reasons?|caus\w+|outlook|guidance|risks?)\b",
     re.I,
 )
-_LINK = re.compile(r"\b(?:of|that|which|who|whose|where|when|by)\b|[’']s\b(?! and)", re.I)
 _SCHOLARLY = re.compile(r"\b(?:papers?|studies|literature|peer.reviewed|meta-analys\w+)\b", re.I)
 _REFERS_BACK = re.compile(
     r"^(?:and|but|so|(?:what|how) about)\b|\b(?:it|its|they|their|them|he|she|his|her|those)\b|"
@@ -77,7 +81,7 @@ def with_outline(plan: Plan, outline: Sequence[str], most: int) -> Plan:
     count = min(len(outline), most - len(steps))
     for start in range(count):
         question = under_heading(plan.question, ", ".join(outline[start::count]))
-        steps.append(routed(len(steps) + 1, question))
+        steps.append(SubQuestion(number=len(steps) + 1, question=question))
     return replace(plan, sub_questions=tuple(steps), simple=plan.simple and not outline)
 
 
@@ -124,13 +128,6 @@ def standalone(question: str, before: str) -> str:
         subject = names(before) + ([] if has_own_time else _YEAR.findall(before))
         return f"{question} ({', '.join(subject) or before})"
     return question
-
-
-def is_chain(question: str) -> bool:
-    """Whether it reaches its subject through another thing, as in "the wife of its founder"."""
-    links = _LINK.findall(question.partition(" ")[2])
-    relative = any(link.lower() in ("that", "who", "whose", "where", "which") for link in links)
-    return not is_numerical(question) and (relative or len(links) > 1)
 
 
 def _is_simple(question: str) -> bool:

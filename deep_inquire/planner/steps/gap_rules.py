@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
 
-from deep_inquire.planner.plans.splitting import is_chain
+from deep_inquire.facts.request.signs import is_chain
 from deep_inquire.planner.plans.wording import coverage, passage_terms, words_not_in
 from deep_inquire.planner.state.run import Run
 from deep_inquire.planner.steps.digest import is_private, is_thin

@@ -12,6 +12,10 @@ _ENOUGH = 0.4  # of the question's weight, in one passage
 _MOST_WEIGHT = 2.5  # a long question is met by this many of its words' worth
 _OPENING = 3  # passages
 _LONG_TEXT = 200  # passages
+_AS_A_SUBJECT = re.compile(
+    r"(?:(?<=\bof )|(?<=\bin )|(?<=\bis )|(?<=\bdo )|(?<=\bthe )|(?<=\bfor )|(?<=\bdoes )|(?<=\ba )"
+    r"|(?<=\babout )|\b(?=[A-Z]))[A-Za-z][A-Za-z0-9]{2,}\b"
+)
 _ORDINARY = re.compile(
     r"(?:ly|ed|ing|ions?|ments?|ness|ble|ive|al|ous|ful|er|est|ity|nce|i[sz]es?)$"
 )
@@ -53,10 +57,14 @@ def unknown_words(matcher: Matcher) -> tuple[str, ...]:
     asked -= {term for name in matcher.question.topics for term in name}
     return tuple(
         word
-        for word in re.findall(r"\b[A-Za-z][A-Za-z0-9]{2,}\b", matcher.question.text)
+        for word in _AS_A_SUBJECT.findall(matcher.question.text)
         for term in asked.intersection(terms(word))
         if not (_ORDINARY.search(word) or term in vocabulary("aspects"))
-        if not any(map(matcher.postings, (term, *relatives(term))))
+        if not any(
+            matcher.scope.is_open(source)
+            for spelling in (term, *relatives(term))
+            for source, _ in matcher.postings(spelling)
+        )
     )
 
 

@@ -77,7 +77,8 @@ def _scores(matcher: Matcher, vouched: bool) -> dict[Place, float]:
         scores[place] = score + 0.1 * scores.get(place, 0)
     answering: set[int] = set()
     for place in scores:
-        if place[0] not in answering and speaks_to_question(matcher, place):
+        is_named = matcher.scope.is_closed and place[0] not in matcher.filings
+        if place[0] not in answering and (is_named or speaks_to_question(matcher, place)):
             answering.add(place[0])
     if vouched and not answering:
         asked = matcher.question.weights.keys()

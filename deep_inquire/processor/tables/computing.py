@@ -20,7 +20,7 @@ _MEAN_DIGITS = 6  # decimal places, or significant digits if that is more
 
 def _mean(values: Sequence[Decimal]) -> Decimal:
     mean = sum(values, Decimal(0)) / len(values)
-    places = max(_MEAN_DIGITS, _MEAN_DIGITS - 1 - mean.adjusted())
+    places = 2 if abs(mean) >= 100_000 else max(_MEAN_DIGITS, _MEAN_DIGITS - 1 - mean.adjusted())
     return mean.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
 
 

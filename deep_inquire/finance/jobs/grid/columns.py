@@ -66,9 +66,7 @@ def read_column(text: str, today: date, *, own_price: bool = False) -> Column:
     try:
         pieces = _pieces(text)
         if _is_in_words(text, pieces, today):
-            operand = _of_question(text, today)
-            is_figure = operand.asked and all(t.metric and not t.words for t in operand.asked.terms)
-            return Column(heading=heading, operands=(operand,), question="" if is_figure else text)
+            return Column(heading=heading, operands=(_of_question(text, today),), question=text)
         formula, operands = _read(_at_a_price(pieces, today) if own_price else pieces, text, today)
     except Incalculable as error:
         return Column(heading=heading, unread=str(error))
