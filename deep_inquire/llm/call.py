@@ -306,5 +306,5 @@ class Call:
             )
         return ContextOverflow(
             f"{size} {what} the context of {self.model}{said}. "
-            "Set LLM_CONTEXT_TOKENS to the model's context size"
+            "Give the server a larger context, or set LLM_CONTEXT_TOKENS to the size that it has"
         )

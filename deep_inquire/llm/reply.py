@@ -15,6 +15,7 @@ class ThoughtFilter:
     def __init__(self, thinking: bool = False) -> None:
         self.saw_thought = False
         self.saw_lone_end = False  # the template wrote the opening tag
+        self.lone_end_at = 0  # where it stood in the text of that `feed`
         self._presumed = self._thinking = thinking
         self._held = ""
 
@@ -23,9 +24,9 @@ class ThoughtFilter:
         visible = ""
         while tag := _TAG.search(self._held):
             closes = tag[0].startswith("</")
-            is_lone_end = closes and not self.saw_thought
-            visible += "" if self._thinking or is_lone_end else self._held[: tag.start()]
-            self.saw_lone_end |= is_lone_end
+            visible += "" if self._thinking else self._held[: tag.start()]
+            if closes and not self.saw_thought:
+                self.saw_lone_end, self.lone_end_at = True, len(visible)
             self.saw_thought, self._presumed, self._thinking = True, False, not closes
             self._held = self._held[tag.end() :]
         if self._thinking:
@@ -98,6 +99,7 @@ class Reply:
         had_lone_end, visible = self.thoughts.saw_lone_end, self.thoughts.feed(content)
         if self.thoughts.saw_lone_end and not had_lone_end:
             self.held = self._visible = ""
+            visible = visible[self.thoughts.lone_end_at :]
         self.reasoned |= bool(reasoning) or self.thoughts.saw_thought
         self._hold(visible)
 
