@@ -51,7 +51,7 @@ async def test_the_answer_comes_first_and_a_note_says_that_no_model_was_used_and
     run = await write(annual_report("How many people does Harbor Tools employ?"))
 
     assert run.markdown.startswith("## Answer\n\n- “The company employs 9,400 people.” [1, p. 21]")
-    assert re.search(r"(?m)^> No model was used.*LLM_API_KEY", run.markdown)
+    assert re.search(r"(?m)^> .*No model was used.*LLM_API_KEY", run.markdown)
 
 
 async def test_the_sentence_that_answers_comes_first_with_its_reason_and_its_page():
