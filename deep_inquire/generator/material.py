@@ -1,13 +1,16 @@
 """A brief, prepared for writing."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from deep_inquire.blocks.building import shorten
 from deep_inquire.blocks.places import Places
+from deep_inquire.facts.things import find_things
 from deep_inquire.generator.language import choose_language
-from deep_inquire.generator.quotes.ranking import Match, Ranker
+from deep_inquire.generator.quotes.ranking import Match, Ranker, asking_part
+from deep_inquire.generator.quotes.subject import Subject
 from deep_inquire.text.sites import site_of
 from deep_inquire.text.words import terms
 from deep_inquire.types.claims import Confidence
@@ -18,6 +21,7 @@ from deep_inquire.verify.gate.checking import Gate
 from deep_inquire.verify.gate.confidence import LEVELS, ByKey, confidence_of
 
 _MOST_ARTICLES = 20
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
 @dataclass
@@ -48,7 +52,7 @@ class Material:
         shown = answering if answering or brief.passages else brief.figures
         self.headline_figures = [f for f in shown if not brief.job and self.is_confident(f)]
         if not brief.job:  # most jobs never need it
-            _ = self.gate
+            _ = self.gate, self.unmentioned
 
     @cached_property
     def gate(self) -> Gate:
@@ -110,6 +114,23 @@ class Material:
             if item.url and item.url not in found:
                 found[item.url] = _article(item, known.get(item.url, Source(url=item.url)))
         return tuple(found.values())[:_MOST_ARTICLES]
+
+    @cached_property
+    def unmentioned(self) -> list[str]:
+        """Names and years in the question that no passage has, so that none can be about them."""
+        brief = self.brief
+        if brief.figures or brief.answers or brief.job:
+            return []
+        subject = Subject(asking_part(brief.question), brief.passages, brief.unknown)
+        things = [] if self.say.capitalises_nouns else find_things(subject.question)
+        names = [*(one.name for one in things if one.is_proper), *_YEAR.findall(brief.question)]
+        known = " ".join(f"{p.title} {p.heading} {p.text}" for p in brief.passages)
+        run_together = known.lower().replace(" ", "")
+        absent = [name for name in names if known and name.lower() not in run_together]
+        words = set(terms(known)) if absent else set()
+        absent = [name for name in absent if not words >= set(terms(name))]
+        others = (word for word in subject.absent if word not in " ".join(absent))
+        return list(dict.fromkeys([*absent, *others]))
 
     def sites_behind(self, keys: Iterable[str]) -> set[str]:
         return {site_of(self.evidence[key].url) for key in keys if key in self.evidence} - {""}

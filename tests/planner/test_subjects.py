@@ -170,6 +170,12 @@ def test_a_models_comparison_is_checked_cell_by_cell(rig, licences):
     assert re.search(r"From: Harbor Open License, version 2 · 2\. Termination", prompts)
 
 
+def test_the_writer_is_told_what_no_source_mentions(rig, licences):
+    rig.says["ResearchPlan"] = {"steps": [step("HOL 3 warranty")]}
+    ask("Does the warranty of HOL 3 hold for a GPU?", licences, depth="surface")
+    assert any("No source mentions: GPU." in r.prompt for r in rig.log if r.kind == "llm")
+
+
 def test_a_question_for_each_document_has_a_row_for_each(licences):
     cells = ask("For each licence there, is there a patent clause?", licences).cells
     assert [(cell.row, bool(cell.text)) for cell in cells] == [

@@ -194,3 +194,10 @@ def test_a_figure_does_not_take_the_year_of_another_line_after_it():
 def test_may_is_no_guess_where_the_source_says_it(verb, kind):
     gate = Gate([Passage(key="E1", url="a", text=f"Contoso {verb} borrow under the agreement.")])
     assert claim("Contoso may draw on its new credit line [E1].", gate).kind == kind
+
+
+@pytest.mark.parametrize(("verb", "kind"), [("must be", "fact"), ("is often", "advice")])
+def test_should_is_no_advice_where_the_source_lays_it_down(verb, kind):
+    gate = Gate([Passage(key="E1", url="a", text=f"A synopsis {verb} brief, as in main().")])
+    said = claim("A synopsis should be kept short, as in main() [E1].", gate)
+    assert said.kind == kind and "main()" in said.text

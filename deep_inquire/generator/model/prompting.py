@@ -91,7 +91,7 @@ def build_prompt(material: Material, ask: Ask, room: int, so_far: str = "") -> P
             audience=brief.audience or _EXPERT,
             context=_context(material, room // 8),
             question=clipped(defuse(brief.question), room // 4),
-            answers=_answers(material, room // 6),
+            answers=_answers(material, room // 6) + _unmentioned(material.unmentioned),
             evidence=evidence,
         )
 
@@ -164,6 +164,11 @@ def _answers(material: Material, room: int) -> str:
         lines.append(f"- {_plain(' '.join(filter(None, asked)))}: {found}")
     listed = clipped("\n".join(lines), min(room, _ANSWERS))
     return f"\n\n{load_prompt(_PACKAGE, 'answers', answers=listed).strip()}" if lines else ""
+
+
+def _unmentioned(words: Sequence[str]) -> str:
+    said = load_prompt(_PACKAGE, "unmentioned", words=_plain(", ".join(words[:10])))
+    return f"\n\n{said.strip()}" if words else ""
 
 
 def _context(material: Material, room: int) -> str:

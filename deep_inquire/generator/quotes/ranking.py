@@ -87,7 +87,7 @@ class Ranker:
         passages = {entry.excerpt.passage.key for entry in self._entries}
         places = {key: place for place, key in enumerate(k for k in keys if k in passages)}
         entries = [entry for entry in self._entries if entry.excerpt.passage.key in places]
-        subject = self.subject(question)
+        subject = Subject(asking_part(question), self._passages, self._unknown)
         words = question.replace(asking_part(question), subject.question)
         words = f"{aspect} {words}".replace("?", ".") if aspect else words
         asked = _Asked(words, entries, self._frequency, len(self._entries))
@@ -101,9 +101,6 @@ class Ranker:
                 if subject.admits(entry.excerpt, entry.words)
             ]
         return sorted(matches, key=lambda match: -match.score)
-
-    def subject(self, question: str) -> Subject:
-        return Subject(asking_part(question), self._passages, self._unknown)
 
 
 class _Asked:

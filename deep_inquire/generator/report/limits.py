@@ -13,16 +13,13 @@ from deep_inquire.blocks.building import (
 )
 from deep_inquire.blocks.claims import side_key
 from deep_inquire.blocks.places import without_paths
-from deep_inquire.facts.things import find_things
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose, joined
 from deep_inquire.text.sites import site_of
-from deep_inquire.text.words import terms
 from deep_inquire.types.blocks import Span
 from deep_inquire.types.claims import Conflict, Position
 
 _MOST_PROBLEMS = 40
-_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
 def disagreements(material: Material, conflicts: Sequence[Conflict]) -> Prose:
@@ -51,31 +48,11 @@ def open_gaps(material: Material) -> list[str]:
     say, brief = material.say, material.brief
     said_first = {answer.missing for answer in brief.answers}
     found = [gap for gap in brief.gaps if gap not in said_first]
-    if (
-        (brief.passages or brief.unknown)
-        and not (brief.figures or brief.answers or brief.job)
-        and (absent := _unmentioned(material))
-    ):
-        found.append(say("unmentioned", words=", ".join(absent)))
+    if material.unmentioned:
+        found.append(say("unmentioned", words=", ".join(material.unmentioned)))
     if brief.passages and all(passage.origin == "snippet" for passage in brief.passages):
         found.append(say("only_snippets"))
     return found
-
-
-def _unmentioned(material: Material) -> list[str]:
-    """Names and years in the question that no passage has: the quotations cannot be about them."""
-    question = material.brief.question
-    subject = material.ranker.subject(question)
-    things = [] if material.say.capitalises_nouns else find_things(subject.question)
-    names = [*(thing.name for thing in things if thing.is_proper), *_YEAR.findall(question)]
-    if not material.brief.passages:
-        return subject.absent
-    known = " ".join(f"{p.title} {p.heading} {p.text}" for p in material.brief.passages)
-    words = set(terms(known))
-    run_together = known.lower().replace(" ", "")
-    absent = [n for n in names if n.lower() not in run_together and not words >= set(terms(n))]
-    others = (word for word in subject.absent if word not in " ".join(absent))
-    return list(dict.fromkeys([*absent, *others]))
 
 
 def gaps(material: Material) -> Prose:

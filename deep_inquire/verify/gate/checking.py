@@ -35,6 +35,7 @@ from deep_inquire.verify.gate.words.restating import is_restated
 
 _SOURCES_HEADING = re.compile(rf"(?i)\W*{pattern_of('sources')}\W*")
 _MAY = re.compile(r"\bmay\b")
+_REPORTED = ((_MAY, _MAY), (re.compile(r"\bshould\b"), re.compile(r"(?i)\b(?:should|must)\b")))
 _LONGEST = 4000  # characters; no sentence is longer, and the work grows faster than the length
 
 
@@ -142,10 +143,12 @@ class Gate:
         return alone
 
     def _kind(self, sentence: str, cited: Sequence[str]) -> ClaimKind:
-        """Where its source says "may" too, that is reported, and is no guess of the writer's."""
-        texts = (self.index.passages[key].text for key in cited if key in self.index.passages)
-        is_reported = any(_MAY.search(text) for text in texts)
-        return kind_of(_MAY.sub("", sentence) if is_reported else sentence)
+        """A "may" or a "should" that its source has too is reported, and not the writer's own."""
+        texts = [self.index.passages[key].text for key in cited if key in self.index.passages]
+        for own, sources in _REPORTED:
+            if any(map(sources.search, texts)):
+                sentence = own.sub("", sentence)
+        return kind_of(sentence)
 
     def _is_incidental(self, mention: Mention) -> bool:
         """A figure from the question, or a small count as in "3 risks" or "the last 4 quarters"."""

@@ -92,6 +92,7 @@ class Answerer:
         passages: Sequence[Passage],
     ) -> Cell:
         run, today = self._run, self._run.request.asked_at.date()
+        question = question.removeprefix(f"{subject}: ")
         gate = await asyncio.to_thread(Gate, passages, question=f"{subject}: {question}")
         room = client.prompt_room(_REPLY_TOKENS) - _INSTRUCTION_TOKENS - count_tokens(question)
         lines = [
