@@ -110,7 +110,10 @@ class Service(Generic[Request]):
 
         def cancel(run_id: str) -> None:
             for job in self._jobs.values():
-                if run_id not in (job.run_id, str(job.caller.get("caller_id"))) or not job.task:
+                if (
+                    run_id not in (job.run_id, str(job.caller.get("caller_id", job.run_id)))
+                    or not job.task
+                ):
                     continue
                 if cancel_run and job.begun:
                     cancel_run(job.run_id)

@@ -17,6 +17,17 @@ from tests.flow.conftest import TEST_NODES, lossless, started
 from tests.rig import QUESTION
 
 ANSWERS = {"loans": "7 days", "fees": "$2 a day", "hours": "Wednesday evenings"}
+IN_SERPERS_SHAPE = f"""
+import httpx, os
+
+def search(question, in_the_catalogue=search):
+    print("was asked:", question)
+    if question != {QUESTION!r}:
+        return in_the_catalogue(question)
+    url, key = os.environ["SERPER_BASE_URL"] + "/search", os.environ["SERPER_API_KEY"]
+    return httpx.post(url, json=dict(q=question), headers={{"X-API-KEY": key}}).json()
+
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -114,13 +125,17 @@ def test_an_agent_follows_the_chunks_and_single_workers_finish_their_batches(no_
         assert float(reply["figures"][0]["value"]) == value
 
 
-def test_a_search_agent_of_ones_own_is_asked_once_and_a_wrong_shape_is_named(dora_run):
+def test_a_search_agent_of_ones_own_is_asked_once_and_a_wrong_shape_is_named(no_model, dora_run):
     catalogue = json.loads(Path("catalogue.json").read_text())
     Path("catalogue.json").write_text(json.dumps([*catalogue, {"snippet": "Varnish dries slowly"}]))
     own = {"id": "own", "user_query": "What is the fee for a late tool?", "docs": ["handbook.md"]}
-    add_lines("catalogue-questions.txt", "Does varnish dry?", json.dumps(own | {"no_web": True}))
+    add_lines(
+        "catalogue-questions.txt", "Does varnish dry?", QUESTION, json.dumps(own | {"no_web": True})
+    )
     agent = Path("my_search.py")
-    agent.write_text(agent.read_text() + '    print("was asked:", question)\n')
+    agent.write_text(
+        agent.read_text().replace("agent = MofaAgent", IN_SERPERS_SHAPE + "agent = MofaAgent")
+    )
 
     printed = dora_run("own-search.yml").splitlines()
 
@@ -128,8 +143,9 @@ def test_a_search_agent_of_ones_own_is_asked_once_and_a_wrong_shape_is_named(dor
     assert "A jigsaw is the best" in written["1"] and "tools.example/jigsaw" in written["1"]
     assert "on a wet stone" in written["2"] and "$2 a day" in written["own"]
     assert "The search agent gave a reply of the wrong shape" in written["3"]
+    assert "/article/" in written["4"] and "search snippet" not in written["4"]
     asked = [line.partition("was asked: ")[2] for line in printed if "was asked: " in line]
-    assert sorted(asked) == sorted(Path("catalogue-questions.txt").read_text().splitlines()[:3])
+    assert sorted(asked) == sorted(Path("catalogue-questions.txt").read_text().splitlines()[:4])
 
 
 def test_the_module_answers_mofas_stock_terminal_and_then_ours(tmp_path_factory):

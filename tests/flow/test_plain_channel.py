@@ -1,4 +1,4 @@
-"""Pairing a plain agent's replies with its requests, in orders that real dora would not repeat."""
+"""Plain agents' requests and replies, in orders that real dora would not repeat."""
 
 import asyncio
 import json
@@ -8,7 +8,10 @@ import pytest
 
 from deep_inquire.errors import RunError
 from deep_inquire.flow import agent as agents
+from deep_inquire.flow.messages import Piece
 from deep_inquire.flow.plain.channel import PlainChannel
+from deep_inquire.flow.plain.envelopes import Envelopes
+from deep_inquire.flow.service import Service
 
 
 class Edge:
@@ -18,7 +21,10 @@ class Edge:
         self.sent, self.events = asyncio.Queue(), asyncio.Queue()
 
     def node_config(self):
-        return {"inputs": {"figures": "mine/figures"}, "outputs": ["requests"]}
+        return {
+            "inputs": {"figures": "mine/figures", "cancel": "mine/cancel"},
+            "outputs": ["requests"],
+        }
 
     def dataflow_descriptor(self):
         return {"nodes": [{"id": "mine", "path": "mine.py"}]}
@@ -32,8 +38,8 @@ class Edge:
     def drain(self):
         return []
 
-    def reply(self, text, metadata=None):
-        event = {"id": "figures", "value": pa.array([text]), "metadata": metadata or {}}
+    def reply(self, text, metadata=None, port="figures"):
+        event = {"id": port, "value": pa.array([text]), "metadata": metadata or {}}
         self.events.put_nowait({"type": "INPUT", **event})
 
 
@@ -86,3 +92,41 @@ async def test_an_agent_that_dies_fails_its_requests_at_once(link):
     edge.events.put_nowait({"type": "NODE_FAILED", "id": "mine"})
     errors = await asyncio.gather(*asked, return_exceptions=True)
     assert list(map(str, errors)) == ["has died"] * 2
+
+
+async def test_a_batch_takes_turns_can_be_cancelled_by_id_and_outlasts_its_input(monkeypatch):
+    monkeypatch.setattr(agents, "Node", Edge)
+    agent, begun, may_end = agents.FlowAgent("worker"), asyncio.Queue(), asyncio.Event()
+
+    async def reply(question):
+        begun.put_nowait(question)
+        await may_end.wait()
+        return Piece(data=b"")
+
+    envelopes = Envelopes(
+        port="requests",
+        read=lambda text, run_id: json.loads(text)["user_query"],
+        question=str,
+        show=lambda reply: {"done": True},
+        at_once=1,
+    )
+    service = Service(agent, "unwired", reply=reply, envelopes=envelopes)
+    service.accept("figures", Piece)
+    service.accept_cancels("cancel")
+    listening, edge = asyncio.create_task(agent.listen()), agent.node
+    for name in "abc":
+        edge.reply(json.dumps({"id": name, "user_query": name.upper()}))
+    assert await begun.get() == "A"
+    edge.reply("b", port="cancel")
+    cancelled = json.loads((await edge.sent.get())[0])
+    assert (cancelled["metadata"]["caller_id"], "cancelled" in cancelled["error"]) == ("b", True)
+    assert begun.empty()
+
+    edge.events.put_nowait({"type": "STOP", "id": "ALL_INPUTS_CLOSED"})
+    edge.events.put_nowait(None)
+    while not edge.events.empty():
+        await asyncio.sleep(0)
+    may_end.set()
+    await listening
+    done = [json.loads(edge.sent.get_nowait()[0])["metadata"] for _ in range(2)]
+    assert done == [{"caller_id": "a", "question": "A"}, {"caller_id": "c", "question": "C"}]
