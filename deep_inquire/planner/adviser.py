@@ -45,6 +45,7 @@ class Adviser:
         self._request = request
         self._log = log
         self._client = client
+        self.lost_to = ""  # why the model is asked no more, if there was one
         self._budget = budget
         self._meter = Meter(budget.for_planning(log.view.usage), waits)
 
@@ -81,9 +82,10 @@ class Adviser:
 
     def give_up(self, error: Exception) -> str:
         """Why a call failed. After a fault of that call alone, the model is asked again."""
+        cause = str(error) or "It did not answer in the time left for research."
         if not isinstance(error, BadReply | ContextOverflow | OutputCapped | StreamCut):
-            self._client = None
-        return str(error) or "It did not answer in the time left for research."
+            self._client, self.lost_to = None, cause
+        return cause
 
     async def stream(self, prompt: Prompt, schema: type[BaseModel]) -> AsyncGenerator[str, None]:
         assert self._client is not None

@@ -56,9 +56,9 @@ async def test_a_slow_pdf_is_named_and_tried_again_later(limit, tmp_path, monkey
         [passage], [problem] = await library.search("lease")
         assert passage.text == "The lease runs for ten years."
         assert problem.message == "Skipped endless.pdf: reading it took longer than the time limit"
-    assert sorted(library.loaded) == ["endless.pdf", "lease.pdf"]
+    assert sorted(library.loaded) == ["endless.pdf"] * 2 + ["lease.pdf"] * 2  # cover, then whole
     await (later := Library(folder)).search("lease")
-    assert later.loaded == ["endless.pdf"]
+    assert set(later.loaded) == {"endless.pdf"}
 
 
 def test_a_crash_is_named_and_an_error_is_raised_in_the_caller():

@@ -87,9 +87,16 @@ async def _new_plan(run: Run, on_step: OnStep) -> Plan:
         if not (objection := reading.objection(plan)):
             return reading.of(plan)
         run.log.progress(f"Rules stand in for the model's plan: {objection}.", warning=True)
+    if run.adviser.lost_to:
+        _require_rules_to_read(reading, run.adviser.lost_to)
     most = run.settings.max_sub_questions
     plan = with_outline(split_by_rules(reading.by_rules(), most), run.options.outline, most)
     return replace(plan, job=job)
+
+
+def _require_rules_to_read(reading: Reading, cause: str) -> None:
+    if reading.unplaced:
+        raise RunError(f"{cause.rstrip('.')}. Without the model, {reading.unplaced}")
 
 
 def tidy(text: str) -> str:
@@ -135,8 +142,7 @@ async def _ask_model(run: Run, on_step: OnStep, reading: Reading, *, again: bool
         if announced:
             run.log.progress(f"The plan was cut short, so it ends here. {cause}", warning=True)
             return Plan(question=run.request.question, sub_questions=tuple(announced))
-        if reading.unplaced:
-            raise RunError(f"{cause.rstrip('.')}. Without the model, {reading.unplaced}") from error
+        _require_rules_to_read(reading, cause)
         run.log.progress(
             f"The model gave no plan: falling back to one search. {cause}", warning=True
         )
