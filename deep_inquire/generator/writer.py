@@ -7,9 +7,13 @@ from deep_inquire.generator.composition import Composition
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.report.summaries import SummaryLevel, summarize
 from deep_inquire.llm import ModelClient
+from deep_inquire.net.threads import start_thread
 from deep_inquire.settings import Settings
+from deep_inquire.types.evidence import Passage
 from deep_inquire.types.runs import Report
 from deep_inquire.types.writing import Brief, Written
+
+_SAMPLE = "Acme's revenue rose 5% to $2 million in fiscal 2024."
 
 
 class Writer:
@@ -18,6 +22,11 @@ class Writer:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._client = ModelClient(settings) if settings.has_model else None
+
+    def warm_up(self) -> None:
+        """Compiles the readers' patterns, which takes a second, while the run is still planned."""
+        passage = Passage(key="E1", url="https://example.com", text=_SAMPLE)
+        start_thread(Material, Brief(question=_SAMPLE, passages=(passage,)))
 
     async def write(self, brief: Brief) -> AsyncGenerator[Written, None]:
         """Carries on from `brief.written`. An expected fault gives a status, not an error."""

@@ -34,7 +34,9 @@ async def serve(agent: FlowAgent, settings: Settings) -> None:
         failure=failure_chunk,
         at_once=settings.serve_runs_at_once,
     )
-    service = Service(agent, "chunks", stream=Writer(settings).write, envelopes=envelopes)
+    writer = Writer(settings)
+    writer.warm_up()
+    service = Service(agent, "chunks", stream=writer.write, envelopes=envelopes)
     service.accept("brief", Brief)
     service.accept("evidence", Evidence, _brief)
     service.accept_cancels("cancel")

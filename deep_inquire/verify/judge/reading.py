@@ -37,7 +37,12 @@ def further_keys(paragraph: Sequence[Checked], index: EvidenceIndex) -> list[str
         *(key for one in cited for key in _inputs(one, index)),
         *answers[:_MOST_ANSWERS],
         *cited,
-        *(key for one in cited for key in _of_its_section(one, index)),
+        *(
+            key
+            for one in cited
+            if _is_partial(one, paragraph, index)
+            for key in _of_its_section(one, index)
+        ),
     ]
     return list(dict.fromkeys(found))
 
@@ -56,6 +61,14 @@ def _with_its_figures(checked: Checked, index: EvidenceIndex) -> Iterator[str]:
 def _inputs(key: str, index: EvidenceIndex) -> list[str]:
     names = index.figures[key].inputs if key in index.figures else ()
     return [index.figures_by_id[name].key for name in names if name in index.figures_by_id]
+
+
+def _is_partial(key: str, paragraph: Sequence[Checked], index: EvidenceIndex) -> bool:
+    """Running prose is whole without its neighbours, which would double the cost of judging."""
+    passage = index.passages.get(key)
+    in_doubt = (one.claim for one in paragraph if one.unaccounted)
+    is_a_part = passage and (passage.table or passage.text.startswith(("- ", "•", "|", "(")))
+    return bool(is_a_part) or any(claim and key in claim.evidence for claim in in_doubt)
 
 
 def _of_its_section(key: str, index: EvidenceIndex) -> list[str]:
