@@ -10,11 +10,11 @@ from deep_inquire.text.sites import site_of
 from deep_inquire.text.words import terms
 from deep_inquire.types.evidence import Passage
 
+_KIND = "document|file|pdf|paper|article|manual|guide|licen[cs]e|spec|specification|memo|transcript"
+# These may be things in the world too: "an American contract killer".
 KINDS_OF_DOCUMENT = (
-    "document doc file pdf paper article report manual guide licence license contract agreement "
-    "policy spec specification standard study filing memo note transcript"
+    f"{_KIND}|doc|report|contract|agreement|polic(?:y|ie)|standard|stud(?:y|ie)|filing"
 )
-_KIND = "|".join(KINDS_OF_DOCUMENT.split())
 _WORD = re.compile(r"[^\W_]+(?:[-+][^\W\d_][^\W_]*)*")
 _JOINED_VERSION = re.compile(r"(?<=[A-Z])v(?=\d)")
 _NUMBER = r"(\d{1,3}(?:\.\d+){0,3})(?![\w%]|[-.,]\w)"
@@ -23,6 +23,7 @@ _VERSION_AFTER = re.compile(
 )
 _VERSION_BEFORE = re.compile(rf"(?i:version|release) {_NUMBER} of (?:the )?$")
 _KIND_AFTER = re.compile(rf" (?:{_KIND})\b")
+_THE = re.compile(r"(?i)\b(?:the|this|that|my|our) $")
 _OPENS_A_SENTENCE = re.compile(r"(?:^|[.?!:] )[^\w(]*$")
 _AFTER_THE_NAME = re.compile(r"(?i)[,:(]| (?:version|release)\b| v?\d")
 
@@ -115,7 +116,7 @@ def find_things(text: str) -> list[Thing]:
     for start, end, is_proper in _names(text):
         after = _VERSION_AFTER.match(text, end)
         before = _VERSION_BEFORE.search(text, max(0, start - 40), start)
-        kind = _KIND_AFTER.match(text, end)
+        kind = _KIND_AFTER.match(text, end) if _THE.search(text, max(0, start - 6), start) else None
         if is_proper or after or kind:
             version = after[1] if after else before[1] if before else ""
             first = before.start() if before and not after else start

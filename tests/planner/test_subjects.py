@@ -95,6 +95,12 @@ def test_a_version_may_stand_only_in_a_files_name(version, files):
     assert cited(ask(f"What must attribution be under CC BY {version}?", ".")) == files
 
 
+def test_a_word_that_opens_a_title_does_not_shut_out_the_other_documents():
+    Path("league.md").write_text("# American Basketball League\n\nIt was founded in 1996.")
+    Path("killer.md").write_text("# Kuklinski\n\nThis American contract killer died in Trenton.")
+    assert "Trenton" in ask("Where did the American contract killer die?", ".").markdown
+
+
 def test_the_version_of_the_tool_that_made_a_file_is_not_its_own():
     assert read_cover(["This is wget.info, produced by makeinfo version 6.8."]).version == ""
 

@@ -29,7 +29,7 @@ _ITEM = re.compile(r"(?i)\bitem (\d{1,2}[a-c]?)\b")
 _GRID = re.compile(r"(?i)\W*(?:\w+ ){0,3}?(?:grid|comps(?: table)?|peer table)(?: of| for|:)? ")
 _FOR_EACH = re.compile(
     r"(?i)\W*(?:for|in) (?:each|every)(?: of (?:the|these|those|my|our))? "
-    rf"(?:{'|'.join(KINDS_OF_DOCUMENT.split())}|polici|studi)e?s?\b[^,:]{{0,30}}[,:] (?=\w)"
+    rf"(?:{KINDS_OF_DOCUMENT})s?\b[^,:]{{0,30}}[,:] (?=\w)"
 )
 
 
