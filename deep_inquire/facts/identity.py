@@ -13,7 +13,7 @@ ANNUAL_FORMS = ("10-K", "20-F", "40-F")
 COVER_LINES = 150
 
 _FORM = re.compile(r"^FORM (10-[KQ]T?|[68]-K|[24]0-F)(/A)?\b", re.IGNORECASE | re.MULTILINE)
-_REGISTRANT = re.compile(r"([^\n]+)\n?\( ?Exact name of (?:the )?registrant", re.IGNORECASE)
+_REGISTRANT = re.compile(r"(?m)^(.+)\n?\( ?Exact name of (?:the )?registrant", re.IGNORECASE)
 _AFTER_FILE_NUMBER = re.compile(r"(?i)file (?:number|no)[^\n]*\n(?:[^\n]*\d[^\n]{0,3}\n)?([^\n]+)")
 _OVER_STATEMENTS = re.compile(r"(.{3,60}) and subsidiaries", re.IGNORECASE)
 _PERIOD = re.compile(r"(?i)(?:(?:year|period) ended|date of report)(.{0,90})")
@@ -69,7 +69,7 @@ def title_of(identity: Identity, printed: str) -> str:
 
 def _filing(cover: str, lines: Sequence[str]) -> Identity | None:
     form = _FORM.search(cover)
-    stated = _REGISTRANT.search(cover) or _AFTER_FILE_NUMBER.search(cover)
+    stated = form and (_REGISTRANT.search(cover) or _AFTER_FILE_NUMBER.search(cover))
     if not form or not stated:
         return None
     company = stated[1].strip(" _")
