@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Value = TypeVar("Value")
 
 _clears: list[Callable[[], None]] = []
 
@@ -18,6 +19,18 @@ def while_busy(size: int) -> Callable[[Function], Function]:
         return cast(Function, wrapper)
 
     return cached
+
+
+class fetched_once(Generic[Value]):
+    """`cached_property` for what waits on a service. Before Python 3.12 that has one lock for all
+    instances, so that one slow company would hold up every other."""
+
+    def __init__(self, fetch: Callable[[Any], Value]) -> None:
+        self._fetch = fetch
+
+    def __get__(self, instance: object, owner: type | None = None) -> Value:
+        value = vars(instance)[self._fetch.__name__] = self._fetch(instance)
+        return value
 
 
 def empty_caches() -> None:

@@ -3,12 +3,15 @@
 import json
 import signal
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from mcp import ClientSession
 from mcp.client.streamable_http import streamable_http_client
 
 from deep_inquire import Settings
+from deep_inquire.finance.compute.analysis import Findings
+from deep_inquire.finance.jobs.grid.periods import Reader
 from deep_inquire.store.runs import Store
 from tests.browser import chromium_page
 from tests.jobs.grids import ACME, GLOBEX, facts_fetched, sec_serving
@@ -52,6 +55,24 @@ def test_a_killed_grid_keeps_its_cells_and_the_dataflow_does_the_rest(sec, cli, 
     assert done.returncode == 0, done.stderr
     assert "$2.38 billion" in done.stdout and facts_fetched(sec) == ["2"]
     assert [cell.value for cell in stored().cells] == [ACME, GLOBEX, (ACME + GLOBEX) / 2]
+
+
+def test_a_company_that_is_slow_to_come_holds_up_no_other():
+    waiting, release = threading.Event(), threading.Event()
+
+    def slow(asked):
+        waiting.set()
+        release.wait(120)
+        return Findings()
+
+    with ThreadPoolExecutor() as threads:
+        threads.submit(lambda: Reader(slow).periods)
+        waiting.wait()
+        other = threads.submit(lambda: Reader(lambda asked: Findings()).periods)
+        try:
+            assert other.result(60) == []
+        finally:
+            release.set()
 
 
 def test_the_command_prints_each_cell_and_writes_the_grid(sec, cli, tmp_path):

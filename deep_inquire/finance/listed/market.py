@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
-from functools import cached_property
 from typing import Any
 
 from deep_inquire.facts.borrowings import agree
@@ -24,6 +23,7 @@ from deep_inquire.finance.listed.prices import (
     market_figure,
 )
 from deep_inquire.finance.providers.base import Bar, History, Quote
+from deep_inquire.text.caches import fetched_once
 from deep_inquire.text.numbers import in_full
 from deep_inquire.types.figures import Figure, Period
 from deep_inquire.types.requests import Asked, Timeframe
@@ -194,7 +194,7 @@ class Market:
         figure = derive(metric.formula, {top: value, bottom: base}, unit="x", **names)
         return with_note(figure, f"on {base.metric_label} of {period_of(base).label}")
 
-    @cached_property
+    @fetched_once
     def _quote(self) -> Quote:
         if quote := self._lookup.chain.first(lambda provider: provider.quote(self._company)):
             return quote

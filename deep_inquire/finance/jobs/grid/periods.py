@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from deep_inquire.facts.metrics import catalogue
 from deep_inquire.facts.periods.calendars import add_months, near
@@ -11,6 +10,7 @@ from deep_inquire.finance.compute.analysis import Findings
 from deep_inquire.finance.compute.formulas import flatten, length_of, period_of
 from deep_inquire.finance.jobs.grid.columns import is_priced
 from deep_inquire.finance.listed.lookup import asking_for
+from deep_inquire.text.caches import fetched_once
 from deep_inquire.types.figures import Figure, Period
 from deep_inquire.types.requests import Answer, Asked, Frequency, Point, Timeframe
 
@@ -46,7 +46,7 @@ class Reader:
         found.figures, found.passages = flatten(found.figures), list(dict.fromkeys(found.passages))
         return found
 
-    @cached_property
+    @fetched_once
     def periods(self) -> list[Period]:
         """Those that the company has reported lately, newest first."""
         spans = [
