@@ -91,9 +91,11 @@ class Cover:
 
     def version_of(self, thing: Thing) -> str:
         """It may be given only beside the name: "What's new in Python 3.11", or lua-5.2.html."""
+        if self.version:
+            return self.version
         named = (*find_things(self.title), *find_things(self._stem.replace("-", " ")))
         said = (one.version for one in named if one.terms >= thing.terms)
-        return self.version or next(filter(None, said), "")
+        return next(filter(None, said), "")
 
 
 @dataclass(frozen=True)

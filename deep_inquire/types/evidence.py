@@ -147,6 +147,11 @@ class Passage:
     publication: Publication | None = field(default=None, compare=False)  # of a scholarly work
 
     @property
+    def section(self) -> str:
+        """Its headings, without those that only repeat the title."""
+        return " › ".join(name for name in self.heading.split(" › ") if name not in self.title)
+
+    @property
     def digest(self) -> str:
         """The same for the same passage in every run, and before it has a key."""
         whole = f"{self.url}\n{self.text}".encode("utf-8", "replace")

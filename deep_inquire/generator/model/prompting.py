@@ -189,18 +189,13 @@ def _plain(text: str) -> str:
 def _passage(passage: Passage) -> str:
     about = (
         shorten(passage.title, 140),
-        shorten(_section(passage), 180),
+        shorten(passage.section, 180),
         "the user's document" if passage.origin == "document" else site_of(passage.url),
         str(passage.published or ""),
         f"tier {passage.tier}" if passage.origin in ("web", "snippet") else "",
     )
     text = re.sub(r"\n\s*\n", "\n", defuse(passage.text).strip())
     return f"{_FROM}{_plain(' · '.join(fact for fact in about if fact))}\n[{passage.key}] {text}"
-
-
-def _section(passage: Passage) -> str:
-    path = passage.heading.split(" › ")
-    return " › ".join(name for name in path if name not in passage.title)
 
 
 def _figure(figure: Figure) -> str:

@@ -87,8 +87,9 @@ class Ranker:
         passages = {entry.excerpt.passage.key for entry in self._entries}
         places = {key: place for place, key in enumerate(k for k in keys if k in passages)}
         entries = [entry for entry in self._entries if entry.excerpt.passage.key in places]
-        subject = Subject(asking_part(question), self._passages, self._unknown)
-        words = question.replace(asking_part(question), subject.question)
+        asking = asking_part(question)
+        subject = Subject(asking, self._passages, self._unknown)
+        words = question.replace(asking, subject.question)
         words = f"{aspect} {words}".replace("?", ".") if aspect else words
         asked = _Asked(words, entries, self._frequency, len(self._entries))
         matches = [asked.match(entry, places[entry.excerpt.passage.key]) for entry in entries]

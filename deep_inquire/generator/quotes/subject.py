@@ -77,7 +77,6 @@ class Subject:
             return True
         if self._wants_amount and not cue("gives_amount", excerpt.text):
             return False
-        is_near = self._met({*own, *_heading(passage)}) > 0
         if passage.origin != "document":  # a search engine chose the page for this question
             return self._met(_words(passage)) > 0
         if not self._topics.isdisjoint(pairwise(own)):
@@ -86,6 +85,7 @@ class Subject:
         needed = min(share * len(self._rest), _MOST_NEEDED)
         # The title of a document that is asked about by name is true of all its passages.
         words = _below_the_title(passage) if self._is_named else _words(passage)
+        is_near = self._met({*own, *_heading(passage)}) > 0
         return is_near and self._met(words) >= needed
 
     def standing(self, excerpt: Excerpt, own: Sequence[str]) -> float:
@@ -114,8 +114,7 @@ def _words(passage: Passage) -> frozenset[str]:
 
 
 def _below_the_title(passage: Passage) -> frozenset[str]:
-    path = (name for name in passage.heading.split(" › ") if name not in passage.title)
-    return frozenset(terms_once(f"{' '.join(path)} {passage.text}"))
+    return frozenset(terms_once(f"{passage.section} {passage.text}"))
 
 
 def _dotted(thing: Thing) -> list[str]:
