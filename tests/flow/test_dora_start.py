@@ -23,9 +23,11 @@ def dora(rig, home, tmp_path, monkeypatch):
     folder = shutil.copytree(ROOT / "dataflows", tmp_path / "dataflows")
 
     def run(line):
-        with (tmp_path / "dora.txt").open("a") as log:
+        """Its exit status and all that it said. A pipe would be held open by the daemon."""
+        with (said := tmp_path / "dora.txt").open("w") as log:
             place = {"cwd": folder, "env": dora_environment()}
-            subprocess.run(line, shell=True, stdout=log, stderr=log, check=True, **place)
+            done = subprocess.run(line, shell=True, stdout=log, stderr=log, **place)
+        return done.returncode, said.read_text()
 
     yield run
     for process in with_home(home):
@@ -35,7 +37,8 @@ def dora(rig, home, tmp_path, monkeypatch):
 def test_a_terminal_asks_question_after_question_and_can_leave_and_come_back(dora, cli, home):
     lines = commands("docs/dataflows.md", "Keep one running")
     *starting, stopping = (line for line in lines if "dora " in line)
-    dora(" && ".join(starting))
+    status, said = dora(" && ".join(starting))
+    assert status == 0, said
     flags = ("terminal", "--json", "--docs", EXAMPLES, "--no-web", "--depth", "surface")
 
     first = cli(
@@ -49,7 +52,10 @@ def test_a_terminal_asks_question_after_question_and_can_leave_and_come_back(dor
     assert [ending(chunks)["status"] for chunks in runs.values()] == ["complete"] * 3
     assert "8,000" in first.stderr and "23,783" in second.stdout
     assert [run["id"] for run in parse(cli("runs", "--json").stdout)] == [*reversed(runs)]
-    dora(stopping)
+    status, said = dora(stopping)
+    _, stopped, going_down = said.partition("Stopped 1 dataflow")
+    # On a busy machine, dora's coordinator can exit before its last reply has left.
+    assert stopped and (status == 0 or "WS connection closed" in going_down), said
     wait_for(lambda: not with_home(home))
 
 
