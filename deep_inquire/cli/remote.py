@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import httpx
+from httpx_sse import EventSource
 
 from deep_inquire.cli.output import print_note
 from deep_inquire.errors import DeepInquireError, RunError, UsageError
@@ -48,10 +49,11 @@ class RemoteClient:
             try:
                 async with self._http.stream("GET", path, params={"after": since - 1}) as response:
                     await self._check(response)
-                    async for line in response.aiter_lines():
-                        if not line.startswith("data: "):
+                    async for message in EventSource(response).aiter_sse():
+                        if not message.data:  # a keep-alive
                             continue
-                        if "seq" not in (data := json.loads(line.removeprefix("data: "))):
+                        data = message.json()
+                        if message.event == "end":
                             if data["status"] == "interrupted":
                                 raise RunError(data["reason"] or "The run was interrupted.")
                             return

@@ -15,7 +15,7 @@ from deep_inquire.errors import UsageError
 from deep_inquire.planner.requests import TURNS_KEPT, new_request, new_run_id
 from deep_inquire.planner.state.limits import with_depth_chosen
 from deep_inquire.server.chat_tasks import background_reply
-from deep_inquire.server.event_routes import KEEP_ALIVE, EventStream
+from deep_inquire.server.event_routes import EventStream
 from deep_inquire.server.sessions import Sessions
 from deep_inquire.settings import Settings
 from deep_inquire.types.runs import Depth, EventKind, Limit, Options
@@ -72,12 +72,11 @@ class _Answer:
         head = {"id": f"chatcmpl-{self.run_id}", "object": kind, "created": int(time.time())}
         return {**head, "model": self.model, **fields}
 
-    async def deltas(self, sessions: Sessions) -> AsyncGenerator[Delta | None, None]:
+    async def deltas(self, sessions: Sessions) -> AsyncGenerator[Delta, None]:
         stage = ""
         async with aclosing(sessions.follow(self.run_id)) as events:
             async for event in events:
                 if event is None or event.kind != EventKind.CHUNK:
-                    yield None
                     continue
                 chunk, metadata = event.data, event.data["metadata"]
                 if chunk["type"] != "completion":
@@ -149,14 +148,14 @@ def routes(settings: Settings, sessions: Sessions) -> APIRouter:
     return router
 
 
-async def _only(delta: Delta) -> AsyncGenerator[Delta | None, None]:
+async def _only(delta: Delta) -> AsyncGenerator[Delta, None]:
     yield delta
 
 
-async def _whole(answer: _Answer, deltas: AsyncIterator[Delta | None]) -> dict[str, Any]:
+async def _whole(answer: _Answer, deltas: AsyncIterator[Delta]) -> dict[str, Any]:
     message: Delta = {"role": "assistant", "content": "", "reasoning_content": ""}
     async for delta in deltas:
-        for name, part in (delta or {}).items():
+        for name, part in delta.items():
             message[name] = message[name] + part if name in message else part
     if answer.failure:
         # Not a 5xx, which clients would retry at the price of a whole run each time.
@@ -166,10 +165,10 @@ async def _whole(answer: _Answer, deltas: AsyncIterator[Delta | None]) -> dict[s
 
 
 async def _streamed(
-    answer: _Answer, deltas: AsyncGenerator[Delta | None, None], with_usage: bool
+    answer: _Answer, deltas: AsyncGenerator[Delta, None], with_usage: bool
 ) -> AsyncIterator[str]:
     def line(**fields: Any) -> str:
-        return f"data: {json.dumps(answer.envelope('chat.completion.chunk', **fields))}\n\n"
+        return json.dumps(answer.envelope("chat.completion.chunk", **fields))
 
     def choice(delta: Delta, finish_reason: str | None = None) -> str:
         return line(choices=[{"index": 0, "delta": delta, "finish_reason": finish_reason}])
@@ -177,11 +176,11 @@ async def _streamed(
     yield choice({"role": "assistant"})
     async with aclosing(deltas):
         async for delta in deltas:
-            yield choice(delta) if delta else KEEP_ALIVE
+            yield choice(delta)
     if answer.failure:
-        yield f"data: {json.dumps({'error': {'message': answer.failure}})}\n\n"
+        yield json.dumps({"error": {"message": answer.failure}})
         return
     yield choice({}, answer.finish_reason)
     if with_usage:
         yield line(choices=[], usage=answer.usage)
-    yield "data: [DONE]\n\n"
+    yield "[DONE]"

@@ -2,26 +2,30 @@
 
 import asyncio
 import json
+import math
 from collections.abc import AsyncIterator
 from contextlib import aclosing, suppress
 from typing import Annotated
 
 from fastapi import APIRouter, Header, HTTPException, Query, WebSocket, WebSocketDisconnect
-from fastapi.responses import StreamingResponse
+from sse_starlette import EventSourceResponse
 
 from deep_inquire.server.research_routes import SESSIONS
-from deep_inquire.server.sessions import Sessions
+from deep_inquire.server.sessions import KEEP_ALIVE_SECONDS, Sessions
 
-KEEP_ALIVE = ": keep-alive\n\n"
 _LAST_SEQ = 2**53
 After = Annotated[int, Query(ge=-1, le=_LAST_SEQ, description="The last `seq` that you have")]
 
 
-class EventStream(StreamingResponse):
+class EventStream(EventSourceResponse):
     media_type = "text/event-stream"
 
-    def __init__(self, lines: AsyncIterator[str], status_code: int = 200) -> None:
-        super().__init__(lines, status_code, {"X-Accel-Buffering": "no"})
+    def __init__(self, events: AsyncIterator[str | dict[str, str]], status_code: int = 200) -> None:
+        # At shutdown uvicorn cuts the connection, which a client notices. Left to end the stream
+        # itself, the library would do it so neatly that half a chat reply passed for a whole one.
+        super().__init__(
+            events, status_code, ping=KEEP_ALIVE_SECONDS, sep="\n", shutdown_grace_period=math.inf
+        )
 
 
 def routes(sessions: Sessions) -> APIRouter:
@@ -41,17 +45,14 @@ def routes(sessions: Sessions) -> APIRouter:
             raise HTTPException(404, "There is no such session.")
         since = 1 + (after if last_event_id is None else last_event_id)
 
-        async def lines() -> AsyncIterator[str]:
+        async def messages() -> AsyncIterator[dict[str, str]]:
             async with aclosing(sessions.follow(id, since)) as events:
                 async for event in events:
-                    yield (
-                        f"id: {event.seq}\ndata: {json.dumps(vars(event))}\n\n"
-                        if event
-                        else KEEP_ALIVE
-                    )
-            yield f"event: end\ndata: {json.dumps(sessions.outcome(id))}\n\n"
+                    if event:
+                        yield {"id": str(event.seq), "data": json.dumps(vars(event))}
+            yield {"event": "end", "data": json.dumps(sessions.outcome(id))}
 
-        return EventStream(lines())
+        return EventStream(messages())
 
     @router.websocket(SESSIONS + "/{id}/events")
     async def follow_events_by_socket(socket: WebSocket, id: str, after: After = -1) -> None:
