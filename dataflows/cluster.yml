@@ -1,5 +1,9 @@
 # serve.yml on two machines: `main` has the store and its three users, and `worker` the rest.
-# docs/dataflows.md has the commands, and how to add machines and article-processors.
+# docs/dataflows.md has the commands.
+#
+# To add a third article-processor, copy the node, give the three `args: --share 1/3`, `2/3` and
+# `3/3`, and give the planner the inputs `evidence_3`, `wanted_3` and `unwanted_3`. Shares are
+# fixed, so the runs of a processor that stays down fail.
 
 nodes:
   - id: gateway

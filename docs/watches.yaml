@@ -1,4 +1,6 @@
 # A morning briefing and a weekly deep dive. Copy them into config.yaml in the home folder.
+# A server reads them when it starts. The other fields are feeds, note, urls, docs, no_web,
+# send_alerts, allow_sites, block_sites, max_cost and priority: see `deep-inquire watch add --help`.
 watches:
   - name: morning-briefing
     cron: "0 7 * * 1-5"

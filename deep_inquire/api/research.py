@@ -69,7 +69,11 @@ async def run_iterative_research(
     user_time: str | datetime | None = None,
     time_context: str = "",
 ) -> tuple[str, list[dict[str, str]], dict[str, Any]] | None:
-    """`(text, sources, metadata)`, or None for a question too simple to need research."""
+    """`(text, sources, metadata)`, or None for a question too simple to need research.
+
+    Sources are `{url, title}`. The metadata has `iterations_used`, `sub_questions_count`,
+    `total_results`, `mcp_hits`, `web_hits`, `run_id` and `status`. A failed run raises `RunError`.
+    """
     settings = Settings()
     chosen = {"model": model, "urls": preferred_urls, "timezone": user_timezone}
     request = _request(user_input, settings, None, chosen, _turns(message_list or ()))

@@ -21,7 +21,22 @@ def ask(
     server: Annotated[str, typer.Option(metavar="URL", help="Ask a running `serve`.")] = "",
     json: JsonFlag = False,
 ) -> None:
-    """Research a question, and print a cited report."""
+    """Research a question, and print a cited report.
+
+    Part of each hard limit is kept for the report. Prompts are reserved by an estimate, so an
+    unusual tokenizer can pass a limit slightly.
+
+    Headings exist in English, Chinese, Japanese, Spanish, French, German and Portuguese, as
+    translated by a model. --outline takes up to 12 of your own, --words is from 30 to 10,000, and
+    --audience needs a model.
+
+    A claim's confidence is high with two independent sites, or with a figure from a filing, a tier
+    1 site or your file. It is medium with one ordinary source, and low with a snippet or no
+    support.
+
+    --since and --until keep pages that have no date. Under --review, #1 in a step stands for the
+    answer to step 1.
+    """
     from deep_inquire.cli.display import new_display
     from deep_inquire.cli.running import run_once
     from deep_inquire.planner.requests import new_request

@@ -17,7 +17,8 @@ def calc(
     """Do exact arithmetic on numbers as people type them: '($1.2bn - $950m) / $950m'.
 
     15% is 0.15, and a number alone in round brackets is negative. Functions: growth(old, new)
-    and cagr(first, last, years), both in percent; sum, avg, min, max, abs, round, sqrt and ln.
+    and cagr(first, last, years), both in percent; sum, avg, median, min, max, abs, round, sqrt
+    and ln. Operators: + - * / ^ and `of`.
     """
     if expression == ["-"]:
         lines = (line.decode("utf-8-sig", "replace").strip() for line in sys.stdin.buffer)

@@ -27,7 +27,12 @@ def check(
     ] = True,
     json: JsonFlag = False,
 ) -> None:
-    """Check a memo against its sources. Exits 5 on an error, and 6 if support is lacking."""
+    """Check a memo against its sources. Exits 5 on an error, and 6 if support is lacking.
+
+    It exits 3 if the judge failed. With --claims, it exits 5 if a claim is unsupported; with no
+    model, a claim that code cannot settle gets an estimate from shared words, whose method is
+    `wording`.
+    """
     import asyncio
 
     from deep_inquire.cli.checking import check_claims, check_report

@@ -81,7 +81,11 @@ def graph(topic: Topic = "", limit: Limit = 60, json: JsonFlag = False) -> None:
 
 @memory.command()
 def verify(topic: Topic = "", limit: Limit = 50, json: JsonFlag = False) -> None:
-    """Check that sources still say what was learned. Exits 3 if any has changed or gone."""
+    """Check that sources still say what was learned. Exits 3 if any has changed or gone.
+
+    Each is marked confirmed, changed, gone or unreachable, and its site is ranked accordingly from
+    then on.
+    """
     from deep_inquire.memory import browsing, verifying
 
     with (known := _memory()).reading() as database:
@@ -118,7 +122,11 @@ def restore(
     backup: Annotated[str, typer.Argument(help="Its name; the newest daily one if none.")] = "",
     list_: Annotated[bool, typer.Option("--list", help="Only list the backups.")] = False,
 ) -> None:
-    """Go back to a daily backup of memory."""
+    """Go back to a daily backup of memory.
+
+    `memory restore before-restore` undoes it. A damaged store is set aside, and the runs that can
+    be read are saved.
+    """
     if list_:
         print_result("\n".join(_memory().backups.names()) or "There are no backups yet.")
     else:

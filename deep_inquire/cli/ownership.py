@@ -24,7 +24,10 @@ def insiders(
     as_of: AsOf = None,
     json: JsonFlag = False,
 ) -> None:
-    """Show the trades of a company's insiders, from their Forms 4."""
+    """Show the trades of a company's insiders, from their Forms 4.
+
+    Only purchases and sales are counted, not grants, gifts or exercises. Form 5 is not fetched.
+    """
     from deep_inquire.finance.listed.ownership_by_name import list_trades
     from deep_inquire.settings import Settings
 
@@ -43,7 +46,11 @@ def holdings(
     as_of: AsOf = None,
     json: JsonFlag = False,
 ) -> None:
-    """Show an investment manager's holdings, from its Forms 13F."""
+    """Show an investment manager's holdings, from its Forms 13F.
+
+    A 13F shows net changes, not trades. A security whose CUSIP changed shows as both new and sold
+    out.
+    """
     from deep_inquire.finance.listed.ownership_by_name import list_holdings
     from deep_inquire.settings import Settings
 

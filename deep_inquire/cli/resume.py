@@ -8,7 +8,11 @@ from deep_inquire.cli.run_options import InProcessFlag
 
 
 def resume(run: RunArgument, in_process: InProcessFlag = False, json: JsonFlag = False) -> None:
-    """Finish an interrupted, cancelled, failed or partial run, repeating no finished work."""
+    """Finish an interrupted, cancelled, failed or partial run, repeating no finished work.
+
+    A report that was cut off goes on from its last sentence, and one that ended in a fault is
+    written anew.
+    """
     from deep_inquire.cli.display import new_display
     from deep_inquire.cli.running import run_once
     from deep_inquire.planner.resuming import resume_request

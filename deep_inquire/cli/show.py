@@ -32,7 +32,11 @@ def show(
     tree: Annotated[bool, Option("--tree", help="The steps of the research.")] = False,
     node: Annotated[str, Option(metavar="ID", help="One step's full input and output.")] = "",
 ) -> None:
-    """Print or export a run's report, a summary of it, or its steps."""
+    """Print or export a run's report, a summary of it, or its steps.
+
+    Summaries run from 50 tokens to 2,000. The styles simple and ieee cite by number, and the others
+    by author.
+    """
     from deep_inquire.settings import Settings
     from deep_inquire.store.runs import Store
     from deep_inquire.store.views import RunView

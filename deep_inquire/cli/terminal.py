@@ -11,7 +11,10 @@ if TYPE_CHECKING:
 
 @with_run_options
 def terminal(options: "Options", json: JsonFlag = False) -> None:
-    """Ask question after question, as the terminal-input node of a started dataflow."""
+    """Ask question after question, as the terminal-input node of a started dataflow.
+
+    Each question follows the last until you type /new. Ctrl-C cancels a run, and /quit leaves.
+    """
     from deep_inquire.cli.conversation import converse
     from deep_inquire.cli.running import exit_after
     from deep_inquire.planner.requests import checked_options

@@ -181,7 +181,10 @@ def install(
         Literal["systemd", "launchd", "windows"] | None, Option(help="If not this computer's.")
     ] = None,
 ) -> None:
-    """Have the system call `watch run`, with no server."""
+    """Have the system call `watch run`, with no server.
+
+    It uses systemd, launchd or Task Scheduler, and prints how to turn the timer off.
+    """
     from deep_inquire.settings import Settings
     from deep_inquire.triggers.timers import make_timer, this_system
 

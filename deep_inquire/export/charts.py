@@ -1,4 +1,7 @@
-"""Series of figures as SVG charts, which a page can recolour for dark mode."""
+"""Series of figures as SVG charts, which a page can recolour for dark mode.
+
+They are drawn here because matplotlib, with the CSL styles, would add over 100 MB.
+"""
 
 import math
 from collections import defaultdict

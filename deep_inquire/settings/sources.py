@@ -1,4 +1,7 @@
-"""Where settings come from: the environment, then the .env files, then config.yaml."""
+"""Where settings come from: the environment, then the .env files, then config.yaml.
+
+The loader is our own because an error must name its file, and a key must stay with its address.
+"""
 
 import difflib
 import io

@@ -1,4 +1,7 @@
-"""A report as flat blocks, from which Markdown, the terminal, the page and exports are drawn."""
+"""A report as flat blocks, from which Markdown, the terminal, the page and exports are drawn.
+
+They are flat because Arrow carries no recursive types.
+"""
 
 from dataclasses import dataclass
 from decimal import Decimal

@@ -27,7 +27,12 @@ def diff(
     in_process: InProcessFlag = False,
     json: JsonFlag = False,
 ) -> None:
-    """Show what was added, removed and reworded from one filing to the next."""
+    """Show what was added, removed and reworded from one filing to the next.
+
+    It ignores moved text, punctuation, page furniture and dates that only rolled forward a year. A
+    sentence that was both moved and reworded shows as removed and added. Tables compare best when
+    both files have the same format.
+    """
     from deep_inquire.types.jobs import Job
 
     if len(names) not in (2, 3):

@@ -36,7 +36,12 @@ def grid(
     in_process: InProcessFlag = False,
     json: JsonFlag = False,
 ) -> None:
-    """Compare companies or documents in a table, with a source for each cell."""
+    """Compare companies or documents in a table, with a source for each cell.
+
+    With no --period, flows are of the latest twelve months. The last row is the median of the cells
+    that are alike. A question costs two model calls a cell; with no model it gets the nearest
+    sentence. --earlier tries failed cells again.
+    """
     from deep_inquire.types.jobs import Job
 
     job = Job(

@@ -21,7 +21,11 @@ def guidance(
     in_process: InProcessFlag = False,
     json: JsonFlag = False,
 ) -> None:
-    """Each range that a company guided to, how it moved, and the result against it."""
+    """Each range that a company guided to, how it moved, and the result against it.
+
+    From EDGAR it reads an 8-K's first exhibit 99, so it misses 6-Ks, calls and slides. Guidance in
+    words, such as "mid-single digits", is only quoted.
+    """
     from deep_inquire.types.jobs import Job
 
     job = Job(kind="guidance", company=company, period=period)

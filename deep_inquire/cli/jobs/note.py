@@ -28,7 +28,11 @@ def note(
     in_process: InProcessFlag = False,
     json: JsonFlag = False,
 ) -> None:
-    """One page on a company's quarter: its latest, unless a period is given."""
+    """One page on a company's quarter: its latest, unless a period is given.
+
+    It has the results against your estimates or the guidance, the segments and management's
+    reasons. It has no consensus figures.
+    """
     from deep_inquire.types.jobs import Job
 
     job = Job(kind="note", company=company, period=period, estimates=estimates)

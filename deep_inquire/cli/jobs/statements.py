@@ -29,7 +29,14 @@ def statements(
     in_process: InProcessFlag = False,
     json: JsonFlag = False,
 ) -> None:
-    """A company's three statements in its own lines, joined across filings."""
+    """A company's three statements in its own lines, joined across filings.
+
+    Their totals are checked, and a recast figure is marked with a dagger.
+
+    --update keeps your own cells, sheets and formulas. It does not fill your rows into the new
+    column, lengthen your ranges, or move references that are text or span several sheets. It needs
+    the hidden keys that this command wrote into the workbook.
+    """
     from deep_inquire.types.jobs import Job
 
     job = Job(kind="statements", company=company, period=period, quarterly=quarterly)

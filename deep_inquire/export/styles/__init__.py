@@ -1,1 +1,4 @@
-"""Citation styles, and the formats of reference managers."""
+"""Citation styles, and the formats of reference managers.
+
+They are written here because the CSL styles, with matplotlib, would add over 100 MB.
+"""

@@ -1,4 +1,8 @@
-"""After a round: close each branch, or carry it on with follow-ups."""
+"""After a round: close each branch, or carry it on with follow-ups.
+
+One model call looks for the gaps of all branches: it sees what the others found, and the chain of
+calls stays short.
+"""
 
 import asyncio
 from collections.abc import Iterator, Sequence

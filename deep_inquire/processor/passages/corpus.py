@@ -1,4 +1,7 @@
-"""What ranking needs from a body of passages, whether in memory or on disk."""
+"""What ranking needs from a body of passages, whether in memory or on disk.
+
+Ranking is our own because the index grows a file at a time.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,5 @@
 # How far sites are trusted. A sites.yaml of the same form in the home folder adds to this one.
+# Tier 1 is the most trusted. The weights are a judgement, and `unsafe` is no malware filter.
 # A site is a domain, with its subdomains, and an optional path. The longest match wins.
 # `names` are for articles that a portal carries: they take their own publisher's class.
 
