@@ -8,6 +8,7 @@ from deep_inquire.flow.agent import FlowAgent
 from deep_inquire.flow.channel import Channel
 from deep_inquire.flow.messages import Kind
 from deep_inquire.flow.plain.workers import PlainSearch
+from deep_inquire.net.waits import tell_of_wait
 from deep_inquire.types.evidence import Query
 
 Reply = TypeVar("Reply")
@@ -22,10 +23,12 @@ class Chain(Generic[Reply]):
     def __init__(self, agent: FlowAgent, input: str, reply_type: type[Reply], peer: str) -> None:
         if agent.wiring.has_ours_behind(input, "hits"):
             self._plain: PlainSearch | None = None
-            self._channel = Channel(agent, "queries", input, reply_type, peer)
+            self._channel = Channel(agent, "queries", input, reply_type, peer, on_wait=tell_of_wait)
         else:
             self._plain = PlainSearch(agent, input)
-            self._channel = Channel(agent, "documents", input, reply_type, peer, Kind.ASIDE)
+            self._channel = Channel(
+                agent, "documents", input, reply_type, peer, Kind.ASIDE, on_wait=tell_of_wait
+            )
 
     async def call(self, query: Query) -> Reply:
         async with aclosing(self.stream(query)) as replies:

@@ -3,7 +3,7 @@
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
@@ -46,13 +46,18 @@ class Channel(Generic[Reply]):
         reply_type: type[Reply],
         peer: str,
         asks_as: Kind = Kind.LAST,
+        on_wait: Callable[[str], None] = lambda why: None,
     ) -> None:
-        """`peer` names the node or nodes at the other end, for error messages."""
+        """`peer` names the node or nodes at the other end, for error messages.
+
+        `on_wait` is called in the asking task, with what the peer says that it is waiting for.
+        """
         self._agent = agent
         self._output = output
         self._reply_type = reply_type
         self._peer = peer
         self._asks_as = asks_as
+        self._on_wait = on_wait
         self._calls: dict[str, _Call] = {}
         self._gone = False
         self._heard = 0  # messages for any caller: a node that sends them is busy, not dead
@@ -99,6 +104,8 @@ class Channel(Generic[Reply]):
                     asked_from = expected
                     ask()
                 if message.kind == Kind.ALIVE:
+                    if message.waiting:
+                        self._on_wait(message.waiting)
                     patience = MOST_TICKS_BETWEEN_ASKS
                     continue
                 if message.seq != expected:

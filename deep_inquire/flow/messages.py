@@ -16,6 +16,7 @@ from deep_inquire.flow.arrow import column
 from deep_inquire.types.runs import RunRequest
 
 _HEAD = ("run_id", "request_id", "kind", "error", "seq")
+_OPTIONAL = ("caller", "waiting")
 
 
 class Kind(StrEnum):
@@ -42,6 +43,7 @@ class Message:
     body: Any = None
     error: str = ""
     caller: str = ""  # as JSON, who asked, if it was a plain agent at the head of a chain
+    waiting: str = ""  # with ALIVE: what holds the work up, in words for the user
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +70,7 @@ class Relayed:
 
 @cache
 def _schema(body_type: Any) -> pa.DataType:
-    head = [(name, pa.string()) for name in ("run_id", "request_id", "kind", "error", "caller")]
+    head = [(name, pa.string()) for name in ("run_id", "request_id", "kind", "error", *_OPTIONAL)]
     body = [] if body_type is None else [("body", column(body_type).type)]
     return pa.struct([*head, ("seq", pa.int64()), *body])
 
@@ -99,7 +101,7 @@ def decode(value: pa.Array, body_type: type | None) -> Message:
     """With no `body_type`, the body is left unread, which is much quicker."""
     run_id, request_id, kind, error, seq = (value.field(name)[0].as_py() for name in _HEAD)
     has = value.type.get_field_index
-    caller = value.field("caller")[0].as_py() if has("caller") >= 0 else ""
+    caller, waiting = (value.field(name)[0].as_py() if has(name) >= 0 else "" for name in _OPTIONAL)
     body = None
     try:
         if body_type is not None and has("body") >= 0:
@@ -107,4 +109,4 @@ def decode(value: pa.Array, body_type: type | None) -> Message:
     except (KeyError, TypeError):
         expected = getattr(body_type, "__name__", "")
         raise UsageError(f"Expected a {expected}, not this message: check the wiring.") from None
-    return Message(run_id, request_id, Kind(kind), seq, body, error, caller)
+    return Message(run_id, request_id, Kind(kind), seq, body, error, caller, waiting)

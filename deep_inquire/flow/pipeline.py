@@ -6,6 +6,7 @@ import time
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from deep_inquire.errors import RunError, UsageError, cause_of
@@ -13,6 +14,7 @@ from deep_inquire.flow.agent import FlowAgent
 from deep_inquire.flow.chain import Chain
 from deep_inquire.flow.documents import DocumentSupplier
 from deep_inquire.flow.plain.questions import option_outside
+from deep_inquire.net.waits import hearing_of_waits
 from deep_inquire.planner.plans.depths import ceilings
 from deep_inquire.planner.requests import new_request, source_filter, where_documents_go
 from deep_inquire.planner.state.budget import Budget
@@ -70,25 +72,29 @@ class PipelineClient:
         budget = _budget(request.options, self._settings)
         shown = 0
         status: Status
+
+        def say(message: str, warning: bool = False) -> None:
+            emit(EventKind.PROGRESS, {"message": message, "warning": warning})
+
         try:
             if request.options.docs:
-                said = where_documents_go(request.options, self._settings)
-                emit(EventKind.PROGRESS, {"message": said, "warning": False})
-            emit(EventKind.PROGRESS, {"message": "Searching and reading", "warning": False})
+                say(where_documents_go(request.options, self._settings))
+            say("Searching and reading")
             asked = await asyncio.to_thread(
                 unsearched, request.question, request.options, self._settings, request.run_id
             )
             for problem in asked.problems:
-                emit(EventKind.PROGRESS, {"message": problem.message, "warning": True})
+                say(problem.message, warning=True)
             query = replace(asked.query, seconds=budget.research_seconds_left)
-            with self._documents.offering(query.documents):
+            once = cache(say)  # many pages may wait for one reason
+            with self._documents.offering(query.documents), hearing_of_waits(once):
                 async with (
                     asyncio.timeout(budget.seconds_left),
                     aclosing(self._chunks.stream(query)) as steps,
                 ):
                     async for written in steps:
                         if written.waiting:
-                            emit(EventKind.PROGRESS, {"message": written.waiting, "warning": False})
+                            say(written.waiting)
                         if chunk := written.chunk:
                             shown += 1
                             emit(EventKind.CHUNK, chunk.to_dict())

@@ -13,6 +13,7 @@ from deep_inquire.errors import UsageError, cause_of
 from deep_inquire.flow.agent import FlowAgent, Input
 from deep_inquire.flow.messages import Kind, Message, Relayed, decode, is_typed
 from deep_inquire.flow.plain.envelopes import Envelopes, addressed, caller_of, plain_text
+from deep_inquire.net.waits import hearing_of_waits
 from deep_inquire.planner.requests import new_run_id
 
 Request = TypeVar("Request")
@@ -191,7 +192,13 @@ class Service(Generic[Request]):
                         await asyncio.sleep(0)  # a burst must not shut out other runs
             self._add(job, Kind.LAST)
         elif self._reply:
-            self._add(job, Kind.LAST, await self._reply(request))
+            with hearing_of_waits(lambda why: self._tell_of_wait(job, why)):
+                self._add(job, Kind.LAST, await self._reply(request))
+
+    def _tell_of_wait(self, job: _Job, why: str) -> None:
+        if job.attended:
+            alive = Message(job.run_id, job.request_id, Kind.ALIVE, waiting=why)
+            self._agent.send(self._output, alive)
 
     def _add(self, job: _Job, kind: Kind, body: Any = None, error: str = "") -> None:
         caller = "" if job.attended or self._stream else json.dumps(job.caller)

@@ -9,6 +9,7 @@ from deep_inquire.flow.chain import Chain
 from deep_inquire.flow.channel import MOST_DEATHS, Channel, StreamLost
 from deep_inquire.flow.documents import DocumentSupplier
 from deep_inquire.flow.plain.workers import PlainFinance, PlainReader, PlainWriter
+from deep_inquire.net.waits import tell_of_wait
 from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import Evidence, Query
 from deep_inquire.types.figure_queries import FigureQuery, FigureReply
@@ -29,7 +30,9 @@ class FlowWorkers:
         else:
             self._gather = PlainReader(agent, settings).gather
         self._figures: Channel[FigureReply] | PlainFinance = (
-            Channel(agent, "requests", "figures", FigureReply, "finance-tools")
+            Channel(
+                agent, "requests", "figures", FigureReply, "finance-tools", on_wait=tell_of_wait
+            )
             if is_ours("figures", "figures")
             else PlainFinance(agent)
         )

@@ -9,8 +9,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from deep_inquire.net.errors import Refused, Throttled
+from deep_inquire.net.waits import tell_of_wait
 
 LONGEST_PAUSE = 3600.0
+_WORTH_TELLING = 2.0  # seconds in the queue; a pause is told however short it is
 
 
 class Deadline:
@@ -39,11 +41,15 @@ class _Schedule:
 
 
 class RateLimit:
-    """Spaces out the calls of all who share it. After a lull, `burst` calls may go at once."""
+    """Spaces out the calls of all who share it. After a lull, `burst` calls may go at once.
+
+    The user is told of the waits for a service that has a `label`.
+    """
 
     _clock = staticmethod(time.monotonic)
 
-    def __init__(self, per_second: float, burst: int = 1) -> None:
+    def __init__(self, per_second: float, burst: int = 1, label: str = "") -> None:
+        self._label = label
         self._interval = 1 / per_second
         self._head_start = (burst - 1) * self._interval
         self._own = _Schedule()
@@ -65,6 +71,8 @@ class RateLimit:
                 schedule.due = due + self._interval
             if not wait:
                 return
+            if self._label and (why or wait >= _WORTH_TELLING):
+                tell_of_wait(f"Waiting for {self._label}: it {why or 'has a rate limit'}.")
             yield wait, why
             with self._schedule() as schedule:
                 if schedule.paused_until == paused_until:  # or else it was paused meanwhile
@@ -89,8 +97,8 @@ class SharedRateLimit(RateLimit):
 
     _clock = staticmethod(time.time)
 
-    def __init__(self, path: Path, per_second: float, burst: int = 1) -> None:
-        super().__init__(per_second, burst)
+    def __init__(self, path: Path, per_second: float, burst: int = 1, label: str = "") -> None:
+        super().__init__(per_second, burst, label)
         self._path = path
 
     @contextmanager

@@ -12,6 +12,7 @@ from deep_inquire.net.limits import SharedRateLimit
 from deep_inquire.net.response import Response
 from deep_inquire.settings import Settings
 
+LABEL = "the SEC"
 PER_SECOND, BURST = 6.0, 3  # it allows ten in any one second
 _QUIET_SECONDS = 600.0  # it lifts a block after that long without a request
 _CONTACT = (
@@ -27,7 +28,7 @@ def ask_sec(http: HttpClient, settings: Settings, url: str, **options: Any) -> R
     if not (contact := settings.sec_user_agent):
         raise Refused(_CONTACT)
     server = crc32((settings.sec_base_url or "").encode())
-    rate = SharedRateLimit(settings.folder("locks") / f"sec-{server:x}", PER_SECOND, BURST)
+    rate = SharedRateLimit(settings.folder("locks") / f"sec-{server:x}", PER_SECOND, BURST, LABEL)
     reply = http.request("GET", url, headers={"User-Agent": contact}, rate=rate, **options)
     # It sends the same pages for a missing contact and for too many requests.
     if reply.status == 403 and "@" not in contact:

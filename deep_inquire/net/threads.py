@@ -6,6 +6,7 @@ These are daemon threads.
 
 import asyncio
 import contextlib
+import contextvars
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -25,7 +26,7 @@ def start_thread(function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs)
         except BaseException as error:  # noqa: BLE001 - raised again in whoever waits
             future.set_exception(error)
 
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=contextvars.copy_context().run, args=(run,), daemon=True).start()
     return future
 
 

@@ -35,7 +35,7 @@ class AlphaVantage(Provider):
     label = "Alpha Vantage"
 
     def __init__(self, settings: Settings, http: HttpClient) -> None:
-        self._wire = Wire("alphavantage", settings, http, PER_SECOND)
+        self._wire = Wire("alphavantage", self.label, settings, http, PER_SECOND)
         self._url = f"{settings.alphavantage_base_url}/query"
 
     def line(

@@ -39,7 +39,7 @@ class FinancialModelingPrep(Provider):
     label = "Financial Modeling Prep"
 
     def __init__(self, settings: Settings, http: HttpClient) -> None:
-        self._wire = Wire("fmp", settings, http, per_second=5, burst=20)
+        self._wire = Wire("fmp", self.label, settings, http, per_second=5, burst=20)
         self._cache = http.cache
         self._base = f"{settings.fmp_base_url}/stable"
 

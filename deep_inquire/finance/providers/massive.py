@@ -31,7 +31,7 @@ class Massive(Provider):
     label = "Massive"
 
     def __init__(self, settings: Settings, http: HttpClient) -> None:
-        self._wire = Wire("massive", settings, http, per_second=50, burst=50)
+        self._wire = Wire("massive", self.label, settings, http, per_second=50, burst=50)
         self._base = settings.massive_base_url
 
     def quote(self, company: Company) -> Quote:

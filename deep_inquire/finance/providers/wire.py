@@ -24,14 +24,22 @@ class Wire:
     """The way to one vendor, whose settings are `name`_api_key and `name`_base_url."""
 
     def __init__(
-        self, name: str, settings: Settings, http: HttpClient, per_second: float, burst: int = 1
+        self,
+        name: str,
+        label: str,
+        settings: Settings,
+        http: HttpClient,
+        per_second: float,
+        burst: int = 1,
     ) -> None:
         secret: SecretStr | None = getattr(settings, f"{name}_api_key")
         self.key = secret.get_secret_value() if secret else ""
         self._key_variable = settings.variable(f"{name}_api_key")
         self._address_hint = settings.check_hint(f"{name}_base_url")
         self._http = http
-        self.rate = SharedRateLimit(settings.folder("locks") / f"{name}-rate", per_second, burst)
+        self.rate = SharedRateLimit(
+            settings.folder("locks") / f"{name}-rate", per_second, burst, label
+        )
 
     def get(self, url: str, **options: Any) -> Response:
         send = partial(self._http.request, "GET", url, guarded=False, rate=self.rate, **options)

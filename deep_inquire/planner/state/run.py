@@ -5,6 +5,7 @@ from contextlib import AbstractAsyncContextManager
 from typing import Any, TypeVar
 
 from deep_inquire.llm import ModelClient, Waits, moving_timeout
+from deep_inquire.net.waits import hearing_of_waits
 from deep_inquire.planner.adviser import Adviser
 from deep_inquire.planner.plans.depths import ceilings
 from deep_inquire.planner.state.budget import Budget
@@ -46,6 +47,8 @@ class Run:
         self.earlier = earlier  # the run that this one follows
         self.limits = ceilings(self.options.depth, settings)
         self.waits = Waits(lambda why: log.progress(why) if why else None)
+        # Apart from the model's, since these do not stop the run's clock.
+        self._service_waits = Waits(lambda why: log.progress(why) if why else None)
         self.budget = Budget(self.options, self.limits.seconds, lambda: self.waits.seconds)
         self.pool = EvidencePool(log, log.view.report(request))
         self.adviser = Adviser(request, log, client, self.budget, self.waits)
@@ -96,6 +99,10 @@ class Run:
             reply = from_plain(kind, done.output)
             if not any(problem.fault for problem in reply.problems):
                 return reply
-        reply = await work()
+        try:
+            with hearing_of_waits(lambda why: self._service_waits.set(node_id, why)):
+                reply = await work()
+        finally:
+            self._service_waits.set(node_id, "")
         self.log.record(Entry(node_id, call, to_plain(reply)), reply.usage)
         return reply

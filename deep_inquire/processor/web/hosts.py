@@ -1,15 +1,14 @@
 """Polite requests to web sites: a few at a time for each host, with two retries."""
 
 import asyncio
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlsplit
 
 from tenacity import AsyncRetrying
 
-from deep_inquire.net import Deadline, HttpClient, RateLimit, Refused, Response, wikimedia
+from deep_inquire.net import Deadline, HttpClient, RateLimit, Refused, Response, sec, wikimedia
 from deep_inquire.net.retries import is_passing, retries
-from deep_inquire.net.sec import ask_sec
 from deep_inquire.net.threads import Threads
 from deep_inquire.processor.ranking.urls import is_under, is_under_any
 from deep_inquire.settings import Settings
@@ -24,7 +23,7 @@ _SEC = "sec.gov"
 @dataclass
 class _Host:
     threads: Threads
-    rate: RateLimit = field(default_factory=lambda: RateLimit(per_second=1000, burst=1000))
+    rate: RateLimit
     crawl_delay: float = 0.0
 
 
@@ -65,7 +64,7 @@ class Hosts:
         if is_under(url, _SEC):
             base = self._settings.sec_base_url
             target = base + urlsplit(url)._replace(scheme="", netloc="").geturl() if base else url
-            response = ask_sec(self._http, self._settings, target, guarded=not base, **options)
+            response = sec.ask_sec(self._http, self._settings, target, guarded=not base, **options)
         elif is_under_any(url, wikimedia.SITES):
             contact = wikimedia.identification(self._settings)
             response = self._http.request("GET", url, headers=contact, **options)
@@ -78,7 +77,8 @@ class Hosts:
     def _host(self, url: str) -> _Host:
         name = _SEC if is_under(url, _SEC) else host_of(url)
         if (host := self._hosts.pop(name, None)) is None:
-            host = _Host(Threads(self._settings.fetches_per_host))
+            rate = RateLimit(per_second=1000, burst=1000, label=sec.LABEL if name == _SEC else "")
+            host = _Host(Threads(self._settings.fetches_per_host), rate)
         self._hosts[name] = host  # last, as the most recently used
         if len(self._hosts) > _HOSTS_REMEMBERED:
             del self._hosts[next(iter(self._hosts))]
