@@ -2,13 +2,13 @@
 
 import json
 import stat
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import date, datetime, timedelta
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 
 from deep_inquire.errors import StoreError, UsageError
 from deep_inquire.memory.exclusions import Exclusions
@@ -28,8 +28,6 @@ from deep_inquire.store.database import BUSY_SECONDS, Database
 from deep_inquire.store.files import DRAFTS, explained, write_private
 from deep_inquire.store.home import FORGETTING
 from deep_inquire.types.codec import from_plain, to_plain
-
-_PAUSES = (0.1, 0.4)  # between three tries
 
 
 class Memory:
@@ -81,13 +79,10 @@ class Memory:
 
     def learn(self, lesson: Lesson) -> None:
         """Tries three times. If it raises StoreError, the next write takes the lesson up."""
-        for pause in _PAUSES:
-            try:
-                return self._learn(lesson)
-            except StoreError:
-                time.sleep(pause)
+        failed, wait = retry_if_exception_type(StoreError), wait_exponential(0.1, exp_base=4)
+        retrying = Retrying(retry=failed, wait=wait, stop=stop_after_attempt(3), reraise=True)
         try:
-            return self._learn(lesson)
+            retrying(self._learn, lesson)
         except StoreError as error:
             self.queue(lesson)
             raise StoreError(f"{error} What the run found is queued for the next write.") from error

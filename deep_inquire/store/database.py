@@ -1,10 +1,11 @@
 """Opening the database, and bringing it up to this version's schema."""
 
 import sqlite3
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+
+from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_fixed
 
 from deep_inquire.errors import StoreError
 
@@ -68,15 +69,10 @@ class Database:
 
     def _use_write_ahead_log(self) -> None:
         # SQLite's busy timeout does not cover a change of journal mode.
-        deadline = time.monotonic() + BUSY_SECONDS
-        while True:
-            try:
-                self.connection.execute("PRAGMA journal_mode = WAL")
-                return
-            except sqlite3.OperationalError as error:
-                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                    raise
-                time.sleep(0.02)
+        busy = retry_if_exception(lambda e: getattr(e, "sqlite_errorname", "") == "SQLITE_BUSY")
+        stop = stop_after_delay(BUSY_SECONDS)
+        retrying = Retrying(retry=busy, wait=wait_fixed(0.02), stop=stop, reraise=True)
+        retrying(self.connection.execute, "PRAGMA journal_mode = WAL")
 
     @contextmanager
     def explained(self) -> Iterator[None]:

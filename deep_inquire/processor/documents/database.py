@@ -1,10 +1,11 @@
 """SQLite files in the cache folder, which several processes use at once."""
 
 import sqlite3
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_fixed
 
 from deep_inquire.errors import StoreError
 
@@ -15,17 +16,17 @@ def connect(path: Path, schema: str) -> sqlite3.Connection:
     database = sqlite3.connect(
         path, timeout=_WAIT_SECONDS, isolation_level="IMMEDIATE", check_same_thread=False
     )
-    deadline = time.monotonic() + _WAIT_SECONDS
-    while True:
-        try:
-            database.executescript(f"PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; {schema}")
-            return database
-        except sqlite3.Error as error:
-            # SQLite does not wait for its turn when two processes both switch a new file to WAL.
-            if not error.sqlite_errorname.startswith("SQLITE_BUSY") or time.monotonic() > deadline:
-                database.close()
-                raise
-            time.sleep(0.02)
+    # SQLite does not wait for its turn when two processes both switch a new file to WAL.
+    busy = retry_if_exception(lambda e: "SQLITE_BUSY" in getattr(e, "sqlite_errorname", ""))
+    stop = stop_after_delay(_WAIT_SECONDS)
+    retrying = Retrying(retry=busy, wait=wait_fixed(0.02), stop=stop, reraise=True)
+    script = f"PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; {schema}"
+    try:
+        retrying(database.executescript, script)
+    except sqlite3.Error:
+        database.close()
+        raise
+    return database
 
 
 @contextmanager
