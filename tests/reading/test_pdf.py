@@ -192,3 +192,15 @@ def test_a_scanned_page_is_named_even_with_a_stamp_on_it():
 @pytest.mark.parametrize("form", ["{}", "${}", "({})", "$({})", "{}%", "({})%"])
 def test_the_quick_reading_of_a_plain_cell_agrees_with_the_full_one(digits, form):
     assert cell_quantity(form.format(digits)) == parse_quantity(form.format(digits))
+
+
+def test_a_row_whose_only_figure_looks_like_a_note_s_number_ends_no_table():
+    grid = (*INCOME[:2], ("Impairment", "", "(6)"), *INCOME[2:])
+    assert table(rows(100, COLUMNS, ("", "2025", "2024"), *grid)).rows == grid
+
+
+def test_raised_letters_that_are_written_last_are_not_a_block_of_their_own():
+    lines = ("The year had a 53   week, and sales rose with it.", "Costs rose as well.")
+    page = text(72, 100, lines[0]) + text(72, 140, lines[1]) + text(72, 180, "(a)")
+    page += text(154, 96, "rd", 6) + text(160, 136, "(b)", 6)
+    assert [block.text for block in read("a.pdf", drawn(page)).blocks][1:] == [lines[1], "(a)"]

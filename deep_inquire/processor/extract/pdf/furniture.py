@@ -1,4 +1,4 @@
-"""Running headers, footers and page numbers."""
+"""Running headers, footers, page numbers, and raised marks that have come loose."""
 
 import re
 from collections import Counter
@@ -9,6 +9,7 @@ from deep_inquire.processor.extract.pdf.lines import Line
 
 _PAGE_NUMBER = re.compile(r"(?:page )?[-– ]*(?:[A-Z]-)?\d{1,4}[-– ]*(?:(?:of|/) ?\d+)?", re.I)
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_MARKS = re.compile(r"(?:(?:st|nd|rd|th|TM|SM|\([a-z]\))[ ,]*)+")
 _EDGE_LINES = 3
 _MOST_DRIFT = 20
 
@@ -34,6 +35,18 @@ def without_furniture(pages: Sequence[list[Line]]) -> list[list[Line]]:
         kept.append([line for line in lines if id(line) not in furniture])
     # Where most pages would be left blank, what recurs is the text itself.
     return kept if 2 * sum(map(bool, kept)) > sum(map(bool, pages)) else list(pages)
+
+
+def without_loose_marks(lines: list[Line]) -> list[Line]:
+    """Some files write a page's raised letters last, where they would pass for headings."""
+
+    def is_loose(line: Line) -> bool:
+        return bool(_MARKS.fullmatch(line.text)) and any(
+            other.height > 1.2 * line.height and 0 < other.y - line.y < 0.6 * other.height
+            for other in lines
+        )
+
+    return [line for line in lines if not is_loose(line)]
 
 
 def _is_page_number(text: str, page: int) -> bool:

@@ -11,7 +11,7 @@ from deep_inquire.processor.extract.ocr import Ocr
 from deep_inquire.processor.extract.papers import first_page
 from deep_inquire.processor.extract.pdf.breaks import with_tables
 from deep_inquire.processor.extract.pdf.cover import find_title
-from deep_inquire.processor.extract.pdf.furniture import without_furniture
+from deep_inquire.processor.extract.pdf.furniture import without_furniture, without_loose_marks
 from deep_inquire.processor.extract.pdf.lines import Line, Pages
 from deep_inquire.processor.extract.pdf.order import in_rows
 from deep_inquire.processor.extract.pdf.prose import ProseReader
@@ -30,7 +30,7 @@ def read_image(data: bytes, ocr: Ocr) -> Document:
 
 
 def _document(read: Pages, data: bytes, ocr: Ocr) -> Document:
-    pages, details = list(map(in_rows, read.lines)), read.details
+    pages, details = [in_rows(without_loose_marks(lines)) for lines in read.lines], read.details
     seen, unread = ocr.read(data, read.scanned)
     scans = dict.fromkeys(read.overlaid, Scan())
     for number, (lines, scan) in seen.items():

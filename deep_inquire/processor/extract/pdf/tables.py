@@ -91,13 +91,25 @@ def _bodies(lines: Sequence[Line]) -> Iterator[tuple[int, int]]:
             first, edge = (index, left) if first is None else (first, min(edge, left))
             last = index
         elif first is not None:
-            if len(line.cells) == 1 and is_value(line.cells[0].text) and line.right > edge:
+            is_alone = len(line.cells) == 1 and is_value(line.cells[0].text) and line.right > edge
+            if is_alone or (index == last + 1 and _is_lone_negative(line, lines[last], edge)):
                 last = index
             elif index - last > _MOST_LABEL_LINES or not _is_label(lines, index, edge):
                 yield first, last + 1
                 first = None
     if first is not None:
         yield first, last + 1
+
+
+def _is_lone_negative(line: Line, above: Line, edge: float) -> bool:
+    """A row whose only figure is "(6)" passes for a note's number, but it keeps to a column."""
+    if len(line.cells) != 2 or not 0 < line.y - above.y < 2 * line.height:
+        return False
+    label, figure = line.cells
+    is_under = any(
+        cell.left < figure.right and figure.left < cell.right for cell in above.cells[1:]
+    )
+    return label.right < edge and is_under and bool(_NOTE_NUMBER.fullmatch(figure.text))
 
 
 def _is_label(lines: Sequence[Line], index: int, edge: float) -> bool:
