@@ -43,7 +43,7 @@ def clean(text: str, known: Collection[str]) -> tuple[str, list[str]]:
     """The safe text, with known keys written as [E12], and the unknown keys that were taken out."""
     text = _without_markup(text)
     unknown: list[str] = []
-    pieces, position = [], 0
+    pieces, position, space = [], 0, ""
     for found in _CITATION.finditer(text):
         keys = keys_listed(found[1] or found[2])
         if found[2] and not all(key in known for key in keys):
@@ -51,6 +51,9 @@ def clean(text: str, known: Collection[str]) -> tuple[str, list[str]]:
         unknown += [key for key in keys if key not in known]
         cited = "".join(f"[{key}]" for key in keys if key in known)
         before = _without_brackets(text[position : found.start()])
+        # The space before a run of keys stays for as long as one of them does.
+        before = before or space
+        space = "" if cited else before[len(before.rstrip()) :]
         pieces += [before if cited else before.rstrip(), cited]
         position = found.end()
     cleaned = "".join(pieces) + _without_brackets(text[position:])

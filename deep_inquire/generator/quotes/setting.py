@@ -7,8 +7,11 @@ from deep_inquire.blocks.building import bold, cite, line, shorten, table
 from deep_inquire.blocks.claims import keyed, tied
 from deep_inquire.facts.copies import traces_of_copy
 from deep_inquire.facts.passages import spot_of, tables_of
+from deep_inquire.facts.tables.layout import bare
+from deep_inquire.facts.tables.units import read_units
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose
+from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.excerpts import Excerpt
 from deep_inquire.types.blocks import Line, ReportBlock
 from deep_inquire.types.claims import Claim, Trace
@@ -39,9 +42,9 @@ def quoted_rows(material: Material, rows: Sequence[Excerpt]) -> Prose:
     order = {passage.key: place for place, passage in enumerate(material.brief.passages)}
     first, rows = rows[0], sorted(rows, key=lambda row: (order[row.passage.key], row.position))
     assert first.table is not None
-    heading, caption = first.passage.heading.rpartition(" › ")[2], " · ".join(first.table.caption)
-    only_units = caption[:1] in ("", "(")
-    named = (shorten(heading, 100) if only_units else "", caption)
+    heading = first.passage.heading.rpartition(" › ")[2]
+    own = list(filter(_names_its_table, first.table.caption))
+    named = ("" if any(map(bare, own)) else shorten(heading, 100), *own)
     caption = " · ".join(part for part in named if part) or first.passage.title
     title = line(caption or material.say("source"), " ", cite(*(r.passage.key for r in rows)))
     claims = [_claim(material, row.text, [row]) for row in rows]
@@ -51,6 +54,16 @@ def quoted_rows(material: Material, rows: Sequence[Excerpt]) -> Prose:
         for row, claim in zip(rows, claims, strict=True)
     ]
     return Prose((table(first.table.header, cells, title),), tuple(claims))
+
+
+def _names_its_table(caption: str) -> bool:
+    """The sentence above a table may be about anything, unless it announces it or has its unit."""
+    is_sentence = caption.endswith(".") and (len(caption.split()) > 6 or caption[0].islower())
+    return (
+        not is_sentence
+        or cue("announces_table", caption)
+        or bool(read_units(caption).scale and not any(map(str.isdigit, caption)))
+    )
 
 
 def _cells(row: Excerpt, claim: Claim, *, is_ambiguous: bool) -> list[Line]:
