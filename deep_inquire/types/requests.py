@@ -14,6 +14,9 @@ Breakdown = Literal["", "segment", "product", "region"]
 Dealing = Literal["", "bought", "sold", "either"]
 OwnershipMeasure = Literal["", "shares", "dollars", "positions"]
 
+# In a reason, where the documents may have what code could not read.
+UNIDENTIFIED = "could not be identified"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Point:

@@ -5,11 +5,11 @@ from deep_inquire.settings import Settings
 from deep_inquire.types.evidence import Query
 
 
-def consult(question, paths, home):
+def consult(question, paths, home, request=None):
     """What the reading node finds in the files."""
     settings = Settings(home=str(home))
     refs, _ = scan_documents(list(map(str, paths)), settings)
-    query = Query(question=question, documents=tuple(refs))
+    query = Query(question=question, documents=tuple(refs), request=request)
     found = DocumentIndex(settings).consult(query, lambda r: asyncio.to_thread(read_document, r))
     return asyncio.run(found)
 

@@ -64,7 +64,7 @@ def test_an_adjusted_profit_is_never_its_margin(home, tmp_path):
     [reason] = given(consult(question, [saved(tmp_path, titled("Margins", margin))], home))
     path = saved(tmp_path, titled("Margins", margin) + titled("Reconciliation", profit))
 
-    assert "not disclosed" in reason
+    assert "could not be identified" in reason
     assert given(consult(question, [path], home)) == [270 * 10**6]
 
 

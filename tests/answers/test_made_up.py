@@ -146,9 +146,9 @@ def test_a_series_takes_the_recast_figure_and_notes_the_first(ask):
     [
         ("Norvik revenue in Q3 2026", "the latest here is Q2 FY2026"),
         ("What was Zorblax's revenue in 2025?", "no document here is about Zorblax"),
-        ("How many units did Norvik sell in 2025?", "not disclosed"),
-        ("Norvik's Aviation revenue in 2025", "not disclosed"),
-        ("Norvik's adjusted net income in 2025", "not disclosed"),
+        ("How many units did Norvik sell in 2025?", "could not be identified"),
+        ("Norvik's Aviation revenue in 2025", "could not be identified"),
+        ("Norvik's adjusted net income in 2025", "could not be identified"),
         ("What was revenue in 2025?", "does not say whose"),
         ("Norvik revenue in Q5 2025", "Q5 is no quarter"),
         ("Norvik revenue in euros in 2025", "no rate to EUR"),
@@ -245,10 +245,13 @@ def test_the_facts_command_reads_segments_from_the_filing(cli, monkeypatch):
     [
         ("numerical", "berths", "No figure from code."),
         ("numerical", "buybacks", "Not answered."),
+        ("numerical", "goodwill", "No figure from code."),
         ("qualitative", "", ""),
     ],
 )
-def test_with_a_model_only_a_standard_line_is_called_unanswered(rig, folder, kind, line, opens):
+def test_with_a_model_only_a_line_that_code_can_read_is_called_unanswered(
+    rig, folder, kind, line, opens
+):
     question = f"What were Norvik's {line or 'berths'} in 2021, beside its revenue in 2025?"
     figures = [
         {"companies": ["Norvik"], "line": name, "period": year}

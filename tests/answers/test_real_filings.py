@@ -43,7 +43,7 @@ M = 10**6
         ),
         ("Has Apple's revenue gone up or down since 2023?", "edgar/html/aapl-10-k*", [7750 * M]),
         ("Apple's cash conversion cycle", "edgar/html/aapl-10-k*", [-73.0]),
-        ("iPhone units sold", "edgar/html/aapl-10-k*", ["not disclosed"]),
+        ("iPhone units sold", "edgar/html/aapl-10-k*", ["could not be identified"]),
         ("Nike's total revenue in fiscal 2023", "filings/pdfs/NIKE_2023*", [51217 * M]),
         ("Intel's Q2 2023 revenue", "edgar/releases/INTEL*", ["the latest here is Q1 FY2023"]),
         ("PepsiCo's latest 2023 organic revenue guidance", "edgar/releases/PEPSICO*", [10]),

@@ -14,6 +14,7 @@ _SIGNS = {"difference": "-", "sum": "+"}
 _NOW = listed("now")
 _PAST, _PRESENT = {"was", "were", "did"}, {"is", "are", "what's", "what’s", "does"}
 _PARTS = {"segment": "segment", "division": "segment", "product": "product", "region": "region"}
+_WHOLE = ("in total", "total", "overall", "combined", "consolidated", "altogether")
 _OF_ITS_OWN = ("growth", "cagr", "average")  # as nouns, they belong to the metric beside them
 
 
@@ -95,10 +96,20 @@ def blocks_of(tokens: Sequence[Token]) -> list[list[Token]]:
     return blocks
 
 
+def whole_and_parts(block: list[Token], text: str) -> tuple[list[Token], str]:
+    """ "In total and by segment" is no sum. The block without it, and what the parts are."""
+    for first, joint, last in zip(block, block[1:], block[2:], strict=False):
+        for whole, parts in ((first, last), (last, first)):
+            said = text[whole.start : whole.end].lower()
+            if joint.is_("join") and parts.kind == "by" and said in _WHOLE:
+                return [t for t in block if t not in (first, joint, last)], parts.value
+    return block, ""
+
+
 def items_of(block: Sequence[Token]) -> list[list[Token]]:
     """Its lines, each with the companies and times that stand beside it."""
     items: list[list[Token]] = []
-    for part in split_at_joints(block):
+    for part in _with_shared_nouns(split_at_joints(block)):
         if items and _belongs_with(items[-1], part):
             items[-1] += part
         else:
@@ -152,6 +163,15 @@ def _belongs_with(item: Sequence[Token], part: Sequence[Token]) -> bool:
         and t.kind not in ("company", "time")
     )
     return any(has_metric) and part[0].end - part[0].start < 2 and is_aside
+
+
+def _with_shared_nouns(parts: list[list[Token]]) -> list[list[Token]]:
+    """From the last to the first, for "operating, investing and financing cash flow"."""
+    for number in reversed(range(len(parts) - 1)):
+        following = next((token for token in parts[number + 1] if token.kind in NAMING), None)
+        if following and following.kind == "metric":
+            parts[number] = _with_shared_noun(parts[number], parts[number + 1 :])
+    return parts
 
 
 def _with_shared_noun(item: list[Token], later: Sequence[Sequence[Token]]) -> list[Token]:

@@ -26,6 +26,7 @@ from deep_inquire.facts.request.lists import (
     items_of,
     operations_of,
     split_at_joints,
+    whole_and_parts,
 )
 from deep_inquire.facts.request.signs import asks_for_a_number, is_open, metrics_in
 from deep_inquire.facts.request.subjects import companies_in
@@ -46,6 +47,11 @@ _MARKET, _MEASURES, _WANTS_WORDS = (
 )
 _MARGINS = ("gross_margin", "operating_margin", "net_margin")
 _SPENDING = re.compile(r"(?i)\b(?:spen[dt]|spending|buybacks?|repurchases?|pa(?:y|id))\b")
+# In "how much cash did it pay in dividends", cash is not the line.
+_PAID_IN_CASH = re.compile(
+    r"(?i) (?:did|does|has|was) (?:\S+ ){0,5}?(?:spen[dt]|pa(?:y|id))(?: out)? (?:in|on|for|as)\b"
+    r"(?! (?:fiscal|FY|Q\d|\d))"
+)
 _IN_CURRENCY = re.compile(rf"(?i)\b(?:in|to|into) ({'|'.join(CURRENCIES)})\b")
 _AVERAGE_DAYS = re.compile(r"(?i)\b(\d{1,3})[ -]?days?\b")
 _FORM = re.compile(r"(?i)\b(10|8|20)-?([kqf])\b")
@@ -145,6 +151,8 @@ class _Reader:
                 return replace(token, kind="filler")
             if token.value == "dividends" and _SPENDING.search(self._text):
                 return replace(token, value="dividends_paid")
+            if token.value == "cash" and _PAID_IN_CASH.match(self._text, token.end):
+                return replace(token, kind="filler")
             if said in ("margin", "margins"):
                 return replace(token, kind="arithmetic", value="margin")
         elif said == "to":
@@ -168,8 +176,8 @@ class _Reader:
         return read_when(text, self._today)
 
     def asked(self) -> Iterator[Asked]:
-        blocks = blocks_of(self.tokens)
-        for block in blocks:
+        for block in blocks_of(self.tokens):
+            block, both = whole_and_parts(block, self._text)
             companies = companies_of(block) or companies_of(self.tokens)
             items = items_of(block)
             if len(companies) < 2:
@@ -180,7 +188,8 @@ class _Reader:
                 operations = operations_of(item, items[:number], items[number + 1 :], self._text)
                 timed = item if own_times or is_about_now(item, shared) else shared
                 for one in self._read(item, timed, operations):
-                    yield replace(one, entities=companies)
+                    for by in ("", both) if both else (one.by,):
+                        yield replace(one, entities=companies, by=cast(Breakdown, by))
 
     def _read(
         self, item: list[Token], timed: Sequence[Token], operations: list[Operation]

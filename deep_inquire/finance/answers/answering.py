@@ -4,23 +4,20 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
-from typing import get_args
 
-from deep_inquire.facts.metrics import OPENING, Metric, catalogue
+from deep_inquire.facts.metrics import OPENING, catalogue
 from deep_inquire.facts.request.reading import read_request
 from deep_inquire.facts.request.tokens import spelled_out
-from deep_inquire.facts.tags import words_of_tag
-from deep_inquire.finance.answers.books import Books, printed_metric
-from deep_inquire.finance.answers.excluding import line_excluding
+from deep_inquire.finance.answers.books import Books
 from deep_inquire.finance.answers.library import Holdings, Library
-from deep_inquire.finance.answers.naming import listed_parts
+from deep_inquire.finance.answers.parts import add_parts
+from deep_inquire.finance.answers.series import as_printed_lines, series_for
 from deep_inquire.finance.compute import analysis
 from deep_inquire.finance.compute.analysis import Findings, Series
 from deep_inquire.finance.compute.expression import Incalculable
-from deep_inquire.finance.compute.formulas import flatten, period_of
-from deep_inquire.finance.compute.statements import line_asked, metric_asked
+from deep_inquire.finance.compute.formulas import flatten
 from deep_inquire.finance.providers.base import Line
-from deep_inquire.types.requests import Asked, Breakdown, Frequency, Request, Term
+from deep_inquire.types.requests import UNIDENTIFIED, Asked, Request, Term
 
 _MOST_NAMED = 8  # companies, in a message
 _MOST_TRIED = 3  # companies, where the question names none
@@ -37,10 +34,30 @@ def answer_question(
     # The model may have left out a former name. And a row's label may hold what reads as a list or
     # a formula: "Selling, general and other".
     second = read_request(question, today, library.directory, rows=library.row_labels)
-    if second == first:
+    if second == first or (request and _work_in(second) != _work_in(request)):
         return found
     again = answer_from_documents(second, library)
-    return again if again.answers and not again.missing else found
+    is_whole = again.answers and not again.missing
+    return again if is_whole and not (request and _drops_a_line(second, request)) else found
+
+
+def _work_in(request: Request) -> set[object]:
+    """Rules may put other names to a model's request, but not other arithmetic or periods."""
+    return {(frozenset(one.operations), one.by, one.when.points) for one in request.asked}
+
+
+def _drops_a_line(second: Request, request: Request) -> bool:
+    """A metric may only turn out to be some words of a longer label."""
+    terms = [term for one in second.asked for term in one.terms]
+    return not all(
+        any(
+            term.metric == new.metric or term.wording.lower() in new.wording.lower()
+            for new in terms
+        )
+        for one in request.asked
+        for term in one.terms
+        if term.metric
+    )
 
 
 def answer_from_documents(request: Request, library: Library) -> Findings:
@@ -123,9 +140,7 @@ def _unnamed(asked: Asked, library: Library, possible: Sequence[Books]) -> Findi
             f"the question does not say whose; it could be {', '.join(names[:_MOST_NAMED])}",
         )
     else:
-        found.lack(
-            asked, "", "it is not disclosed as a line of any document here, or not by that name"
-        )
+        found.lack(asked, "", f"a line of that name {UNIDENTIFIED} in any document here")
     return found
 
 
@@ -155,8 +170,8 @@ def _of_companies(asked: Asked, group: Sequence[Books]) -> Findings:
             if asked.terms[0].basis == "forecast":
                 _add_guidance(found, asked, books)
             elif asked.by or (metrics and metrics[0].listed_by):
-                _add_parts(found, asked, books, metrics[0] if metrics else None)
-            elif series := _or_year_to_date(_series(asked, books), asked, books):
+                add_parts(found, asked, books, metrics[0] if metrics else None)
+            elif series := _or_year_to_date(series_for(asked, books), asked, books):
                 _require_currency(series, asked.currency)
                 lines.append(series)
             else:
@@ -169,35 +184,6 @@ def _of_companies(asked: Asked, group: Sequence[Books]) -> Findings:
     return analysed
 
 
-def _series(asked: Asked, books: Books) -> Series | None:
-    """None if no period of the line is held at all."""
-    metric = metric_asked(asked, printed_metric(asked.terms[0]))
-    by_calendar = asked.when.calendar
-    preferred = analysis.frequency_for(asked, metric)
-    frequencies: list[Frequency] = [
-        preferred,
-        *(f for f in ("annual", "quarterly") if f != preferred),
-    ]
-    held: list[Series] = []
-    for frequency in frequencies:
-        line = _line(asked, metric, books, frequency)
-        whole = Series(books.holdings.name, metric, frequency, line)
-        if frequency == preferred or not asked.when.frequency:
-            chosen = analysis.choose(whole, asked, by_calendar=by_calendar)
-            if chosen.figures:
-                return chosen
-        if line.figures or line.refused:
-            held.append(whole)
-    if not held:
-        return None
-    others = tuple(period_of(series.line.figures[-1]) for series in held if series.line.figures)
-    empty = next(
-        (s for s in held if s.frequency == preferred),
-        replace(held[0], line=Line(), frequency=preferred),
-    )
-    return replace(analysis.choose(empty, asked, by_calendar=by_calendar), latest=others)
-
-
 def _require_currency(series: Series, currency: str) -> None:
     if currency and (held := {figure.currency for figure in series.figures} - {currency, ""}):
         raise Incalculable(f"it is in {min(held)} here, and no rate to {currency} is at hand")
@@ -208,26 +194,18 @@ def _or_year_to_date(series: Series | None, asked: Asked, books: Books) -> Serie
     ends = {point.quarter for point in asked.when.points if point.quarter and point.quarter > 1}
     if (series and series.figures) or len(ends) != 1 or asked.when.months:
         return series
-    longer = _series(replace(asked, when=replace(asked.when, months=3 * ends.pop())), books)
+    longer = series_for(replace(asked, when=replace(asked.when, months=3 * ends.pop())), books)
     if not (longer and longer.figures and longer.metric.kind == "flow"):
         return series
     series = series or replace(longer, line=Line(), wanted=(), absent=asked.when.points)
     return replace(series, instead=tuple(longer.figures))
 
 
-def _line(asked: Asked, metric: Metric, books: Books, frequency: Frequency) -> Line:
-    if asked.excluding:
-        return line_excluding(asked, metric, books, frequency)
-    return line_asked(
-        asked, metric, lambda term, f: books.line(term, f, asked.when.months), frequency
-    )
-
-
 def _add_otherwise(found: Findings, asked: Asked, books: Books) -> None:
     """The words may be a list of parts, or the name of a printed line."""
     term, name = asked.terms[0], books.holdings.name
-    for printed in _as_printed_lines(asked):
-        if (series := _series(printed, books)) and series.figures:
+    for printed in as_printed_lines(asked):
+        if (series := series_for(printed, books)) and series.figures:
             found.extend(analysis.analyse(series, printed, where="these documents"))
             return
     parts = [part.strip() for part in re.split(r",|\band\b", term.words) if part.strip()]
@@ -241,19 +219,9 @@ def _add_otherwise(found: Findings, asked: Asked, books: Books) -> None:
     absent = list(_absent(asked, books))
     if asked.formula or absent != [term.wording]:
         needed = " and ".join(absent) or "its lines for one and the same period"
-        found.lack(asked, name, f"it needs {needed}, which could not be identified here")
+        found.lack(asked, name, f"it needs {needed}, which {UNIDENTIFIED} here")
     else:
-        found.lack(asked, name, "it is not disclosed as a line here, or not by that name")
-
-
-def _as_printed_lines(asked: Asked) -> Iterator[Asked]:
-    term = asked.terms[0]
-    if term.metric and term.words and not (asked.formula or asked.excluding):
-        # "Research and development credits" only has a metric's name in it.
-        yield replace(asked, terms=(Term(wording=term.wording, words=term.wording),))
-    if len(asked.terms) == 1 and term.words and asked.operations == ("growth",):
-        name = f"{term.wording} growth"
-        yield replace(asked, label=name, terms=(Term(wording=name, words=name),), operations=())
+        found.lack(asked, name, f"a line of that name {UNIDENTIFIED} here")
 
 
 def _absent(asked: Asked, books: Books) -> Iterator[str]:
@@ -278,42 +246,3 @@ def _add_guidance(found: Findings, asked: Asked, books: Books) -> None:
         raise Incalculable("no such guidance could be identified in these documents")
     found.figures += figures
     found.give(*figures)
-
-
-def _add_parts(found: Findings, asked: Asked, books: Books, metric: Metric | None) -> None:
-    if metric is None or any(term.words for term in asked.terms):
-        raise Incalculable("only a whole company's metric can be broken down")
-    names: dict[str, None] = {}
-    if metric.listed_by:
-        for held in listed_parts(books.holdings.facts, metric):
-            member = next(axis for axis in held.fact.axes if axis.startswith(metric.listed_by[0]))
-            name = held.fact.label or words_of_tag(member.partition("=")[2])
-            named = replace(held, fact=replace(held.fact, axes=(), segment=name))
-            books.pinned.setdefault((metric.name, name), []).append(named)
-            names[name] = None
-    for base in _bases(asked) if asked.by else ():
-        for name, facts in books.names.parts(base, asked.by).items():
-            books.pinned[base.name, name] = facts
-            names[name] = None
-    wholes = [
-        replace(asked, by="", terms=tuple(replace(t, words=name) for t in asked.terms))
-        for name in names
-    ]
-    lines = [(one, series) for one in wholes if (series := _series(one, books)) and series.figures]
-    if len(lines) <= bool(asked.by):  # one part is no breakdown
-        others = [by for by in get_args(Breakdown) if by and len(books.names.parts(metric, by)) > 1]
-        reason = f"these documents have no breakdown by {asked.by or 'name'} for that period"
-        if asked.by and others and asked.by not in others:
-            reason += f" (they have one by {' and by '.join(others)})"
-        raise Incalculable(reason)
-    newest = max(series.wanted[-1].end for _, series in lines)
-    for one, series in lines:
-        if asked.when.points or series.wanted[-1].end == newest:  # not a segment of earlier years
-            found.extend(analysis.analyse(series, one, where="these documents"))
-
-
-def _bases(asked: Asked) -> list[Metric]:
-    metrics = [catalogue()[term.metric] for term in asked.terms if term.metric]
-    for metric in metrics:  # it grows as the parts of formulas join it
-        metrics += [catalogue()[name.removeprefix(OPENING)] for name in metric.parts]
-    return list(dict.fromkeys(metrics))

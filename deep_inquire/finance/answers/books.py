@@ -11,6 +11,7 @@ from deep_inquire.facts.metrics import Metric, catalogue, name_for, printed_rank
 from deep_inquire.facts.passages import spot_of
 from deep_inquire.facts.recipes import follow, tags_read
 from deep_inquire.facts.tags import words_of_tag
+from deep_inquire.finance.answers.breakdowns import Breakdowns
 from deep_inquire.finance.answers.library import Held, Holdings, recency
 from deep_inquire.finance.answers.naming import Names, Rank, part_name
 from deep_inquire.finance.answers.timeline import (
@@ -32,12 +33,18 @@ from deep_inquire.types.figures import Figure, Period
 from deep_inquire.types.requests import Frequency, Term
 
 _PART_OF_IT = re.compile(r"(?i)continuing|discontinued|class [a-c]\b|before")
+_PAID = re.compile(r"(?i)\b(?:paid|(?:re)?payments?|(?:re)?purchases?|expenditures?|dividends)\b")
+_EITHER_WAY = re.compile(
+    r"(?i)proceeds|recei|refund|issu|borrowings? (?:and|\()|\bsales?\b|\bnet\b(?! (?:of|share))"
+    r"|accru|payable|change|excess|gain|loss|/"
+)
 
 
 class Books:
     def __init__(self, holdings: Holdings) -> None:
         self.holdings = holdings
         self.names = Names(holdings.facts, (holdings.name, *holdings.aliases))
+        self.breakdowns = Breakdowns(holdings.facts)
         self.cited: dict[str, Passage] = {}  # by the id of the figure that each prints
         self.pinned: dict[tuple[str, str], list[Held]] = {}  # a part's facts, by metric and name
 
@@ -225,6 +232,8 @@ class Books:
                 places = "; ".join(dict.fromkeys(map(_described, (first, other))))
                 raise Incalculable(f"several lines could be meant ({places})")
         figure = self.figure(replace(first, fact=replace(first.fact, metric=metric.name)), label)
+        if label and _is_a_payment(first):
+            figure = replace(figure, value=abs(figure.value))
         return self._as_expense(figure, first) if metric.name == "income_tax" else figure
 
     def _as_expense(self, tax: Figure, held: Held) -> Figure:
@@ -293,6 +302,12 @@ class Books:
 def printed_metric(term: Term) -> Metric:
     name = name_for(term.wording)
     return Metric(name=name, label=term.wording, statement="printed")
+
+
+def _is_a_payment(held: Held) -> bool:
+    """The cash flow statement's minus then only repeats what the row's name says."""
+    label = held.fact.label
+    return held.statement == "cash" and bool(_PAID.search(label)) and not _EITHER_WAY.search(label)
 
 
 def _is_exceeded(figure: Figure, group: Sequence[tuple[Rank, Held]]) -> bool:

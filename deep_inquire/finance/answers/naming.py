@@ -25,15 +25,10 @@ _A_RATE = re.compile(r"(?i)margin|percent|%|\brat(?:e|io)\b")
 _UNITED_STATES = re.compile(r"(?i)\bU\.S\b\.?|\bUnited States\b|\bUs\b")
 _GROUPING = terms_of("by reportable operating product products category geography geographic type")
 _STEPS = terms_of("plus less add deduct adjustments")
-_AXES: dict[Breakdown, tuple[str, ...]] = {
+AXES: dict[Breakdown, tuple[str, ...]] = {
     "segment": ("StatementBusinessSegmentsAxis", "SubsegmentsAxis"),
     "product": ("ProductOrServiceAxis",),
     "region": ("StatementGeographicalAxis",),
-}
-_TITLES: dict[Breakdown, str] = {
-    "segment": "segment|division",
-    "product": "product|categor",
-    "region": "geograph|region|countr",
 }
 
 Rank = tuple[int, ...]
@@ -83,12 +78,19 @@ class Names:
         exact = {_letters(wording), _letters(words)} - {""}
         wants_segment, noun = "segment" in words.lower(), _letters(wording.rpartition(" ")[2])
         may_be_a_rate = bool(metric or not own & PROFITS or _A_RATE.search(wording))
+        # Stems alone would take "investing" for "Investments".
+        spelled = words.lower() if not metric and re.fullmatch(r"(?i)\w+ing", words) else ""
         found = []
         for held in self._facts if own else ():
             fact = held.fact
             if own.isdisjoint(
                 _described(fact.path, fact.heading, fact.segment, fact.entity)
-                | _described(_titles(held))
+                | _described(titles_of(held))
+            ):
+                continue
+            if (
+                spelled
+                and spelled not in " ".join((*fact.path, fact.heading, fact.segment)).lower()
             ):
                 continue
             if fact.basis == "forecast" or (
@@ -154,7 +156,7 @@ class Names:
     def _is_implied(self, axis: str, named: str, tag: str) -> bool:
         """A product that is sold by one segment alone need not be asked for with that segment."""
         kind = axis.partition("=")[0]
-        is_parent = kind == _AXES["segment"][0] and not named.startswith(_AXES["region"])
+        is_parent = kind == AXES["segment"][0] and not named.startswith(AXES["region"])
         return is_parent and self._beside[tag, named, kind] == {axis}
 
     @cached_property
@@ -166,39 +168,6 @@ class Names:
                     found[fact.tag, one, other.partition("=")[0]].add(other)
         return found
 
-    def parts(self, metric: Metric, by: Breakdown) -> dict[str, list[Held]]:
-        """The company's segments, products or regions, by name, each with its facts of `metric`."""
-        found: defaultdict[str, list[Held]] = defaultdict(list)
-        names: dict[tuple[str, ...], str] = {}
-        own = [
-            h
-            for h in self._facts
-            if h.fact.metric == metric.name and h.fact.segment and not h.fact.basis
-        ]
-        for held in own:
-            axes = held.fact.axes
-            if axes and all(axis.startswith(_AXES[by]) for axis in axes):
-                found[names.setdefault(axes, part_name(held))].append(held)
-        for held in own if not found else ():
-            if not held.fact.tag and by in _broken_down_by(held):
-                found[held.fact.segment].append(held)
-        # A subtotal is no part, and nor is a row that has only dashes in this column.
-        return {
-            name: facts
-            for name, facts in found.items()
-            if not is_whole(re.sub(rf"(?i)\b(?:{_TITLES[by]})\w*", "", name))
-            and any(held.fact.value for held in facts)
-        }
-
-
-def _broken_down_by(held: Held) -> list[Breakdown]:
-    """A table's own title counts before that of its section, which may hold several kinds."""
-    section, *caption = _titles(held)
-    for title in (" ".join((*caption, held.fact.path[0])), section):
-        if kinds := [by for by, words in _TITLES.items() if re.search(words, title, re.I)]:
-            return kinds
-    return []
-
 
 @while_busy(50_000)
 def _described(path: tuple[str, ...], *texts: str) -> Terms:
@@ -206,10 +175,10 @@ def _described(path: tuple[str, ...], *texts: str) -> Terms:
 
 
 def _is_segment(held: Held) -> bool:
-    return any(axis.startswith(_AXES["segment"]) for axis in held.fact.axes)
+    return any(axis.startswith(AXES["segment"]) for axis in held.fact.axes)
 
 
-def _titles(held: Held) -> tuple[str, ...]:
+def titles_of(held: Held) -> tuple[str, ...]:
     """The heading of its section, and the last lines of its table's caption."""
     table = held.passage.table
     return held.passage.heading.rpartition(" › ")[2], *(table.caption[-2:] if table else ())
@@ -267,7 +236,11 @@ def _by_labels(held: Held, asked: Terms, metric: Metric | None, company: Terms) 
         return None
     if asked <= needed.union(known, *groups) and needed | known & asked:
         return 0 if fact.tag else 1
-    title = [words for text in _titles(held) if (words := words_in(bare(text))) and words <= asked]
+    if held.statement and not needed:  # "Statements of Operations" names none of its rows
+        return None
+    title = [
+        words for text in titles_of(held) if (words := words_in(bare(text))) and words <= asked
+    ]
     return 2 if title and asked <= needed.union(known, *groups, *title) else None
 
 
@@ -287,7 +260,7 @@ def listed_parts(facts: Sequence[Held], metric: Metric) -> Iterator[Held]:
     axis, benchmark = metric.listed_by
     for held in facts:
         fact = held.fact
-        kinds = {one.partition("=")[0] for one in fact.axes} - {axis, *_AXES["segment"]}
+        kinds = {one.partition("=")[0] for one in fact.axes} - {axis, *AXES["segment"]}
         is_listed = any(one.startswith(axis) for one in fact.axes) and fact.metric == metric.name
         if (
             is_listed

@@ -188,10 +188,11 @@ def analyse(series: Series, asked: Asked, *, where: str, alone: bool = True) -> 
             give(formulas.points, old, new, step, "bps" in operations, answers=answers)
             return
         as_amount = bool(operations & {"change", "difference"}) and "growth" not in operations
+        # "Year over year" asks for a rate only where there is one.
+        as_amount |= not (formulas.has_a_rate(old, new) or operations & {"growth", "average"})
         if as_amount or not step:
             give(formulas.change, old, new, answers=answers and as_amount)
-        if not (as_amount and new.value < 0):  # from a profit to a loss is no "fall of 696%"
-            give(formulas.growth, old, new, step, answers=answers and not as_amount)
+        give(formulas.growth, old, new, step, answers=answers and not as_amount)
 
     steps = [step for step in ("yoy", "qoq") if step in operations]
     # "Growth in 2021 and 2022" is that of each year.
@@ -225,7 +226,7 @@ def analyse(series: Series, asked: Asked, *, where: str, alone: bool = True) -> 
         found.give(*figures)
     count = len(found.figures)
     for step in steps:
-        for figure in figures[1:] if ends_named and len(figures) > 1 else figures:
+        for figure in figures[1:] if ends_named else figures:
             earlier = add_months(period_of(figure).end, -12 if step == "yoy" else -3)
             if base := series.at(earlier, 20 if step == "yoy" else 35):
                 move(base, figure, step, answers="average" not in totals)

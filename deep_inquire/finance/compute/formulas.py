@@ -16,7 +16,7 @@ from deep_inquire.finance.compute.expression import (
     evaluate,
     rename,
 )
-from deep_inquire.text.numbers import in_full, plain, scale_of
+from deep_inquire.text.numbers import format_figure, plain, scale_of
 from deep_inquire.types.figures import Figure, Period
 
 _PLACES = 6
@@ -167,10 +167,16 @@ def points(old: Figure, new: Figure, step: str = "", basis_points: bool = False)
     )
 
 
+def has_a_rate(old: Figure, new: Figure) -> bool:
+    """From a profit to a loss is no "fall of 696%"."""
+    return old.value > 0 and new.value >= 0
+
+
 def growth(old: Figure, new: Figure, step: str = "") -> Figure:
     _require_alike([old, new])
-    if old.value <= 0:
-        raise Incalculable(f"not meaningful, as the base ({in_full(old.value)}) is not above zero")
+    if not has_a_rate(old, new):
+        ends = f"from {format_figure(old)} to {format_figure(new)}"
+        raise Incalculable(f"not meaningful as a percentage, since it went {ends}")
     return derive(
         "(new - old) / old * 100",
         {"new": new, "old": old},

@@ -32,8 +32,6 @@ def year_before(when: When) -> When:
 
 def change_in(old: Figure, new: Figure) -> Figure | None:
     """None where it has no meaning, as from a loss or to one."""
-    if new.unit != "%" and new.value < 0:
-        return None
     with suppress(Incalculable):
         return points(old, new, "yoy") if new.unit == "%" else growth(old, new, "yoy")
     return None

@@ -13,7 +13,7 @@ from deep_inquire.generator.prose import Prose, joined
 from deep_inquire.text.words import terms
 from deep_inquire.types.claims import Claim
 from deep_inquire.types.figures import Figure
-from deep_inquire.types.requests import Answer
+from deep_inquire.types.requests import UNIDENTIFIED, Answer
 
 
 def not_answered(material: Material, *, model_follows: bool = False) -> Prose:
@@ -22,7 +22,8 @@ def not_answered(material: Material, *, model_follows: bool = False) -> Prose:
     def phrase(answer: Answer) -> str:
         metric = catalogue().get(answer.metric)
         is_standard = metric and metric.statement and not (metric.formula or answer.segment)
-        return "not_computed" if model_follows and not is_standard else "not_answered"
+        may_be_there = not is_standard or UNIDENTIFIED in (answer.missing or "")
+        return "not_computed" if model_follows and may_be_there else "not_answered"
 
     reasons = {a.missing: phrase(a) for a in material.brief.answers if a.missing}
     lines = [material.say.line(key, reason=why.rstrip(".")) for why, key in reasons.items()]

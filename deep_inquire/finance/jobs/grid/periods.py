@@ -11,6 +11,7 @@ from deep_inquire.finance.compute.formulas import flatten, length_of, period_of
 from deep_inquire.finance.jobs.grid.columns import is_priced
 from deep_inquire.finance.listed.lookup import asking_for
 from deep_inquire.text.caches import fetched_once
+from deep_inquire.text.numbers import format_figure
 from deep_inquire.types.figures import Figure, Period
 from deep_inquire.types.requests import Answer, Asked, Frequency, Point, Timeframe
 
@@ -146,7 +147,10 @@ def _the_figure(found: Findings, asked: Asked) -> tuple[Figure | None, str]:
     given = {answer.figure for answer in found.answers}
     figures = [figure for figure in found.figures if figure.id in given]
     if asked.operations in (("yoy",), ("qoq",)):  # it comes with the level
+        amounts = [figure for figure in figures if figure.metric.endswith("_change")]
         figures = [figure for figure in figures if figure.metric.endswith(asked.operations)]
+        if amounts and not figures:
+            return None, f"not meaningful as a percentage; it moved by {format_figure(amounts[0])}"
     if len(figures) > 1:
         return None, f"it has {len(figures)} figures: give each period or part a column"
     return (figures[0], "") if figures else (None, "it was not found")
