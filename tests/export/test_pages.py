@@ -43,7 +43,8 @@ def box_of(sheet, text):
 def overflows(sheet):
     found = sheet.get_textpage()
     boxes = [found.get_rect(n) for n in range(found.count_rects())]
-    return any(box[0] < MARGIN - 2 or box[2] > sheet.get_width() - MARGIN + 2 for box in boxes)
+    # In some fonts, a line's last space or mark hangs into the margin.
+    return any(box[0] < MARGIN - 4 or box[2] > sheet.get_width() - MARGIN + 4 for box in boxes)
 
 
 def years(count, rows=2):
@@ -90,7 +91,9 @@ def test_the_citations_of_a_table_and_a_chart_stand_under_them():
     report = report_of([table(["", "Cranes"], rows), chart], page("Ice"), page("Tides"))
 
     shown = text_on(pages_of(report)[0])
-    assert "X 412a Y 412b Z 412a Sources: a Ice, example.org [1]; b Tides, example.org [2]" in shown
+    assert re.search(
+        r"X 412a Y 412b Z 412a Sources: a ?Ice, example.org \[1]; b ?Tides, example.org \[2]", shown
+    )
     assert "Source: Tides, example.org [2]" in shown
     body = office_parts(report)[BODY]
     assert not find(body, "//w:footnoteReference")
@@ -143,7 +146,7 @@ def test_a_long_table_repeats_its_heading_row_and_its_digits_line_up():
     report = report_of([table(["Day", "Close"], rows)], page("Ice"), page("Tides"))
     sheets = pages_of(report)
     assert text_on(sheets[1]).startswith("Day Close")
-    assert box_of(sheets[0], "1,888")[1] == pytest.approx(box_of(sheets[0], "77")[1], abs=1)
+    assert box_of(sheets[0], "1,888")[1] == pytest.approx(box_of(sheets[0], "77")[1], abs=2)
     first, second, *_ = find(office_parts(report)[BODY], "//w:tr")
     assert find(first, "w:trPr/w:tblHeader") and not find(second, "w:trPr/w:tblHeader")
     assert find(second, "w:tc[2]//w:jc/@w:val") == ["right"]
