@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import combinations, groupby
 from typing import TYPE_CHECKING
 
-from deep_inquire.facts.tables.layout import label_terms
+from deep_inquire.facts.tables.layout import compares, label_terms
 from deep_inquire.facts.vocabulary import (
     METRICS,
     QUALIFIERS,
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from deep_inquire.facts.worded import WordedFact
 
 
+_MOST_PERIODS = 6
 _OF_A_COLUMN = terms_of("change increase decrease variance growth actual y q") | {"@yoy", "@qoq"}
 
 
@@ -38,7 +39,7 @@ def told_apart(cells: Sequence["WordedFact"], identity: Identity) -> Iterator["W
     }
     common = frozenset.intersection(*headings) if headings else frozenset()
     rows = {cell.fact.label for cell in cells if cell.fact}
-    shortened = Counter(map(_short_name, rows))
+    shortened = Counter(map(short_name, rows))
     for cell in cells:
         assert cell.fact
         fact, metric = cell.fact, metric_term(cell.fact.metric)
@@ -54,8 +55,8 @@ def told_apart(cells: Sequence["WordedFact"], identity: Identity) -> Iterator["W
             name |= {"@forecast"}
         printed = name | cell.core | own
         full = (name | metric if metric else printed) - cell.entity or printed
-        if not metric and shortened[_short_name(fact.label)] == 1:
-            printed = name | own | (_short_name(fact.label) or cell.core)
+        if not metric and shortened[short_name(fact.label)] == 1:
+            printed = name | own | (short_name(fact.label) or cell.core)
         initials = initials_of(fact.segment or fact.label)
         yield replace(
             cell,
@@ -67,9 +68,32 @@ def told_apart(cells: Sequence["WordedFact"], identity: Identity) -> Iterator["W
         )
 
 
-def _short_name(label: str) -> Terms:
+def short_name(label: str) -> Terms:
     """ "Dividends — common and preferred" are the dividends."""
     return label_terms(re.split(r" [—–-] |—|\(|, net\b", label)[0])
+
+
+def with_levels_found(cells: list["WordedFact"]) -> list["WordedFact"]:
+    """A heading of "Increase" may have slipped over the two periods whose difference it is."""
+    rows = [list(row) for _, row in groupby(cells, key=lambda cell: cell.fact and cell.fact.row)]
+    pairs = Counter(pair for row in rows for pair in _subtracted(row))
+    levels = {column for pair, count in pairs.items() if count > 1 for column in pair}
+    return [
+        replace(cell, said=replace(cell.said, change=0))
+        if cell.fact and cell.fact.column in levels and not compares(cell.fact.label)
+        else cell
+        for cell in cells
+    ]
+
+
+def _subtracted(row: Sequence["WordedFact"]) -> Iterator[tuple[int | None, int | None]]:
+    """Two dated columns that pass for changes, and whose difference a column with no date has."""
+    dated = [cell for cell in row if len(cell.said.periods) == 1 and cell.said.periods[0].year]
+    gaps = {abs(cell.said.quantity.value) for cell in row if cell not in dated} - {0}
+    for one, other in combinations(dated[:_MOST_PERIODS] if gaps else (), 2):
+        gap = abs(one.said.quantity.value - other.said.quantity.value)
+        if one.fact and other.fact and (one.said.change or other.said.change) and gap in gaps:
+            yield one.fact.column, other.fact.column
 
 
 def with_changes_dated(cells: Sequence["WordedFact"]) -> Iterator["WordedFact"]:

@@ -90,7 +90,9 @@ _LABEL_ASIDE = re.compile(
     r"\([^()]*\)|\b(?:of|less) (?:accumulated|allowance|reserve).*| of \W?\d.*"
 )
 # A label with one of these is a part of the line, or another line.
-_OTHER_LINE = r"non ?controlling|minority|discontinued|per |adjusted|unpaid|accrued|pro |liabilit"
+_OTHER_LINE = (
+    r"non ?controlling|non ?cash|minority|discontinued|per |adjusted|unpaid|accrued|pro |liabilit"
+)
 _ANY_WORDS = rf"(?:(?!{_OTHER_LINE})\S+ )*?"
 _BETWEEN_WORDS = re.compile(r"[\s_'’%-]*")
 

@@ -8,11 +8,12 @@ from dataclasses import replace
 from deep_inquire.facts.periods.dating import Calendar, with_calendar
 from deep_inquire.facts.periods.naming import day_of, periods_in
 from deep_inquire.facts.tables.cells import Surroundings, read_cells
-from deep_inquire.facts.tables.checks import Repeats, with_totals_checked
+from deep_inquire.facts.tables.checks import Repeats, StatementLines, with_totals_checked
 from deep_inquire.facts.tables.scans import with_scan_checked
 from deep_inquire.facts.tables.units import Units, read_units
 from deep_inquire.facts.tags import with_tag
-from deep_inquire.types.documents import Block, Identity, Paragraph, Table
+from deep_inquire.facts.vocabulary import METRICS, PHRASING, Terms, terms_of
+from deep_inquire.types.documents import Block, Heading, Identity, Paragraph, Table
 from deep_inquire.types.facts import Fact, When
 
 MOST_ROWS = 2000  # a longer table is read a passage at a time, when one is needed
@@ -39,6 +40,25 @@ def dated_identity(identity: Identity, blocks: Sequence[Block]) -> Identity:
     return replace(identity, currency=currency if count > 0.9 * signs.total() else "")
 
 
+def segments_with_sections(
+    blocks: Sequence[Block], facts: Iterable[Fact], identity: Identity
+) -> tuple[str, ...]:
+    """Under such a heading, "Revenue grew 19%" is not said of the company."""
+    headings = {section_terms(block.text) for block in blocks if isinstance(block, Heading)}
+    parts = {fact.segment for fact in facts if fact.metric in ("revenue", "operating_income")}
+    own = terms_of(" , ".join((identity.company, *identity.aliases)))
+    named = {section_terms(part): part for part in sorted(parts)}
+    return tuple(
+        part
+        for words, part in named.items()
+        if words in headings and words - own and not words & METRICS
+    )
+
+
+def section_terms(heading: str) -> Terms:
+    return terms_of(heading) - PHRASING
+
+
 def read_blocks(blocks: Sequence[Block], identity: Identity) -> list[tuple[Fact, ...] | None]:
     """For each block, the facts of its cells, or those of its prose that the filer tagged."""
     tables = [block for block in blocks if isinstance(block, Table)]
@@ -56,6 +76,8 @@ def read_blocks(blocks: Sequence[Block], identity: Identity) -> list[tuple[Fact,
         read[number] = (
             with_scan_checked(facts, table.scan) if table.scan else with_totals_checked(facts)
         )
+    lines = StatementLines(f for n, facts in read.items() if arounds[n][0].statement for f in facts)
+    read |= {n: lines.with_parts_marked(read[n]) for n in read if not arounds[n][0].statement}
     return [
         (tuple(read[number]) if number in read else None)
         if isinstance(block, Table)

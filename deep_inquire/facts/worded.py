@@ -6,7 +6,12 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
-from deep_inquire.facts.cell_names import margin_terms, told_apart, with_changes_dated
+from deep_inquire.facts.cell_names import (
+    margin_terms,
+    told_apart,
+    with_changes_dated,
+    with_levels_found,
+)
 from deep_inquire.facts.companies.directory import name_key
 from deep_inquire.facts.passages import prose_of, tables_of
 from deep_inquire.facts.periods.dating import Calendar
@@ -180,7 +185,7 @@ def _facts_in(passage: Passage, given: tuple[Fact, ...] | None) -> tuple[WordedF
             _cell_fact(cell, table, number, f"{about} , {caption}", years, passage.identity)
             for cell in cells
         ]
-        facts += with_changes_dated(list(told_apart(worded, passage.identity)))
+        facts += with_changes_dated(list(told_apart(with_levels_found(worded), passage.identity)))
     years = _years(f"{about} , {passage.text}")
     if years and passage.published:
         years |= {passage.published.year, passage.published.year - 1}

@@ -168,6 +168,8 @@ def _read(match: re.Match[str], text: str, *, decimal_comma: bool = False) -> Qu
     accounting = bool(match["inner_open"]) or (closed and not dressed and bool(match["digits"]))
     if match["open"] and not accounting:
         start, end = match.end("open"), match.start("close") if match["close"] else end
+    if currency and word in _UNITS and not name:  # "$5 billion second-quarter profit"
+        end = len(text[: match.start("unit")].rstrip(" -"))
     sign = match["sign"] or match["inner_sign"]
     negative = sign != "+" if sign else accounting
     value = number.scaleb(power, _EXACT)

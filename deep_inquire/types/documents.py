@@ -23,6 +23,7 @@ class Identity:
     year_end: date | None = None  # the last day of one of its fiscal years, with 52 weeks or more
     currency: str = ""
     version: str = ""
+    segments: tuple[str, ...] = ()  # the parts of the company that have a section of their own
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -62,6 +62,7 @@ class Fact:
     tag: str = ""  # the filer's own, in inline XBRL
     axes: tuple[str, ...] = ()  # of that tag, as "Axis=Member"
     doubt: str = ""  # why the document's own checks distrust it
+    is_part: bool = False  # its row is named as a line of the statements, which has other values
     ocr: Literal["", "read", "summed"] = ""  # read by OCR; and part of a sum that comes out
 
     @property

@@ -20,6 +20,7 @@ from deep_inquire.types.facts import When
 # The last figure again, as a share: "$5 million, roughly 4% of sales".
 _SHARE = re.compile(rf"\W*(?:or )?(?:{pattern_of('about')} )? +of ")
 _GOES_ON = re.compile(r"(?:,|\band)(?: by)? $")
+_COMPARING = re.compile(r"(?:(?!  ).)*\b(?:than (?:\w+ ){0,3}the|after an?|unlike)\b")
 _RESTATES = re.compile(r"\W*(?:or\b|$)")
 # The verb is left out: "revenue grew 9% but profit only 3%".
 _NO_VERB = re.compile(r"\W*(?:and|but|while|whereas)(?: (?!(?:was|were|is|are|of|at|to)\b)\w+)+  ")
@@ -27,7 +28,8 @@ _NO_VERB = re.compile(r"\W*(?:and|but|while|whereas)(?: (?!(?:was|were|is|are|of
 
 def in_context(mentions: list[Mention], sentence: str) -> list[Mention]:
     """Gives each figure what its clause leaves to be understood from the others."""
-    stated = [m.periods for m in mentions if m.periods and not m.base and not m.periods[0].earlier]
+    dated = (m for m in mentions if m.periods and not m.periods[0].earlier)
+    stated = [mention.periods for mention in dated if not _dates_only_itself(mention, mentions)]
     main = stated[0] if stated else ()
     done: list[Mention] = []
     for index, mention in enumerate(mentions):
@@ -38,8 +40,9 @@ def in_context(mentions: list[Mention], sentence: str) -> list[Mention]:
         if periods and not periods[0].earlier:
             if not any(when.year for when in periods):
                 periods = tuple(when.completed_by(When(year=anchor.year)) for when in periods)
+            is_main = not _dates_only_itself(mention, mentions)
             opens = last is not None and last.base and len(done) == 1
-            main = periods if not mention.base and (opens or periods[0].year) else main
+            main = periods if is_main and (opens or periods[0].year) else main
         elif not periods and last and last.base and mentions[index - 1].against:
             periods = main = last.against
         elif not periods and last and _is_another_line(mention, last):
@@ -92,6 +95,11 @@ def in_context(mentions: list[Mention], sentence: str) -> list[Mention]:
             )
         )
     return done
+
+
+def _dates_only_itself(mention: Mention, mentions: Sequence[Mention]) -> bool:
+    """In "$4 million, less than half of the $9 million in 2021", the year is not the first's."""
+    return mention.base or (mention is not mentions[0] and bool(_COMPARING.match(mention.clause)))
 
 
 def _restates(mention: Mention, other: Mention, *, joint: Mention) -> bool:

@@ -47,10 +47,12 @@ _DENIAL = re.compile(
 )
 _PREDICATE_BRACKET = re.compile(r"\b(?:was|were|is|are|of|at|to) \($")  # a minus, not an aside
 # What follows one of these explains a figure, and is no part of its name.
+_GIVES_A_CAUSE = re.compile(
+    r"\b(?:primarily|mainly|largely|mostly|chiefly|partially|partly|reflecting|because"
+    r"|(?:due|thanks|owing) to|(?:driven|led|helped|hurt)(?: [a-z]+ly)? by|as a result)\b"
+)
 _EXPLAINS = re.compile(
-    r"\b(?:primarily|mainly|largely|mostly|chiefly|partially|partly|reflecting|because|despite"
-    r"|which|based on|and (?:also )?[a-z]+ed (?:an?|the|its)"
-    r"|(?:due|thanks|owing) to|(?:driven|led|helped|hurt) by|as a result"
+    rf"{_GIVES_A_CAUSE.pattern}|\b(?:despite|which|based on|and (?:also )?[a-z]+ed (?:an?|the|its)"
     r"|while|whereas|although|but)\b|;|, (?=and\b|yet\b|with\b|[a-z]+ing\b)"
     r"|, as (?!of\b|compared\b|an?\b|well\b|at\b|[a-z]+ed\b)|，(?=主要|但|由于|因为|原因)"
 )
@@ -93,6 +95,12 @@ def _says_when(quantity: Quantity, sentence: str) -> bool:
         return True
     is_named = sentence[:start].lower().endswith(("the ", "first "))
     return bool(_SPAN_OF_TIME.match(sentence, end) and is_named)
+
+
+def cause_at(text: str) -> int | None:
+    """Where the words begin that give a cause."""
+    found = _GIVES_A_CAUSE.search(text)
+    return found.start() if found else None
 
 
 def read_movement(sentence: str) -> Mention | None:

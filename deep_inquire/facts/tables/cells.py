@@ -18,7 +18,7 @@ from deep_inquire.facts.tables.layout import (
 from deep_inquire.facts.tables.plain import cell_quantity
 from deep_inquire.facts.tables.records import Keys, key_columns
 from deep_inquire.facts.tables.timing import Timing
-from deep_inquire.facts.tables.units import Setting, Units, measure, read_units
+from deep_inquire.facts.tables.units import LARGEST_RATE, Setting, Units, measure, read_units
 from deep_inquire.facts.tags import with_tag
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import Quantity, find_quantities, parse_quantity
@@ -150,8 +150,10 @@ def table_units(
     own = [*stated, *(centred if len({units.scale for units in centred}) == 1 else ())]
     chosen = next((units for units in own if units.scale), inherited)
     signs = {number.currency for found in numbers for _, number in found} - {""}
-    # A sentence above the table may speak of "pounds" of chicken.
+    # A sentence above the table may speak of "pounds" of chicken, or of some "percentage".
     titles = [read_units(text) for text in table.caption if len(text) < LONGEST_TITLE]
     worded = next((u.currency for u in (chosen, stated[0], *titles) if u.currency), "")
     currency = worded or (signs.pop() if len(signs) == 1 else "")
-    return replace(chosen, currency=currency, percent=any(units.percent for units in stated))
+    is_large = any(abs(number.value) >= LARGEST_RATE for found in numbers for _, number in found)
+    in_percent = any(units.percent for units in ((stated[0], *titles) if is_large else stated))
+    return replace(chosen, currency=currency, percent=in_percent)

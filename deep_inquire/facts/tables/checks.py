@@ -107,5 +107,35 @@ class Repeats:
                 yield fact
 
 
+class StatementLines:
+    """The company's own lines. Notes and segments print other numbers under the same labels."""
+
+    def __init__(self, facts: Iterable[Fact]) -> None:
+        self._sizes: defaultdict[object, set[Decimal]] = defaultdict(set)
+        for fact in facts:
+            if fact.metric and fact.end and fact.value is not None and not fact.segment:
+                self._sizes[_line_of(fact)].add(abs(fact.value))
+
+    def with_parts_marked(self, facts: list[Fact]) -> list[Fact]:
+        """One table's facts."""
+        parts = {fact.row for fact in facts if self._agrees(fact) is False}
+        wholes = {(fact.row, fact.column) for fact in facts if parts and self._agrees(fact)}
+        return [
+            replace(f, is_part=True) if f.row in parts and (f.row, f.column) not in wholes else f
+            for f in facts
+        ]
+
+    def _agrees(self, fact: Fact) -> bool | None:
+        sizes = self._sizes.get(_line_of(fact)) if fact.metric and not fact.segment else None
+        if not sizes or fact.value is None or fact.basis:
+            return None
+        slack = _step(fact).scaleb(fact.scale)
+        return any(abs(abs(fact.value) - size) <= slack for size in sizes)
+
+
+def _line_of(fact: Fact) -> object:
+    return fact.entity, fact.metric, fact.start, fact.end
+
+
 def _identity(fact: Fact) -> object:
     return _digits(fact), fact.label.lower(), fact.start, fact.end, fact.unit

@@ -73,10 +73,16 @@ def name_rows(table: Table, rows: Sequence[BodyRow], keys: Keys) -> list[Naming]
             namings.append(Naming(path, metric, group if is_part and not is_whole(group) else ""))
         elif above and _is_part_of(above, path[-1], table):
             row = _part_named(path[-1])
+            row = "" if _repeats(row, above) else row
             namings.append(Naming(path, above, "" if is_whole(row) else TOTAL.sub("", row).strip()))
         else:
             namings.append(Naming(path))
     return namings
+
+
+def _repeats(label: str, metric: Metric) -> bool:
+    """ "Total revenue, net of interest expense" is no part of the revenue."""
+    return bool(TOTAL.match(label)) and metric_printed_as(label.partition(",")[0]) is metric
 
 
 def _part_named(label: str) -> str:

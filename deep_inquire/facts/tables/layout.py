@@ -19,7 +19,7 @@ LONGEST_TITLE = 100  # a longer line of a caption is a sentence
 TOTAL = re.compile(r"(?i)\W*(?:sub-?)?totals?\b")
 _COMPARISON = re.compile(r"(?i)change|variance|increase|decrease|growth|\bvs\b|versus|[∆Δ]")
 _IN_WORD = re.compile(r"[\w%&]")
-_NOTE_MARK = re.compile(rf"{RAISED}+|\((?:\w|\d\d)\)|\*+$|[†‡]")
+_NOTE_MARK = re.compile(rf"(?i){RAISED}+|\((?:\w|\d\d|(?:see )?notes? \d[^()]*)\)|\*+$|[†‡]")
 
 
 @dataclass(frozen=True)

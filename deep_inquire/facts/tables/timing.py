@@ -20,7 +20,7 @@ Timed = tuple[tuple[When, ...], date | None, date | None]
 
 _OPENING = re.compile(r"(?i)\bbeginning\b|\bopening\b|\bstart of\b|\bjan(?:uary|\.)? 1\b(?!,? \d)")
 _CLOSING = re.compile(r"(?i)\bend(?:ing)?\b|\bclosing\b|^\W*balances?\b|\b(?:at|as of) \w+\.? \d")
-_BALANCE = re.compile(r"(?i)balance|outstanding|vested|\b(?:at|as of)\b")
+_BALANCE = re.compile(r"(?i)balance|outstanding|vested|\b(?:at|as of)\b|, \w+\.? \d\d?, \d{4}$")
 
 
 class Timing:

@@ -10,6 +10,7 @@ from deep_inquire.text.caches import while_busy
 from deep_inquire.text.numbers import CURRENCIES, SCALES, SYMBOLS, Quantity
 from deep_inquire.text.patterns import any_of, lowered
 
+LARGEST_RATE = 10_000  # percent
 _SCALE = re.compile(
     rf"(?<![\d.])(?<!\d )(?:(?<![a-z])|(?<=in)|(?<=rmb)|(?<=usd))(?P<word>{any_of(SCALES)})"
     r"|(?<![\d,.])(?P<zeros>000)s?(?!\d)|\b(?P<thousands>thous\.)"
@@ -172,7 +173,7 @@ def _whole(cell: Quantity, scale: int) -> Decimal:
 
 
 def _is_percentage(cell: Quantity, at: Setting) -> bool:
-    if abs(cell.value) >= 10_000:
+    if abs(cell.value) >= LARGEST_RATE:
         return False
     # Filings print the sign on a column's first figure, and leave it off those below.
     if at.above and at.above.unit == "%" and at.above.precision == cell.precision:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from deep_inquire.facts.periods.naming import periods_in
-from deep_inquire.facts.reading import read_blocks
+from deep_inquire.facts.reading import read_blocks, segments_with_sections
 from deep_inquire.facts.tables.statements import SURE, statement_of
 from deep_inquire.processor.extract.document import UNIT, Document
 from deep_inquire.processor.extract.sections import NOTE, sections_of
@@ -41,6 +41,10 @@ def split_passages(
     )
     blocks = _with_statements(_with_captions(document.blocks))
     facts = dict(zip(map(id, blocks), read_blocks(blocks, source.identity), strict=True))
+    if identity.form:
+        read = (fact for own in facts.values() for fact in own or ())
+        segments = segments_with_sections(blocks, read, identity)
+        source = replace(source, identity=replace(source.identity, segments=segments))
     if only:
         first = next(number for number, block in enumerate(blocks) if block is only[0])
         blocks = list(sections_of(blocks[first:])[0].blocks)

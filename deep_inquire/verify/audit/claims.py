@@ -160,7 +160,7 @@ def _without_judge(checked: Checked, claim: Claim, gate: Gate, keys: Sequence[st
         return Outcome(verdict, "wording", reason, place=claim.place or None)
     if claim.verdict == "supported" and checked.unexplained:
         reason = f"{claim.reason} Its other words were not checked."
-        is_in_doubt = checked.unexplained & {"(direction)", "(date)", "(name)"}
+        is_in_doubt = checked.unexplained & {"(direction)", "(date)", "(name)", "(subject)"}
         standing: Standing = "not_found" if is_in_doubt else "in_part"
         return replace(_outcome(claim), reason=reason, outcome=standing)
     return _outcome(claim)

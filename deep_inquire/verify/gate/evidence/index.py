@@ -9,6 +9,7 @@ from math import log
 from deep_inquire.facts.companies.known import companies_in, known_names
 from deep_inquire.facts.conflicts import supersedes
 from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.reading import section_terms
 from deep_inquire.facts.values import agree, allowed_sizes
 from deep_inquire.facts.vocabulary import METRICS, PROFITS, QUALIFIERS, Terms, terms_of
 from deep_inquire.facts.worded import WordedFact, figure_facts, passage_facts, title_names
@@ -71,6 +72,8 @@ class EvidenceIndex:
             for p in self.passages.values()
         }
         self._segments = {fact.segment for fact in facts if fact.segment}
+        named = {name for passage in self.passages.values() for name in passage.identity.segments}
+        self._segments |= set(map(section_terms, named))
         self._order = {fact: number for number, fact in enumerate(facts)}
         self._by_word: defaultdict[str, list[WordedFact]] = defaultdict(list)
         self._lines: defaultdict[object, list[WordedFact]] = defaultdict(list)
@@ -135,7 +138,10 @@ class EvidenceIndex:
         meaning = self._meaning(one)
         is_one_metric = meaning and meaning == self._meaning(other)
         is_joined = one.line == other.line or is_one_metric or is_one_row(one, other)
-        return bool(is_joined) and has_each_period_once(self.series(one))
+        # Whole numbers beside tenths are most likely a count beside a rate.
+        steps = {fact.readings[0].precision for fact in (one, other) if fact.readings[0].value}
+        is_alike = len(steps) < 2 or not is_one_row(one, other)
+        return bool(is_joined) and is_alike and has_each_period_once(self.series(one))
 
     def has_a_twin(self, fact: WordedFact, claimed: Mention) -> bool:
         """Whether the claim may as well mean a cell that differs only as "For" from "Against"."""
@@ -161,8 +167,13 @@ class EvidenceIndex:
         passage = self.passages.get(fact.key)
         if fact.segment or not passage or (passage.table and passage.table.statement):
             return fact.segment
-        section = terms_of(passage.heading.rpartition(" › ")[2])
-        return section if section in self._segments and fact.metrics else frozenset()
+        sections = self.sections_of(fact) if fact.metrics else []
+        return next((section for section in sections if section in self._segments), frozenset())
+
+    def sections_of(self, fact: WordedFact) -> list[Terms]:
+        """The words of each heading over it, the nearest first."""
+        heading = self.passages[fact.key].heading if fact.key in self.passages else ""
+        return [section_terms(one) for one in reversed(heading.split(" › "))]
 
     def segments_in(self, words: Terms) -> Terms:
         return frozenset().union(*(segment for segment in self._segments if segment <= words))

@@ -34,7 +34,7 @@ from deep_inquire.verify.gate.figures.naming import (
     is_outranked,
     subject_of,
 )
-from deep_inquire.verify.gate.figures.objections import OTHER_WAY, objection_to
+from deep_inquire.verify.gate.figures.objections import OTHER_WAY, Objection, objection_to
 from deep_inquire.verify.gate.figures.timing import can_be_then, is_dated, may_be_named_otherwise
 from deep_inquire.verify.gate.formulas.derivations import (
     formula_of,
@@ -97,6 +97,8 @@ def contradicting_fact(
         for f, o in refused
     ):
         return None
+    if any(f.line not in lines and _may_be_right(claimed, f, o) for f, o in refused):
+        return None
     fact = min(meant, key=lambda fact: fact.readings[0].precision)
     if any(o.reason == OTHER_WAY and o.firm and f in meant for f, o in refused):
         right = shown_value(fact, with_direction=True)
@@ -115,6 +117,12 @@ def contradicting_fact(
         right=right,
         reason=f"is wrong: the evidence has {right}",
     )
+
+
+def _may_be_right(claimed: Mention, fact: WordedFact, objection: Objection) -> bool:
+    """Whether a cell has the number and all the claim's words, with only a doubt against it."""
+    is_doubted = fact.kind == "cell" and not (objection.firm or objection.later)
+    return is_doubted and not fit_of(claimed, fact).left
 
 
 def _is_one_of_several(fit: Fit, alike: Sequence[Fit]) -> bool:

@@ -23,8 +23,10 @@ from deep_inquire.facts.vocabulary import (
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.figures.found import Found
+from deep_inquire.verify.gate.figures.lines import unsaid
 from deep_inquire.verify.gate.figures.naming import COSTS, company_words, fit_of
 from deep_inquire.verify.gate.figures.timing import is_dated
+from deep_inquire.verify.gate.words.causes import gives_another_cause
 
 _GIVES_A_REASON = re.compile(r"due to|driven|reflect|result of|because|attribut")
 _BECAUSE, _PAID = (terms_of(" ".join(listed(name))) for name in ("because", "paid"))
@@ -118,10 +120,22 @@ def _is_another_row(claimed: Mention, fact: WordedFact, index: EvidenceIndex) ->
     )
 
 
+def _is_of_another_thing(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> bool:
+    """The claim's words may all be in a sentence, and still be said of another of its figures."""
+    if fact.kind != "prose" or not fact.fact:
+        return False
+    own, left_out = fit_of(claimed, fact).own - PHRASING, unsaid(claimed, fact, index)
+    is_vague = len(own) <= min(len(left_out), _FEW_WORDS)
+    return bool((left_out and is_vague) or left_out & _WEIGHTY)
+
+
 def unchecked_parts(claimed: Mention, found: Found, index: EvidenceIndex) -> Terms:
     """What the fact is silent on. These are in brackets, so that no word explains them."""
     first = found.facts[0]
     has_period = first.periods or (first.years and first.kind == "prose")
+    # In "$9 million and $8 million at the end of 2024 and 2023", code gives each figure both.
+    is_one_of_a_list = len({when.year for when in first.periods}) > len(claimed.periods) == 1
+    is_one_of_a_list &= first.kind == "prose"
     # In "rose 5% to $6 million", the rise stands in the clause of the first figure.
     is_moved = claimed.is_change or (claimed.trend and not _GOES_ON.match(claimed.clause))
     own_moves = int(bool(is_moved or claimed.denied))
@@ -131,11 +145,13 @@ def unchecked_parts(claimed: Mention, found: Found, index: EvidenceIndex) -> Ter
     names_a_row = first.kind == "cell" and not (found.metric or is_a_column)
     source = " ".join(fact.words for fact in found.facts)
     silent = {
-        "(period)": is_dated(claimed) and not has_period,
+        "(period)": is_dated(claimed) and (not has_period or is_one_of_a_list),
         "(date)": found.has_deadline,
         "(tense)": _FUTURE.search(claimed.clause)
         and not (_FUTURE.search(source) or "@forecast" in first.labels | first.context),
         "(row)": names_a_row and _is_another_row(claimed, first, index),
+        "(subject)": not found.formula and _is_of_another_thing(claimed, first, index),
+        "(cause)": gives_another_cause(claimed.clause, source),
         "(column)": any(index.has_a_twin(fact, claimed) for fact in found.facts),
         "(direction)": not found.moved or further_moves(claimed.clause, source, after=own_moves),
     }

@@ -8,6 +8,7 @@ from deep_inquire.facts.values import same_size
 from deep_inquire.facts.vocabulary import METRICS
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.verify.gate.evidence.index import EvidenceIndex
+from deep_inquire.verify.gate.figures.lines import is_another_line
 from deep_inquire.verify.gate.figures.naming import Fit, fit_of, subject_of
 from deep_inquire.verify.gate.figures.objections import (
     Objection,
@@ -67,6 +68,7 @@ def named_facts(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) ->
         if fit.is_named
         and not entity_objection(claimed, fit.fact, index)
         and not basis_objection(claimed, fit.fact)
+        and not is_another_line(claimed, fit.fact, index)
     ]
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.prose.moves import moves_in
+from deep_inquire.facts.tables.layout import compares
 from deep_inquire.facts.values import same_kind, same_sign, same_size, states_its_sign
 from deep_inquire.facts.vocabulary import (
     HAN,
@@ -19,12 +20,14 @@ from deep_inquire.facts.vocabulary import (
 from deep_inquire.facts.worded import CHANGE_WORD, WordedFact
 from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.evidence.places import shown_value
-from deep_inquire.verify.gate.figures.naming import best_of, company_words, fit_of, subject_of
+from deep_inquire.verify.gate.figures.lines import is_another_line
+from deep_inquire.verify.gate.figures.naming import best_of, fit_of, subject_of
 from deep_inquire.verify.gate.figures.timing import (
     can_be_then,
     claimed_periods,
     is_part_of_the_year,
     is_the_latest_meant,
+    months_between,
 )
 
 _FORMERLY = re.compile(r"(?i)\b(?:previous|prior|original|initial|earlier)")
@@ -70,6 +73,8 @@ def _period(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objecti
     is_past = theirs and all(when.earlier for when in theirs) and not (mine or claimed.base)
     if is_past or not is_the_latest_meant(claimed, fact, index.series(fact)):
         return Objection("is an earlier period's in the evidence", firm=False)
+    if _is_further_back(claimed, fact, index):
+        return Objection("is not the year before's in the evidence", firm=False)
     if (
         mine
         and fact.kind == "cell"
@@ -90,6 +95,13 @@ def _period(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objecti
     return None
 
 
+def _is_further_back(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> bool:
+    """With no year in the sentence, "up from" is from the year before the latest."""
+    if not claimed.base or any(when.year or when.part for when in claimed.periods):
+        return False
+    return any((months_between(fact, other) or 0) > 12 for other in index.series(fact))
+
+
 def _direction(claimed: Mention, fact: WordedFact) -> Objection | None:
     said = fact.said
     if not same_sign(claimed, fact):
@@ -108,7 +120,9 @@ def _direction(claimed: Mention, fact: WordedFact) -> Objection | None:
         if said.trend or not changes:
             return Objection("is a level in the evidence, not a change", firm=False)
     speaks_of_change = claimed.is_change or claimed.trend or CHANGE_WORD.search(claimed.clause)
-    if said.change and fact.kind != "cell" and not speaks_of_change and claimed.label & METRICS:
+    # A row may be called "Increase in inventories" and still be given by its amount.
+    is_a_change = fact.kind != "cell" or (fact.fact and compares(fact.fact.heading))
+    if said.change and is_a_change and not speaks_of_change and claimed.label & METRICS:
         return Objection("is a change in the evidence, not a level", firm=False)
     return None
 
@@ -138,12 +152,11 @@ def _segment(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Object
     segment = index.segment_of(fact)
     if segment and not (segment | fact.initials) & claimed.words:
         return Objection("is given for only a part of the company", firm=False)
-    subject = subject_of(claimed) - PHRASING - fact.entity - company_words(claimed)
-    # A bare "revenue" is neither "Deferred revenue" nor the row "Americas" under it.
-    if fact.kind == "cell" and subject and subject <= METRICS:
-        unsaid = fit_of(claimed, fact).unsaid - METRICS - PHRASING
-        if unsaid & fact.core:
-            return Objection(f"is the line “{fact.words[:90]}”, which is not named", firm=False)
+    row = fact.core - METRICS - PHRASING if fact.kind == "cell" else frozenset()
+    if (row and row < _section_named(claimed, fact, index)) or is_another_line(
+        claimed, fact, index
+    ):
+        return Objection(f"may be another line, or a part: “{fact.words[:90]}”", firm=False)
     is_whole = not segment and fact.metrics and fact.kind != "prose"
     if is_whole and index.segments_in(claimed.label) - fact.labels - fact.context:
         return Objection("is the whole company's in the evidence", firm=False)
@@ -197,7 +210,7 @@ def same_metric(one: Terms, other: Terms) -> bool:
 
 def _rival(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Iterator[Objection]:
     """Whether the claim's words describe another figure beside `fact` better."""
-    subject = subject_of(claimed)
+    subject = subject_of(claimed) - _section_named(claimed, fact, index)
     own = fit_of(claimed, fact, subject)
     rivals = (
         fit_of(claimed, rival, subject)
@@ -231,6 +244,12 @@ def _rival(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Iterator
                 f"belongs to “{fact.words[:90]}”, but the claim describes “{rival.fact.words[:90]}”"
             )
             yield Objection(reason, firm=fact.kind != "prose")
+
+
+def _section_named(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Terms:
+    """Under the heading "Pharmacy Services", those words name no row "Services"."""
+    section = index.sections_of(fact)[0]
+    return section if section < subject_of(claimed) and not section & METRICS else frozenset()
 
 
 def _could_be_meant(claimed: Mention, rival: WordedFact, fact: WordedFact) -> bool:

@@ -110,7 +110,8 @@ def _metric_of(fact: WordedFact) -> str:
 
 def _is_a_whole_line(fact: WordedFact, index: EvidenceIndex) -> bool:
     is_level = not (fact.said.is_change or fact.is_doubtful or fact.name & QUALIFIERS)
-    return is_level and len(fact.periods) == 1 and not index.segment_of(fact)
+    is_part = index.segment_of(fact) or (fact.fact and fact.fact.is_part)
+    return is_level and len(fact.periods) == 1 and not is_part
 
 
 def _values(metric: Metric, lines: Sequence[WordedFact]) -> Iterator[tuple[WordedFact, Derivation]]:

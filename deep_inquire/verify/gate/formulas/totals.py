@@ -16,6 +16,7 @@ from deep_inquire.facts.vocabulary import (
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.figures.found import Candidate
+from deep_inquire.verify.gate.figures.lines import plain_lines_in
 from deep_inquire.verify.gate.figures.matching import is_now
 from deep_inquire.verify.gate.figures.naming import (
     MOST_NAMED,
@@ -67,6 +68,8 @@ def down_columns(
             over = column[0].labels - column[0].core | column[0].context
             is_named = 2 * len(subject & over) > len(subject)
             is_whole = not any(fact.core & subject - over or fact.is_doubtful for fact in column)
+            # The rows under "Liabilities" need not be all of them.
+            is_named &= not plain_lines_in(claimed, column[0])
             if is_named and is_whole and is_now(claimed, column[0], index):
                 yield from _totals(claimed, [column])
 

@@ -1,0 +1,243 @@
+"""A number that stands near a line's name, or under the same label in a note, is not that line."""
+
+from dataclasses import replace
+
+import pytest
+
+from deep_inquire.facts.prose.reading import read_mentions
+from deep_inquire.processor.extract import extract
+from deep_inquire.processor.passages.split import split_passages
+from deep_inquire.verify.audit.claims import gate_for
+from deep_inquire.verify.gate.checking import Gate
+from tests.verify.evidence import claim, shown
+
+FILING = """UNITED STATES SECURITIES AND EXCHANGE COMMISSION
+
+FORM 10-K
+
+For the fiscal year ended December 31, 2024
+
+Norvik Inc.
+
+(Exact name of registrant as specified in its charter)
+
+# Consolidated Statements of Income
+
+| (in millions) | 2024 | 2023 |
+|---|---|---|
+| Revenue | $9,140 | $8,215 |
+| Cost of revenue | 5,020 | 4,700 |
+| Research and development | 1,112 | 987 |
+| Operating income | 3,008 | 2,528 |
+| Income tax expense | 642 | 530 |
+| Net income | $2,366 | $1,998 |
+
+# Segments
+
+| (in millions) | 2024 | 2023 |
+|---|---|---|
+| Revenue: | | |
+| Marine Services | $3,410 | $2,866 |
+| Rail | 5,730 | 5,349 |
+| Total revenue | $9,140 | $8,215 |
+
+# Marine Services
+
+Revenue grew 19%, driven by new routes and, to a lesser extent, higher prices.
+
+| (in millions) | 2024 | 2023 |
+|---|---|---|
+| Revenues: | | |
+| Products | $3,187 | $2,654 |
+| Services | 223 | 212 |
+| Total revenues | $3,410 | $2,866 |
+
+# Unallocated costs
+
+| (in millions) | 2024 | 2023 | $ Change |
+|---|---|---|---|
+| Research and development | $377 | $315 | $62 |
+| Legal | 41 | 55 | (14) |
+
+# Summary
+
+| (in millions) | 2024 | 2023 | $ Change |
+|---|---|---|---|
+| Operating income | $3,008 | $2,528 | $480 |
+| Net income | 2,366 | 1,998 | 368 |
+
+# Income taxes
+
+| (in millions) | 2024 | 2023 |
+|---|---|---|
+| Current income tax expense: | | |
+| Federal | $501 | $440 |
+| State | 118 | 76 |
+| Deferred tax assets: | | |
+| Inventories | 154 | 149 |
+
+# Accrued liabilities
+
+| (in millions) | 2024 | 2023 |
+|---|---|---|
+| Wages | $820 | $790 |
+| Warranties | 415 | 366 |
+| Total | $1,235 | $1,156 |
+
+# Obligations
+
+Purchase obligations are for capital assets. As of December 31, 2024, we had other purchase \
+obligations of $12.0 billion. Lease obligations due within a year were $410 million in 2024. \
+Cash flow fell, primarily due to changes in inventories ($1.7 billion) in 2024. Europe reported \
+net income of $780 million in 2024. U.S. revenue was $6,207 million, $5,749 million and $5,363 \
+million for the years ended December 31, 2024, 2023 and 2022, respectively.
+"""
+
+
+@pytest.fixture(scope="module")
+def passages():
+    document = extract(FILING.encode(), url="file:///norvik.md")
+    return split_passages(document, "document")
+
+
+def checked_in(section, sentence, passages):
+    """With that section for all the evidence."""
+    own = [one for one in passages if one.heading.endswith(section)]
+    own = [replace(one, key=f"E{number}") for number, one in enumerate(own, 1)]
+    return claim(f"{sentence} {''.join(f'[{one.key}]' for one in own)}.", Gate(own))
+
+
+@pytest.mark.parametrize(
+    ("section", "true", "false"),
+    [
+        ("Marine Services", "Marine Services revenue grew 19%", "Norvik's revenue grew 19%"),
+        (
+            "Marine Services",
+            "Marine Services revenue was $3,410 million in 2024",
+            "Marine Services revenue was $223 million in 2024",
+        ),
+        (
+            "Marine Services",
+            "Marine Services revenue grew 19%, driven by new routes",
+            "Marine Services revenue grew 19%, driven by higher prices",
+        ),
+        (
+            "Unallocated costs",
+            "Unallocated research and development was $377 million in 2024",
+            "Research and development was $377 million in 2024",
+        ),
+        (
+            "Summary",
+            "Operating income was $3,008 million in 2024",
+            "Operating income was $480 million in 2024",
+        ),
+        (
+            "Income taxes",
+            "Current federal income tax expense was $501 million in 2024",
+            "Income tax expense was $118 million in 2024",
+        ),
+        (
+            "Income taxes",
+            "Deferred tax assets for inventories were $154 million in 2024",
+            "Inventories were $154 million in 2024",
+        ),
+        (
+            "Accrued liabilities",
+            "Total accrued liabilities were $1,235 million in 2024",
+            "Total liabilities were $1,235 million in 2024",
+        ),
+        (
+            "Obligations",
+            "Other purchase obligations were $12.0 billion in 2024",
+            "Total assets were $12.0 billion in 2024",
+        ),
+        (
+            "Obligations",
+            "Lease obligations due within a year were $410 million in 2024",
+            "Obligations were $410 million in 2024",
+        ),
+        (
+            "Obligations",
+            "Europe's net income was $780 million in 2024",
+            "Net income was $780 million in 2024",
+        ),
+        (
+            "Obligations",
+            "U.S. revenue reached $6,207 million, up from $5,749 million a year earlier",
+            "U.S. revenue reached $6,207 million, up from $5,363 million a year earlier",
+        ),
+    ],
+)
+def test_only_the_line_that_is_named_is_confirmed(passages, section, true, false):
+    assert checked_in(section, true, passages).finding == "confirmed"
+    assert checked_in(section, false, passages).finding != "confirmed"
+
+
+def test_an_amount_that_explains_a_change_is_no_balance(passages):
+    found = checked_in("Obligations", "Inventories were $1.7 billion in 2024", passages)
+    assert (found.finding, found.verdict) == ("open", "unsupported")
+
+
+def test_a_part_does_not_contradict_the_whole(passages):
+    sentence = "Research and development was $1,112 million in 2024"
+    assert checked_in("Unallocated costs", sentence, passages).finding == "open"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "years"),
+    [
+        ("It took $4.4 billion, less than half of the $9.3 billion in 2021.", [[], [2021]]),
+        (
+            "In 2022 it made $3.5 billion after a $3.4 billion outflow in 2021, while debt was "
+            "$57 billion.",
+            [[2022], [2021], [2022]],
+        ),
+    ],
+)
+def test_a_figure_that_is_compared_with_dates_no_other(sentence, years):
+    assert [[when.year for when in one.periods] for one in read_mentions(sentence)] == years
+
+
+def test_costs_that_improve_fall():
+    gate = gate_for("Operating expenses decreased to 11.8% of revenue in 2022 from 12.7% in 2021.")
+    assert (
+        claim("Operating expenses improved to 11.8% of revenue [E1].", gate).verdict == "supported"
+    )
+
+
+def test_the_word_after_an_amount_is_not_its_unit():
+    said = shown("Tailspin's $102.466 billion year-end quarter was its best by revenue [F1].")
+    assert "$102.47 billion year-end quarter" in said
+    assert read_mentions("Its $14.47 billion second-quarter profit")[0].quantity.text.endswith("n")
+
+
+@pytest.mark.parametrize(
+    ("table", "sentence"),
+    [
+        (
+            "| Year Ended | Increase | Increase |\n| December 31, | (Decrease) | (Decrease) |\n"
+            "| 2024 | 2023 | Change $ | Change % |\n"
+            "| Advertising | $ | 6.2 | $ | 6.9 | $ | (0.7 | ) | (10 | )% |\n"
+            "| Research and development | 2.3 | 0.8 | 1.5 | 188 | % |",
+            "Research and development rose 188% from 2023 to 2024",
+        ),
+        (
+            "| | Shares | Value |\n| Outstanding, December 31, 2023 | 7,100 | $81,000 |\n"
+            "| Options exercisable, December 31, 2024 | 6,400 | $252,000 |",
+            "The value of options exercisable at December 31, 2024 was $252,000",
+        ),
+        (
+            "Each member of the board may be paid a percentage of the yearly fee in units, "
+            "and the rest of it, if there is any, in cash:\n"
+            "| | 2024 | 2023 |\n| Issued | 11,500 | 6,500 |",
+            "The average issued from 2023 to 2024 is 9,000",
+        ),
+        (
+            "| | 2024 | 2023 |\n| Impairment (see Note 13) | $598 | $2,410 |",
+            "Impairment fell 75.19% in 2024",
+        ),
+    ],
+)
+def test_a_table_is_read_despite_the_words_around_its_cells(table, sentence):
+    found = claim(f"{sentence} [E1].", gate_for(table))
+    assert found.finding == "confirmed", found.reason
