@@ -95,6 +95,8 @@ def same_sign(claimed: Mention, fact: WordedFact) -> bool:
     if claimed.change and fact.said.change:
         return claimed.change == fact.said.change
     if says_loss(claimed.clause):
+        if fact.kind == "prose" and fact.core & {"gain", "loss"} == {"gain"}:
+            return False
         if _LOSS.search(fact.said.clause) or "loss" in fact.context:
             return True
         return not _GAIN.search(fact.said.clause) and "loss of" not in claimed.clause

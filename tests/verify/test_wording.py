@@ -227,3 +227,44 @@ DUE = """(in thousands)
 )
 def test_code_settles_only_what_the_words_pin_down(source, sentence, finding):
     assert claim(f"{sentence} [E1].", gate_for(source)).finding == finding
+
+
+REPORT = gate_for(
+    "Future lease payments have not been reduced by sublease rentals of $290 million. "
+    "In 2017, Norvik recorded an expense of $231 million for its share of the assessments on the "
+    "insurer Penrose. We had $12.9 billion in cash, $5.4 billion of which was held by the parent. "
+    "Markets revenue was $7.0 billion, up 11%. Banking revenue was $4.2 billion, up 29%. "
+    "Loans that are 90 or more days past due and insured by agencies were $215 million. "
+    "Despite a loss on swaps, we had a gain of $36 million on hedges."
+)
+
+
+@pytest.mark.parametrize(
+    ("true", "twisted"),
+    [
+        (
+            "Future lease payments have not been reduced by rentals of $290 million",
+            "Future lease payments have been reduced by rentals of $290 million",
+        ),
+        (
+            "Norvik recorded an expense of $231 million for its share of assessments on Penrose",
+            "Penrose recorded an expense of $231 million for its share of assessments on Norvik",
+        ),
+        (
+            "It had $12.9 billion in cash, $5.4 billion of which was held by the parent",
+            "It had $5.4 billion in cash, $12.9 billion of which was held by the parent",
+        ),
+        (
+            "Banking revenue reached $4.2 billion, up 29%",
+            "Banking revenue was $4.2 billion, up 11%",
+        ),
+        (
+            "Loans that are 90 or more days past due and insured came to $215 million",
+            "Loans that are 90 or less days past due and insured came to $215 million",
+        ),
+        ("The gain on hedges was $36 million", "There was a loss of $36 million on hedges"),
+    ],
+)
+def test_a_sources_own_words_with_their_sense_twisted_are_not_confirmed(true, twisted):
+    assert claim(f"{true} [E1].", REPORT).finding == "confirmed"
+    assert claim(f"{twisted} [E1].", REPORT).finding != "confirmed"

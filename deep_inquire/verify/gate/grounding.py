@@ -20,6 +20,7 @@ from deep_inquire.verify.gate.figures.leftovers import explained_words, unchecke
 from deep_inquire.verify.gate.figures.matching import find_correction
 from deep_inquire.verify.gate.quotations import Quotable
 from deep_inquire.verify.gate.reading.numbered import SPANS
+from deep_inquire.verify.gate.words.retelling import is_retold_otherwise
 
 _BELOW_ZERO = terms_of(" , ".join(listed("loss")))
 
@@ -110,9 +111,23 @@ def ground(
         reason = "Its figures move the other way from its words."
         whole.failures.append((reason, _reversed(results)))
     whole.unexplained -= explained
+    if _is_twisted(plain(body), mentions, results, index):
+        whole.unexplained.add("(sense)")
     for (start, end), text in reversed(edits):
         whole.body = whole.body[:start] + text + whole.body[end:]
     return whole
+
+
+def _is_twisted(
+    sentence: str, mentions: Sequence[Mention], results: Sequence[Found], index: EvidenceIndex
+) -> bool:
+    placed = [
+        (mention, found.facts[0])
+        for mention, found in zip(mentions, results, strict=True)
+        if found.finding == "confirmed" and not found.formula and found.facts[0].kind == "prose"
+    ]
+    around = (words for _, fact in placed for words in (fact.entity, *index.sections_of(fact)))
+    return is_retold_otherwise(sentence, placed, frozenset[str]().union(*around))
 
 
 def _as_borne_out(mention: Mention, cited: Sequence[str], index: EvidenceIndex) -> Mention:

@@ -24,9 +24,8 @@ from deep_inquire.facts.worded import WordedFact
 from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.figures.lines import unsaid
-from deep_inquire.verify.gate.figures.naming import COSTS, company_words, fit_of
+from deep_inquire.verify.gate.figures.naming import COSTS, company_words, fit_of, subject_of
 from deep_inquire.verify.gate.figures.timing import is_dated
-from deep_inquire.verify.gate.words.causes import gives_another_cause
 
 _GIVES_A_REASON = re.compile(r"due to|driven|reflect|result of|because|attribut")
 _BECAUSE, _PAID = (terms_of(" ".join(listed(name))) for name in ("because", "paid"))
@@ -125,8 +124,11 @@ def _is_of_another_thing(claimed: Mention, fact: WordedFact, index: EvidenceInde
     if fact.kind != "prose" or not fact.fact:
         return False
     own, left_out = fit_of(claimed, fact).own - PHRASING, unsaid(claimed, fact, index)
-    is_vague = len(own) <= min(len(left_out), _FEW_WORDS)
-    return bool((left_out and is_vague) or left_out & _WEIGHTY)
+    is_vague = left_out and len(own) <= min(len(left_out), _FEW_WORDS)
+    # The sentence before, or the claim's other figures, may have words that this one's lacks.
+    known = terms_of(fact.words).union(fact.labels, fact.entity, *index.sections_of(fact))
+    added = subject_of(claimed) - index.with_aliases(known) - PHRASING - company_words(claimed)
+    return bool(is_vague or left_out & _WEIGHTY or added & index.terms[fact.key] - PROFITS)
 
 
 def unchecked_parts(claimed: Mention, found: Found, index: EvidenceIndex) -> Terms:
@@ -151,7 +153,6 @@ def unchecked_parts(claimed: Mention, found: Found, index: EvidenceIndex) -> Ter
         and not (_FUTURE.search(source) or "@forecast" in first.labels | first.context),
         "(row)": names_a_row and _is_another_row(claimed, first, index),
         "(subject)": not found.formula and _is_of_another_thing(claimed, first, index),
-        "(cause)": gives_another_cause(claimed.clause, source),
         "(column)": any(index.has_a_twin(fact, claimed) for fact in found.facts),
         "(direction)": not found.moved or further_moves(claimed.clause, source, after=own_moves),
     }
