@@ -6,6 +6,8 @@ from decimal import Decimal
 import pytest
 
 from deep_inquire.facts.metrics import metric_printed_as
+from deep_inquire.facts.passages import tables_of
+from deep_inquire.types.evidence import Passage
 from tests.chunks import parse
 from tests.facts.filings import fact, facts_of, filing, table, titled
 from tests.reading.files import CASES, case
@@ -156,3 +158,14 @@ def test_a_long_term_amount_is_no_term_of_years():
     rows = "| 2025 | 2024\nCash | $500 | $400\nTaxes payable (long-term) | 12 | 9"
 
     assert fact(filing(titled("Consolidated Balance Sheets", rows)), "12").value == 12 * 10**6
+
+
+def test_a_tables_first_group_does_not_name_the_rows_after_another():
+    text = """| REVENUES | 2025 | 2024 |
+|---|---|---|
+| Depreciation: | | |
+| Marine | 128 | 124 |
+| Total shipping | 128 | 124 |
+| Corporate | 131 | 134 |"""
+    [(_, facts)] = tables_of(Passage(url="", text=text))
+    assert {one.metric for one in facts if one.label == "Corporate"} == {""}

@@ -66,6 +66,8 @@ def name_rows(table: Table, rows: Sequence[BodyRow], keys: Keys) -> list[Naming]
     namings = []
     for path, metric in zip(paths, metrics, strict=True):
         group = bare(path[-2]) if path[1:] else ""
+        if metric_printed_as(group) not in (None, metric_printed_as(title)):
+            title = ""  # it was only the first of the table's groups
         above = metric_printed_as(group or title) if path and (group or not metric) else None
         if metric:
             # A line that comes again under several labels is broken down by them.
