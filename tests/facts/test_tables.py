@@ -161,8 +161,10 @@ def test_a_long_term_amount_is_no_term_of_years():
 
 
 def test_a_tables_first_group_does_not_name_the_rows_after_another():
-    text = """| REVENUES | 2025 | 2024 |
+    text = """| | 2025 | 2024 |
 |---|---|---|
+| Revenues: | | |
+| Marine | 900 | 850 |
 | Depreciation: | | |
 | Marine | 128 | 124 |
 | Total shipping | 128 | 124 |

@@ -169,8 +169,8 @@ async def test_another_companys_filing_is_read_only_when_a_question_needs_it(tmp
     cold = await consult(question)
     assert sorted(library.loaded) == ["a.pdf", "a.pdf", "b.pdf", "c.pdf", "c.pdf"]  # covers first
     assert [answer.value for answer in cold.answers] == ["310000000"]
-    # A model's request that misreads the question: rules read it again, and find the other name.
-    misread = read_request("What was Acme's goodwill in 2024?", date.today())
+    # A model's request that misreads a name: rules read the question again, and find the right one.
+    misread = read_request("What was Zenith Corp's capex in 2024?", date.today())
     other = await consult("What was the capex of Acme and Borel in 2024?", misread)
     assert library.loaded == ["b.pdf"]
     assert "470000000" in [answer.value for answer in other.answers]

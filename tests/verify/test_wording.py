@@ -259,8 +259,8 @@ REPORT = gate_for(
             "Banking revenue was $4.2 billion, up 11%",
         ),
         (
-            "Loans that are 90 or more days past due and insured came to $215 million",
-            "Loans that are 90 or less days past due and insured came to $215 million",
+            "Loans that are 90 or more days past due and insured by agencies came to $215 million",
+            "Loans that are 90 or less days past due and insured by agencies came to $215 million",
         ),
         ("The gain on hedges was $36 million", "There was a loss of $36 million on hedges"),
     ],

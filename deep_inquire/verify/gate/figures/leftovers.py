@@ -1,6 +1,7 @@
 """Which of a sentence's words a confirmed figure accounts for, and which it leaves to a judge."""
 
 import re
+from dataclasses import replace
 
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.prose.moves import further_moves
@@ -123,6 +124,8 @@ def _is_of_another_thing(claimed: Mention, fact: WordedFact, index: EvidenceInde
     """The claim's words may all be in a sentence, and still be said of another of its figures."""
     if fact.kind != "prose" or not fact.fact:
         return False
+    if "@cash" in fact.labels and "cash" in claimed.label:
+        claimed = replace(claimed, label=claimed.label - {"cash"} | {"@cash"})
     own, left_out = fit_of(claimed, fact).own - PHRASING, unsaid(claimed, fact, index)
     is_vague = left_out and len(own) <= min(len(left_out), _FEW_WORDS)
     # The sentence before, or the claim's other figures, may have words that this one's lacks.
