@@ -10,6 +10,7 @@ from deep_inquire.facts.prose.reading import read_mentions
 from deep_inquire.facts.vocabulary import terms_of
 from deep_inquire.llm import Meter
 from deep_inquire.types.documents import Identity
+from deep_inquire.verify.audit.claims import gate_for
 from deep_inquire.verify.gate.checking import Gate
 from deep_inquire.verify.judge.excerpts import excerpt, shown_within
 from deep_inquire.verify.judge.review import Judge
@@ -68,6 +69,17 @@ def redone(sentence, *given, **options):
 )
 def test_a_formula_that_gives_the_figure_bears_it_out(sentence, given):
     assert redone(sentence, *given).finding == "confirmed"
+
+
+def test_a_fall_may_be_given_by_its_size_where_no_period_shows_the_way():
+    index = gate_for("A unit was worth $4,815.96. It had been worth $5,046.72.").index
+    [fall] = read_mentions("Its worth fell 4.57%.")
+    for printed, finding in (
+        (["4,815.96", "5,046.72"], "confirmed"),
+        (["5,046.72", "4,815.96"], "open"),
+    ):
+        named = Working(**working("abs((a - b) / max(a, b))", *printed))
+        assert redo(fall, named, ["E1"], index).finding == finding
 
 
 @pytest.mark.parametrize(

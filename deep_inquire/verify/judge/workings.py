@@ -195,6 +195,11 @@ def _computed(
                 }
                 results.append(_in_unit_of(claimed, worked(formula, inputs)))
                 results += _between_roundings(formula, inputs, sentence)
+                match (
+                    formula
+                ):  # the size of a fall is given by abs(), and its sign by what is inside
+                    case ast.Call(ast.Name("abs"), [signed]) if claimed.change < 0:
+                        results.append(_in_unit_of(claimed, worked(signed, inputs)))
             except Refused as error:
                 refusal = error
     if refusal and not results:
