@@ -15,7 +15,7 @@ from deep_inquire.cli.display import Display
 from deep_inquire.cli.output import shield_stdout
 from deep_inquire.cli.prompts import review_plan
 from deep_inquire.errors import RunError
-from deep_inquire.flow.private import DATAFLOWS, PrivateDataflow
+from deep_inquire.flow.private import DATAFLOWS, TRANSPORT, PrivateDataflow
 from deep_inquire.planner.client import Client
 from deep_inquire.planner.state.log import end_chunk
 from deep_inquire.settings import Settings
@@ -162,10 +162,11 @@ async def _engine(
             yield planner
         return
     folders = settings.folder("dataflows"), settings.folder("logs")
-    with PrivateDataflow(DATAFLOWS / "dataflow.yml", *folders) as dataflow:
+    with PrivateDataflow(DATAFLOWS / "dataflow.yml", *folders, "research-planner") as dataflow:
         display.starting("Starting the dataflow")
         from deep_inquire.flow.nodes.terminal import connect
 
         shield_stdout()
+        os.environ.update(TRANSPORT)
         async with connect(settings, dataflow.wait_until_ready()) as client:
             yield client

@@ -43,6 +43,11 @@ class FinanceTools:
         self._http = HttpClient(settings)
         self._fresh_http = HttpClient(settings, max_age=_FRESH_SECONDS)
 
+    def warm_up(self) -> None:
+        if self._settings.has_model:
+            import_module("deep_inquire.finance.model.assistant")
+            self._client.warm_up()
+
     async def answer(self, query: FigureQuery) -> FigureReply:
         """Expected failures come back as problems that are no fault: the web can stand in."""
         chain = Chain.configured(self._settings, self._fresh_http if query.fresh else self._http)

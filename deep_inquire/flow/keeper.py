@@ -18,7 +18,7 @@ from pathlib import Path
 import psutil
 import yaml
 
-from deep_inquire.flow.private import READY
+from deep_inquire.flow.private import READY, TRANSPORT
 from deep_inquire.store.home import node_logs
 
 START_SECONDS = 120.0
@@ -47,7 +47,7 @@ def free_ports(count: int) -> list[int]:
         return [listener.getsockname()[1] for listener in held]
 
 
-def start(dataflow: Path, folder: Path) -> int:
+def start(dataflow: Path, folder: Path, first: str) -> int:
     coordinator_port, daemon_port = free_ports(2)
     # The user's own DORA_ settings name their coordinator, its token and their other machines.
     inherited = {n: v for n, v in dora_environment().items() if not n.startswith("DORA_")}
@@ -56,7 +56,7 @@ def start(dataflow: Path, folder: Path) -> int:
         "DORA_COORDINATOR_ADDR": "127.0.0.1",
         "DORA_COORDINATOR_INTERFACE": "127.0.0.1",
         "DORA_COORDINATOR_PORT": str(coordinator_port),
-        "DORA_ZENOH_CONFIG_OVERLAY": str(Path(__file__).with_name("zenoh.json5")),
+        **TRANSPORT,
         "DORA_NODE_SHM_POOL_SIZE": "0",
         "PYTHONIOENCODING": "utf-8",  # dora reads what nodes print as that, on Windows too
     }
@@ -90,7 +90,7 @@ def start(dataflow: Path, folder: Path) -> int:
     for _ in range(20):
         output.write_bytes(b"")
         if spawn("start", dataflow.name, "--detach").wait() == 0:
-            _wait_for_nodes(dataflow, folder)
+            _wait_for_nodes(dataflow, folder, first)
             return daemon_port
         if b"daemon" not in output.read_bytes().lower():
             break
@@ -109,12 +109,12 @@ def _copy_with_full_paths(dataflow: Path, folder: Path, search_path: str) -> Non
     (folder / dataflow.name).write_text(yaml.safe_dump(flow), "utf-8")
 
 
-def _wait_for_nodes(dataflow: Path, folder: Path) -> None:
+def _wait_for_nodes(dataflow: Path, folder: Path, first: str) -> None:
     """`dora start` returns once the nodes are spawned, which is seconds before they can work."""
     nodes = yaml.safe_load(dataflow.read_text("utf-8"))["nodes"]
     waiting = {node["id"] for node in nodes if node["path"] != "dynamic"}
     deadline = time.monotonic() + START_SECONDS
-    while waiting:
+    while first in waiting if first else waiting:
         if time.monotonic() > deadline:
             raise StartError(f"{', '.join(sorted(waiting))} took over {START_SECONDS:g} s.")
         time.sleep(0.03)
@@ -180,10 +180,10 @@ def keep_logs(folder: Path, logs: Path) -> None:
             old.unlink(missing_ok=True)
 
 
-def main(dataflow: Path, scratch: Path, logs: Path) -> None:
+def main(dataflow: Path, scratch: Path, logs: Path, first: str) -> None:
     def report() -> None:
         try:
-            outcome: dict[str, object] = {"port": start(dataflow, folder)}
+            outcome: dict[str, object] = {"port": start(dataflow, folder, first)}
         except (StartError, OSError) as error:
             outcome = {"error": str(error)}
         print(json.dumps(outcome), flush=True)
@@ -200,4 +200,5 @@ def main(dataflow: Path, scratch: Path, logs: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:4]))
+    dataflow, scratch, logs = map(Path, sys.argv[1:4])
+    main(dataflow, scratch, logs, sys.argv[4])

@@ -18,16 +18,22 @@ from deep_inquire.errors import RunError
 WORKING_FOLDER = "DEEP_INQUIRE_NODE_FOLDER"  # where nodes find the same .env files as the user
 READY = "The node is ready."  # what a node prints, and the keeper looks for in its log
 
+TRANSPORT = {"DORA_ZENOH_CONFIG_OVERLAY": str(Path(__file__).with_name("zenoh.json5"))}
+
 _PACKAGE = Path(__file__).parents[1]
 # In the installed package, or else in the checkout.
 DATAFLOWS = (_PACKAGE if (_PACKAGE / "dataflows").is_dir() else _PACKAGE.parent) / "dataflows"
 
 
 class PrivateDataflow:
-    def __init__(self, dataflow: Path, scratch: Path, logs: Path) -> None:
-        """dora's files live in a new folder under `scratch`. Nodes' errors are kept in `logs`."""
+    def __init__(self, dataflow: Path, scratch: Path, logs: Path, first: str = "") -> None:
+        """dora's files live in a new folder under `scratch`. Nodes' errors are kept in `logs`.
+
+        With `first`, it is ready when that node is. dora holds what is sent to the others.
+        """
+        keeper = [sys.executable, "-P", "-m", "deep_inquire.flow.keeper"]
         self._keeper = subprocess.Popen(
-            [sys.executable, "-P", "-m", "deep_inquire.flow.keeper", dataflow, scratch, logs],
+            [*keeper, dataflow, scratch, logs, first],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

@@ -1,16 +1,32 @@
 """The start and the end of a node's process."""
 
 import asyncio
+import gc
 import logging
 import os
 import sys
 from collections.abc import Awaitable, Callable
+from importlib import import_module
 
 from deep_inquire.errors import DeepInquireError
 from deep_inquire.flow.agent import FlowAgent
 from deep_inquire.flow.heap import give_back_when_quiet, prepare_heap
 from deep_inquire.flow.private import READY, WORKING_FOLDER
 from deep_inquire.settings import Settings
+
+
+def run_worker(name: str, module: str) -> None:
+    """Joins the dataflow before it loads `module`, so that the plan is made in the meantime.
+
+    dora lets no node start until all have joined.
+    """
+
+    async def serve(agent: FlowAgent, settings: Settings) -> None:
+        node = import_module(f"deep_inquire.flow.nodes.{module}")
+        gc.freeze()
+        await node.serve(agent, settings)
+
+    run_node(name, serve)
 
 
 def run_node(name: str, serve: Callable[[FlowAgent, Settings], Awaitable[None]]) -> None:

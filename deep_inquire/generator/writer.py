@@ -25,6 +25,8 @@ class Writer:
 
     def warm_up(self) -> None:
         """Compiles the readers' patterns, which takes a second, while the run is still planned."""
+        if self._client:
+            self._client.warm_up()
         passage = Passage(key="E1", url="https://example.com", text=_SAMPLE)
         start_thread(Material, Brief(question=_SAMPLE, passages=(passage,)))
 

@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from functools import cache
+from importlib import import_module
 from typing import Any, Literal, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -42,6 +43,12 @@ class ModelClient:
         # A run that has sat out one timeout does not sit out another for each of its later calls.
         self._given_up: WeakKeyDictionary[Meter, dict[Role, tuple[float, str]]]
         self._given_up = WeakKeyDictionary()
+
+    @staticmethod
+    def warm_up() -> None:
+        """Loads what the first call needs, which takes a fifth of a second."""
+        for library in ("httpx", "httpcore"):
+            import_module(library)
 
     async def aclose(self) -> None:
         await self._server.transport.aclose()

@@ -1,8 +1,7 @@
 """The research-generator agent. Its ports are listed in the README beside this package."""
 
-from deep_inquire.flow.nodes.generator import serve
-from deep_inquire.flow.startup import run_node
+from deep_inquire.flow.startup import run_worker
 
 
 def main() -> None:
-    run_node("research-generator", serve)
+    run_worker("research-generator", "generator")

@@ -1,8 +1,7 @@
 """The serper-search agent. Its ports are listed in the README beside this package."""
 
-from deep_inquire.flow.nodes.search import serve
-from deep_inquire.flow.startup import run_node
+from deep_inquire.flow.startup import run_worker
 
 
 def main() -> None:
-    run_node("serper-search", serve)
+    run_worker("serper-search", "search")

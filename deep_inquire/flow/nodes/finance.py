@@ -23,7 +23,9 @@ async def serve(agent: FlowAgent, settings: Settings) -> None:
         show=to_plain,
         at_once=settings.serve_runs_at_once,
     )
-    service = Service(agent, "figures", reply=FinanceTools(settings).answer, envelopes=envelopes)
+    tools = FinanceTools(settings)
+    tools.warm_up()
+    service = Service(agent, "figures", reply=tools.answer, envelopes=envelopes)
     service.accept("requests", FigureQuery)
     service.accept_cancels("cancel")
     await agent.listen()
