@@ -1,6 +1,7 @@
 """Python that a model wrote, run with no files or network and with limits on time and memory."""
 
 import asyncio
+import sysconfig
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -24,6 +25,7 @@ class CodeResult:
 
 
 async def run_python(code: str) -> CodeResult:
+    sysconfig.get_config_vars()  # Monty reads them, and two threads that do so first can collide
     # Not AsyncMonty: its own threads can abort the interpreter as it exits.
     return await asyncio.to_thread(_run, code)
 
