@@ -12,6 +12,8 @@ from deep_inquire.text.numbers import Quantity
 _LOSS, _GAIN, _PAID, _OUTGOING = (
     re.compile(pattern_of(name), re.IGNORECASE) for name in ("loss", "gain", "paid", "outgoing")
 )
+_A_LOSS = re.compile(r"\ban?   +(?:\w+ )?loss\b")  # the figure's own noun: "into a $5 million loss"
+_IN_BRACKETS = re.compile(r"(?i)\((?:(gains?|income)|loss(?:es)?)\)")
 _DOLLARS = ("AUD", "CAD", "HKD", "SGD", "NZD", "TWD")
 _RELATIVE = ("%", "pp", "x")
 
@@ -80,6 +82,10 @@ def same_sign(claimed: Mention, fact: WordedFact) -> bool:
     mine, theirs = claimed.quantity, fact.said.quantity
     if not mine.value or not theirs.value:
         return True
+    if fact.kind == "cell" and (is_a_loss := _is_a_loss_by_its_label(fact)) is not None:
+        says_gain = "gain" in claimed.clause and not _LOSS.search(claimed.clause)
+        if not mine.signed and (says_gain or says_loss(claimed.clause)) and not claimed.change:
+            return is_a_loss != says_gain
     if mine.bracketed and not mine.signed and theirs.value < 0:
         return True
     if mine.value < 0 and theirs.value < 0:
@@ -87,8 +93,7 @@ def same_sign(claimed: Mention, fact: WordedFact) -> bool:
     if mine.value < 0:
         return (mine.bracketed and fact.kind != "cell") or _negative_in_words(fact.said, fact)
     if theirs.value < 0:
-        metric = catalogue().get(fact.fact.metric if fact.fact else "")
-        if metric and metric.outflow and not (mine.signed or claimed.change):
+        if _is_an_outflow(fact) and not (mine.signed or claimed.change):
             return True
         aside = theirs.bracketed and fact.kind == "prose"
         return aside or (not mine.signed and _negative_in_words(claimed, fact))
@@ -102,6 +107,20 @@ def same_sign(claimed: Mention, fact: WordedFact) -> bool:
         return not _GAIN.search(fact.said.clause) and "loss of" not in claimed.clause
     says_gain = _GAIN.search(claimed.clause) and not _LOSS.search(claimed.clause)
     return not (says_gain and says_loss(fact.said.clause))
+
+
+def _is_a_loss_by_its_label(cell: WordedFact) -> bool | None:
+    """In the row "Losses (gains) on hedges", what is in brackets is a gain."""
+    label = cell.fact.label if cell.fact else ""
+    found = _IN_BRACKETS.search(label)
+    if not (found and _LOSS.search(label) and _GAIN.search(label)):
+        return None
+    return (cell.said.quantity.value < 0) != bool(found[1])
+
+
+def _is_an_outflow(fact: WordedFact) -> bool:
+    metric = catalogue().get(fact.fact.metric if fact.fact else "")
+    return bool(metric and metric.outflow)
 
 
 def states_its_sign(claimed: Mention, fact: WordedFact) -> bool:
@@ -128,7 +147,7 @@ def is_negative(fact: WordedFact) -> bool:
 
 
 def says_loss(clause: str) -> bool:
-    return bool(_LOSS.search(clause)) and not _GAIN.search(clause)
+    return bool(_LOSS.search(clause) and (_A_LOSS.search(clause) or not _GAIN.search(clause)))
 
 
 def _negative_in_words(mention: Mention, fact: WordedFact) -> bool:
@@ -151,6 +170,6 @@ def is_taken_by_size(claimed: Mention, new: WordedFact, old: WordedFact) -> bool
     """A loss or an expense "rises" as it goes further below zero, unless it is said to improve."""
     words = f"{claimed.clause} {new.said.clause if not claimed.label else ''}"
     is_loss = _LOSS.search(words) or (says_loss(new.said.clause) and not _GAIN.search(words))
-    is_outgoing = is_loss or _OUTGOING.search(f"{words} {new.said.clause}")
+    is_outgoing = is_loss or _is_an_outflow(new) or _OUTGOING.search(f"{words} {new.said.clause}")
     below = signed_value(new) < 0 and signed_value(old) < 0
     return below and bool(is_outgoing) and "improv" not in claimed.clause

@@ -43,7 +43,7 @@ from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.documents import Identity, Table
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import Fact, When
-from deep_inquire.types.figures import Figure
+from deep_inquire.types.figures import Figure, Period
 
 CHANGE_WORD = re.compile(pattern_of("change", "rise", "fall"), re.IGNORECASE)
 _FALL = re.compile(pattern_of("fall"), re.IGNORECASE)
@@ -134,6 +134,7 @@ def figure_fact(figure: Figure) -> WordedFact:
     owners = terms_of(" , ".join([figure.entity, *figure.aliases]))
     period = figure.period.label or str(figure.period.end) if figure.period else ""
     is_change = CHANGE_WORD.search(described)
+    periods = _periods_of(figure.period, is_change=bool(is_change)) if figure.period else ()
     core = (terms_of(metric) & METRICS or terms_of(metric)) | terms_of(figure.segment)
     return WordedFact(
         key=figure.key,
@@ -143,7 +144,8 @@ def figure_fact(figure: Figure) -> WordedFact:
             clause=described,
             label=terms_of(described) | basis | owners,
             owners=owners,
-            periods=(when_of(figure.period),) if figure.period else (),
+            periods=periods[-1:],
+            against=periods[:-1],
             change=(1 if figure.value >= 0 else -1) if is_change else 0,
         ),
         readings=(quantity,),
@@ -158,6 +160,16 @@ def figure_fact(figure: Figure) -> WordedFact:
         figure=figure,
         entity=owners,
     )
+
+
+def _periods_of(period: Period, *, is_change: bool) -> tuple[When, ...]:
+    """The growth from FY2016 to FY2017 is FY2017's, against FY2016."""
+    whole, ends = when_of(period), periods_in(period.label)
+    if not (is_change and len(ends) == 2):
+        return (whole,)
+    first, last = ends
+    months = last.months or 12 * (not last.part)
+    return first, replace(whole, year=last.year, part=last.part, months=months)
 
 
 def passage_facts(passage: Passage) -> tuple[WordedFact, ...]:

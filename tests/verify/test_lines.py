@@ -1,15 +1,18 @@
 """A number that stands near a line's name, or under the same label in a note, is not that line."""
 
 from dataclasses import replace
+from datetime import date
 
 import pytest
 
 from deep_inquire.facts.prose.reading import read_mentions
 from deep_inquire.processor.extract import extract
 from deep_inquire.processor.passages.split import split_passages
+from deep_inquire.types.figures import Period
 from deep_inquire.verify.audit.claims import gate_for
 from deep_inquire.verify.gate.checking import Gate
-from tests.verify.evidence import claim, shown
+from deep_inquire.verify.judge.workings import Working, redo
+from tests.verify.evidence import claim, figure, shown
 
 FILING = """UNITED STATES SECURITIES AND EXCHANGE COMMISSION
 
@@ -184,6 +187,33 @@ def test_a_part_does_not_contradict_the_whole(passages):
 
 
 @pytest.mark.parametrize(
+    "sentence",
+    [
+        "Total segment operating income was $3,420 million in 2024",
+        "Life Sciences earned net income of $197 million in 2024",
+        "Operating income was down 14.7 points in 2024",
+    ],
+)
+def test_the_whole_companys_amount_refutes_nothing_else(passages, sentence):
+    assert checked_in("Summary", sentence, passages).finding == "open"
+
+
+def test_an_outflow_rises_as_it_goes_further_below_zero():
+    gate = gate_for(
+        "| (in millions) | 2023 | 2022 |\n"
+        "| Additions to property, plant and equipment | $(7,413) | $(4,604) |"
+    )
+    sentence = "Additions to property, plant and equipment {} to $7.4 billion in 2023 [E1]."
+    findings = [claim(sentence.format(verb), gate).finding for verb in ("rose", "fell")]
+    assert findings == ["confirmed", "contradicted"]
+
+
+def test_a_column_that_has_lost_its_year_confirms_no_year():
+    gate = gate_for("| | Three Months Ended | Three Months Ended |\n| Net income | $41 | $87 |")
+    assert claim("Net income was $87 in the first quarter of 2023 [E1].", gate).finding == "open"
+
+
+@pytest.mark.parametrize(
     ("sentence", "years"),
     [
         ("It took $4.4 billion, less than half of the $9.3 billion in 2021.", [[], [2021]]),
@@ -241,3 +271,55 @@ def test_the_word_after_an_amount_is_not_its_unit():
 def test_a_table_is_read_despite_the_words_around_its_cells(table, sentence):
     found = claim(f"{sentence} [E1].", gate_for(table))
     assert found.finding == "confirmed", found.reason
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_true"),
+    [
+        ("Hedges gave a $57 million gain in 2019", True),
+        ("Hedges gave a $21 million loss in 2018", True),
+        ("Hedges gave a $57 million loss in 2019", False),
+        ("Hedges gave a $21 million gain in 2018", False),
+    ],
+)
+def test_a_rows_label_says_which_sign_is_a_gain(sentence, is_true):
+    gate = gate_for("| (in millions) | 2019 | 2018 |\n| Losses/(gains) on hedges | $(57) | $21 |")
+    found = claim(f"{sentence} [E1].", gate)
+    assert (found.verdict == "supported") == is_true
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Higher costs turned a $26.6 million operating profit into an $18.8 million loss",
+        "Emerging Growth swung to a $26.6 million profit from a $36.6 million loss",
+    ],
+)
+def test_a_swing_between_profit_and_loss_is_not_called_false(sentence):
+    gate = gate_for(
+        "| (in millions) | 2020 | 2019 | 2018 |\n"
+        "| Operating income (loss) | (18.8) | 26.6 | (36.6) |"
+    )
+    assert claim(f"{sentence} [E1].", gate).finding != "contradicted"
+
+
+@pytest.mark.parametrize(
+    ("first", "when", "finding"),
+    [
+        (2016, "in 2017", "confirmed"),
+        (2016, "in 2016", "open"),
+        (2014, "in 2017", "open"),
+        (2014, "from 2014 to 2017", "confirmed"),
+    ],
+)
+def test_a_computed_change_belongs_to_its_last_period(first, when, finding):
+    span = Period(start=date(first, 1, 1), end=date(2017, 12, 31), label=f"FY{first} to FY2017")
+    gate = Gate([], [figure("F1", "-15.4", "revenue_growth", span, unit="%")])
+    assert claim(f"Tailspin's revenue fell 15.4% {when} [F1].", gate).finding == finding
+
+
+def test_the_judge_may_take_a_printed_percentage_for_points():
+    index = gate_for("Raw materials lowered operating margins by 2.4 percent.").index
+    [said] = read_mentions("Raw materials cost 2.4 points of margin.")
+    working = Working(figure=1, facts=[{"key": "E1", "printed": "2.4 percent"}])
+    assert redo(said, working, ["E1"], index).finding == "confirmed"

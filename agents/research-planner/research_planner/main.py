@@ -2,7 +2,9 @@
 
 from deep_inquire.flow.nodes.planner import serve
 from deep_inquire.flow.startup import run_node
+from deep_inquire.llm import ModelClient
 
 
 def main() -> None:
+    ModelClient.warm_up()  # now, while the other nodes are not yet loading
     run_node("research-planner", serve)

@@ -7,9 +7,12 @@ from typing import Literal
 
 from deep_inquire.facts.vocabulary import (
     Terms,
+    pattern_of,
 )
 from deep_inquire.text.numbers import Quantity
 from deep_inquire.types.facts import When
+
+_LOSS = re.compile(pattern_of("loss"))
 
 Bound = Literal["", "about", "over", "under"]
 
@@ -61,6 +64,7 @@ def contradicts_itself(mentions: list[Mention]) -> bool:
         old, new = base.quantity, level.quantity
         follows = base is other or re.match(r"\W*to\b", level.clause)
         comparable = (old.unit, old.currency) == (new.unit, new.currency) and not level.change
+        comparable &= bool(_LOSS.search(one.clause)) == bool(_LOSS.search(other.clause))
         if (
             base.base
             and not level.base

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 CALLS_AT_ONCE = 4
 _JUDGE_SECONDS = 120.0
 _FEW_WORDS = 5  # beside matched figures, these many may be only phrasing
+_DOUBTS = {"(direction)", "(date)", "(period)", "(name)", "(subject)", "(column)"}
 _NEXT_CLAUSE = re.compile(
     r";|, (?:and|as|which|with) |\b(?:and (?:its?|the|their)|because|after|while|but|despite"
     r"|(?:driven|helped|hurt|led) by|(?:due|thanks|owing) to)\b"
@@ -160,7 +161,7 @@ def _without_judge(checked: Checked, claim: Claim, gate: Gate, keys: Sequence[st
         return Outcome(verdict, "wording", reason, place=claim.place or None)
     if claim.verdict == "supported" and checked.unexplained:
         reason = f"{claim.reason} Its other words were not checked."
-        is_in_doubt = checked.unexplained & {"(direction)", "(date)", "(name)", "(subject)"}
+        is_in_doubt = checked.unexplained & _DOUBTS
         standing: Standing = "not_found" if is_in_doubt else "in_part"
         return replace(_outcome(claim), reason=reason, outcome=standing)
     return _outcome(claim)

@@ -154,10 +154,13 @@ def _is_a_gain(fact: WordedFact) -> bool:
 
 
 def _in_one_unit(claimed: Mention, fact: WordedFact) -> Iterator[tuple[Mention, WordedFact]]:
-    """A script's result has no unit, and nor has the second rate of a list."""
+    """A script's result has no unit, and nor has the second rate of a list.
+
+    Filings print a margin's or a growth's points as percentages.
+    """
     yield claimed, fact
     mine, theirs = claimed.quantity, fact.readings[0]
-    if claimed.is_bare and theirs.unit in RATES:
+    if (claimed.is_bare or mine.unit == "pp") and theirs.unit in RATES:
         yield replace(claimed, quantity=replace(mine, unit=theirs.unit)), fact
     if mine.unit in RATES and fact.kind == "prose" and fact.said.is_bare:
         for power in (0, 2) if abs(theirs.value) < 1 else (0,):

@@ -10,7 +10,8 @@ from deep_inquire.facts.values import (
     is_telling,
     same_kind,
 )
-from deep_inquire.facts.vocabulary import AVERAGES, PHRASING
+from deep_inquire.facts.vocabulary import AVERAGES, METRICS, PHRASING, terms_of
+from deep_inquire.facts.worded import WordedFact
 from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.evidence.places import shown_value
 from deep_inquire.verify.gate.figures.contradictions import (
@@ -40,10 +41,14 @@ from deep_inquire.verify.gate.formulas.derivations import (
 from deep_inquire.verify.gate.formulas.ratios import by_catalogue
 from deep_inquire.verify.gate.words.deadlines import without_deadlines
 
+_PARTS = terms_of("segment division")
+
 
 def settle(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Found:
     """The words as they stand come first. Another reading may confirm, but contradicts nothing."""
     found = _settle_as_read(claimed, cited, index)
+    if found.finding == "contradicted" and _may_mean_another(claimed, found.facts[0], index):
+        found = Found(finding="open", reason="is not in the evidence for what the claim names")
     if found.finding != "open" or found.is_superseded:
         return found
     undated = without_deadlines(claimed)
@@ -52,6 +57,18 @@ def settle(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Foun
         if again.finding == "confirmed":
             return replace(again, has_deadline=undated != claimed)
     return found
+
+
+def _may_mean_another(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> bool:
+    """The whole company's figure cannot refute a part's, nor an amount a change in points."""
+    if in_points(claimed) != claimed and fact.readings[0].currency:
+        return True
+    if not fact.entity or index.segment_of(fact):
+        return False
+    known = fact.labels.union(terms_of(fact.words), *index.sections_of(fact))
+    strangers = claimed.owners - index.with_aliases(fact.entity) - known
+    parts = (index.segments_in(claimed.label) | claimed.label & _PARTS) - (known - fact.entity)
+    return bool(strangers or parts - METRICS)
 
 
 def in_points(claimed: Mention) -> Mention:

@@ -137,7 +137,8 @@ def _is_of_another_thing(claimed: Mention, fact: WordedFact, index: EvidenceInde
 def unchecked_parts(claimed: Mention, found: Found, index: EvidenceIndex) -> Terms:
     """What the fact is silent on. These are in brackets, so that no word explains them."""
     first = found.facts[0]
-    has_period = first.periods or (first.years and first.kind == "prose")
+    has_period = any(when.year or when.earlier or when.part for when in first.periods)
+    has_period |= bool(first.years) and first.kind == "prose"
     # In "$9 million and $8 million at the end of 2024 and 2023", code gives each figure both.
     is_one_of_a_list = len({when.year for when in first.periods}) > len(claimed.periods) == 1
     is_one_of_a_list &= first.kind == "prose"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from deep_inquire.facts.periods.naming import can_be_same
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.prose.moves import moves_in
 from deep_inquire.facts.tables.layout import compares
@@ -73,6 +74,8 @@ def _period(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objecti
     is_past = theirs and all(when.earlier for when in theirs) and not (mine or claimed.base)
     if is_past or not is_the_latest_meant(claimed, fact, index.series(fact)):
         return Objection("is an earlier period's in the evidence", firm=False)
+    if _is_since_another_period(claimed, fact):
+        return Objection(f"is the change since {fact.said.against[0]}", firm=False)
     if _is_further_back(claimed, fact, index):
         return Objection("is not the year before's in the evidence", firm=False)
     if (
@@ -93,6 +96,16 @@ def _period(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objecti
     if is_part_of_the_year(claimed, fact):
         return Objection(f"is for {theirs[-1]}, not the whole year", firm=False)
     return None
+
+
+def _is_since_another_period(claimed: Mention, fact: WordedFact) -> bool:
+    """A change "in 2017" is that over one year."""
+    if not (fact.figure and fact.said.against and claimed.periods):
+        return False
+    [start], [end] = fact.said.against, fact.said.periods
+    if claimed.against:
+        return not any(can_be_same(when, start) for when in claimed.against)
+    return (start.year + 1, start.part) != (end.year, end.part)
 
 
 def _is_further_back(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> bool:
