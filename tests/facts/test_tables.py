@@ -171,3 +171,16 @@ def test_a_tables_first_group_does_not_name_the_rows_after_another():
 | Corporate | 131 | 134 |"""
     [(_, facts)] = tables_of(Passage(url="", text=text))
     assert {one.metric for one in facts if one.label == "Corporate"} == {""}
+
+
+def test_a_unit_line_among_the_rows_leaves_the_amounts_for_each_share_alone():
+    text = """| | 2025 | 2024 |
+|---|---|---|
+| (In millions except per share data) | | |
+| OPERATIONS | | |
+| Revenue | $35,410 | $41,863 |
+| PER SHARE DATA | | |
+| Basic net income | $0.28 | $1.51 |
+| Cash dividends | 1.48 | 1.40 |"""
+    [(_, facts)] = tables_of(Passage(url="", text=text))
+    assert (facts[-1].value, facts[-1].unit) == (Decimal("1.40"), "USD/shares")

@@ -63,6 +63,11 @@ _EARLIER_CLAUSE = re.compile(
 _SPAN_OF_TIME = re.compile(r"s? (?:period|from \d{4}|end(?:ed|ing))")
 
 
+def warm_up() -> None:
+    """Compiles the readers' patterns, which takes a quarter of a second."""
+    read_mentions("The revenue of Acme rose 5% to $2 million in fiscal 2024.")
+
+
 def read_mentions(sentence: str, *, counts_in_words: bool = False) -> list[Mention]:
     found = find_quantities(sentence, counts_in_words=counts_in_words)
     versions = {one.span for one in versions_among(found, sentence)}

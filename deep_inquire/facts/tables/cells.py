@@ -52,7 +52,7 @@ def read_cells(table: Table, around: Surroundings) -> list[Fact]:
     for index, (row, found, naming) in enumerate(zip(rows, numbers, namings, strict=True)):
         near = [read_units(label) for label in reversed(naming.path)] or [Units()]
         entity = keys.owner(row) or around.identity.company
-        label, group = "".join(naming.path[-1:]), " ".join(naming.path[:-1])
+        label, group = "".join(naming.path[-1:]), " | ".join(naming.path[:-1])
         for place, number in found:
             column = row.columns[place] if place else _first_column(row.corner)
             path, metric, segment = _named(naming, column)

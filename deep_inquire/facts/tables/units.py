@@ -193,7 +193,7 @@ def _kind(label: str, group: str, heading: str, is_money: bool) -> str:
 
 @while_busy(20_000)
 def _kind_in(whole: str, place: str, is_money: bool) -> str:
-    text = _without_asides(re.sub(r"(?i)\bexcept\b.*", "", whole))
+    text = _without_asides(re.sub(r"(?i)\bexcept\b[^|]*", "", whole))
     is_group = place == "group"
     shares, each = _SHARES.search(text), _PER_SHARE.search(text)
     if shares and not is_money and (not each or "shares" in shares[0].lower()):

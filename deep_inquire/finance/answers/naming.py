@@ -97,6 +97,10 @@ class Names:
                 fact.basis == "adjusted" and not _is_adjusted(asked, fact.label, fact.heading)
             ):
                 continue
+            # With no segment named, "segment net income" is a line that is printed so.
+            printed = " ".join((*fact.path, fact.heading)).lower()
+            if wants_segment and own <= METRICS and not (_is_segment(held) or "segment" in printed):
+                continue
             if metric and (fact.unit == "%") != (metric.unit == "%"):
                 continue
             # The vocabulary has one term for a profit and its margin.

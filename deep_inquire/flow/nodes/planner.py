@@ -1,21 +1,26 @@
 """research-planner: a question in, the run's events out."""
 
+import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from dataclasses import replace
 from typing import Any
 
+from deep_inquire.facts.prose.reading import warm_up
 from deep_inquire.flow.agent import FlowAgent, Input
 from deep_inquire.flow.messages import Watch, decode, is_typed
 from deep_inquire.flow.plain.envelopes import Envelopes, failure_chunk
 from deep_inquire.flow.plain.questions import read_question
 from deep_inquire.flow.service import Service
 from deep_inquire.flow.workers import FlowWorkers
+from deep_inquire.net.threads import start_thread
 from deep_inquire.planner.requests import new_request
 from deep_inquire.planner.service import Planner, local_planner
 from deep_inquire.settings import Settings
 from deep_inquire.store.runs import Store
 from deep_inquire.types.runs import Command, Event, EventKind
+
+_PLAN_ASKED_FOR = 1.0  # seconds after the start; the node then has only to wait
 
 
 async def serve(agent: FlowAgent, settings: Settings) -> None:
@@ -60,6 +65,7 @@ async def _listen(agent: FlowAgent, settings: Settings, planner: Planner) -> Non
     service.accept("user_query", Watch)
     service.accept_cancels("cancel", cancel)
     agent.on("command", command)
+    asyncio.get_running_loop().call_later(_PLAN_ASKED_FOR, start_thread, warm_up)
     await agent.listen(until_closed="user_query")
 
 
