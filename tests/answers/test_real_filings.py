@@ -25,6 +25,11 @@ M = 10**6
             "edgar/html/tsla-10-k-2025*",
             [15.4],
         ),
+        (
+            "What was Corning's segment net income in 2022?",
+            "filings/pdfs/CORNING_2022*",
+            ["could not be identified"],
+        ),
         ("Tesla's 2024 automotive segment gross margin", "edgar/html/tsla-10-k-2025*", [16.9]),
         (
             "capex as a share of revenue for Meta, Alphabet and Tesla",
