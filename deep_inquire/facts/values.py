@@ -82,10 +82,10 @@ def same_sign(claimed: Mention, fact: WordedFact) -> bool:
     mine, theirs = claimed.quantity, fact.said.quantity
     if not mine.value or not theirs.value:
         return True
-    if fact.kind == "cell" and (is_a_loss := _is_a_loss_by_its_label(fact)) is not None:
-        says_gain = "gain" in claimed.clause and not _LOSS.search(claimed.clause)
-        if not mine.signed and (says_gain or says_loss(claimed.clause)) and not claimed.change:
-            return is_a_loss != says_gain
+    if fact.kind == "cell" and (is_lost := _is_a_loss_by_its_label(fact)) is not None:
+        is_gained = "gain" in claimed.clause and not _LOSS.search(claimed.clause)
+        if not mine.signed and (is_gained or says_loss(claimed.clause)) and not claimed.change:
+            return is_lost != is_gained
     if mine.bracketed and not mine.signed and theirs.value < 0:
         return True
     if mine.value < 0 and theirs.value < 0:

@@ -323,3 +323,23 @@ def test_the_judge_may_take_a_printed_percentage_for_points():
     [said] = read_mentions("Raw materials cost 2.4 points of margin.")
     working = Working(figure=1, facts=[{"key": "E1", "printed": "2.4 percent"}])
     assert redo(said, working, ["E1"], index).finding == "confirmed"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "finding"),
+    [
+        ("Government bonds were $2,110 million in 2024", "confirmed"),
+        ("Level 1 government bonds were $1,860 million in 2024", "confirmed"),
+        ("Government bonds were $1,860 million in 2024", "open"),
+        ("Deferred federal tax was $522 million in 2024", "confirmed"),
+        ("Federal tax was $522 million in 2024", "open"),
+    ],
+)
+def test_a_label_that_comes_twice_needs_its_group_or_its_column(sentence, finding):
+    gate = gate_for(
+        "At December 31, 2024 (in millions):\n| | Level 1 | Level 2 | Total |\n"
+        "| Government bonds | $1,860 | $250 | $2,110 |\n\nThe parts of the tax were as follows.\n"
+        "| (in millions) | 2024 | 2023 |\n| Current: |\n| Federal | $430 | $231 |\n"
+        "| Deferred: |\n| Federal | 522 | 371 |"
+    )
+    assert claim(f"{sentence} [E1].", gate).finding == finding

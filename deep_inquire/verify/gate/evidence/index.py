@@ -18,6 +18,7 @@ from deep_inquire.types.figures import Figure
 from deep_inquire.verify.gate.evidence.scales import with_scales
 from deep_inquire.verify.gate.evidence.series import (
     has_each_period_once,
+    is_left_untold,
     is_one_row,
     kindred,
     may_be_confused,
@@ -146,7 +147,11 @@ class EvidenceIndex:
     def has_a_twin(self, fact: WordedFact, claimed: Mention) -> bool:
         """Whether the claim may as well mean a cell that differs only as "For" from "Against"."""
         others = self.facts[fact.key] if fact.kind == "cell" else ()
-        return any(may_be_confused(fact, other, claimed.wording) for other in others)
+        return any(
+            may_be_confused(fact, other, claimed.wording)
+            or is_left_untold(fact, other, claimed.words)
+            for other in others
+        )
 
     def superseding(self, fact: WordedFact) -> WordedFact | None:
         """What a later document of the same company gives for the same thing and period."""

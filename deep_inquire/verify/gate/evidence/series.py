@@ -66,6 +66,15 @@ def may_be_confused(one: WordedFact, other: WordedFact, wording: str) -> bool:
     return not own - rival <= said or bool(said & rival - own)
 
 
+def is_left_untold(one: WordedFact, other: WordedFact, words: Terms) -> bool:
+    """Whether a row's label comes again under another group or column, and `words` name neither."""
+    mine, theirs = ((f.kind, f.table, f.core, f.periods, f.readings[0].unit) for f in (one, other))
+    if mine != theirs or one.readings[0].value == other.readings[0].value:
+        return False
+    own = one.labels - other.labels
+    return bool(own - PHRASING) and not own & (words | {"total"})
+
+
 def _printed_words(clause: str) -> set[str]:
     return set(re.findall(r"[^\W\d]{2,}", clause.lower()))
 

@@ -150,6 +150,7 @@ def unchecked_parts(claimed: Mention, found: Found, index: EvidenceIndex) -> Ter
     )
     names_a_row = first.kind == "cell" and not (found.metric or is_a_column)
     source = " ".join(fact.words for fact in found.facts)
+    named = found.facts[:1] if found.operation == "share" else found.facts  # a whole goes unsaid
     silent = {
         "(period)": is_dated(claimed) and (not has_period or is_one_of_a_list),
         "(date)": found.has_deadline,
@@ -157,7 +158,7 @@ def unchecked_parts(claimed: Mention, found: Found, index: EvidenceIndex) -> Ter
         and not (_FUTURE.search(source) or "@forecast" in first.labels | first.context),
         "(row)": names_a_row and _is_another_row(claimed, first, index),
         "(subject)": not found.formula and _is_of_another_thing(claimed, first, index),
-        "(column)": any(index.has_a_twin(fact, claimed) for fact in found.facts),
+        "(column)": any(index.has_a_twin(fact, claimed) for fact in named),
         "(direction)": not found.moved or further_moves(claimed.clause, source, after=own_moves),
     }
     return frozenset(part for part, is_silent in silent.items() if is_silent)
