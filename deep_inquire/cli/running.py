@@ -169,4 +169,19 @@ async def _engine(
         shield_stdout()
         os.environ.update(TRANSPORT)
         async with connect(settings, dataflow.wait_until_ready()) as client:
-            yield client
+            watching = asyncio.create_task(_end_if_a_node_fails(dataflow, asyncio.current_task()))
+            try:
+                yield client
+            finally:
+                watching.cancel()
+
+
+async def _end_if_a_node_fails(dataflow: PrivateDataflow, run: asyncio.Task[Any] | None) -> None:
+    """The run begins while the workers are still loading."""
+    from deep_inquire.net.threads import in_thread
+
+    try:
+        await in_thread(dataflow.wait_until_ready)
+    except RunError as error:
+        if run:
+            run.cancel(str(error))

@@ -21,6 +21,7 @@ _HEADING_ROWS = 3
 _FOR_ALL_TABLES = re.compile(
     r"(?i)[^.(]{0,80}\b(?:in|of) (?:thousands|millions|billions)\b[^.)]{0,160}"
 )
+_A_SEGMENT = re.compile(r"((?:(?!Business|Operating|Reportable|By)[A-Z]\S+ ){1,4})Segment")
 _IS_A_RULE = re.compile(r"(?i)\b(?:tabular|tables|all|otherwise)\b")
 
 
@@ -44,8 +45,10 @@ def segments_with_sections(
     blocks: Sequence[Block], facts: Iterable[Fact], identity: Identity
 ) -> tuple[str, ...]:
     """Under such a heading, "Revenue grew 19%" is not said of the company."""
-    headings = {section_terms(block.text) for block in blocks if isinstance(block, Heading)}
+    titles = [block.text for block in blocks if isinstance(block, Heading)]
+    headings = set(map(section_terms, titles))
     parts = {fact.segment for fact in facts if fact.metric in ("revenue", "operating_income")}
+    parts |= {found[1].strip() for text in titles if (found := _A_SEGMENT.fullmatch(text))}
     own = terms_of(" , ".join((identity.company, *identity.aliases)))
     named = {section_terms(part): part for part in sorted(parts)}
     return tuple(

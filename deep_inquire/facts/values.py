@@ -12,7 +12,8 @@ from deep_inquire.text.numbers import Quantity
 _LOSS, _GAIN, _PAID, _OUTGOING = (
     re.compile(pattern_of(name), re.IGNORECASE) for name in ("loss", "gain", "paid", "outgoing")
 )
-_A_LOSS = re.compile(r"\ban?   +(?:\w+ )?loss\b")  # the figure's own noun: "into a $5 million loss"
+# The figure's own noun outweighs "profit" and "generated": "into a $5 million loss".
+_A_LOSS = re.compile(r"\ban?   +(?:\w+ )?loss\b|\bloss(?:es)? of   ")
 _IN_BRACKETS = re.compile(r"(?i)\((?:(gains?|income)|loss(?:es)?)\)")
 _DOLLARS = ("AUD", "CAD", "HKD", "SGD", "NZD", "TWD")
 _RELATIVE = ("%", "pp", "x")

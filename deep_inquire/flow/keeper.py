@@ -47,7 +47,7 @@ def free_ports(count: int) -> list[int]:
         return [listener.getsockname()[1] for listener in held]
 
 
-def start(dataflow: Path, folder: Path, first: str) -> int:
+def start(dataflow: Path, folder: Path) -> int:
     coordinator_port, daemon_port = free_ports(2)
     # The user's own DORA_ settings name their coordinator, its token and their other machines.
     inherited = {n: v for n, v in dora_environment().items() if not n.startswith("DORA_")}
@@ -90,7 +90,6 @@ def start(dataflow: Path, folder: Path, first: str) -> int:
     for _ in range(20):
         output.write_bytes(b"")
         if spawn("start", dataflow.name, "--detach").wait() == 0:
-            _wait_for_nodes(dataflow, folder, first)
             return daemon_port
         if b"daemon" not in output.read_bytes().lower():
             break
@@ -183,10 +182,12 @@ def keep_logs(folder: Path, logs: Path) -> None:
 def main(dataflow: Path, scratch: Path, logs: Path, first: str) -> None:
     def report() -> None:
         try:
-            outcome: dict[str, object] = {"port": start(dataflow, folder, first)}
+            port = start(dataflow, folder)
+            for awaited in dict.fromkeys((first, "")):
+                _wait_for_nodes(dataflow, folder, awaited)
+                print(json.dumps({"port": port}), flush=True)
         except (StartError, OSError) as error:
-            outcome = {"error": str(error)}
-        print(json.dumps(outcome), flush=True)
+            print(json.dumps({"error": str(error)}), flush=True)
 
     folder = Path(tempfile.mkdtemp(dir=scratch))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())

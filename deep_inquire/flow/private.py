@@ -29,7 +29,8 @@ class PrivateDataflow:
     def __init__(self, dataflow: Path, scratch: Path, logs: Path, first: str = "") -> None:
         """dora's files live in a new folder under `scratch`. Nodes' errors are kept in `logs`.
 
-        With `first`, it is ready when that node is. dora holds what is sent to the others.
+        With `first`, it is ready twice: when that node is, and when all are. dora holds what is
+        sent to the others in between.
         """
         keeper = [sys.executable, "-P", "-m", "deep_inquire.flow.keeper"]
         self._keeper = subprocess.Popen(

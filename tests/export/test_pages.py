@@ -59,7 +59,7 @@ def test_a_source_gets_one_footnote_and_later_citations_refer_to_it():
     report = report_of([paragraph(said)], page("Ice"), page("Tides", page=7))
 
     [sheet] = pages_of(report)
-    assert re.search(r"Tides rose\.1 Ice fell in 2024 1,2 or so\.", text_on(sheet))
+    assert re.search(r"Tides rose\.1 Ice fell in 2024 ?1,2 or so\.", text_on(sheet))
     assert "1 Tides, example.org, p. 7 [1] 2 Ice, example.org [2]" in text_on(sheet)
     parts = office_parts(report)
     notes = {n.get(f"{W}id"): words(n) for n in find(parts[NOTES], "w:footnote[not(@w:type)]")}

@@ -47,6 +47,7 @@ Norvik Inc.
 # Marine Services
 
 Revenue grew 19%, driven by new routes and, to a lesser extent, higher prices.
+There were 41 vessels.
 
 | (in millions) | 2024 | 2023 |
 |---|---|---|
@@ -114,6 +115,7 @@ def checked_in(section, sentence, passages):
     ("section", "true", "false"),
     [
         ("Marine Services", "Marine Services revenue grew 19%", "Norvik's revenue grew 19%"),
+        ("Marine Services", "Marine Services had 41 vessels", "Norvik had 41 vessels"),
         (
             "Marine Services",
             "Marine Services revenue was $3,410 million in 2024",
@@ -196,6 +198,39 @@ def test_a_part_does_not_contradict_the_whole(passages):
 )
 def test_the_whole_companys_amount_refutes_nothing_else(passages, sentence):
     assert checked_in("Summary", sentence, passages).finding == "open"
+
+
+@pytest.mark.parametrize(
+    ("source", "true", "false"),
+    [
+        (
+            "We generated net losses of $171.6 million in 2016.",
+            "The net loss was $171.6 million in 2016",
+            "Net income was $171.6 million in 2016",
+        ),
+        (
+            "| | Second-Quarter | Year-to-Date |\n| Earnings per share | $1.99 | $3.38 |",
+            "Year-to-date EPS was $3.38",
+            "Year-to-date EPS was $1.99",
+        ),
+        (
+            "| | Second-Quarter | Year-to-Date |\n| Earnings per share | $1.99 | $3.38 |",
+            "Second-quarter EPS was $1.99",
+            "Second-quarter EPS was $3.38",
+        ),
+    ],
+)
+def test_the_sign_and_the_span_must_be_the_sources(source, true, false):
+    findings = [claim(f"{said} [E1].", gate_for(source)).finding for said in (true, false)]
+    assert findings[0] == "confirmed" != findings[1]
+
+
+def test_a_list_whose_names_are_not_dealt_out_confirms_no_mix_up():
+    gate = gate_for(
+        "Its capital was $207 billion, and the Standardized and Advanced CET1 ratios were 12.2% "
+        "and 12.9%, respectively."
+    )
+    assert claim("The Standardized CET1 ratio was 12.9% [E1].", gate).finding != "confirmed"
 
 
 def test_an_outflow_rises_as_it_goes_further_below_zero():

@@ -19,6 +19,7 @@ from deep_inquire.verify.gate.evidence.scales import with_scales
 from deep_inquire.verify.gate.evidence.series import (
     has_each_period_once,
     is_left_untold,
+    is_listed_alike,
     is_one_row,
     kindred,
     may_be_confused,
@@ -146,6 +147,10 @@ class EvidenceIndex:
 
     def has_a_twin(self, fact: WordedFact, claimed: Mention) -> bool:
         """Whether the claim may as well mean a cell that differs only as "For" from "Against"."""
+        if fact.kind == "prose":
+            return any(
+                is_listed_alike(fact, other, claimed.label) for other in self.facts[fact.key]
+            )
         others = self.facts[fact.key] if fact.kind == "cell" else ()
         return any(
             may_be_confused(fact, other, claimed.wording)
@@ -172,8 +177,12 @@ class EvidenceIndex:
         passage = self.passages.get(fact.key)
         if fact.segment or not passage or (passage.table and passage.table.statement):
             return fact.segment
-        sections = self.sections_of(fact) if fact.metrics else []
-        return next((section for section in sections if section in self._segments), frozenset())
+        return self.segment_over(fact) if fact.metrics else frozenset()
+
+    def segment_over(self, fact: WordedFact) -> Terms:
+        """The segment in whose section it stands."""
+        sections = (section for section in self.sections_of(fact) if section in self._segments)
+        return next(sections, frozenset())
 
     def sections_of(self, fact: WordedFact) -> list[Terms]:
         """The words of each heading over it, the nearest first."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from deep_inquire.facts.passages import spot_of
 from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.values import says_loss
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.cleaning import safe_line
 from deep_inquire.text.numbers import SCALE_NAMES, format_figure, with_units
@@ -65,9 +66,13 @@ def shown_value(fact: WordedFact, *, with_direction: bool = False) -> str:
         text = "-" * (reading.value < 0) + with_units(
             number.strip(), reading.unit, reading.currency
         )
-    way = said.change or said.trend
-    if with_direction and way and reading.value > 0 and fact.kind == "prose":
-        return f"{'up' if way > 0 else 'down'} {'' if said.change else 'to '}{text}"
+    if with_direction and reading.value > 0 and fact.kind == "prose":
+        if said.change:
+            return f"{'up' if said.change > 0 else 'down'} {text}"
+        if says_loss(said.clause):
+            return f"a loss of {text}"
+        if said.trend:
+            return f"a {'rise' if said.trend > 0 else 'fall'} to {text}"
     return text
 
 

@@ -75,6 +75,14 @@ def is_left_untold(one: WordedFact, other: WordedFact, words: Terms) -> bool:
     return bool(own - PHRASING) and not own & (words | {"total"})
 
 
+def is_listed_alike(one: WordedFact, other: WordedFact, words: Terms) -> bool:
+    """Whether they are two figures of one list, and `words` may as well name the other."""
+    mine, theirs = ((f.words, f.said.clause, f.periods, f.readings[0].unit) for f in (one, other))
+    is_a_list = mine == theirs and not one.said.quantity.in_range
+    may_be_named = one.said.label == other.said.label or words & other.said.label - one.said.label
+    return bool(is_a_list and may_be_named) and one.readings[0].value != other.readings[0].value
+
+
 def _printed_words(clause: str) -> set[str]:
     return set(re.findall(r"[^\W\d]{2,}", clause.lower()))
 

@@ -116,9 +116,10 @@ def _computed(
     named = [] if claimed.denied else named_facts(claimed, cited, index)
     formulas = _formulas(claimed, named, cited, index)
     stated = contradicting_fact(claimed, named, refused, index)
-    for formula in formulas:
+    giving = (formula for formula in formulas if gives(formula.derivation, claimed))
+    for formula in sorted(giving, key=lambda f: index.has_a_twin(f.derivation.facts[0], claimed)):
         is_sure = formula.is_meant or is_telling(claimed) or _is_named(claimed, formula)
-        if is_sure and gives(formula.derivation, claimed) and (formula.is_meant or not stated):
+        if is_sure and (formula.is_meant or not stated):
             derivation = formula.derivation
             written = formula_of(derivation, claimed)
             return Found(

@@ -151,6 +151,7 @@ def unchecked_parts(claimed: Mention, found: Found, index: EvidenceIndex) -> Ter
     names_a_row = first.kind == "cell" and not (found.metric or is_a_column)
     source = " ".join(fact.words for fact in found.facts)
     named = found.facts[:1] if found.operation == "share" else found.facts  # a whole goes unsaid
+    segment = index.segment_over(first) - first.entity
     silent = {
         "(period)": is_dated(claimed) and (not has_period or is_one_of_a_list),
         "(date)": found.has_deadline,
@@ -158,6 +159,7 @@ def unchecked_parts(claimed: Mention, found: Found, index: EvidenceIndex) -> Ter
         and not (_FUTURE.search(source) or "@forecast" in first.labels | first.context),
         "(row)": names_a_row and _is_another_row(claimed, first, index),
         "(subject)": not found.formula and _is_of_another_thing(claimed, first, index),
+        "(segment)": segment and not (segment | first.initials) & (claimed.words | claimed.owners),
         "(column)": any(index.has_a_twin(fact, claimed) for fact in named),
         "(direction)": not found.moved or further_moves(claimed.clause, source, after=own_moves),
     }

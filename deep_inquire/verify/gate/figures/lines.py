@@ -31,18 +31,23 @@ _OF_A_PART = re.compile(r"\b(?:includ\w+|of which|compris\w+|consist\w+ of)\b")
 
 def plain_lines_in(claimed: Mention, fact: WordedFact) -> Terms:
     """The metrics that the claim names, if it names nothing else but the company."""
-    subject = subject_of(claimed) - _SPARE - QUALIFIERS - fact.entity - company_words(claimed)
+    subject = _subject(claimed, fact)
     if "@profit" in subject | fact.labels and subject & _ANY_PROFIT:
         subject |= _ANY_PROFIT
     is_plain = subject <= METRICS | _ANY_PROFIT and "@forecast" not in claimed.label
     return subject if is_plain else frozenset()
 
 
+def _subject(claimed: Mention, fact: WordedFact) -> Terms:
+    return subject_of(claimed) - _SPARE - QUALIFIERS - fact.entity - company_words(claimed)
+
+
 def is_another_line(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> bool:
     """For a claim about a plain line of the accounts, such as "total assets"."""
-    named = plain_lines_in(claimed, fact)
-    if not named or fact.figure or not (read := fact.fact):
+    if fact.figure or not (read := fact.fact):
         return False
+    if not (named := plain_lines_in(claimed, fact)):
+        return read.is_part and _subject(claimed, fact) <= fact.core  # by the row's own words
     if fact.kind == "prose":
         return not fact.core & named or _is_a_detail(fact) or bool(unsaid(claimed, fact, index))
     said = claimed.words | named | fact.entity

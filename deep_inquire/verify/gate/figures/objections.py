@@ -65,6 +65,8 @@ def objection_to(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Ob
 def _period(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objection | None:
     mine, theirs = claimed_periods(claimed, fact), fact.periods
     if not can_be_then(claimed, fact):
+        if not (mine and theirs) or any(can_be_same(a, b) for a in mine for b in theirs):
+            return Objection("is for the year to date on one side only", firm=False)
         return Objection(
             f"is for {theirs[-1]} in the evidence, not {mine[-1]}", bool(fact.said.periods)
         )

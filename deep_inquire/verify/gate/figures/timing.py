@@ -1,11 +1,14 @@
 """Whether a fact is of the period that a claim means, and which one it is compared with."""
 
+import re
 from collections.abc import Sequence
 
 from deep_inquire.facts.periods.naming import can_be_same
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.types.facts import When
+
+_TO_DATE = re.compile(r"(?i)\byear.to.date\b|\bYTD\b")
 
 
 def claimed_periods(claimed: Mention, fact: WordedFact) -> list[When]:
@@ -19,6 +22,13 @@ def is_dated(claimed: Mention) -> bool:
 
 def can_be_then(claimed: Mention, fact: WordedFact) -> bool:
     mine, theirs = claimed_periods(claimed, fact), fact.periods
+    if _TO_DATE.search(claimed.wording):
+        is_long = any(when.months in (6, 9) or when.part == 1 for when in theirs)
+        if not (is_long or _TO_DATE.search(fact.said.wording)):
+            return False
+        mine = [When(year=when.year, earlier=when.earlier) for when in mine]
+    elif _TO_DATE.search(fact.said.wording) and any(when.months == 3 for when in mine):
+        return False
     return not (mine and theirs) or any(can_be_same(a, b) for a in mine for b in theirs)
 
 
