@@ -128,7 +128,10 @@ def states_its_sign(claimed: Mention, fact: WordedFact) -> bool:
     """Tables put in brackets much that prose gives no sign, such as expenses and cash paid."""
     if claimed.quantity.signed or claimed.change or fact.said.quantity.value >= 0:
         return True
-    return bool(_GAIN.search(claimed.clause)) and not _OUTGOING.search(fact.said.clause)
+    is_deducted = "gain" in fact.core and not _LOSS.search(fact.said.clause)
+    return bool(_GAIN.search(claimed.clause)) and not (
+        is_deducted or _OUTGOING.search(fact.said.clause)
+    )
 
 
 def agree(one: WordedFact, other: WordedFact, tolerance: float) -> bool:

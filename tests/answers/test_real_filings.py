@@ -30,6 +30,7 @@ M = 10**6
             "filings/pdfs/CORNING_2022*",
             ["could not be identified"],
         ),
+        ("CVS's total debt in 2018", "filings/pdfs/CVSHEALTH_2018*", [73429 * M]),
         ("Tesla's 2024 automotive segment gross margin", "edgar/html/tsla-10-k-2025*", [16.9]),
         (
             "capex as a share of revenue for Meta, Alphabet and Tesla",

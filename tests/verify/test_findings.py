@@ -54,7 +54,7 @@ def test_arithmetic_over_named_facts_is_confirmed(sentence, formula):
 def test_a_contradiction_gives_the_right_value_and_its_place(sentence, right):
     [result] = checked(sentence)
     found = result.claim
-    assert (found.finding, found.verdict, result.open) == ("contradicted", "unsupported", False)
+    assert (found.finding, found.verdict) == ("contradicted", "unsupported")
     assert found.right == right
     assert found.place.startswith("Northwind 10-K, row" if "E1" in sentence else "Results, “")
 

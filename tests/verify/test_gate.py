@@ -117,11 +117,11 @@ def test_only_a_figure_with_more_to_it_is_left_open():
     assert checked("Revenue was $94.9 billion in 2024, and the founder resigned [E1].")[0].open
 
 
-def test_another_rows_value_is_not_left_to_the_judge():
+def test_another_rows_value_is_contradicted():
     table = "(in millions)\n| | 2024 |\n|---|---|\n| Goodwill | $730 |\n| Patents | $190 |"
     gate = Gate([Passage(key="E1", url="", text=table)])
     [swapped] = checked("Patents were $730 million in 2024 [E1].", gate)
-    assert (swapped.claim.verdict, swapped.open) == ("unsupported", False)
+    assert (swapped.claim.finding, swapped.claim.right) == ("contradicted", "$190 million")
 
 
 @pytest.mark.parametrize(

@@ -331,3 +331,61 @@ def test_a_row_that_is_shown_has_its_tables_headings():
     text = f"One. Two. Six. Ten.\n\nIn millions\n| | 2024 | 2023 |\n{filler}\n| Goodwill | 7 | 8 |"
     shown = excerpt(text, terms_of("goodwill"), 70)
     assert all(part in shown for part in ("In millions", "| 2024 | 2023 |", "| Goodwill | 7 |"))
+
+
+MIXED_UP = "Net income was $6,485 million in 2024 [E1]."
+
+
+async def test_a_judge_can_lift_a_contradiction_by_showing_the_fact_that_is_meant(model):  # noqa: F811
+    prompts = []
+
+    gate = gate_for("Total debt was $58,102 million in 2021. The firm took up $9,795 million anew.")
+    said = checked("Borrowings were $9,795 million in 2021 [E1].", gate)
+
+    def answer(chat):
+        prompts.append(chat.text)
+        return supports(working("a", "$9,795 million"))(chat)
+
+    assert said[0].claim.finding == "contradicted"
+    async with model(answer) as client:
+        [judged] = await Judge(client).review(said, gate, meter=Meter(), deadline=30)
+    found = judged.claim
+    assert (found.verdict, found.finding, found.right) == ("supported", "open", "")
+    assert "Code objects: $9,795 million is wrong" in prompts[0]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "reply"),
+    [
+        (MIXED_UP, supports()),
+        (MIXED_UP, lambda chat: Reply('{"verdicts": []}')),
+        ("Services revenue was $24,927 million in 2024 [E1].", supports(working("a", "24,972"))),
+        ("Services revenue was $22,314 million in 2024 [E1].", supports(working("a", "22,314"))),
+        ("Revenue fell to $94,930 million in 2024 [E1].", supports(working("a", "94,930"))),
+    ],
+)
+async def test_a_contradiction_stands_against_a_judges_bare_word(model, sentence, reply):  # noqa: F811
+    async with model(reply) as client:
+        *_, judged = await review(client, sentence)
+    assert judged.claim == checked(sentence)[-1].claim
+    assert judged.claim.finding == "contradicted"
+
+
+def test_a_cell_is_dated_by_its_column_whatever_the_judge_says():
+    [said] = checked("| Line | 2024 |\n|---|---|\n| Net income | $22,956 million [E1] |")[
+        -1
+    ].unaccounted
+    assert "2023" in redo(said, Working(**working("a", "22,956")), ["E1"], GATE.index).reason
+
+
+@pytest.mark.parametrize(
+    ("sentence", "printed"),
+    [
+        ("Profit grew 18%.", "18"),
+        ("Profit was $13,541 million, but remained above fiscal 2020's $11,495 million.", "13,541"),
+    ],
+)
+def test_codes_own_guess_at_a_unit_or_a_year_does_not_overrule_the_judge(sentence, printed):
+    table = "| (in millions) | 2021 | 2020 | Change |\n| Profit | $13,541 | $11,495 | 18 |"
+    said, named = read_mentions(sentence)[0], Working(**working("a", printed))
+    assert redo(said, named, ["E1"], gate_for(table).index).finding == "confirmed"

@@ -25,6 +25,7 @@ _ROWS = {
     "cash": r"(?:operating|investing|financing) activities"
     r"|depreciation|proceeds|purchases|end of",
 }
+_ONLY_MENTIONED = re.compile(r"(?i)\b(?:on|in|to|from|within) (?:the|our) (?:\w+ ){0,3}(?:bal|sta)")
 _NOT_THE_WHOLE_COMPANY = re.compile(
     r"parent|guarantor|consolidating|obligor|selected|(?<!10-k )summar|\bnote \d", re.I
 )
@@ -34,7 +35,8 @@ def statement_of(table: Table, headings: Sequence[str]) -> tuple[Statement, floa
     """The statement that a table is, and how sure that is. The company's own scores `SURE`."""
     lines = [*headings[-3:], *table.caption, table.header[0]]
     # Letters alone are compared, since PDFs often have spaces inside a title's words.
-    titles = [re.sub(r"\(.*?\)|\W", "", line.lower()) for line in lines if len(line) < 120]
+    short = (line for line in lines if len(line) < 120 and not _ONLY_MENTIONED.search(line))
+    titles = [re.sub(r"\(.*?\)|\W", "", line.lower()) for line in short]
     labels = "\n".join(row[0] for row in table.rows[:100]).lower()
     sureness: dict[Statement, float] = {"": 0}
     for statement, title in _TITLES.items():

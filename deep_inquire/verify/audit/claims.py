@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 CALLS_AT_ONCE = 4
 _JUDGE_SECONDS = 120.0
 _FEW_WORDS = 5  # beside matched figures, these many may be only phrasing
-_DOUBTS = {"(direction)", "(date)", "(period)", "(name)", "(subject)", "(segment)", "(column)"}
+_DOUBTS = {"(direction)", "(date)", "(period)", "(name)", "(subject)", "(segment)"}
 _NEXT_CLAUSE = re.compile(
     r";|, (?:and|as|which|with) |\b(?:and (?:its?|the|their)|because|after|while|but|despite"
     r"|(?:driven|helped|hurt|led) by|(?:due|thanks|owing) to)\b"

@@ -46,7 +46,7 @@ class Checked:
     segment: Segment
     body: str  # safe, with the right keys in it and its figures corrected
     claim: Claim | None = None
-    open: bool = False  # code could not settle it, so a judge should read it
+    open: bool = False  # a judge should read it
     unexplained: frozenset[str] = frozenset()  # words that no fact or quotation accounts for
     unaccounted: tuple[Mention, ...] = ()  # figures that code found in no fact and no formula
 
@@ -259,7 +259,15 @@ class Gate:
         if worst.is_superseded:
             claim = replace(self._with_right_value(claim, worst), superseded=True)
         if worst.finding == "contradicted":
-            return Checked(segment=segment, body=whole.body, claim=self._contradicted(claim, worst))
+            # Code may have misread which fact is meant, and a judge may show another.
+            may_appeal = len(whole.unaccounted) == len(whole.failures)
+            return Checked(
+                segment=segment,
+                body=whole.body,
+                claim=self._contradicted(claim, worst),
+                open=may_appeal,
+                unaccounted=tuple(whole.unaccounted) if may_appeal else (),
+            )
         # No judge can put into a source a quotation that it lacks.
         return Checked(
             segment=segment,

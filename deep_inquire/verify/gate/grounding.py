@@ -37,7 +37,7 @@ class Grounding:
     traces: list[Trace] = field(default_factory=list)
     corrections: list[tuple[str, Found]] = field(default_factory=list)  # each with its reason
     failures: list[tuple[str, Found]] = field(default_factory=list)
-    unaccounted: list[Mention] = field(default_factory=list)  # in no fact and no formula
+    unaccounted: list[Mention] = field(default_factory=list)  # code confirmed none of these
     unexplained: set[str] = field(default_factory=set)
 
     def keeps(self, cited: Sequence[str]) -> bool:
@@ -101,7 +101,7 @@ def ground(
             whole.corrections.append((f"{written} was put back to {found.right}.", found))
         else:
             whole.failures.append((f"{written} {found.reason}.", found))
-            if found.finding == "open":
+            if found.moved:
                 whole.unaccounted.append(mention)
             continue
         explained |= _account_for(mention, found, whole, index)

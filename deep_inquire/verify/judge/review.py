@@ -1,4 +1,4 @@
-"""A model reads the claims that code could not settle, against their passages."""
+"""A model reads the claims that code could not confirm, against their passages."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -56,7 +56,7 @@ class Judge:
 
         The call is given up when the model has been silent for `deadline` seconds.
         """
-        claims = {n: c.claim for n, c in enumerate(paragraph, 1) if c.claim and _is_open(c)}
+        claims = {n: c.claim for n, c in enumerate(paragraph, 1) if c.claim and c.open}
         if not claims:
             return list(paragraph)
         listed = "\n".join(_listed(number, claim, paragraph) for number, claim in claims.items())
@@ -89,7 +89,8 @@ class Judge:
         for number, claim in claims.items():
             checked = paragraph[number - 1]
             if number in verdicts:
-                reviewed[number - 1] = _judged(checked, claim, verdicts[number], shown, gate)
+                decide = _appealed if _is_contradicted(claim) else _judged
+                reviewed[number - 1] = decide(checked, claim, verdicts[number], shown, gate)
             else:
                 reviewed[number - 1] = left_unchecked(checked, failure)
         return reviewed
@@ -121,7 +122,7 @@ class Judge:
 
 def left_unchecked(checked: Checked, cause: str) -> Checked:
     """An open claim that the judge did not read. What code could not support stays unsupported."""
-    if not (checked.claim and _is_open(checked)):
+    if not (checked.claim and checked.open) or _is_contradicted(checked.claim):
         return checked
     claim = replace(checked.claim, judge_failure=cause)
     if claim.verdict != "unsupported":
@@ -130,11 +131,28 @@ def left_unchecked(checked: Checked, cause: str) -> Checked:
     return replace(checked, claim=claim)
 
 
-def _is_open(checked: Checked) -> bool:
+def _is_contradicted(claim: Claim) -> bool:
     """A corrected claim is contradicted too, but its wrong figure has gone."""
-    claim = checked.claim
-    is_wrong = claim and claim.finding == "contradicted" and claim.verdict != "corrected"
-    return checked.open and not is_wrong
+    return claim.finding == "contradicted" and claim.verdict != "corrected"
+
+
+def _appealed(
+    checked: Checked, claim: Claim, entry: ClaimVerdict, shown: list[str], gate: Gate
+) -> Checked:
+    """Code's finding stands, unless the judge gives a working for each figure and all come out."""
+    if entry.verdict == "supported" and len(entry.workings) >= len(checked.unaccounted):
+        formulas = _sound_formulas(claim)
+        doubted = replace(claim, finding="open", right="", against=(), place="", formulas=formulas)
+        judged = _judged(replace(checked, claim=doubted), doubted, entry, shown, gate)
+        if judged.claim and judged.claim.verdict == "supported":
+            return judged
+    return replace(checked, open=False)
+
+
+def _sound_formulas(claim: Claim) -> tuple[str, ...]:
+    """Without the one that code holds against the claim."""
+    against = claim.reason if _is_contradicted(claim) else ""
+    return tuple(formula for formula in claim.formulas if formula not in against)
 
 
 def _listed(number: int, claim: Claim, paragraph: Sequence[Checked]) -> str:
@@ -147,7 +165,9 @@ def _listed(number: int, claim: Claim, paragraph: Sequence[Checked]) -> str:
         entry += f"\n  It follows: {before.claim.text}"
     if about := f"{checked.segment.company} {checked.segment.period or ''}".strip():
         entry += f"\n  Unless it says otherwise, it is about: {safe_line(about)}"
-    entry += "".join(f"\n  Code worked out: {formula}" for formula in claim.formulas)
+    entry += "".join(f"\n  Code worked out: {formula}" for formula in _sound_formulas(claim))
+    if _is_contradicted(claim):
+        entry += f"\n  Code objects: {claim.reason} ({claim.place})"
     figures = enumerate(checked.unaccounted, 1)
     return entry + "".join(f"\n  Figure {n}: {figure.quantity.text}" for n, figure in figures)
 

@@ -22,7 +22,6 @@ from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.figures.objections import OTHER_WAY, entity_objection, objection_to
 from deep_inquire.verify.gate.figures.timing import (
     can_be_then,
-    is_dated,
     may_be_named_otherwise,
     months_between,
 )
@@ -42,6 +41,7 @@ from deep_inquire.verify.judge.counts import Item, counted
 from deep_inquire.verify.judge.lookup import look_up
 
 _UNSTATED_SCALES = (3, 6, 9)
+_LARGEST_RATE = 1000
 _MOST_TRIED = 9  # choices among facts that are printed alike
 
 
@@ -109,7 +109,8 @@ def _borne_out(
 
 def _check_subject(claimed: Mention, facts: Sequence[WordedFact], index: EvidenceIndex) -> None:
     """A formula may reach into other periods and companies, but not leave the claim's own out."""
-    if is_dated(claimed) and not any(_may_be_then(claimed, fact, index) for fact in facts):
+    is_own_date = any(when.year or when.part for when in periods_in(claimed.wording))
+    if is_own_date and not any(_may_be_then(claimed, f, index) for f in facts):
         raise Refused(f"is for {facts[0].periods[-1]} in the evidence")
     objections = [entity_objection(claimed, fact, index) for fact in facts]
     if all(objection and objection.firm for objection in objections):
@@ -121,8 +122,9 @@ def _may_be_then(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> bo
         return True
     if is_dated_by_its_end(fact):
         return True
-    # Of a sentence's several dates, code may have given a figure the wrong one.
-    named = periods_in(fact.words) if fact.kind == "prose" else ()
+    # Of a sentence's several dates, or a table's, code may have given a figure the wrong one.
+    labels = (other.fact.label for other in index.neighbours(fact) if other.fact)
+    named = periods_in(fact.words if fact.kind == "prose" else " ; ".join(dict.fromkeys(labels)))
     is_named = any(w.year and can_be_same(mine, w) for mine in claimed.periods for w in named)
     return is_named and not any(can_be_then(claimed, other) for other in index.series(fact))
 
@@ -156,12 +158,16 @@ def _is_a_gain(fact: WordedFact) -> bool:
 def _in_one_unit(claimed: Mention, fact: WordedFact) -> Iterator[tuple[Mention, WordedFact]]:
     """A script's result has no unit, and nor has the second rate of a list.
 
-    Filings print a margin's or a growth's points as percentages.
+    Filings print points as percentages, and leave the sign off all but a column's first rate.
     """
     yield claimed, fact
     mine, theirs = claimed.quantity, fact.readings[0]
     if (claimed.is_bare or mine.unit == "pp") and theirs.unit in RATES:
         yield replace(claimed, quantity=replace(mine, unit=theirs.unit)), fact
+    printed = fact.said.quantity
+    may_be_a_rate = fact.kind == "cell" and fact.said.is_bare and abs(printed.value) < _LARGEST_RATE
+    if mine.unit in RATES and may_be_a_rate:
+        yield claimed, replace(fact, readings=(replace(printed, unit=mine.unit),))
     if mine.unit in RATES and fact.kind == "prose" and fact.said.is_bare:
         for power in (0, 2) if abs(theirs.value) < 1 else (0,):
             rate = replace(theirs, value=theirs.value.scaleb(power), unit=mine.unit)
