@@ -263,11 +263,26 @@ def test_a_figure_that_is_compared_with_dates_no_other(sentence, years):
     assert [[when.year for when in one.periods] for one in read_mentions(sentence)] == years
 
 
-def test_costs_that_improve_fall():
+def test_costs_may_improve_by_falling():
     gate = gate_for("Operating expenses decreased to 11.8% of revenue in 2022 from 12.7% in 2021.")
     assert (
         claim("Operating expenses improved to 11.8% of revenue [E1].", gate).verdict == "supported"
     )
+
+
+def test_another_line_that_is_compared_with_is_no_earlier_value():
+    gate = gate_for("Payables were $2,690 million. Inventories released $226 million.")
+    said = "Payables fell to $2,690 million, more than the $226 million from inventories [E1]."
+    assert claim(said, gate).finding == "open"
+
+
+def test_what_is_expected_is_not_confirmed_by_what_was_reported():
+    gate = gate_for(
+        "We expect a GAAP operating margin of 13.3%. Shares were bought back. The non-GAAP "
+        "operating margin was 31.6%."
+    )
+    said = "It expects a GAAP operating margin of 13.3% and a non-GAAP operating margin of 31.6%"
+    assert claim(f"{said} [E1].", gate).finding == "open"
 
 
 def test_the_word_after_an_amount_is_not_its_unit():

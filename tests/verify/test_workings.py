@@ -389,3 +389,28 @@ def test_codes_own_guess_at_a_unit_or_a_year_does_not_overrule_the_judge(sentenc
     table = "| (in millions) | 2021 | 2020 | Change |\n| Profit | $13,541 | $11,495 | 18 |"
     said, named = read_mentions(sentence)[0], Working(**working("a", printed))
     assert redo(said, named, ["E1"], gate_for(table).index).finding == "confirmed"
+
+
+RAIL = gate_for(
+    "| | Three months 2025 | Six months 2025 | Change |\n"
+    "| Operating ratio (%) | 59.0 | 59.8 | (1.0) pts |\n"
+    "| Segment net income | $371 | $423 | (12%) |\n"
+    "| Tax rate | 16.1% | 55.3% | (3,920) bps |\n| Restructuring | $49 | $760 | |\n"
+    "| Amortization | 5.4% | 5.0% | |\n\nThe ratio improved 1.0 and 0.6 points, respectively."
+)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "given"),
+    [
+        ("The operating ratio improved by 100 basis points.", ("abs(a)", "(1.0) pts")),
+        ("It improved by less than the quarter's, 0.6 points.", ("a", "0.6")),
+        ("The segment earned 12% less.", ("abs(a)", "(12%)")),
+        ("The tax rate dropped 3,920 basis points.", ("abs(a)", "(3,920)")),
+        ("Restructuring was $711 in the first quarter of 2025.", ("a - b", "760", "49")),
+        ("The gap is mostly amortization (5.4) and pay.", ("a", "5.4%")),
+    ],
+)
+def test_what_a_sign_or_a_bracket_means_is_for_the_judge_to_say(sentence, given):
+    found = redo(read_mentions(sentence)[0], Working(**working(*given)), ["E1"], RAIL.index)
+    assert found.finding == "confirmed", found.reason

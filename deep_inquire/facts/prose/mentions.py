@@ -6,12 +6,16 @@ from itertools import pairwise
 from typing import Literal
 
 from deep_inquire.facts.vocabulary import (
+    PROFITS,
     Terms,
     pattern_of,
+    terms_of,
 )
 from deep_inquire.text.numbers import Quantity
 from deep_inquire.types.facts import When
 
+_BETTER_IF_MORE = PROFITS | terms_of("revenue , profit , operating cash flow , free cash flow")
+_BETTER_IF_LESS = terms_of("expense , cost , operating expenses , cost of revenue , SG&A , ratio")
 _LOSS = re.compile(pattern_of("loss"))
 
 Bound = Literal["", "about", "over", "under"]
@@ -52,6 +56,12 @@ class Mention:
         return bool(self.change) or self.compares
 
     @property
+    def is_way_unsure(self) -> bool:
+        """A profit improves as it rises. A cost, or a ratio, may do so as it falls."""
+        is_income = self.label & _BETTER_IF_MORE and not self.label & _BETTER_IF_LESS
+        return "improv" in self.wording and not is_income
+
+    @property
     def is_bare(self) -> bool:
         quantity = self.quantity
         return not (quantity.scale or quantity.currency or quantity.unit or self.counts)
@@ -65,6 +75,7 @@ def contradicts_itself(mentions: list[Mention]) -> bool:
         follows = base is other or re.match(r"\W*to\b", level.clause)
         comparable = (old.unit, old.currency) == (new.unit, new.currency) and not level.change
         comparable &= bool(_LOSS.search(one.clause)) == bool(_LOSS.search(other.clause))
+        comparable &= not (base.is_way_unsure or level.is_way_unsure or "than" in base.clause)
         if (
             base.base
             and not level.base

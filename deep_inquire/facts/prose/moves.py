@@ -16,7 +16,6 @@ _MOVE_AFTER = re.compile(
     rf"(?:{pattern_of('rise', 'fall')}|higher|lower|rise|fall"
     r"|(?:more|less|greater|smaller|larger|fewer)(?= than\b))"
 )
-_BETTER_IF_LESS = re.compile(r"(?i)\b(?:expenses?|costs?|SG&A) (?:as an? .*|ratio )?improv")
 _MORE = re.compile("more|greater|larger")
 _TREND_AFTER = re.compile(
     r"[^,;]{0,40}, (?:\w+ly )?(up|down|higher|lower)(?: \w+ly)?"
@@ -63,8 +62,6 @@ def movement(before: str, after: str, *, base: bool) -> tuple[int, int]:
     rest = before[moves[-1].end() :]
     if before[: moves[-1].start()].endswith("-"):
         return 0, 0  # "start-up costs"
-    if moves[-1][0].startswith("improv") and _BETTER_IF_LESS.search(before):
-        direction = -1
     if base or TO.search(rest) or moves[-1][0][-1] == "至":
         return 0, direction
     if rest.split()[-1:] == ["by"] or rest.split() in (["was"], ["of"]):

@@ -99,5 +99,5 @@ def _is_printed(number: Quantity, fact: WordedFact) -> bool:
     if fact.figure:  # the judge was shown it rounded
         return gap <= number.precision / 2
     printed = fact.said.quantity
-    digits = abs(printed.value.scaleb(-printed.scale))
+    digits = abs(printed.value.scaleb(2 if "bp" in printed.text else -printed.scale))
     return not gap or as_printed(number, fact) or abs(number.value) == digits

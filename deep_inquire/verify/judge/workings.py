@@ -17,7 +17,7 @@ from deep_inquire.facts.vocabulary import PROFITS
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.evidence.places import shown_value
-from deep_inquire.verify.gate.figures.findings import in_points
+from deep_inquire.verify.gate.figures.findings import in_points, without_its_way
 from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.figures.objections import OTHER_WAY, entity_objection, objection_to
 from deep_inquire.verify.gate.figures.timing import (
@@ -67,6 +67,7 @@ def redo(
 ) -> Found:
     """`confirmed` if the named facts exist and give the figure as it is printed; else `open`."""
     claimed = in_points(without_deadlines(claimed))
+    claimed = without_its_way(claimed) if claimed.is_way_unsure else claimed
     named = dict(zip(ascii_lowercase, working.facts, strict=False))
     try:
         if working.items and not working.facts:
@@ -110,7 +111,9 @@ def _borne_out(
 def _check_subject(claimed: Mention, facts: Sequence[WordedFact], index: EvidenceIndex) -> None:
     """A formula may reach into other periods and companies, but not leave the claim's own out."""
     is_own_date = any(when.year or when.part for when in periods_in(claimed.wording))
-    if is_own_date and not any(_may_be_then(claimed, f, index) for f in facts):
+    is_a_remainder = len({when.months for fact in facts for when in fact.periods} - {0}) > 1
+    is_then = is_a_remainder or any(_may_be_then(claimed, fact, index) for fact in facts)
+    if is_own_date and not is_then:
         raise Refused(f"is for {facts[0].periods[-1]} in the evidence")
     objections = [entity_objection(claimed, fact, index) for fact in facts]
     if all(objection and objection.firm for objection in objections):
@@ -138,10 +141,11 @@ def _stated(claimed: Mention, fact: WordedFact, index: EvidenceIndex, *, by_size
     is_presentation = (
         (by_size or _is_a_gain(fact))
         and fact.kind == "cell"
-        and not (has_way or fact.labels & (PROFITS | {"@profit"}))
+        and not (has_way or (fact.core & (PROFITS | {"@profit"}) and not fact.said.is_change))
     )
+    is_an_aside = claimed.quantity.text.startswith("(") and not claimed.quantity.currency
     is_opposite = objection and objection.firm and objection.reason == OTHER_WAY
-    if is_opposite and not (is_presentation or (is_a_gap and by_size)):
+    if is_opposite and not (is_presentation or is_an_aside or (is_a_gap and by_size)):
         raise Refused(OTHER_WAY)
     for read in (one["a"] for one in _readings(claimed, {"a": fact})):
         is_same = any(same_size(*pair) for pair in _in_one_unit(claimed, read))
@@ -168,7 +172,11 @@ def _in_one_unit(claimed: Mention, fact: WordedFact) -> Iterator[tuple[Mention, 
     may_be_a_rate = fact.kind == "cell" and fact.said.is_bare and abs(printed.value) < _LARGEST_RATE
     if mine.unit in RATES and may_be_a_rate:
         yield claimed, replace(fact, readings=(replace(printed, unit=mine.unit),))
-    if mine.unit in RATES and fact.kind == "prose" and fact.said.is_bare:
+    if (
+        mine.unit in RATES
+        and fact.kind == "prose"
+        and (fact.said.is_bare or "point" in fact.said.clause)
+    ):
         for power in (0, 2) if abs(theirs.value) < 1 else (0,):
             rate = replace(theirs, value=theirs.value.scaleb(power), unit=mine.unit)
             yield claimed, replace(fact, readings=(rate,))

@@ -46,6 +46,10 @@ _PARTS = terms_of("segment division")
 
 def settle(claimed: Mention, cited: Sequence[str], index: EvidenceIndex) -> Found:
     """The words as they stand come first. Another reading may confirm, but contradicts nothing."""
+    if claimed.is_way_unsure and (claimed.change or claimed.trend):
+        found = settle(without_its_way(claimed), cited, index)
+        is_said_so = any("improv" in fact.words for fact in found.facts)
+        return replace(found, moved=is_said_so) if found.finding == "confirmed" else found
     found = _settle_as_read(claimed, cited, index)
     if found.finding == "contradicted" and _may_mean_another(claimed, found.facts[0], index):
         found = Found(finding="open", reason="is not in the evidence for what the claim names")
@@ -69,6 +73,10 @@ def _may_mean_another(claimed: Mention, fact: WordedFact, index: EvidenceIndex) 
     strangers = claimed.owners - index.with_aliases(fact.entity) - known
     parts = (index.segments_in(claimed.label) | claimed.label & _PARTS) - (known - fact.entity)
     return bool(strangers or parts - METRICS)
+
+
+def without_its_way(claimed: Mention) -> Mention:
+    return replace(claimed, change=0, trend=0, compares=claimed.is_change)
 
 
 def in_points(claimed: Mention) -> Mention:

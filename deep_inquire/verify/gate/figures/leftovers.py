@@ -155,7 +155,7 @@ def unchecked_parts(claimed: Mention, found: Found, index: EvidenceIndex) -> Ter
     silent = {
         "(period)": is_dated(claimed) and (not has_period or is_one_of_a_list),
         "(date)": found.has_deadline,
-        "(tense)": _FUTURE.search(claimed.clause)
+        "(tense)": (_FUTURE.search(claimed.clause) or "@forecast" in claimed.words)
         and not (_FUTURE.search(source) or "@forecast" in first.labels | first.context),
         "(row)": names_a_row and _is_another_row(claimed, first, index),
         "(subject)": not found.formula and _is_of_another_thing(claimed, first, index),
