@@ -59,3 +59,10 @@ def test_the_thing_asked_is_given_or_declined(data, home, question, files, right
     found = given(consult(question, sorted(data.glob(files)), home))
     for one, expected in zip(found, right, strict=True):
         assert expected in one if isinstance(expected, str) else one == expected
+
+
+def test_operating_revenues_name_no_segment(data, home):
+    paths = sorted(data.glob("edgar/html/unp-10-q*"))
+    found = consult("What were Union Pacific's operating revenues in Q2 2025?", paths, home)
+    assert given(found) == [6154 * M]
+    assert "segment called" not in repr(found)

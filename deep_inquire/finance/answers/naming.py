@@ -62,6 +62,8 @@ class Names:
 
     def _namesake(self, words: str) -> bool:
         """Whether they name both a line of the income statement and a segment of another size."""
+        if words_in(words) <= terms_of("operating reportable"):
+            return False  # every segment's tag says so
         sizes: defaultdict[object, set[object]] = defaultdict(set)
         found = [held for _, held in self._matches(catalogue()["revenue"], words, "")]
         for held in filter(_is_segment, found):
