@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 CALLS_AT_ONCE = 4
 _JUDGE_SECONDS = 120.0
 _FEW_WORDS = 5  # beside matched figures, these many may be only phrasing
-_DOUBTS = {"(direction)", "(date)", "(period)", "(name)", "(subject)", "(segment)"}
+_DOUBTS = {"(direction)", "(date)", "(period)", "(name)", "(segment)"}
 _NEXT_CLAUSE = re.compile(
     r";|, (?:and|as|which|with) |\b(?:and (?:its?|the|their)|because|after|while|but|despite"
     r"|(?:driven|helped|hurt|led) by|(?:due|thanks|owing) to)\b"
@@ -160,7 +160,10 @@ def _without_judge(checked: Checked, claim: Claim, gate: Gate, keys: Sequence[st
         verdict = "supported" if guess.supported else "unsupported"
         return Outcome(verdict, "wording", reason, place=claim.place or None)
     if claim.verdict == "supported" and checked.unexplained:
-        if doubts := sorted(doubt.strip("()") for doubt in checked.unexplained & _DOUBTS):
+        # A filing has many figures under like words. Elsewhere they seldom mean another thing.
+        is_filed = any(passage.identity.form for passage in gate.index.passages.values())
+        grave = _DOUBTS | {"(subject)"} if is_filed else _DOUBTS
+        if doubts := sorted(doubt.strip("()") for doubt in checked.unexplained & grave):
             reason = f"The evidence has its figures, but code is unsure of their {doubts[0]}."
             return _outcome(replace(claim, verdict="unsupported", reason=reason))
         reason = f"{claim.reason} Its other words were not checked."
