@@ -151,7 +151,7 @@ def unchecked_parts(claimed: Mention, found: Found, index: EvidenceIndex) -> Ter
     names_a_row = first.kind == "cell" and not (found.metric or is_a_column)
     source = " ".join(fact.words for fact in found.facts)
     named = found.facts[:1] if found.operation == "share" else found.facts  # a whole goes unsaid
-    segment = index.segment_over(first) - first.entity
+    segment = not first.segment and index.segment_over(first) - first.entity
     silent = {
         "(period)": is_dated(claimed) and (not has_period or is_one_of_a_list),
         "(date)": found.has_deadline,
