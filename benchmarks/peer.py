@@ -1,7 +1,7 @@
 """Our runs beside gpt-researcher's, on the same rig, from process start to exit.
 
 Usage: python -m benchmarks.peer PYTHON [shallow | medium]
-PYTHON (3.12 or later) is another environment's, in which `pip install gpt-researcher==0.16.1` has been run.
+PYTHON is that of another environment, of 3.12 or later, with gpt-researcher==0.16.1 installed.
 Each run is cold, the programs take turns, and each figure is the median of three. Our model
 rewords its evidence, so that the judge has work to do.
 """
