@@ -8,6 +8,7 @@ import pytest
 from deep_inquire.facts.prose.reading import read_mentions
 from deep_inquire.processor.extract import extract
 from deep_inquire.processor.passages.split import split_passages
+from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Period
 from deep_inquire.verify.audit.claims import gate_for
 from deep_inquire.verify.gate.checking import Gate
@@ -393,3 +394,22 @@ def test_a_label_that_comes_twice_needs_its_group_or_its_column(sentence, findin
         "| Deferred: |\n| Federal | 522 | 371 |"
     )
     assert claim(f"{sentence} [E1].", gate).finding == finding
+
+
+def test_a_level_is_never_put_back_to_its_change():
+    level = figure("F1", "-17729000000", "operating_income")
+    change = replace(
+        figure("F2", "-1609000000", "operating_income_change"),
+        metric_label="change in operating income",
+    )
+    said = "Tailspin's operating income widened to $17.73 billion [F1][F2]."
+    assert "to $17.73 billion" in claim(said, Gate([], [level, change])).text
+    said = "Tailspin's operating income fell to $16.4 billion [F2]."
+    assert "to $16.4 billion" in claim(said, Gate([], [level, change])).text
+
+
+def test_a_passage_that_is_cited_for_the_words_is_kept_for_the_judge():
+    cause = Passage(key="E1", url="", text="Sales increased, due primarily to services.")
+    gate = Gate([cause], [figure("F1", "102466000000")])
+    found = claim("Services took Tailspin's revenue to $102.47 billion [E1][F1].", gate)
+    assert (found.finding, set(found.evidence)) == ("open", {"E1", "F1"})

@@ -219,7 +219,8 @@ class Gate:
         if found.failures:
             return self._failed(segment, found, cited)
         # Another cited passage may be there for the words that no figure accounts for.
-        evidence = list(dict.fromkeys([*found.keys, *(cited if found.keeps(cited) else [])]))
+        needed = [key for key in cited if found.unexplained & self.index.terms.get(key, set())]
+        evidence = list(dict.fromkeys([*found.keys, *(cited if found.keeps(cited) else needed)]))
         levels = [confidence_of(keys, self.index, exact=True) for keys in found.witnesses]
         reason = f"Each {found.method} is in the evidence."
         if found.formulas:

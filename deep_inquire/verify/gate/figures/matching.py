@@ -1,6 +1,6 @@
 """Whether a figure in a claim is a figure in the evidence, about the same thing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from deep_inquire.facts.prose.mentions import Mention
@@ -79,15 +79,17 @@ def is_now(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> bool:
 
 
 def find_correction(
-    claimed: Mention, cited: Iterable[WordedFact], index: EvidenceIndex
+    claimed: Mention, cited: Sequence[WordedFact], index: EvidenceIndex
 ) -> WordedFact | None:
     """The one cited figure that the claim is plainly about, if only its number is wrong."""
     if claimed.quantity.in_range or claimed.bound in ("over", "under"):
         return None
     if claimed.base and not is_dated(claimed):
         return None
+    if any(same_size(claimed, fact) for fact in cited):
+        return None  # it was copied rightly, and its words are in question
     fitting = []
-    for fact in cited:
+    for fact in (fact for fact in cited if not (claimed.trend and fact.said.is_change)):
         given = fact.readings[0]
         in_words = claimed.change != 0 or (given.value < 0 and "loss" in claimed.clause)
         value = abs(given.value) if in_words else given.value
