@@ -3,16 +3,14 @@
 import pytest
 
 from deep_inquire import research, run_iterative_research
+from tests.jobs.grids import sec_serving
 from tests.rig import MODEL
 from tests.rig.answers.research_plan import step
-from tests.servers.sec import SecServer
 
 
 @pytest.fixture
 def sec(rig, monkeypatch):
-    with SecServer() as server:
-        for name, value in server.env().items():
-            monkeypatch.setenv(name, value)
+    with sec_serving(monkeypatch) as server:
         yield server
 
 

@@ -11,6 +11,7 @@ from deep_inquire.net.threads import in_thread, start_thread
 from deep_inquire.net.waits import hearing_of_waits, tell_of_wait
 from deep_inquire.store.runs import Store
 from tests.flow.conftest import TEST_NODES, started, wiring
+from tests.jobs.grids import sec_serving
 from tests.servers.canned import CannedServer
 from tests.servers.sec import SecServer
 
@@ -42,9 +43,7 @@ def waits_told(settings):
 
 @pytest.fixture
 def sec(no_model, monkeypatch):
-    with SecServer() as server:
-        for name, value in server.env().items():
-            monkeypatch.setenv(name, value)
+    with sec_serving(monkeypatch) as server:
         yield server
 
 

@@ -90,17 +90,14 @@ class Names:
                 | _described(titles_of(held))
             ):
                 continue
-            if (
-                spelled
-                and spelled not in " ".join((*fact.path, fact.heading, fact.segment)).lower()
-            ):
+            printed = " ".join((*fact.path, fact.heading)).lower()
+            if spelled and spelled not in f"{printed} {fact.segment.lower()}":
                 continue
             if fact.basis == "forecast" or (
                 fact.basis == "adjusted" and not _is_adjusted(asked, fact.label, fact.heading)
             ):
                 continue
             # With no segment named, "segment net income" is a line that is printed so.
-            printed = " ".join((*fact.path, fact.heading)).lower()
             if wants_segment and own <= METRICS and not (_is_segment(held) or "segment" in printed):
                 continue
             if metric and (fact.unit == "%") != (metric.unit == "%"):

@@ -41,7 +41,7 @@ from deep_inquire.verify.judge.counts import Item, counted
 from deep_inquire.verify.judge.lookup import look_up
 
 _UNSTATED_SCALES = (3, 6, 9)
-_LARGEST_RATE = 1000
+_LARGEST_BARE_RATE = 1000
 _MOST_TRIED = 9  # choices among facts that are printed alike
 
 
@@ -112,8 +112,8 @@ def _check_subject(claimed: Mention, facts: Sequence[WordedFact], index: Evidenc
     """A formula may reach into other periods and companies, but not leave the claim's own out."""
     is_own_date = any(when.year or when.part for when in periods_in(claimed.wording))
     is_a_remainder = len({when.months for fact in facts for when in fact.periods} - {0}) > 1
-    is_then = is_a_remainder or any(_may_be_then(claimed, fact, index) for fact in facts)
-    if is_own_date and not is_then:
+    must_be_then = is_own_date and not is_a_remainder
+    if must_be_then and not any(_may_be_then(claimed, fact, index) for fact in facts):
         raise Refused(f"is for {facts[0].periods[-1]} in the evidence")
     objections = [entity_objection(claimed, fact, index) for fact in facts]
     if all(objection and objection.firm for objection in objections):
@@ -169,7 +169,8 @@ def _in_one_unit(claimed: Mention, fact: WordedFact) -> Iterator[tuple[Mention, 
     if (claimed.is_bare or mine.unit == "pp") and theirs.unit in RATES:
         yield replace(claimed, quantity=replace(mine, unit=theirs.unit)), fact
     printed = fact.said.quantity
-    may_be_a_rate = fact.kind == "cell" and fact.said.is_bare and abs(printed.value) < _LARGEST_RATE
+    is_small = abs(printed.value) < _LARGEST_BARE_RATE
+    may_be_a_rate = fact.kind == "cell" and fact.said.is_bare and is_small
     if mine.unit in RATES and may_be_a_rate:
         yield claimed, replace(fact, readings=(replace(printed, unit=mine.unit),))
     if (
@@ -212,9 +213,8 @@ def _computed(
                 }
                 results.append(_in_unit_of(claimed, worked(formula, inputs)))
                 results += _between_roundings(formula, inputs, sentence)
-                match (
-                    formula
-                ):  # the size of a fall is given by abs(), and its sign by what is inside
+                # The size of a fall is given by abs(), and its sign by what is inside.
+                match formula:
                     case ast.Call(ast.Name("abs"), [signed]) if claimed.change < 0:
                         results.append(_in_unit_of(claimed, worked(signed, inputs)))
             except Refused as error:

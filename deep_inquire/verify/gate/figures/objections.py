@@ -168,9 +168,8 @@ def _segment(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Object
     if segment and not (segment | fact.initials) & claimed.words:
         return Objection("is given for only a part of the company", firm=False)
     row = fact.core - METRICS - PHRASING if fact.kind == "cell" else frozenset()
-    if (row and row < _section_named(claimed, fact, index)) or is_another_line(
-        claimed, fact, index
-    ):
+    is_less_than_named = row and row < _section_named(claimed, fact, index)
+    if is_less_than_named or is_another_line(claimed, fact, index):
         return Objection(f"may be another line, or a part: “{fact.words[:90]}”", firm=False)
     is_whole = not segment and fact.metrics and fact.kind != "prose"
     if is_whole and index.segments_in(claimed.label) - fact.labels - fact.context:

@@ -48,9 +48,10 @@ def is_retold_otherwise(sentence: str, placed: Sequence[Placed], around: Terms) 
     if any(one.lead and fact.words != last.words for (_, last), (one, fact) in pairwise(placed)):
         return True  # in "was $3 billion, up 8%", the rise is another sentence's
     added = around - terms_of(source)
-    words = terms_of(without_periods(sentence)) - PHRASING - added
+    undated = without_periods(sentence)
+    words = terms_of(undated) - PHRASING - added
     if sum(not word.isdigit() for word in words) <= _MOST_WORDS:
-        names = names_in(without_periods(sentence), starts_sentence=True)[0] & terms_of(source)
+        names = names_in(undated, starts_sentence=True)[0] & terms_of(source)
         in_order = _is_within((one for one in _tokens(sentence) if one in names), _tokens(source))
         return not in_order or any(_may_be_swapped(*pair) for pair in combinations(placed, 2))
     in_order = _is_within((one for one in _tokens(sentence) if one not in added), _tokens(source))
