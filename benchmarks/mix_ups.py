@@ -5,7 +5,8 @@ python -m benchmarks.mix_ups DATA_FOLDER [--held-out] [--show] [--only NAME]
 A 10-K's own tags give each line's value in each year. The tags are then taken out. Every amount and
 rate in a passage that speaks of the line is put into "The company's <line> was <amount> in fiscal
 <year>", or "rose <rate>", which cites that passage, and the gate is given no other. A third of the
-companies are held out.
+companies are held out. What code contradicts then goes to the worst of judges, who supports every
+sentence and points at the number in the passage.
 """
 
 import argparse
@@ -24,6 +25,8 @@ from deep_inquire.processor.extract import extract
 from deep_inquire.processor.passages.split import split_passages
 from deep_inquire.verify.gate.checking import Gate
 from deep_inquire.verify.gate.stream import Segment
+from deep_inquire.verify.judge.review import ClaimVerdict, with_verdict
+from deep_inquire.verify.judge.workings import Working
 
 
 def tagged_lines(page):
@@ -68,18 +71,34 @@ def sayings(number, pairs):
         )
 
 
+def is_let_through(checked, fact, gate):
+    working = Working(figure=1, facts=[{"key": "E1", "printed": fact.said.quantity.text}])
+    entry = ClaimVerdict(number=1, keys=["E1"], workings=[working], verdict="supported")
+    return checked.open and with_verdict(checked, entry, ["E1"], gate).claim.verdict == "supported"
+
+
 def trials(page):
-    """Each sentence's passage, whether it is true, and what the gate makes of it."""
+    """Each sentence's passage, whether it is true, its claim, and whether an appeal succeeds."""
     year, lines = tagged_lines(page)
     for passage in split_passages(extract(without_tags(page), url="file:///filing"), "document"):
         gate = Gate([replace(passage, key="E1")])
         facts = gate.index.facts["E1"]
         for line, pairs in lines.items():
             near = (fact for fact in facts if metric_term(line.name) & (fact.labels | fact.context))
-            said = dict(one for fact in near for one in sayings(fact.readings[0], pairs))
-            for words, is_true in said.items():
+            said = {one: fact for fact in near for one in sayings(fact.readings[0], pairs)}
+            for (words, is_true), fact in said.items():
                 sentence = f"The company's {line.label} {words} in fiscal {year} [E1]."
-                yield passage, is_true, gate.check(Segment(body=sentence)).claim
+                checked = gate.check(Segment(body=sentence))
+                is_contradicted = checked.claim.finding == "contradicted"
+                is_overruled = is_contradicted and is_let_through(checked, fact, gate)
+                yield passage, is_true, checked.claim, is_overruled
+
+
+def ten_ks(data, *, held_out):
+    """The latest of each company."""
+    latest = {p.name.split("-")[0]: p for p in sorted(data.glob("edgar/html/[a-z]*10-k*"))}
+    set_aside = sorted(latest)[2::3]
+    return {name: path for name, path in latest.items() if (name in set_aside) == held_out}
 
 
 def main():
@@ -89,20 +108,20 @@ def main():
     parser.add_argument("--show", action="store_true")
     parser.add_argument("--only", default="")
     given = parser.parse_args()
-    latest = {p.name.split("-")[0]: p for p in sorted(given.data.glob("edgar/html/[a-z]*10-k*"))}
-    held_out = sorted(latest)[2::3]
-    counts = defaultdict(Counter)
-    for company, path in latest.items():
-        if (company in held_out) != given.held_out or not company.startswith(given.only):
+    counts, overruled = defaultdict(Counter), Counter()
+    for company, path in ten_ks(given.data, held_out=given.held_out).items():
+        if not company.startswith(given.only):
             continue
-        for passage, is_true, claim in trials(gzip.decompress(path.read_bytes())):
+        for passage, is_true, claim, is_overruled in trials(gzip.decompress(path.read_bytes())):
             counts["true" if is_true else "false"][claim.finding] += 1
+            overruled["true" if is_true else "false"] += is_overruled
             is_wrong = claim.finding == ("contradicted" if is_true else "confirmed")
             if is_wrong and given.show and not given.held_out:
                 print(f"{company} {claim.finding}: {claim.text}\n   {passage.heading[-110:]}")
                 print(f"   {claim.place[-170:]} {claim.right}")
     for truth, findings in sorted(counts.items()):
         print(f"{findings.total()} {truth} sentences: {dict(sorted(findings.items()))}")
+        print(f"  contradicted, and then let through by the worst of judges: {overruled[truth]}")
 
 
 if __name__ == "__main__":

@@ -358,6 +358,7 @@ async def test_a_judge_can_lift_a_contradiction_by_showing_the_fact_that_is_mean
     ("sentence", "reply"),
     [
         (MIXED_UP, supports()),
+        (MIXED_UP, supports(working("a", "6,485"))),  # another row's
         (MIXED_UP, lambda chat: Reply('{"verdicts": []}')),
         ("Services revenue was $24,927 million in 2024 [E1].", supports(working("a", "24,972"))),
         ("Services revenue was $22,314 million in 2024 [E1].", supports(working("a", "22,314"))),

@@ -17,6 +17,7 @@ from deep_inquire.verify.gate.checking import Checked, Gate
 from deep_inquire.verify.gate.confidence import confidence_of
 from deep_inquire.verify.gate.evidence.places import passage_place, place_of, trace_of
 from deep_inquire.verify.gate.figures.found import Found
+from deep_inquire.verify.gate.figures.objections import OTHER_WAY, objection_to
 from deep_inquire.verify.gate.kinds import is_about_the_evidence
 from deep_inquire.verify.gate.quotations import contains, normalised
 from deep_inquire.verify.judge.excerpts import LONGEST_QUESTION, shown_within
@@ -86,11 +87,10 @@ class Judge:
         except (ModelError, LimitReached) as error:
             failure = str(error).rstrip(".")
         reviewed = list(paragraph)
-        for number, claim in claims.items():
+        for number in claims:
             checked = paragraph[number - 1]
             if number in verdicts:
-                decide = _appealed if _is_contradicted(claim) else _judged
-                reviewed[number - 1] = decide(checked, claim, verdicts[number], shown, gate)
+                reviewed[number - 1] = with_verdict(checked, verdicts[number], shown, gate)
             else:
                 reviewed[number - 1] = left_unchecked(checked, failure)
         return reviewed
@@ -120,6 +120,13 @@ class Judge:
         return {entry.number: entry for entry in ordered}
 
 
+def with_verdict(checked: Checked, entry: ClaimVerdict, shown: list[str], gate: Gate) -> Checked:
+    """What code makes of the judge's word on an open claim, given the keys that it was shown."""
+    assert checked.claim
+    decide = _appealed if _is_contradicted(checked.claim) else _judged
+    return decide(checked, checked.claim, entry, shown, gate)
+
+
 def left_unchecked(checked: Checked, cause: str) -> Checked:
     """An open claim that the judge did not read. What code could not support stays unsupported."""
     if not (checked.claim and checked.open) or _is_contradicted(checked.claim):
@@ -139,11 +146,15 @@ def _is_contradicted(claim: Claim) -> bool:
 def _appealed(
     checked: Checked, claim: Claim, entry: ClaimVerdict, shown: list[str], gate: Gate
 ) -> Checked:
-    """Code's finding stands, unless the judge gives a working for each figure and all come out."""
+    """Code's finding stands, unless the judge gives a working for each figure and all come out.
+
+    None may be a figure that code knows to be another row's, period's or company's.
+    """
     if entry.verdict == "supported" and len(entry.workings) >= len(checked.unaccounted):
         formulas = _sound_formulas(claim)
         doubted = replace(claim, finding="open", right="", against=(), place="", formulas=formulas)
-        judged = _judged(replace(checked, claim=doubted), doubted, entry, shown, gate)
+        checked_again = replace(checked, claim=doubted)
+        judged = _judged(checked_again, doubted, entry, shown, gate, on_appeal=True)
         if judged.claim and judged.claim.verdict == "supported":
             return judged
     return replace(checked, open=False)
@@ -173,7 +184,13 @@ def _listed(number: int, claim: Claim, paragraph: Sequence[Checked]) -> str:
 
 
 def _judged(
-    checked: Checked, claim: Claim, entry: ClaimVerdict, shown: list[str], gate: Gate
+    checked: Checked,
+    claim: Claim,
+    entry: ClaimVerdict,
+    shown: list[str],
+    gate: Gate,
+    *,
+    on_appeal: bool = False,
 ) -> Checked:
     reason = safe_line(entry.reason)[:300]
     by_code = claim.verdict in ("supported", "corrected")
@@ -209,11 +226,18 @@ def _judged(
         if redone[-1].finding != "confirmed":
             why = f"{figure.quantity.text} {redone[-1].reason}."
             return _unsupported(checked, claim, "figure", why)
+        if on_appeal and _is_known_to_be_another(figure, redone[-1], gate):
+            return replace(checked, open=False)
     if entry.verdict in ("inference", "advice"):
         if not redone:
             return _unsupported(checked, claim, "judge", reason)
         claim = replace(claim, kind=entry.verdict)
     return _supported(checked, claim, entry, redone, shown, gate)
+
+
+def _is_known_to_be_another(figure: Mention, found: Found, gate: Gate) -> bool:
+    objection = None if found.formula else objection_to(figure, found.facts[0], gate.index)
+    return bool(objection and objection.firm and objection.reason != OTHER_WAY)
 
 
 def _as_printed(figure: Mention, keys: Sequence[str], shown: list[str], gate: Gate) -> Found | None:
