@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from deep_inquire.facts.metrics import catalogue
 from deep_inquire.facts.prose.mentions import Mention
-from deep_inquire.facts.vocabulary import pattern_of
+from deep_inquire.facts.vocabulary import pattern_of, terms_of
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.numbers import Quantity
 
@@ -16,7 +16,8 @@ _LOSS, _GAIN, _PAID, _OUTGOING = (
 _A_LOSS = re.compile(r"\ban?   +(?:\w+ )?loss\b|\bloss(?:es)? of   ")
 _IN_BRACKETS = re.compile(r"(?i)\((?:(gains?|income)|loss(?:es)?)\)")
 _DOLLARS = ("AUD", "CAD", "HKD", "SGD", "NZD", "TWD")
-_RELATIVE = ("%", "pp", "x")
+RATES = ("%", "pp")
+_RELATIVE = (*RATES, "x")
 
 
 def allowed_sizes(claimed: Mention) -> tuple[Decimal, Decimal]:
@@ -161,7 +162,9 @@ def _negative_in_words(mention: Mention, fact: WordedFact) -> bool:
         return fact.kind == "prose" and says_loss(mention.clause)
     added = {word.lower() for p in (_LOSS, _PAID) for word in p.findall(mention.clause)}
     added -= set(re.findall(r"\w+", fact.said.clause.lower()))
-    return bool(added) or says_loss(mention.clause) or bool(re.search("loss of", mention.clause))
+    # In "the loss widened to $5 million from $4 million", both are losses.
+    words = mention.wording if not terms_of(mention.clause) else mention.clause
+    return bool(added) or says_loss(words) or "loss of" in words
 
 
 def signed_value(fact: WordedFact) -> Decimal:

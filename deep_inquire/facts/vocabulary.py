@@ -160,5 +160,5 @@ NEUTRAL, CHANGES, ADDS, SUBTRACTS, AVERAGES, DIVIDES = (
 CHANGES |= {"@yoy", "@qoq"}
 PHRASING = NEUTRAL | CHANGES | ADDS | SUBTRACTS | AVERAGES | DIVIDES
 _NOT_NAMES = PHRASING | terms_of(
-    "total net gross operating other gaap diluted basic free form sec cash"
+    "total net gross operating other gaap diluted basic free form sec cash because"
 )

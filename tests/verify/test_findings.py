@@ -173,3 +173,42 @@ def test_a_formula_that_somebody_else_names_is_redone():
     assert [gives(margin, mention) for mention in said] == [True, False, False, False]
     assert derive("sum", [margin, cell["94,930"]]) is None
     assert derive("ratio", [cell["94,930"]]) is None
+
+
+RESERVE = """In millions
+
+| | 2023 | 2022 |
+|---|---|---|
+| Beginning reserve | $210 | $119 |
+| Ending reserve | $174 | $159 |
+| Net debt | $6,057 | $5,715 |
+| Capital spending | $10,051 | $10,619 |
+| Income tax expense | $772 | $2,392 |
+| Net income | $4,029 | $1,933 |
+| Hedging loss | (5,053) | (4,290) |"""
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The ending reserve shrank to $174 million from $210 million",
+        "A $568 million cut in capital spending helped",
+        "Lower tax expense contributed $1,620 million of the $2,096 million increase in profit",
+    ],
+)
+def test_a_change_that_code_cannot_read_is_not_called_wrong(sentence):
+    assert claim(f"{sentence} [E1].", gate_for(RESERVE)).finding == "open"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "finding"),
+    [
+        ("Net debt was $342 million higher at $6,057 million", "confirmed"),
+        ("The hedging loss widened to $5,053 million from $4,290 million", "confirmed"),
+        ("The ending reserve shrank to $174 million", "contradicted"),
+        ("The ending reserve shrank to $174 million from $159 million", "contradicted"),
+        ("Capital spending was $568 million", "contradicted"),
+    ],
+)
+def test_a_change_and_its_base_are_read_with_their_line(sentence, finding):
+    assert claim(f"{sentence} [E1].", gate_for(RESERVE)).finding == finding

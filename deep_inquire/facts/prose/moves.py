@@ -69,6 +69,12 @@ def movement(before: str, after: str, *, base: bool) -> tuple[int, int]:
     return (0 if _STATIVE.search(rest) or terms_of(rest) - METRICS - _PACE else direction), 0
 
 
+def end_of_move(text: str, start: int) -> int:
+    """Where a word such as "higher" ends that follows the figure before `start`, or `start`."""
+    found = _MOVE_AFTER.match(text, start)
+    return found.end() if found else start
+
+
 def trend_after(after: str) -> int:
     """The way that a level is said to have come, with no size: "$5 million, down on last year"."""
     found = _TREND_AFTER.match(after)

@@ -10,6 +10,7 @@ from deep_inquire.facts.prose.lists import NOUN, in_lists, respectively
 from deep_inquire.facts.prose.mentions import Bound, Mention
 from deep_inquire.facts.prose.moves import (
     change_named,
+    end_of_move,
     movement,
     sole_move,
     trend_after,
@@ -125,7 +126,7 @@ def _cut(bare: str, start: int, end: int) -> int:
         for found in pattern.finditer(bare, start, end):
             if not is_inside_a_name(bare, found.start()):
                 return found.start()
-    return start
+    return min(end, end_of_move(bare, start))
 
 
 def _read_clause(

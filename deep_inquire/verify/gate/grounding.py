@@ -14,6 +14,7 @@ from deep_inquire.text.numbers import format_figure
 from deep_inquire.types.claims import Trace
 from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.evidence.places import passage_place, place_of, trace_of
+from deep_inquire.verify.gate.figures.chance import beyond_chance
 from deep_inquire.verify.gate.figures.findings import settle
 from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.figures.leftovers import explained_words, unchecked_parts
@@ -72,7 +73,7 @@ def ground(
             whole.failures.append((f"“{quotation}” is not in the evidence.", Found(finding="open")))
 
     mentions = [_as_borne_out(mention, cited, index) for mention in mentions]
-    results = [settle(mention, cited, index) for mention in mentions]
+    results = beyond_chance([(m, settle(m, cited, index)) for m in mentions], cited, index)
     # In "fell 8% to $5 million", the size of the fall shows that there was one.
     shown = {
         (m.label, m.change)
@@ -85,7 +86,7 @@ def ground(
         else found
         for m, found in zip(mentions, results, strict=True)
     ]
-    results = _unless_narrowed(mentions, results)
+    results = _unless_narrowed(mentions, _unless_based_otherwise(mentions, results))
     used = {fact for found in results if found.finding == "confirmed" for fact in found.facts}
     spare = [f for f in index.figure_facts if f.key in cited and f not in used]
     edits: list[tuple[tuple[int, int], str]] = []
@@ -135,6 +136,17 @@ def _as_borne_out(mention: Mention, cited: Sequence[str], index: EvidenceIndex) 
         return mention
     moved = replace(mention, change=mention.may_change)
     return moved if settle(moved, cited, index).finding == "confirmed" else mention
+
+
+def _unless_based_otherwise(mentions: Sequence[Mention], results: list[Found]) -> list[Found]:
+    """In "fell to $174 from $210", the fall need not be since the year before."""
+    bases = {mention.label for mention in mentions if mention.base}
+    return [
+        Found(finding="confirmed", facts=found.facts[:1], moved=False)
+        if found.finding == "contradicted" and not found.moved and mention.label in bases
+        else found
+        for mention, found in zip(mentions, results, strict=True)
+    ]
 
 
 def _unless_narrowed(mentions: Sequence[Mention], results: list[Found]) -> list[Found]:

@@ -11,7 +11,6 @@ from deep_inquire.text.numbers import Quantity
 from deep_inquire.verify.gate.figures.timing import months_between
 from deep_inquire.verify.gate.formulas.derivations import Derivation, Operation, derive
 
-RATES = ("%", "pp")
 _LONGEST_FORMULA = 200
 _FACTORS = (0.5, 2, 3, 4, 7, 12, 24, 52, 60, 90, 91, 92, 360, 365, 366, 1024)
 _CONVERSIONS = (10**2, 10**3, 10**4, 10**6, 10**9)

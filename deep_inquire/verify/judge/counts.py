@@ -6,12 +6,13 @@ from itertools import permutations
 from pydantic import BaseModel
 
 from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.values import RATES
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.cleaning import safe_line
 from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.figures.found import Found
 from deep_inquire.verify.gate.quotations import contains, normalised
-from deep_inquire.verify.judge.arithmetic import RATES, Refused
+from deep_inquire.verify.judge.arithmetic import Refused
 from deep_inquire.verify.judge.lookup import bare_key
 
 _MOST_ITEMS = 60

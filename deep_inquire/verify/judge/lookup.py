@@ -8,7 +8,7 @@ from deep_inquire.facts.prose.reading import read_mentions
 from deep_inquire.facts.prose.versions import versions_among
 from deep_inquire.facts.tables.plain import cell_quantity
 from deep_inquire.facts.tables.units import scaled
-from deep_inquire.facts.values import as_printed
+from deep_inquire.facts.values import RATES, as_printed
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.numbers import Quantity, find_quantities, parse_quantity
 from deep_inquire.text.sentences import split_sentences
@@ -16,7 +16,7 @@ from deep_inquire.types.documents import Table
 from deep_inquire.types.facts import Fact
 from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.figures.timing import can_be_then
-from deep_inquire.verify.judge.arithmetic import RATES, Refused
+from deep_inquire.verify.judge.arithmetic import Refused
 
 _MOST_ALIKE = 3
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 from deep_inquire.facts.periods.naming import can_be_same, periods_in
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.prose.reading import read_mentions
-from deep_inquire.facts.values import is_taken_by_size, same_size
+from deep_inquire.facts.values import RATES, is_taken_by_size, same_size
 from deep_inquire.facts.vocabulary import PROFITS
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.verify.gate.evidence.index import EvidenceIndex
@@ -36,7 +36,7 @@ from deep_inquire.verify.gate.formulas.derivations import (
     operand,
 )
 from deep_inquire.verify.gate.words.deadlines import is_dated_by_its_end, without_deadlines
-from deep_inquire.verify.judge.arithmetic import RATES, Refused, parsed, times, worked
+from deep_inquire.verify.judge.arithmetic import Refused, parsed, times, worked
 from deep_inquire.verify.judge.counts import Item, counted
 from deep_inquire.verify.judge.lookup import look_up
 

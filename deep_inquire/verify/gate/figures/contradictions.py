@@ -16,7 +16,7 @@ from deep_inquire.facts.values import (
     says_loss,
     signed_value,
 )
-from deep_inquire.facts.vocabulary import ADDS, PHRASING, PROFITS
+from deep_inquire.facts.vocabulary import ADDS, PHRASING, PROFITS, terms_of
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.types.facts import When
 from deep_inquire.verify.gate.evidence.index import EvidenceIndex
@@ -37,6 +37,7 @@ from deep_inquire.verify.gate.figures.naming import (
 from deep_inquire.verify.gate.figures.objections import OTHER_WAY, Objection, objection_to
 from deep_inquire.verify.gate.figures.timing import can_be_then, is_dated, may_be_named_otherwise
 from deep_inquire.verify.gate.formulas.derivations import (
+    derive,
     formula_of,
     gives,
     has_size,
@@ -58,7 +59,7 @@ def overruled(claimed: Mention, matches: list[WordedFact], index: EvidenceIndex)
         return len(fit.left) + len(unsaid), is_undated, is_aside
 
     own = min(standing(fit_of(claimed, fact)) for fact in matches)
-    if not any(own) or matches[0].figure:
+    if not any(own) or any(fact.figure for fact in matches):
         return None
     better = [
         fit
@@ -110,6 +111,8 @@ def contradicting_fact(
         for other in (meant if is_dated(claimed) else index.series(fact))
     ):
         return None
+    if _may_be_its_change(claimed, fact, index):
+        return None
     right = shown_value(fact, with_direction=True)
     return Found(
         finding="contradicted",
@@ -119,9 +122,17 @@ def contradicting_fact(
     )
 
 
+def _may_be_its_change(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> bool:
+    """There are more ways to word a change than code knows: "a $5 million cut in spending"."""
+    if not is_telling(claimed) or claimed.trend or not terms_of(claimed.clause) - fact.labels:
+        return False
+    gaps = (derive("difference", [fact, other]) for other in index.series(fact))
+    return any(gap and has_size(gap, claimed) for gap in gaps)
+
+
 def _may_be_right(claimed: Mention, fact: WordedFact, objection: Objection) -> bool:
-    """Whether a cell has the number and all the claim's words, with only a doubt against it."""
-    is_doubted = fact.kind == "cell" and not (objection.firm or objection.later)
+    """Whether it has the number and all the claim's words, with only a doubt against it."""
+    is_doubted = fact.kind != "prose" and not (objection.firm or objection.later)
     return is_doubted and not fit_of(claimed, fact).left
 
 

@@ -23,10 +23,11 @@ from deep_inquire.verify.gate.figures.found import Candidate, Found
 from deep_inquire.verify.gate.figures.matching import (
     Refused,
     find_match,
+    is_now,
     named_facts,
 )
 from deep_inquire.verify.gate.figures.naming import Fit, fit_of
-from deep_inquire.verify.gate.figures.objections import objection_to
+from deep_inquire.verify.gate.figures.objections import objection_to, segment_objection
 from deep_inquire.verify.gate.figures.timing import is_dated
 from deep_inquire.verify.gate.figures.trends import with_trend
 from deep_inquire.verify.gate.formulas.candidates import candidates
@@ -126,7 +127,7 @@ def _computed(
     stated = contradicting_fact(claimed, named, refused, index)
     giving = (formula for formula in formulas if gives(formula.derivation, claimed))
     for formula in sorted(giving, key=lambda f: index.has_a_twin(f.derivation.facts[0], claimed)):
-        is_sure = formula.is_meant or is_telling(claimed) or _is_named(claimed, formula)
+        is_sure = formula.is_meant or is_telling(claimed) or _is_named(claimed, formula, index)
         if is_sure and (formula.is_meant or not stated):
             derivation = formula.derivation
             written = formula_of(derivation, claimed)
@@ -136,6 +137,7 @@ def _computed(
                 formula=written,
                 operation=derivation.operation,
                 metric=derivation.metric,
+                rivals=[f.derivation for f in formulas if _is_a_rival(claimed, formula, f, index)],
                 moved=_moved_as_said(claimed, derivation, named, cited, index),
             )
     if stated:
@@ -146,7 +148,15 @@ def _computed(
         return Found(finding="open", reason="may have been computed from unrounded figures")
     if any(_lacks_a_scale(formula.derivation, claimed) for formula in formulas):
         return Found(finding="open", reason="has a scale that the table does not state")
-    sure = [formula for formula in formulas if not formula.is_a_guess]
+    # A change that is printed for the line, such as the quarter's, may be the one that is meant.
+    is_printed = claimed.quantity.currency and any(
+        claimed.change == fact.said.change != 0
+        and fact.metrics & claimed.label
+        and fact.kind == "cell"
+        and is_now(claimed, fact, index)
+        for fact, _ in refused
+    )
+    sure = [formula for formula in formulas if not (formula.is_a_guess or is_printed)]
     return contradicting_formula(claimed, sure) or _unsettled(claimed, refused, cited, index)
 
 
@@ -191,12 +201,24 @@ def _lacks_a_scale(derivation: Derivation, claimed: Mention) -> bool:
     return any(gives(replace(derivation, result=one), claimed) for one in scaled)
 
 
-def _is_named(claimed: Mention, formula: Candidate) -> bool:
+def _is_named(claimed: Mention, formula: Candidate, index: EvidenceIndex) -> bool:
     if formula.derivation.metric:
         return True
     first, *others = formula.derivation.facts
+    if any(segment_objection(claimed, fact, index) for fact in formula.derivation.facts):
+        return False
     unsaid = (fit_of(claimed, fact).unsaid - {"@revenue"} for fact in others)
     return not (fit_of(claimed, first).unsaid or any(unsaid))
+
+
+def _is_a_rival(
+    claimed: Mention, formula: Candidate, other: Candidate, index: EvidenceIndex
+) -> bool:
+    """The catalogue's several definitions of one ratio are no rivals."""
+    mine, theirs = formula.derivation, other.derivation
+    if mine.metric or set(mine.facts) == set(theirs.facts) or could_give(theirs, claimed):
+        return False
+    return other.is_meant or (not formula.is_meant and _is_named(claimed, other, index))
 
 
 def _unsettled(

@@ -22,6 +22,7 @@ class Found:
     formula: str = ""
     operation: Operation | None = None  # the formula's
     metric: str = ""  # what the catalogue calls the formula
+    rivals: Sequence[Derivation] = ()  # other formulas that the words name as well
     right: str = ""
     reason: str = ""
     in_doubt: bool = False  # a fact has this number, and only the wording is in question

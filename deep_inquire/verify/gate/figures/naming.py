@@ -23,6 +23,9 @@ from deep_inquire.facts.worded import WordedFact
 from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 
 SHARE_OF = re.compile(r"(?i)\bpercent(?:age)? of\b")
+OF_THE_WHOLE = re.compile(
+    r"(?:  |as an? \w+ )of (.*?)(?:\b(?:came|comes?|was|were|is|are|from|in)\b|,|$)"
+)
 MOST_NAMED = 8  # facts of one period. With more, some two of them give any figure
 MARGIN = re.compile(r"(?i)margin|利率")
 _GOES_WITHOUT_SAYING = terms_of("total net gaap")
@@ -73,8 +76,16 @@ class Fit:
 def subject_of(claimed: Mention) -> Terms:
     """The words that say what the figure measures."""
     phrasing = PHRASING | _OF_A_CHANGE if claimed.is_change else PHRASING
+    if "profit" in claimed.clause:  # "earned" has the same term, and names nothing
+        phrasing -= {"@profit"}
     labels = (label for label in (claimed.label, *claimed.inherited) if label - phrasing)
     return next(labels, claimed.label)
+
+
+def whole_in(said: Mention) -> Terms:
+    """The words for what the figure is a share of."""
+    found = OF_THE_WHOLE.search(said.clause)
+    return terms_of(found[1]) if found else frozenset()
 
 
 def company_words(claimed: Mention) -> Terms:

@@ -22,7 +22,7 @@ from deep_inquire.facts.worded import CHANGE_WORD, WordedFact
 from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.evidence.places import shown_value
 from deep_inquire.verify.gate.figures.lines import is_another_line
-from deep_inquire.verify.gate.figures.naming import best_of, fit_of, subject_of
+from deep_inquire.verify.gate.figures.naming import best_of, fit_of, subject_of, whole_in
 from deep_inquire.verify.gate.figures.timing import (
     can_be_then,
     claimed_periods,
@@ -50,10 +50,11 @@ def objection_to(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Ob
         _period(claimed, fact, index),
         _direction(claimed, fact),
         entity_objection(claimed, fact, index),
-        _segment(claimed, fact, index),
+        segment_objection(claimed, fact, index) or _other_line(claimed, fact, index),
         _metric(claimed, fact),
         basis_objection(claimed, fact),
         _other_item(claimed, fact, index),
+        _other_whole(claimed, fact),
     ]
     objections = [objection for objection in found if objection]
     if not any(objection.firm for objection in objections):
@@ -162,16 +163,20 @@ def entity_objection(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -
     return objection if index.is_about_another(fact.key, mine) else None
 
 
-def _segment(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objection | None:
-    """A part's figure is not the whole company's, nor the reverse."""
+def segment_objection(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objection | None:
     segment = index.segment_of(fact)
     if segment and not (segment | fact.initials) & claimed.words:
         return Objection("is given for only a part of the company", firm=False)
+    return None
+
+
+def _other_line(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Objection | None:
+    """A part's figure is not the whole company's, nor the reverse."""
     row = fact.core - METRICS - PHRASING if fact.kind == "cell" else frozenset()
     is_less_than_named = row and row < _section_named(claimed, fact, index)
     if is_less_than_named or is_another_line(claimed, fact, index):
         return Objection(f"may be another line, or a part: “{fact.words[:90]}”", firm=False)
-    is_whole = not segment and fact.metrics and fact.kind != "prose"
+    is_whole = not index.segment_of(fact) and fact.metrics and fact.kind != "prose"
     if is_whole and index.segments_in(claimed.label) - fact.labels - fact.context:
         return Objection("is the whole company's in the evidence", firm=False)
     return None
@@ -188,6 +193,19 @@ def _other_item(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> Obj
             says_more = claimed.label - terms_of(item.words) - item.entity - PHRASING
             reason = f"is another's in “{fact.words[:160]}”"
             return Objection(reason, instead=None if says_more else item)
+    return None
+
+
+def _other_whole(claimed: Mention, fact: WordedFact) -> Objection | None:
+    """A share of one thing is no share of another, nor another thing's share, nor a change."""
+    if claimed.quantity.unit != "%" or claimed.is_change or not (mine := whole_in(claimed)):
+        return None
+    theirs = whole_in(fact.said) & METRICS
+    is_another = theirs and mine & METRICS and not same_metric(mine & METRICS, theirs)
+    part = claimed.label & METRICS - mine
+    around = fact.labels.union(fact.context, fact.said.words)
+    if fact.said.change or is_another or (part and not same_metric(part, around & METRICS)):
+        return Objection("is no share of that in the evidence", firm=False)
     return None
 
 

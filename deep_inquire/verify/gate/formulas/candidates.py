@@ -21,6 +21,7 @@ from deep_inquire.verify.gate.figures.matching import is_now
 from deep_inquire.verify.gate.figures.naming import (
     MARGIN,
     MOST_NAMED,
+    OF_THE_WHOLE,
     SHARE_OF,
     Fit,
     asks_for_arithmetic,
@@ -41,9 +42,6 @@ from deep_inquire.verify.gate.formulas.totals import (
     lists_lines,
 )
 
-_OF_THE_WHOLE = re.compile(
-    r"(?:  |as an? \w+ )of (.*?)(?:\b(?:came|comes?|was|were|is|are|from|in)\b|,|$)"
-)
 _OF_TWO_LINES = re.compile(r"(\w+) ([-+]) (\w+)")
 # "The percentage of assets held in cash"
 _WHOLE_FIRST = re.compile(
@@ -202,7 +200,7 @@ def _quotients(claimed: Mention, now: Sequence[Fit], index: EvidenceIndex) -> It
 
 def _is_upside_down(claimed: Mention, part: WordedFact, whole: WordedFact) -> bool:
     """Whether what tells `part` from `whole` is said only of what the figure is a share of."""
-    found = _OF_THE_WHOLE.search(claimed.clause)
+    found = OF_THE_WHOLE.search(claimed.clause)
     if part is whole or not found:
         return part is whole
     rest = terms_of(claimed.clause.replace(found[0], " , "))
