@@ -7,7 +7,6 @@ import re
 import threading
 import tomllib
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
 import Stemmer
@@ -74,10 +73,11 @@ _OWNS = re.compile(rf"\.?(?:['’]s?(?!\w)|{_ASIDE} {any_of(listed('acts'))})")
 _STEMMER, _STEMMER_LOCK = Stemmer.Stemmer("english"), threading.Lock()
 
 
-@cache
-def _of_metric() -> re.Pattern[str]:
-    """Compiled late, since that takes a fifth of a second and indexing has no use for it."""
-    return re.compile(rf"(?i)(?<![a-z])({any_of(_CONCEPT_OF)}) (?:of|at) $")
+def _ends_in_a_metric_of(text: str) -> bool:
+    """As "the revenue of " does."""
+    text = text.lower()
+    tokens = _TOKEN.finditer(text) if text.endswith((" of ", " at ")) else ()
+    return any(token[1] and token.end() == len(text) - len(" of ") for token in tokens)
 
 
 @while_busy(50_000)
@@ -138,7 +138,7 @@ def names_in(text: str, *, starts_sentence: bool = False) -> tuple[Terms, Terms]
         rest = text[found.end() : found.end() + 40]
         name &= terms_of(found[0] + rest)  # "Stockholders' equity" is no one's name
         following = _TOKEN.match(rest.lower().lstrip())
-        after_metric = _of_metric().search(text[max(0, found.start() - 30) : found.start()])
+        after_metric = _ends_in_a_metric_of(text[max(0, found.start() - 30) : found.start()])
         owns = bool(_OWNS.match(rest) or after_metric)
         heads_metric = bool(following and _CONCEPT_OF.get(following[0]) in METRICS)
         if starts_sentence and not re.search(r"\w", text[: found.start()]):

@@ -14,15 +14,15 @@ def lowered(matched: str) -> str:
 
 def any_of(words: Iterable[str]) -> str:
     """A pattern for the longest of `words` that does not stop inside a Latin word."""
-    return f"(?:{_branches(set(words), '')})"
+    return f"(?:{_branches(set(words))}(?:(?![A-Za-z])|(?<![A-Za-z])))"
 
 
-def _branches(endings: set[str], last: str) -> str:
+def _branches(endings: set[str]) -> str:
     """A tree by shared beginnings, since `re` tries a flat list's words one by one."""
     by_first = defaultdict(set)
     for ending in filter(None, endings):
         by_first[ending[0]].add(ending[1:])
-    ways = [re.escape(first) + _branches(by_first[first], first) for first in sorted(by_first)]
+    ways = [re.escape(first) + _branches(by_first[first]) for first in sorted(by_first)]
     if "" in endings:
-        ways.append("(?![A-Za-z])" if last.isascii() and last.isalpha() else "")
+        ways.append("")
     return ways[0] if len(ways) == 1 else f"(?:{'|'.join(ways)})"
