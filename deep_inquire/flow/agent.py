@@ -36,11 +36,10 @@ class FlowAgent(MofaAgent):  # type: ignore[misc]
     spins after a stop.
     """
 
-    def __init__(self, name: str, *, dynamic: bool = False, daemon_port: int | None = None) -> None:
+    def __init__(self, name: str, *, node: object = None) -> None:
         super().__init__(agent_name=name, event={"metadata": {}})
         pa.array([""])  # its first call is slow, and must not hold up the first request
-        port = {"daemon_port": daemon_port} if daemon_port else {}
-        self.node: Any = Node(name, **port) if dynamic else Node()
+        self.node: Any = node or Node()
         config = self.node.node_config()
         self.inputs, self.outputs = frozenset(config["inputs"]), frozenset(config["outputs"])
         self.wiring = Wiring(self.node.dataflow_descriptor(), config["inputs"])

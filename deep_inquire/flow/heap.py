@@ -6,8 +6,6 @@ import gc
 import platform
 import time
 
-import pyarrow as pa
-
 from deep_inquire.text.caches import empty_caches
 
 _QUIET_SECONDS = 5.0
@@ -16,14 +14,21 @@ _M_ARENA_MAX = -8
 _GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
+def share_one_heap() -> None:
+    """Call it before any thread starts, or each keeps a heap at its largest size."""
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+
+
 def prepare_heap() -> None:
-    """Call it after the imports, and before any thread starts."""
+    """Call it after the imports."""
+    import pyarrow as pa
+
     # What the imports made would be walked by every full collection.
     gc.freeze()
     gc.set_threshold(20_000)
     pa.set_memory_pool(pa.system_memory_pool())
-    if _GLIBC:
-        _GLIBC.mallopt(_M_ARENA_MAX, 1)  # or each thread keeps a heap at its largest size
+    share_one_heap()
 
 
 async def give_back_when_quiet() -> None:

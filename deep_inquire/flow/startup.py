@@ -1,12 +1,10 @@
 """The start and the end of a node's process."""
 
 import asyncio
-import gc
 import logging
 import os
 import sys
 from collections.abc import Awaitable, Callable
-from importlib import import_module
 
 from deep_inquire.errors import DeepInquireError
 from deep_inquire.flow.agent import FlowAgent
@@ -15,27 +13,18 @@ from deep_inquire.flow.private import READY, WORKING_FOLDER
 from deep_inquire.settings import Settings
 
 
-def run_worker(name: str, module: str) -> None:
-    """Joins the dataflow before it loads `module`, so that the plan is made in the meantime.
+def run_node(
+    name: str, serve: Callable[[FlowAgent, Settings], Awaitable[None]], node: object = None
+) -> None:
+    """Runs `serve`, which sets up the ports and then listens, until the dataflow stops.
 
-    dora lets no node start until all have joined.
+    `node` is dora's, if the process has joined already.
     """
-
-    async def serve(agent: FlowAgent, settings: Settings) -> None:
-        node = import_module(f"deep_inquire.flow.nodes.{module}")
-        gc.freeze()
-        await node.serve(agent, settings)
-
-    run_node(name, serve)
-
-
-def run_node(name: str, serve: Callable[[FlowAgent, Settings], Awaitable[None]]) -> None:
-    """Runs `serve`, which sets up the ports and then listens, until the dataflow stops."""
 
     async def main() -> None:
         os.chdir(os.environ.get(WORKING_FOLDER, "."))
         settings = Settings()
-        agent = FlowAgent(name)
+        agent = FlowAgent(name, node=node)
         # dora turns logging on for every library, and theirs may show a URL that holds a key.
         logging.getLogger().setLevel(logging.WARNING)
         # It runs once `serve` has set up its ports and waits for the first time.

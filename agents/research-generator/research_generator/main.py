@@ -1,6 +1,6 @@
 """The research-generator agent. Its ports are listed in the README beside this package."""
 
-from deep_inquire.flow.startup import run_worker
+from deep_inquire.flow.joining import run_worker
 
 
 def main() -> None:

@@ -4,6 +4,8 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from dora import Node
+
 from deep_inquire.errors import RunError
 from deep_inquire.flow.agent import FlowAgent
 from deep_inquire.flow.pipeline import PipelineClient
@@ -19,12 +21,13 @@ NODE_ID = "terminal-input"
 async def connect(settings: Settings, daemon_port: int | None = None) -> AsyncIterator[Client]:
     """Joins a started dataflow, of any of the three shapes."""
     try:
-        agent = FlowAgent(NODE_ID, dynamic=True, daemon_port=daemon_port)
+        node = Node(NODE_ID, **({"daemon_port": daemon_port} if daemon_port else {}))
     except RuntimeError as error:
         raise RunError(
             f"Found no running dataflow with a {NODE_ID} node ({str(error).splitlines()[0]}). "
             "In dataflows/, run `dora up` and `dora start dataflow.yml --detach`; or use `ask`."
         ) from error
+    agent = FlowAgent(NODE_ID, node=node)
     listening = asyncio.create_task(agent.listen())
     try:
         if "user_query" in agent.outputs:
