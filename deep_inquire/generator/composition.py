@@ -59,8 +59,8 @@ class Composition:
         try:
             notes = ""
             for number, wave in enumerate(early):
-                if stop is None and number == self._waves_before_opening:
-                    await self._start_opening(completion, notes)
+                if stop is None and number == self._waves_before_report:
+                    await self._start_report(completion, notes)
                 stages = [stage for stage in wave if stop is None or stage.number < stop]
                 await self._write_stages(stages, notes)
                 notes = self._notes_on(wave) or notes
@@ -72,14 +72,14 @@ class Composition:
                 await self._author.aclose()
 
     @property
-    def _waves_before_opening(self) -> int | None:
+    def _waves_before_report(self) -> int | None:
         """None if it waits for all: phases that the user has set are meant to shape it."""
         if not self._brief.think_with_model:
             return 0
         return None if self._has_own_phases else 1
 
-    async def _start_opening(self, stage: Stage, notes: str) -> None:
-        """Beside the later stages, since the report's other sections all wait for it."""
+    async def _start_report(self, stage: Stage, notes: str) -> None:
+        """Its opening, and the sections that take no notes, are written beside the later stages."""
         author, journal = self._author, self._journal
         if not (author and author.may_start_early) or self._brief.job or "words" in journal.notes:
             return
@@ -88,9 +88,12 @@ class Composition:
         # The later stages' notes must still reach the report.
         if notes and not any(part.ask and part.ask.notes and not part.leads for part in parts):
             return
-        for number, part in enumerate(parts, _FIRST_PART):
-            if part.leads and part.ask:
-                author.start_early(stage, number, part.ask)
+        early = {
+            number: part.ask
+            for number, part in enumerate(parts, _FIRST_PART)
+            if part.ask and (part.leads or not (part.ask.notes or part.ask.follows_opening))
+        }
+        author.start_early(stage, early)
 
     def _has_something_to_say(self) -> bool:
         """Code would have only quotations to offer, and must have one that is on the subject."""
@@ -155,7 +158,7 @@ class Composition:
             lead = next((number for number, part in parts if part.leads), None)
             for number, part in waiting:
                 if part.ask:
-                    after = None if part.leads else lead
+                    after = lead if part.ask.follows_opening else None
                     drafts[number] = author.draft(stage, number, part.ask, after)
             if not self._brief.job:
                 author.start_reviews(self._conflicts)

@@ -89,7 +89,7 @@ async def test_a_request_for_what_the_evidence_lacks_shows_nothing(asked):
     assert [b.kind for b in run.blocks if b.part == "body"] == ["heading", "paragraph"]
 
 
-async def test_sections_are_told_the_opening_name_themselves_and_may_have_nothing_to_add():
+async def test_sections_name_themselves_repeat_nothing_and_may_have_nothing_to_add():
     brief = web_research(think_with_model=False)
     opening, detail = (passage.text.split(". ")[0] for passage in brief.passages[:2])
 
@@ -99,7 +99,9 @@ async def test_sections_are_told_the_opening_name_themselves_and_may_have_nothin
         if "executive summary" in chat.text:
             return Reply(f"{opening} [E1]. Spending reached $7 trillion [E1].")
         is_on_cost = "on: What is changing in battery" in chat.text
-        return Reply(f"## Cheaper cells\n\n{detail} [E2]." if is_on_cost else "NONE")
+        return Reply(
+            f"## Cheaper cells\n\n{opening} [E1]. {detail} [E2]." if is_on_cost else "NONE"
+        )
 
     with Rig(writer, profile=FAST) as rig:
         run = await write(brief, rig)
@@ -107,8 +109,20 @@ async def test_sections_are_told_the_opening_name_themselves_and_may_have_nothin
     headings = [text_of(b.line) for b in run.blocks if b.kind == "heading" and b.part == "body"]
     assert headings == ["Executive summary", "Cheaper cells"]
     assert run.ending.status == "complete" and "NONE" not in run.markdown
-    for call in prose_calls(rig)[1:]:
-        assert f"opening:\n{opening}." in call.prompt and "7 trillion" not in call.prompt
+    said = [claim.text for claim in run.claims]
+    assert said.count(f"{opening}.") == 1 and f"{detail}." in said
+    *_, implications = prose_calls(rig)
+    assert f"opening:\n{opening}." in implications.prompt
+    assert "7 trillion" not in implications.prompt
+
+
+async def test_a_repeated_sentence_stays_if_the_next_one_leans_on_it():
+    run = await written(
+        "Net income was $812 million in 2024 [E2].\n\n"
+        "In 2024, Harbor Tools reported net earnings of $812 million [E2]. That helped [E2]."
+    )
+
+    assert run.markdown.count("812") == 2
 
 
 async def test_figures_are_not_retold_in_other_words():

@@ -1,7 +1,7 @@
 """The model's share of one run: what it is still asked for, and the calls under way."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -72,9 +72,11 @@ class Author:
         use = self._use
         return not (use.stopped or use.is_down or use.meter.limits_spending or self._journal.faults)
 
-    def start_early(self, stage: Stage, part: int, ask: Ask) -> None:
-        """A part of the report, while stages are still being written. `draft` takes it up."""
-        self._start(stage, part, ask, None, self._use.apart(self._pace.report_by))
+    def start_early(self, stage: Stage, asks: Mapping[int, Ask]) -> None:
+        """Parts of the report, while stages are still being written. `draft` takes them up."""
+        use = self._use.apart(self._pace.report_by)
+        for part, ask in asks.items():
+            self._start(stage, part, ask, None, use)
 
     def draft(self, stage: Stage, part: int, ask: Ask, after: int | None = None) -> Draft:
         """Starts the call, unless it had ended before a crash.

@@ -12,6 +12,7 @@ from deep_inquire.generator.model.exhibits import exhibit
 from deep_inquire.generator.model.paragraphs import as_prose
 from deep_inquire.generator.model.streaming import silenced
 from deep_inquire.generator.prose import Prose, joined
+from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.repeats import Said
 from deep_inquire.generator.stages.order import Stage
 from deep_inquire.text.cleaning import plain
@@ -159,13 +160,14 @@ class Draft:
     def _paragraph(self, unit: list[Checked], step: int) -> Prose:
         said = _Told(self._journal.claims)
         kept, requests, withheld = [], [], 0
-        for checked in unit:
+        for checked, following in zip(unit, [*unit[1:], None], strict=True):
             kind = checked.segment.kind
             if kind == "heading" and checked.body and not (self.title or checked.claim):
                 self.title = plain(checked.body).strip("*_ :")
             if kind == "layout" and checked.body:
                 requests.append(checked.body)
             repeats = kind not in ("header", "rule") and checked.claim and checked.claim in said
+            repeats = repeats and not (following and _leans_back(following, said))
             left_out = bool(checked.body) and self._marked(checked) == checked.layout
             withheld += left_out and not repeats
             is_silent = repeats or left_out or kind in ("heading", "layout")
@@ -200,6 +202,11 @@ class _Told:
         is_only_figures = claim.finding == "confirmed" and claim.method == "figure" and claim.traces
         retells = is_only_figures and self._facts.issuperset(map(_facts, claim.traces))
         return bool(retells) or claim.text in self._said
+
+
+def _leans_back(checked: Checked, said: _Told) -> bool:
+    """Whether it is new, and would hang in the air without the sentence before it."""
+    return bool(checked.claim and cue("refers_back", checked.body) and checked.claim not in said)
 
 
 def _facts(trace: Trace) -> object:

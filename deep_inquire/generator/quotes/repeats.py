@@ -10,6 +10,7 @@ from deep_inquire.text.caches import while_busy
 from deep_inquire.text.words import terms
 
 _SHARED = 0.8
+_SHARED_BESIDE_FIGURES = 0.6  # two writers word the same figures differently
 _NUMBER_OR_NAME = re.compile(r"\d+(?:[.,]\d+)*|\b[A-Z][^\W\d]*")
 
 
@@ -29,10 +30,17 @@ class Gist:
         return Gist(frozenset(words), frozenset(particulars))
 
     def adds_nothing_to(self, earlier: "Gist") -> bool:
+        figures = sum(map(_is_a_figure, self.particulars))
+        shared = _SHARED if figures < 2 else _SHARED_BESIDE_FIGURES
         return (
-            len(self.words & earlier.words) >= _SHARED * len(self.words)
+            len(self.words & earlier.words) >= shared * len(self.words)
             and self.particulars <= earlier.particulars | earlier.words
         )
+
+
+def _is_a_figure(particular: str) -> bool:
+    is_a_year = len(particular) == 4 and particular.isdigit()
+    return particular[0].isdigit() and not is_a_year
 
 
 class Said:

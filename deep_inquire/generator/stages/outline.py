@@ -8,7 +8,7 @@ from string import Template
 
 from deep_inquire.generator.figures.presenting import needs_a_table
 from deep_inquire.generator.material import Material, Theme
-from deep_inquire.generator.model.prompting import evidence_line, fitting
+from deep_inquire.generator.model.prompting import NOTHING_TO_ADD, evidence_line, fitting
 from deep_inquire.generator.report.answers import answering
 from deep_inquire.generator.stages.order import Stage, tasks
 from deep_inquire.generator.stages.parts import Ask
@@ -92,14 +92,15 @@ def outline(material: Material, words: int, notes: str = "") -> Outline:
     left = words - lead.words - closing
     themes = []
     for theme, length in _slices(material, left):
-        task = Template(wording["theme"]).substitute(theme=theme.question or "the question")
+        task = Template(wording["theme"]).substitute(
+            theme=theme.question or "the question", none=NOTHING_TO_ADD
+        )
         asked = ask(f"{task} {wording['exhibits']}", length, theme.keys, _TOKENS_A_WORD * length)
         themes.append((theme, replace(asked, titled=True)))
     if not closing:
         return Outline(lead, themes=themes)
-    return Outline(
-        lead, ask(wording["implications"], closing, keys, _NOTES_EVIDENCE, notes), themes
-    )
+    implications = ask(wording["implications"], closing, keys, _NOTES_EVIDENCE, notes)
+    return Outline(lead, replace(implications, follows_opening=True), themes)
 
 
 def users_sections(material: Material, words: int, notes: str) -> list[Ask]:

@@ -18,7 +18,8 @@ class Ask:
     keys: tuple[str, ...]
     evidence_tokens: int
     notes: str = ""
-    opening: str = ""  # what the report has said already, which this must add to
+    follows_opening: bool = False  # it waits for the report's opening, which it builds on
+    opening: str = ""  # that text
     titled: bool = False  # the model is asked for its heading
 
     @property
