@@ -36,7 +36,7 @@ class FlowAgent(MofaAgent):  # type: ignore[misc]
     spins after a stop.
     """
 
-    def __init__(self, name: str, *, node: object = None) -> None:
+    def __init__(self, name: str, *, node: Any = None) -> None:
         super().__init__(agent_name=name, event={"metadata": {}})
         pa.array([""])  # its first call is slow, and must not hold up the first request
         self.node: Any = node or Node()
