@@ -34,6 +34,59 @@ def test_each_record_is_counted_once(sheet, right):
     assert given(consult("total sales", written(sheet))) == Decimal(right)
 
 
+BY_YEAR = """Year,Area,Sales
+2023,N,120
+2023,S,250
+2023,All regions,370
+2024,N,130
+2024,S,260
+2024,E,40
+2024,All regions,430
+"""
+
+
+@pytest.mark.parametrize(
+    ("sheet", "question", "right"),
+    [
+        ("Area,Sales\nN,100\nS,200\nCompany,300\n", "total sales", 300),
+        ("Area,Sales\nN,100\nCompany,700\nS,200\nE,400\n", "total sales", 700),
+        ("Area,Sales\nN,100\nS,200\nCompany,300\n", "total sales for Company", 300),
+        ("Area,Sales\nN,100\nS,200\nCompany,300\n", "average sales", 150),
+        ("Area,Sales\nN,1207\nS,2514\nNorvik,3721\n", "total sales", 3721),
+        ("Area,Sales\nN,1207.4\nS,2514.4\nNorvik,3721.9\n", "total sales", Decimal("3721.8")),
+        ("Area,Units,Sales\nNorvik,9,300\nN,4,100\nS,5,200\n", "total sales", 300),
+        ("Area,Price,Sales\nN,4,1207\nS,6,2514\nNorvik,5,3721\n", "total sales", 3721),
+        ("Area,Margin,Sales\nN,4%,100\nS,7%,200\nGroup,6%,300\n", "total sales", 300),
+        (BY_YEAR, "total sales", 800),
+        (BY_YEAR.replace("All regions", "Norvik"), "total sales in 2024", 430),
+        (
+            "Place,Sales\nEurope,33\nFrance,12\nItaly,21\nAsia,58\nJapan,17\nIndia,41\nNorvik,91\n",
+            "total sales excluding Norvik",
+            91,
+        ),
+        # These add up by chance.
+        ("Area,Units,Sales\nN,1,70\nS,2,45\nE,3,52\n", "total sales", 167),
+        ("Area,Sales\nN,10\nS,30\nE,20\n", "total sales", 60),
+        ("Area,Sales\nN,10\nS,20\nN,30\n", "total sales", 60),
+        ("Area,Sales\nN,10\nS,20\nCompany,45\n", "total sales", 75),
+    ],
+)
+def test_a_row_that_is_the_sum_of_others_is_a_total_whatever_its_name(sheet, question, right):
+    assert given(consult(question, written(sheet))) == right
+
+
+def test_records_are_never_dropped_for_adding_up_by_chance():
+    chance = random.Random(2)
+    for _ in range(60):
+        rows = [
+            (f"S{n // 3}", f"Item {chr(65 + n)}", chance.randint(1, 9), chance.randint(1, 60))
+            for n in range(chance.choice((3, 4, 6, 12)))
+        ]
+        sheet = "Shop,Item,Units,Sales\n" + "".join("{},{},{},{}\n".format(*row) for row in rows)
+        found = given(consult("total sales", written(sheet)))
+        assert found == sum(row[3] for row in rows) or "may be a total" in found
+
+
 @pytest.mark.parametrize(
     ("sheet", "cause"),
     [
@@ -46,6 +99,8 @@ def test_each_record_is_counted_once(sheet, right):
         ("Item;Sales\nA;5\nB;1.234\n", "is ambiguous"),
         ("Item,Sales\nA,1\nB,1,234\nC,4\n", "line 3"),
         ("Dept,Sales\nA,21\nB,39\nC,40\nAcme Ltd,100\n", "“excluding Acme Ltd”"),
+        ("Dept,Sales\nA,100\nB,200\nAcme Ltd,300\n", "“excluding Acme Ltd”"),
+        ("Dept,Units,Sales\nA,1,100\nB,2,200\nC,3,300\n", "“excluding C”"),
         ("Firm,Land,Sales\nShell,UK,21\nTotal,France,39\nEni,Italy,26\n", "may be a total"),
         ("Region,City,Sales\nW,a,1\nW,b,2\n\nN,c,pending\nE,d,8\n", "may be more of its own"),
     ],

@@ -9,6 +9,7 @@ from itertools import accumulate, product
 
 from deep_inquire.processor.tables.columns import Column
 from deep_inquire.processor.tables.sheets import Sheet
+from deep_inquire.processor.tables.sums import Sums, is_about
 from deep_inquire.processor.tables.words import word_list, words_of
 from deep_inquire.text.patterns import any_of
 
@@ -18,7 +19,6 @@ _ONLY_TOTAL = _TOTAL | word_list("cells", "with_total")
 _MAY_SUM_UP = re.compile(any_of(_TOTAL | _WHOLE | _STATISTIC))
 _MOST_CATEGORIES = 300
 _NIL = Decimal(0)
-_ROUNDING = Decimal("0.005")  # of a total, at most
 
 
 class Summaries:
@@ -42,6 +42,11 @@ class Summaries:
                 self._ends.append(row + 1)
         for column in sheet.of_kind("text"):
             self.totals |= self._totals_among(column)
+        others = self.totals.keys() | self.labels
+        sums = Sums(sheet, [row for row in range(len(sheet.rows)) if row not in others])
+        self.totals |= sums.totals
+        doubtful = sums.doubtful | self.doubtful
+        self.doubtful = {row: label for row, label in doubtful.items() if row not in self.totals}
 
     def _totals_among(self, column: Column) -> dict[int, str]:
         """Statistics give "Persons" beside "Men" and "Women", again for each place and year."""
@@ -108,7 +113,7 @@ class Summaries:
         spans = [(start, row) for start in (0, *self._ends[-50:]) if row - start > 1]
         spans += [(row + 1, following), (0, end)] if following - row > 2 else []
         return any(
-            _is_about(own.value, self._sum(column, start, stop), stop - start)
+            is_about(own.value, self._sum(column, start, stop), stop - start)
             for column in self._amounts
             if (own := column.amount(column.cells[row])) and own.value
             for start, stop in spans
@@ -116,7 +121,7 @@ class Summaries:
 
     def _is_mean(self, row: int) -> bool:
         return row > 1 and any(
-            _is_about(own.value, self._sum(column, 0, row) / row, 1)
+            is_about(own.value, self._sum(column, 0, row) / row, 1)
             for column in self._amounts
             if (own := column.amount(column.cells[row]))
         )
@@ -142,7 +147,7 @@ def _is_sum_of_others(column: Column, rows: Sequence[int], place: int) -> bool:
     values = [one.value for row in rows if (one := column.amount(column.cells[row]))]
     if len(values) < len(rows) or sum(map(bool, values)) < 3:
         return False
-    return _is_about(values[place], sum(values) - values[place], len(values))
+    return is_about(values[place], sum(values) - values[place], len(values))
 
 
 def _may_sum_up(cell: str) -> bool:
@@ -151,9 +156,3 @@ def _may_sum_up(cell: str) -> bool:
     words = words_of(cell)
     is_named = words and words[0] in _WHOLE | _STATISTIC and len(words) < 4
     return bool(is_named or _TOTAL.intersection(words))
-
-
-def _is_about(printed: Decimal, computed: Decimal, count: int) -> bool:
-    """Each of `count` rows may have been rounded."""
-    step = Decimal(1).scaleb(int(printed.as_tuple().exponent))
-    return abs(printed - computed) <= min(count * step / 2, abs(printed) * _ROUNDING)
