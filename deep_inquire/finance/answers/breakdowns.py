@@ -6,17 +6,17 @@ Where the filer tagged none, they are one row or one column of one table that ad
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
+from functools import cache, cached_property
 
 from deep_inquire.facts.companies.directory import NAMES
 from deep_inquire.facts.metrics import Metric, catalogue
 from deep_inquire.facts.tables.labels import is_whole
-from deep_inquire.facts.tables.layout import TOTAL
 from deep_inquire.finance.answers.library import Held
 from deep_inquire.finance.answers.naming import AXES, part_name, titles_of
+from deep_inquire.finance.answers.runs import Run, run_of
 from deep_inquire.finance.answers.timeline import key_of
+from deep_inquire.types.evidence import Passage
 from deep_inquire.types.requests import Breakdown
 
 _TITLES: dict[Breakdown, str] = {
@@ -24,35 +24,17 @@ _TITLES: dict[Breakdown, str] = {
     "product": "product|categor",
     "region": "geograph|region|countr",
 }
+_CHANNEL = re.compile(r"wholesale|direct|retail|online|channel|distributor")
 _PLACES = frozenset(NAMES["places"].split()) | {"us", "uk", "apac", "international", "domestic"}
 
 Parts = dict[str, list[Held]]
-
-
-@dataclass(frozen=True)
-class _Run:
-    """Cells of one period that stand side by side, or one under the other."""
-
-    cells: Sequence[Held]
-    adds_up: bool | None  # None if the document has no whole to hold them against
-
-    @property
-    def url(self) -> str:
-        return self.cells[0].passage.url
-
-    @property
-    def names(self) -> frozenset[str]:
-        return frozenset(held.fact.segment.casefold() for held in self.cells)
-
-    def is_like(self, other: "_Run") -> bool:
-        """A part may be missing from a year, and profit has rows that revenue has not."""
-        return 2 * len(self.names & other.names) > len(self.names | other.names)
 
 
 class Breakdowns:
     def __init__(self, facts: Sequence[Held]) -> None:
         self._facts = facts
         self._runs = cache(self._runs_of)
+        self._wholes = cache(self._wholes_of)
 
     def parts(self, metric: Metric, by: Breakdown) -> Parts:
         """By name, each with its facts of `metric`."""
@@ -76,40 +58,109 @@ class Breakdowns:
             if not _is_all(name) and any(held.fact.value for held in facts)
         }
 
+    def is_reconciled(self, passage: Passage, totals: Iterable[Decimal]) -> bool:
+        """Whether its table prints one of the company's `totals`, or revenue that adds up to it.
+
+        A table on an acquired business has the same rows and columns as one on the company.
+        """
+        table = self._tables.get(_table_of(passage), [])
+        revenue = [h for h in table if h.fact.metric == "revenue" and h.fact.value]
+        near = [held for held in revenue if held.passage == passage]
+        if any(held.fact.value in self._revenues for held in near or revenue):
+            return True
+        sizes = set(map(abs, totals)) - {0}
+        own = (held for held in table if not near or held.passage == passage)
+        return any(abs(held.fact.value or Decimal(0)) in sizes for held in own)
+
+    def unreconciled(self, by: Breakdown) -> Run | None:
+        """The latest table of revenue that has such a title, and is not of the company's total."""
+        runs = [
+            run
+            for run in self._runs(catalogue()["revenue"])
+            if run.adds_up is False and _kinds(run) == ([by], True) and self._has_a_total(run)
+        ]
+        return max(runs, key=lambda run: (run.cells[0].period.end, run.total), default=None)
+
+    def _has_a_total(self, run: Run) -> bool:
+        table = self._tables[_table_of(run.cells[0].passage)]
+        return any(held.fact.value == run.total for held in table)
+
+    @cached_property
+    def _tables(self) -> dict[object, list[Held]]:
+        tables = defaultdict(list)
+        for held in self._facts:
+            if held.fact.row is not None:
+                tables[_table_of(held.passage)].append(held)
+        return tables
+
+    @cached_property
+    def _revenues(self) -> set[Decimal | None]:
+        """Of the parts that make up the company."""
+        revenue = catalogue()["revenue"]
+        cells = [held for run in self._runs(revenue) if run.adds_up for held in run.cells]
+        cells += (held for held in self._of(revenue) if len(held.fact.axes) == 1)
+        return {held.fact.value for held in cells}
+
     def _of(self, metric: Metric) -> list[Held]:
         return [h for h in self._facts if h.fact.metric == metric.name and not h.fact.basis]
 
-    def _chosen(self, metric: Metric, by: Breakdown) -> Iterator[_Run]:
+    def _chosen(self, metric: Metric, by: Breakdown) -> Iterator[Run]:
         """One table of a document says which the parts are. Any with the same parts gives them."""
         runs = self._runs(metric)
         models = _best(runs, by) | _best(self._runs(catalogue()["revenue"]), by)
         for url, model in models.items():
             alike = [run for run in runs if run.url == url and run.is_like(model)]
-            yield from [run for run in alike if run.adds_up] or alike
+            yield from [run for run in alike if run.adds_up] or (
+                run for run in alike if self._is_short_of_the_rest(run, metric)
+            )
 
-    def _runs_of(self, metric: Metric) -> list[_Run]:
+    def _is_short_of_the_rest(self, run: Run, metric: Metric) -> bool:
+        """Segments' profits leave out costs that are no segment's, but revenue must add up."""
+        first = run.cells[0]
+        wholes = self._wholes(metric).get((run.url, key_of(first.period)), ())
+        totals = (held.fact.value for held in wholes if held.statement and held.fact.value)
+        return metric.name != "revenue" and self.is_reconciled(first.passage, totals)
+
+    def _wholes_of(self, metric: Metric) -> dict[object, list[Held]]:
+        """A table of one segment, or of one acquisition, may end in "Total revenues" too."""
+        printed: defaultdict[tuple[str, object], list[Held]] = defaultdict(list)
+        stated: defaultdict[object, list[Held]] = defaultdict(list)
+        for held in (held for held in self._of(metric) if not held.fact.segment):
+            printed[held.passage.url, key_of(held.period)].append(held)
+            stated[key_of(held.period)] += [held] * bool(held.statement)
+        with_statements = {held.passage.url for own in stated.values() for held in own}
+        wholes: dict[object, list[Held]] = {}
+        for (url, key), own in printed.items():
+            if url in with_statements:
+                wholes[url, key] = [held for held in own if held.statement]
+            elif stated[key]:  # in another of the company's documents
+                wholes[url, key] = stated[key]
+            elif metric.name == "revenue":  # no part of a company sells more than all of it
+                wholes[url, key] = [max(own, key=lambda held: held.fact.value or 0)]
+            else:
+                wholes[url, key] = [h for h in own if self.is_reconciled(h.passage, ())]
+        return wholes
+
+    def _runs_of(self, metric: Metric) -> list[Run]:
         lines: defaultdict[object, list[Held]] = defaultdict(list)
-        wholes: defaultdict[object, list[Held]] = defaultdict(list)
         for held in self._of(metric):
             fact, passage = held.fact, held.passage
-            if not fact.segment:
-                wholes[passage.url, key_of(held.period)].append(held)
-            elif fact.row is not None and not fact.tag and not _is_all(fact.segment):
-                # A long table is cut into several passages, and a wide one goes on below itself.
+            if fact.segment and fact.row is not None and not (fact.tag or _is_all(fact.segment)):
+                # A wide table goes on below itself.
                 place = (passage.url, passage.heading, key_of(held.period))
                 lines[place, "column", titles_of(held), fact.heading].append(held)
                 lines[place, "row", passage.digest, fact.row].append(held)
                 lines[place, "rows", passage.page, fact.path].append(held)
-        # A table of one segment, or of one acquisition, may end in "Total revenues" too.
-        stated = {held.passage.url for own in wholes.values() for held in own if held.statement}
-        runs = []
-        for cells in dict.fromkeys(map(tuple, lines.values())):
-            url = cells[0].passage.url
-            own = wholes[url, key_of(cells[0].period)]
-            own = [held for held in own if held.statement or url not in stated]
-            run = _run(own, cells) if own or url not in stated else None
-            runs += [run] if run and len(run.names) > 1 else []
-        return runs
+        runs = (
+            run_of(self._wholes(metric).get((c[0].passage.url, key_of(c[0].period)), ()), c)
+            for c in dict.fromkeys(map(tuple, lines.values()))
+        )
+        return [run for run in runs if len(run.names) > 1]
+
+
+def _table_of(passage: Passage) -> object:
+    """A long table is cut into several passages."""
+    return passage.url, passage.heading, passage.table.caption if passage.table else ()
 
 
 def are_places(names: Iterable[str]) -> bool:
@@ -118,62 +169,45 @@ def are_places(names: Iterable[str]) -> bool:
     return 2 * sum(not _PLACES.isdisjoint(own) for own in words) > len(words)
 
 
-def _run(wholes: Sequence[Held], cells: Sequence[Held]) -> _Run:
-    parts: list[Held] = []
-    complete: list[Held] = []
-    for held in cells:
-        if held.fact.value and not _is_subtotal(held, parts):
-            parts.append(held)
-            if parts[1:] and any(_adds_up(parts, whole) for whole in wholes):
-                complete = list(parts)
-    return _Run(complete or parts, bool(complete) if wholes else None)
-
-
-def _is_subtotal(held: Held, above: Sequence[Held]) -> bool:
-    if _adds_up(above, held) and above[1:]:
-        return True
-    is_called_so = TOTAL.match(held.fact.label) or TOTAL.match(held.fact.heading)
-    starts = range(1, len(above) - 1) if is_called_so else ()
-    return any(_adds_up(above[start:], held) for start in starts)
-
-
-def _adds_up(parts: Sequence[Held], whole: Held) -> bool:
-    """But for rounding, and for the sign of an outflow."""
-    total = sum((held.fact.value or Decimal(0) for held in parts), Decimal(0))
-    slack = sum(map(_last_place, (whole, *parts))) / 2
-    return abs(abs(total) - abs(whole.fact.value or Decimal(0))) <= slack
-
-
-def _last_place(held: Held) -> Decimal:
-    decimals = re.search(r"\.(\d+)", held.fact.printed)
-    return Decimal(10) ** (held.fact.scale - (len(decimals[1]) if decimals else 0))
-
-
-def _best(runs: Sequence[_Run], by: Breakdown) -> dict[str, _Run]:
+def _best(runs: Sequence[Run], by: Breakdown) -> dict[str, Run]:
     """For each document. Between two sets of parts, it is the one that it prints more often."""
-    sound = [run for run in runs if run.adds_up is not False]
+    sound = [run for run in runs if run.adds_up]
     printed = Counter((run.url, run.names) for run in sound)
     titled = [(run, *_kinds(run)) for run in sound]
     segments = [run for run, kinds, _ in titled if "segment" in kinds and "product" not in kinds]
+    # Beside its segments, a table may have the kinds of revenue that the statement lists.
+    stated = {(run.url, run.names) for run in sound if run.cells[0].statement}
     ranked = [
-        ((is_own, printed[run.url, run.names]), run)
+        (
+            (
+                by != "segment" or (run.url, run.names) not in stated,
+                is_own,
+                printed[run.url, run.names],
+            ),
+            run,
+        )
         for run, kinds, is_own in titled
         if _is_by(by, run, kinds, segments)
     ]
     return {run.url: run for _, run in sorted(ranked, key=lambda pair: pair[0])}
 
 
-def _is_by(by: Breakdown, run: _Run, kinds: Sequence[Breakdown], segments: Sequence[_Run]) -> bool:
+def _is_by(by: Breakdown, run: Run, kinds: Sequence[Breakdown], segments: Sequence[Run]) -> bool:
     """A table by product or by region may have a column for each segment."""
     if by == "region":
         return by in kinds and are_places(run.names)
     is_segments = any(run.url == other.url and run.is_like(other) for other in segments)
     if by == "product":
-        return list(kinds) == [by] and not is_segments and not are_places(run.names)
+        is_told_apart = (
+            list(kinds) == ["segment", by]
+            and any(run.url == other.url for other in segments)
+            and not any(map(_CHANNEL.search, run.names))
+        )
+        return (list(kinds) == [by] or is_told_apart) and not (is_segments or are_places(run.names))
     return by in kinds and is_segments
 
 
-def _kinds(run: _Run) -> tuple[list[Breakdown], bool]:
+def _kinds(run: Run) -> tuple[list[Breakdown], bool]:
     """A table's own title counts before that of its section, which may hold several kinds."""
     section, *caption = titles_of(run.cells[0])
     for title, is_own in (

@@ -8,10 +8,12 @@ from deep_inquire.facts.tags import words_of_tag
 from deep_inquire.finance.answers.books import Books
 from deep_inquire.finance.answers.breakdowns import are_places
 from deep_inquire.finance.answers.naming import listed_parts
+from deep_inquire.finance.answers.reconciling import Reconciliation
 from deep_inquire.finance.answers.series import as_printed_lines, series_for
 from deep_inquire.finance.compute import analysis
 from deep_inquire.finance.compute.analysis import Findings, Series
 from deep_inquire.finance.compute.expression import Incalculable
+from deep_inquire.text.numbers import in_full
 from deep_inquire.types.requests import UNIDENTIFIED, Asked, Breakdown
 
 
@@ -28,6 +30,9 @@ def add_parts(found: Findings, asked: Asked, books: Books, metric: Metric | None
             raise Incalculable("only a whole company's metric can be broken down")
         names += _listed(metric, books)
     lines = {name: line for name in names if (line := _of_part(name, asked, books))}
+    if by and lines:
+        reconciliation = Reconciliation(asked, books, _latest(lines, asked))
+        lines = {name: line for name, line in lines.items() if reconciliation.holds_for(line[1])}
     if len(lines) <= bool(by):  # one part is no breakdown
         reason = f"a breakdown by {asked.by or 'name'} {UNIDENTIFIED} here for that period"
         others = [
@@ -35,19 +40,34 @@ def add_parts(found: Findings, asked: Asked, books: Books, metric: Metric | None
             for other in get_args(Breakdown)
             if metric and other and len(books.breakdowns.parts(metric, other)) > 1
         ]
-        if by and others and by not in others:
+        if by and not names and (table := books.breakdowns.unreconciled(by)):
+            first = table.cells[0]
+            reason += (
+                f": the table by {by}{f' on p. {first.passage.page}' * bool(first.passage.page)} "
+                f"adds up to {in_full(table.total)} for {first.period.label}, which is not the "
+                "revenue that the company reports"
+            )
+        elif by and others and by not in others:
             reason += f" (there is one by {' and by '.join(others)})"
         raise Incalculable(reason)
     if by != asked.by:
         found.notes.append(f"{books.holdings.name}'s segments are given, as most are regions.")
-    newest = max(series.wanted[-1].end for _, series in lines.values())
-    for one, series in lines.values():
-        if asked.when.points or series.wanted[-1].end == newest:  # not a segment of earlier years
-            found.extend(analysis.analyse(series, one, where="these documents"))
-    if not _pinned(asked, books, by) and by and (rest := [n for n in names if n not in lines]):
+    latest = _latest(lines, asked)
+    for one, series in (line for line in lines.values() if line[1] in latest):
+        found.extend(analysis.analyse(series, one, where="these documents"))
+    rest = [name for name in names if name not in lines]
+    if by and not (asked.operations or rest):
+        found.notes += Reconciliation(asked, books, latest).differences()
+    if not _pinned(asked, books, by) and by and rest:
         found.notes.append(
             f"{books.holdings.name}'s {asked.label} {UNIDENTIFIED} for {'; '.join(rest)}."
         )
+
+
+def _latest(lines: dict[str, tuple[Asked, Series]], asked: Asked) -> list[Series]:
+    """Without the segments of earlier years."""
+    newest = max(series.wanted[-1].end for _, series in lines.values())
+    return [s for _, s in lines.values() if asked.when.points or s.wanted[-1].end == newest]
 
 
 def _parts(asked: Asked, books: Books, by: Breakdown) -> list[str]:
