@@ -42,6 +42,7 @@ class Metric:
     fields: Mapping[str, str] = field(default_factory=dict)  # by vendor
     formula: str = ""
     yearly: bool = False
+    non_gaap: bool = False
     total: bool = False
     largest: bool = False
     at_least: Sequence[str] = ()

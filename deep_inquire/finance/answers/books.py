@@ -6,14 +6,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
+from typing import Literal
 
 from deep_inquire.facts.metrics import Metric, catalogue, name_for, printed_rank
 from deep_inquire.facts.passages import spot_of
 from deep_inquire.facts.recipes import follow, tags_read
 from deep_inquire.facts.tags import words_of_tag
 from deep_inquire.finance.answers.breakdowns import Breakdowns
+from deep_inquire.finance.answers.discontinued import Discontinued, is_continuing, with_scope
 from deep_inquire.finance.answers.library import Held, Holdings, recency
 from deep_inquire.finance.answers.naming import Names, Rank, part_name
+from deep_inquire.finance.answers.own_measures import (
+    OwnMeasures,
+    computed_first,
+    lines_under,
+    own_first,
+)
 from deep_inquire.finance.answers.timeline import (
     Key,
     as_quarter,
@@ -23,7 +31,12 @@ from deep_inquire.finance.answers.timeline import (
     remainders,
 )
 from deep_inquire.finance.compute.expression import Incalculable
-from deep_inquire.finance.compute.formulas import add, derive, period_of, with_note
+from deep_inquire.finance.compute.formulas import (
+    add,
+    derive,
+    period_of,
+    with_note,
+)
 from deep_inquire.finance.compute.printed import as_figure
 from deep_inquire.finance.compute.statements import series
 from deep_inquire.finance.providers.base import Line, Reported
@@ -31,6 +44,8 @@ from deep_inquire.text.numbers import format_figure
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure, Period
 from deep_inquire.types.requests import Frequency, Term
+
+Source = Literal["statements", "own", "anywhere"]
 
 _PART_OF_IT = re.compile(r"(?i)continuing|discontinued|class [a-c]\b|before")
 _PAID = re.compile(r"(?i)\b(?:paid|(?:re)?payments?|(?:re)?purchases?|expenditures?|dividends)\b")
@@ -45,26 +60,37 @@ class Books:
         self.holdings = holdings
         self.names = Names(holdings.facts, (holdings.name, *holdings.aliases))
         self.breakdowns = Breakdowns(holdings.facts)
+        self._own = OwnMeasures(holdings.facts)
         self.cited: dict[str, Passage] = {}  # by the id of the figure that each prints
         self.pinned: dict[tuple[str, str], list[Held]] = {}  # a part's facts, by metric and name
 
     def line(self, term: Term, frequency: Frequency, months: int = 0) -> Line:
-        """A statement's own line comes first, then a formula, and then any other table."""
+        """A statement's line or the company's own measure, then a formula, then any table."""
         metric = catalogue().get(term.metric) or printed_metric(term)
         if metric.name == "dividends":
             metric = catalogue()["dividends_paid"]
         found: dict[object, Figure] = {}
         periods: dict[object, Period] = {}
         refused: list[tuple[Period, str]] = []
-        for anywhere in (False, True):
+        lines = lines_under(metric)
+        has_own = not term.words and any(
+            self._own.of(one) for one in (metric, *(catalogue()[name] for name in lines))
+        )
+        sources: tuple[Source, ...] = ("statements", "own", "anywhere")
+        for source in (one for one in sources if has_own or one != "own"):
 
-            def read(part: Metric, reported: Reported, anywhere: bool = anywhere) -> Line:
+            def read(part: Metric, reported: Reported, source: Source = source) -> Line:
                 wording = term.wording if part is metric else ""
-                return self._read(part, term.words, wording, reported, anywhere=anywhere)
+                # Capital spending is that of continuing operations, where they are shown apart.
+                continuing = part.name == "operating_cash_flow" and "capex" in lines
+                return self._read(
+                    part, term.words, wording, reported, source, continuing=continuing
+                )
 
             line = series(read, metric, frequency, months, printed=True)
             refused += line.refused
-            found = {_slot(period_of(f)): f for f in line.figures} | found
+            figures_read = {_slot(period_of(f)): f for f in line.figures}
+            found = (own_first if source == "own" else computed_first)(figures_read, found)
             periods = {_slot(period): period for period in line.periods} | periods
         figures = sorted(found.values(), key=lambda figure: period_of(figure).end)
         periods |= {slot: period_of(figure) for slot, figure in found.items()}
@@ -80,13 +106,24 @@ class Books:
         return with_note(figure, held.fact.doubt and f"in doubt: {held.fact.doubt}")
 
     def _read(
-        self, metric: Metric, words: str, wording: str, frequency: Reported, *, anywhere: bool
+        self,
+        metric: Metric,
+        words: str,
+        wording: str,
+        frequency: Reported,
+        source: Source,
+        *,
+        continuing: bool,
     ) -> Line:
         refused: list[tuple[Period, str]] = []
         versions: defaultdict[Key, list[tuple[Passage, Figure]]] = defaultdict(list)
-        for group in self._candidates(metric, words, wording, anywhere=anywhere):
+        for group in self._candidates(metric, words, wording, source):
+            is_mixed = not words and self._discontinued.are_beside(metric.name, group[0][1])
+            apart = [(r, h) for r, h in group if is_mixed and continuing and is_continuing(h)]
             try:
-                if figure := self._chosen(metric, words, wording, group):
+                if figure := self._chosen(metric, words, wording, apart or group):
+                    if is_mixed:
+                        figure = with_scope(figure, [held for _, held in group])
                     versions[key_of(group[0][1].period)].append((group[0][1].passage, figure))
             except Incalculable as error:
                 refused.append((group[0][1].period, str(error)))
@@ -135,7 +172,7 @@ class Books:
         return Line(tuple(figures), tuple(map(period_of, figures)), tuple(refused), spans)
 
     def _candidates(
-        self, metric: Metric, words: str, wording: str, *, anywhere: bool
+        self, metric: Metric, words: str, wording: str, source: Source
     ) -> Iterable[list[tuple[Rank, Held]]]:
         """For each document and period, the facts that may be the line."""
         ranked: Iterable[tuple[Rank, Held]]
@@ -147,8 +184,10 @@ class Books:
             ranked = self.names.matches(
                 None if metric.statement == "printed" else metric, words, wording
             )
+        elif source == "own" and (own := self._own.of(metric)):
+            ranked = (((0,), held) for held in own)
         else:
-            ranked = self._whole(metric, wording, anywhere=anywhere)
+            ranked = self._whole(metric, wording, anywhere=source == "anywhere")
         groups = defaultdict(list)
         for rank, held in ranked:
             has_length = held.period.start is not None
@@ -189,6 +228,10 @@ class Books:
     def _may_stand_in(self, held: Held, metric: Metric) -> bool:
         """If a filing's statement lacks a line, one of that name in a note may be another's."""
         return (held.passage.url, metric.statement) not in self._statements
+
+    @cached_property
+    def _discontinued(self) -> Discontinued:
+        return Discontinued(self.holdings.facts)
 
     @cached_property
     def _dated(self) -> dict[Key, Period]:

@@ -21,6 +21,11 @@ from deep_inquire.types.figures import Figure, Period
 
 _PLACES = 6
 _RATIO_UNITS = ("%", "x", "pp", "bps", "days")
+# Notes on what a figure covers, which hold for whatever is computed from it.
+CONTINUING, WITH_DISCONTINUED = "is of continuing operations", "includes discontinued operations"
+OTHERWISE_DEFINED = (
+    "the company's own figure, which it prints for other periods, is defined otherwise"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +86,7 @@ def derive(template: str, operands: Mapping[str, Figure], **changes: Any) -> Fig
         "expression": rename(template, {n: f"x{ids.index(f.id)}" for n, f in operands.items()}),
         **changes,
     }
-    if carried := _ocr_notes(inputs):
+    if carried := [*_ocr_notes(inputs), *_scope_notes(inputs)]:
         values["note"] = "; ".join(filter(None, (values.get("note"), *carried)))
     return Derived(id=_identity(values), operands=tuple(inputs), **values)
 
@@ -91,6 +96,13 @@ def _ocr_notes(inputs: Iterable[Figure]) -> list[str]:
     notes = [figure.note.split("; ") for figure in inputs if READ_BY_OCR in figure.note]
     doubts = dict.fromkeys(part for note in notes for part in note if part.startswith("in doubt"))
     return [READ_BY_OCR, *doubts] if notes else []
+
+
+def _scope_notes(inputs: Iterable[Figure]) -> list[str]:
+    notes = dict.fromkeys(note for figure in inputs for note in figure.note.split("; "))
+    return [
+        note for note in notes if note.endswith((CONTINUING, WITH_DISCONTINUED, OTHERWISE_DEFINED))
+    ]
 
 
 def _shown(operands: Mapping[str, Figure], *, scale_cancels: bool) -> dict[str, str]:
@@ -128,6 +140,9 @@ def _require_alike(figures: Sequence[Figure]) -> None:
     units = sorted({figure.unit for figure in figures})
     if len(units) > 1:
         raise Incalculable(f"the figures are in different units or currencies ({', '.join(units)})")
+    is_one_line = len({(figure.entity, figure.metric) for figure in figures}) == 1
+    if is_one_line and len({OTHERWISE_DEFINED in figure.note for figure in figures}) > 1:
+        raise Incalculable("the company defines it in its own way, and prints only some periods")
     periods = [figure.period for figure in figures if figure.period]
     lengths = [days_in(period.start, period.end) for period in periods if period.start]
     if lengths and max(lengths) > 1.5 * min(lengths):
