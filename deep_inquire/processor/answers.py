@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
+from deep_inquire.facts.request.reading import read_request
 from deep_inquire.finance.answers.answering import answer_question
 from deep_inquire.finance.answers.library import Filing, Library
+from deep_inquire.finance.answers.recent import reports_lacking
 from deep_inquire.finance.compute.formulas import flatten
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.evidence import Evidence, Passage, Query
+from deep_inquire.types.outcome import Problem
 
 _MOST_CITED = 24  # passages, beyond the query's budget
 
@@ -17,6 +20,8 @@ def with_answers(query: Query, passages: Sequence[Passage], filings: Sequence[Fi
     """The passages that print the figures come first, and others give way to them."""
     library = Library(passages, filings)
     found = answer_question(query.question, query.request, library, date.today())
+    request = query.request or read_request(query.question, date.today(), library.directory)
+    lacking = () if found.figures else reports_lacking(request, library)
     best = max((passage.score for passage in passages), default=1.0)
     cited = [replace(passage, score=best) for passage in found.passages[:_MOST_CITED]]
     room = query.token_budget - sum(count_tokens(passage.text) for passage in cited)
@@ -30,6 +35,7 @@ def with_answers(query: Query, passages: Sequence[Passage], filings: Sequence[Fi
         answers=tuple(found.answers),
         figures=tuple(flatten(found.figures)),
         notes=tuple(dict.fromkeys(found.notes)),
+        problems=tuple(Problem(message=message) for message in lacking),
     )
 
 

@@ -125,6 +125,7 @@ async def test_yfinance_may_send_a_dropped_long_url_again_in_pieces(serve, yahoo
     ("question", "listed", "pages"),
     [
         ("Acme earnings releases for the last 3 quarters", 3, 2),
+        ("Acme's last 3 earnings releases", 3, 2),
         ("Acme's latest earnings release", 1, 0),
     ],
 )

@@ -20,6 +20,14 @@ _LAST = re.compile(
     rf"\b(?:last|past|previous|prior|latest|recent|trailing) (?:(?P<count>{_COUNT})[ -])?{_UNIT}"
 )
 _LENGTH = re.compile(rf"\b(?P<count>{_COUNT})[ -](?:most recent |latest |last )?{_UNIT}")
+# A company reports once a quarter, so "the last 3 earnings releases" are three quarters.
+_REPORTS = re.compile(
+    rf"(?i)\b(?:(?:last|past|previous|prior|latest|recent) (?P<after>{_COUNT})"
+    rf"|(?P<before>{_COUNT}) (?:most recent|latest|last))"
+    r"(?: quarterly(?= earnings))?"
+    r"(?P<noun> (?:earnings (?:press )?(?:release|report|call|announcement)"
+    r"|quarterly (?:release|report|result))s)\b"
+)
 _HAN_COUNTS = {sign: n for n, sign in enumerate("一二三四五六七八九十", 1)} | {"两": 2}
 _HAN_LAST = re.compile(
     rf"(?:过去|最?近) ?(\d{{1,2}}|[{''.join(_HAN_COUNTS)}]) ?个?(?:财?年|(季度))"
@@ -61,12 +69,16 @@ def time_spans(question: str) -> list[tuple[int, int]]:
     patterns = (_LAST, _HAN_LAST, _LENGTH, _TRAILING, _TO_DATE)
     lengths = (m for pattern in patterns for m in pattern.finditer(lowered))
     spans = [(named.start, named.end) for named in named_periods(question)]
+    for reports in _REPORTS.finditer(question):  # an earnings release is also a thing to ask for
+        is_a_thing = "earnings" in reports["noun"].lower()
+        spans.append((reports.start(), reports.start("noun") if is_a_thing else reports.end()))
     return spans + [(m.start(), m.end() + lowered.startswith("s", m.end())) for m in lengths]
 
 
 def read_when(question: str, today: date) -> Timeframe:
     """Raises UsageError for a date that does not exist."""
     question = " ".join(_HAN_LAST.sub(_in_english, question).split())
+    question = _REPORTS.sub(r"last \g<after>\g<before> quarters", question)
     if re.search(rf"(?i){_ORDINAL} quarter", question):
         question = re.sub(rf"(?i)({_ORDINAL} quarter)s", r"\1", question)
         question = _ELIDED.sub(r"\g<0> quarter", question)

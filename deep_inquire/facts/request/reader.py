@@ -111,7 +111,8 @@ class Reader:
         text = " ".join(
             self._text[t.start : t.end] if t.kind != "company" else "§"
             for t in tokens
-            if t.kind not in ("metric", "by") and t.value not in ("yoy", "cagr")
+            if t.kind not in ("metric", "by") or t.value in ("earnings_release", "transcript")
+            if t.value not in ("yoy", "cagr")
         )
         # A range is often written with a hyphen alone, which is no token.
         text = (

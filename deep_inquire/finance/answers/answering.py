@@ -11,6 +11,7 @@ from deep_inquire.facts.request.tokens import spelled_out
 from deep_inquire.finance.answers.books import Books
 from deep_inquire.finance.answers.library import Holdings, Library
 from deep_inquire.finance.answers.parts import add_parts
+from deep_inquire.finance.answers.recent import as_headlines, quarters_back
 from deep_inquire.finance.answers.series import as_printed_lines, series_for
 from deep_inquire.finance.compute import analysis
 from deep_inquire.finance.compute.analysis import Findings, Series
@@ -65,7 +66,7 @@ def answer_from_documents(request: Request, library: Library) -> Findings:
     found = Findings()
     shelves: dict[str, Books] = {}
     is_for_figures = not all(asked.tentative for asked in request.asked)
-    for asked in request.asked:
+    for asked in (one for each in request.asked for one in as_headlines(each)):
         own = _answer(asked, library, shelves)
         # In a list of figures, one that was not understood must not just be left out.
         is_listed = is_for_figures and (asked.unread or any(term.metric for term in asked.terms))
@@ -242,6 +243,8 @@ def _add_guidance(found: Findings, asked: Asked, books: Books) -> None:
 
     if asked.formula or asked.excluding or set(asked.operations) - {"growth"}:
         raise Incalculable("only guidance as it was given can be looked up, with no arithmetic")
+    if quarters_back(asked.when):
+        raise Incalculable("only the latest guidance is looked up; ask for its guidance history")
     if not (figures := guidance(books, asked)):
         raise Incalculable("no such guidance could be identified in these documents")
     found.figures += figures

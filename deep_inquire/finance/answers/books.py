@@ -92,6 +92,11 @@ class Books:
             figures_read = {_slot(period_of(f)): f for f in line.figures}
             found = (own_first if source == "own" else computed_first)(figures_read, found)
             periods = {_slot(period): period for period in line.periods} | periods
+        # A document with no fiscal calendar has another name for a quarter that a later one gives.
+        by_days = {period_of(f).end: slot for slot, f in sorted(found.items(), key=_named_last)}
+        for slot in found.keys() - by_days.values():
+            del found[slot]
+            periods.pop(slot, None)
         figures = sorted(found.values(), key=lambda figure: period_of(figure).end)
         periods |= {slot: period_of(figure) for slot, figure in found.items()}
         ordered = tuple(sorted(periods.values(), key=lambda period: period.end))
@@ -385,6 +390,11 @@ def _described(held: Held) -> str:
     where = f"p. {passage.page}" if passage.page else passage.heading.rpartition(" › ")[2]
     labels = ", ".join(filter(None, (*fact.path[-2:], fact.segment * bool(fact.axes))))
     return f"“{labels}” {fact.printed}, {where}".rstrip(", ")
+
+
+def _named_last(entry: tuple[object, Figure]) -> tuple[bool, bool]:
+    """What is printed comes after what is derived, and a fiscal quarter after a day."""
+    return not entry[1].inputs, bool(period_of(entry[1]).fiscal_quarter)
 
 
 def _slot(period: Period) -> object:

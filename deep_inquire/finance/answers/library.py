@@ -14,6 +14,7 @@ from deep_inquire.facts.tables.layout import unmarked
 from deep_inquire.facts.worded import facts_in
 from deep_inquire.finance.compute.printed import period_of_fact
 from deep_inquire.text.caches import while_busy
+from deep_inquire.types.documents import Identity
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.facts import Fact
 from deep_inquire.types.figures import Figure, Period
@@ -105,6 +106,11 @@ class Library:
 
     def named(self, name: str) -> list[str]:
         return companies_meant(name, self.companies)
+
+    def identities(self, company: str) -> list[Identity]:
+        names = (company, *self.companies.get(company, ()))
+        covers = (filing.cover.identity for filing in self._filings)
+        return [identity for identity in covers if is_called(names, identity.company)]
 
     def of(self, company: str, years: Sequence[int] = ()) -> Holdings:
         """With `years`, the filings that can speak of them come first."""

@@ -126,7 +126,13 @@ def choose(series: Series, asked: Asked, *, by_calendar: bool, extra: int = 0) -
     count = count or (
         _USUAL_RUN if when.several or {"cagr", "average"} & {*asked.operations} else 1
     )
-    return replace(series, wanted=periods[-(count + extra + ("cagr" in asked.operations)) :])
+    count += extra + ("cagr" in asked.operations)
+    wanted = list(periods[-count:])
+    if when.count and series.frequency == "quarterly" and wanted:
+        # A release repeats the quarter of a year before, which is not one of the last few.
+        since = add_months(wanted[-1].end, 1 - 3 * count)
+        wanted = [period for period in wanted if period.end > since]
+    return replace(series, wanted=tuple(wanted))
 
 
 def line_up(group: Sequence[Series], asked: Asked) -> tuple[list[Series], list[str]]:
@@ -291,12 +297,13 @@ def _say_what_is_missing(found: Findings, series: Series, asked: Asked, where: s
             reason += "; figures per share cannot be derived by subtraction"
         found.lack(asked, series.entity, refused.get(period.end, reason), period.label)
     wanted = periods_back(asked.when, series.frequency) or 1
-    if not found.missing and len(series.wanted) < wanted:
+    if len(series.wanted) < wanted and not (found.missing and (series.absent or not series.wanted)):
         only = f"only {len(series.wanted)} of those {wanted} periods are in {where}"
         reason = (
             only if series.wanted else next(iter(refused.values()), f"it is not in {where}{has}")
         )
-        found.lack(asked, series.entity, reason)
+        span = f"the last {asked.when.count} {asked.when.unit}s" if series.wanted else ""
+        found.lack(asked, series.entity, reason, span)
 
 
 def _named(point: Point, asked: Asked) -> str:

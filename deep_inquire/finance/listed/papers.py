@@ -32,7 +32,13 @@ def find_papers(lookup: Lookup, company: Company, metric: Metric, request: Asked
         case "transcript" if fiscal := _fiscal_quarter(lookup, company, request.when):
             found.passages += lookup.chain.first(lambda p: p.transcript(company, *fiscal)) or ()
         case "earnings_release":
-            for filing in _releases(lookup, company, request.when):
+            releases = _releases(lookup, company, request.when)
+            if 0 < len(releases) < (wanted := periods_back(request.when, "quarterly") or 1):
+                found.missing.append(
+                    f"{company.name}: only {len(releases)} of the last {wanted} earnings releases"
+                    " could be found"
+                )
+            for filing in releases:
                 exhibit = lookup.chain.first(lambda p, f=filing: p.exhibit_url(f))  # type: ignore[misc]
                 found.urls.append(exhibit or filing.url)
         case "filings":
@@ -50,7 +56,8 @@ def filings_with(lookup: Lookup, company: Company, asked: Asked) -> list[str]:
             company,
             replace(asked.when, points=()) if asked.terms[0].basis == "forecast" else asked.when,
         )
-        return [lookup.chain.first(lambda p, f=f: p.exhibit_url(f)) or f.url for f in releases[:1]]  # type: ignore[misc]
+        releases = releases[: _MOST_READ if asked.when.count else 1]
+        return [lookup.chain.first(lambda p, f=f: p.exhibit_url(f)) or f.url for f in releases]  # type: ignore[misc]
     series = lookup.series(company, asking_for("net_income", asked.when))
     ends = [period.end for period in series.wanted] if series else []
     if not ends:

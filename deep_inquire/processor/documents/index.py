@@ -76,7 +76,8 @@ class DocumentIndex:
             found, problems = await self._with_corpus(query.documents, load, read, others)
         except LeftOut:  # a second reading of the question has found another name in it
             found, problems = await self._with_corpus(query.documents, load, read)
-        return replace(found or Evidence(query=query), problems=tuple(problems))
+        found = found or Evidence(query=query)
+        return replace(found, problems=(*problems, *found.problems))
 
     async def with_filings(
         self, refs: Sequence[DocumentRef], load: LoadDocument, use: Callable[[list[Filing]], Found]

@@ -71,6 +71,9 @@ def _period_fit(request: Request, identity: Identity) -> float:
         fit *= 0.6
     if quarters and identity.quarter not in quarters:
         fit *= 0.6
-    elif not (quarters or request.forms) and (identity.quarter or 4) < 4:
+    elif (
+        not (quarters or request.forms or request.when.unit == "quarter")
+        and (identity.quarter or 4) < 4
+    ):
         fit *= 0.8
     return fit
