@@ -243,9 +243,9 @@ def test_the_facts_command_reads_segments_from_the_filing(cli, monkeypatch):
 @pytest.mark.parametrize(
     ("kind", "line", "opens"),
     [
-        ("numerical", "berths", "No figure from code."),
+        ("numerical", "berths", "Not confirmed by code."),
         ("numerical", "buybacks", "Not answered."),
-        ("numerical", "goodwill", "No figure from code."),
+        ("numerical", "goodwill", "Not confirmed by code."),
         ("qualitative", "", ""),
     ],
 )
@@ -261,7 +261,7 @@ def test_with_a_model_only_a_line_that_code_can_read_is_called_unanswered(
     rig.says["ResearchPlan"] = {"simple": False, "steps": [step]}
     report = research(question, docs=[str(folder)], no_web=True, depth="surface")
     said = [
-        words for words in ("No figure from code.", "Not answered.") if words in report.markdown
+        words for words in ("Not confirmed by code.", "Not answered.") if words in report.markdown
     ]
     assert said == [opens] * bool(opens)
 
