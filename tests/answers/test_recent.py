@@ -45,7 +45,7 @@ def test_releases_are_counted_as_quarters(question):
 
 
 def test_a_quarter_of_the_year_before_is_not_one_of_the_last(folder, home):
-    *values, reason = given(consult("Norvik revenue in the last 3 quarters", [folder], home))
+    reason, *values = given(consult("Norvik revenue in the last 3 quarters", [folder], home))
     assert values == [110 * M, 120 * M]
     assert "only 2 of those 3 periods" in reason
 
@@ -77,6 +77,6 @@ def test_each_real_release_is_given(data, home):
 
 def test_a_quarter_that_two_releases_give_counts_once(data, home):
     paths = sorted(data.glob("edgar/releases/EBAY*"))
-    *values, reason = given(consult("eBay revenue over the last 3 quarters", paths, home))
+    reason, *values = given(consult("eBay revenue over the last 3 quarters", paths, home))
     assert values == [2510 * M, 2540 * M]
     assert "only 2 of those 3" in reason

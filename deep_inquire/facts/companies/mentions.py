@@ -16,7 +16,7 @@ from deep_inquire.facts.metrics import find_metrics
 ORDINARY = frozenset(NAMES["ordinary"].split())
 PLACES = frozenset(NAMES["places"].split())
 _ACRONYMS = frozenset(NAMES["acronyms"].split())
-_TOKEN = re.compile(r"[$^]?[A-Za-zÀ-ɏ0-9]+(?:[.&=-][A-Za-zÀ-ɏ0-9]+)*|&")
+_TOKEN = re.compile(r"(?:\b[DLO]['’](?=[A-Z]))?[$^]?[A-Za-zÀ-ɏ0-9]+(?:[.&=-][A-Za-zÀ-ɏ0-9]+)*|&")
 _TIME = re.compile(r"(?i)(?:[fc]y|[qh][1-4]|[1-4]q|\$?\d[\d.-]*(?:st|nd|rd|th)?)+(?:-.*)?")
 _POSSESSIVE = re.compile(r"['’]s?(?![A-Za-z])")
 _AFTER_A_NAME = re.compile(r"['’]s|[,)]| (?:and|vs|versus|stock|shares)\b")

@@ -17,6 +17,7 @@ def companies_in(question: str, directory: Directory, *, guess: bool) -> list[Me
     """With `guess`, a lone name that nobody lists is taken for a company all the same."""
     mentions = find_mentions(question, directory)
     named: list[Mention] = []
+    owned_to = 0  # where the last name ends that a company owns
     for mention in mentions:
         if named and mention.start < named[-1].end:
             continue
@@ -24,9 +25,11 @@ def companies_in(question: str, directory: Directory, *, guess: bool) -> list[Me
         is_owned = named and re.fullmatch(
             r"(?:['’]s?)? (?:(?:FY|fiscal )?\d+ )?", question[named[-1].end : mention.start]
         )
-        if not is_owned and (
-            _is_listed(mention, mentions, directory, guess)
-            or _stands_as_one(question, mention, mentions, directory, guess)
+        # Nor is the rest of such a name a company: "Walmart's Sam's Club".
+        if is_owned or (owned_to and question[owned_to : mention.start] in ("'s ", "’s ")):
+            owned_to = mention.end
+        elif _is_listed(mention, mentions, directory, guess) or _stands_as_one(
+            question, mention, mentions, directory, guess
         ):
             other = _OTHER_NAME.match(question, mention.end)
             text, end = (
@@ -45,11 +48,15 @@ def other_names(named: str) -> list[str]:
 
 def companies_meant(name: str, companies: Mapping[str, Sequence[str]]) -> list[str]:
     """`companies` has the aliases of each. One with just that name is the only one."""
-    for exact in (True, False):
+    # A name may be read without the ending that is part of it: "Dick's revenue".
+    for exact, ending in ((True, ""), (False, ""), (False, "'s")):
         found = [
             company
             for company, aliases in companies.items()
-            if any(is_called((company, *aliases), one, exact=exact) for one in other_names(name))
+            if any(
+                is_called((company, *aliases), one + ending, exact=exact)
+                for one in other_names(name)
+            )
         ]
         if found:
             return found

@@ -12,6 +12,7 @@ from deep_inquire.finance.answers.books import Books
 from deep_inquire.finance.answers.library import Holdings, Library
 from deep_inquire.finance.answers.parts import add_parts
 from deep_inquire.finance.answers.recent import as_headlines, quarters_back
+from deep_inquire.finance.answers.segments import as_a_part, in_full, with_owner
 from deep_inquire.finance.answers.series import as_printed_lines, series_for
 from deep_inquire.finance.compute import analysis
 from deep_inquire.finance.compute.analysis import Findings, Series
@@ -29,7 +30,11 @@ def answer_question(
 ) -> Findings:
     """With no `request` from the model, rules read the question, knowing the companies held."""
     first = request or read_request(question, today, library.directory)
-    found = answer_from_documents(first, library)
+    if (owned := with_owner(question, first, library)) != question:
+        reread = read_request(owned, today, library.directory)
+        if not request or _work_in(reread) == _work_in(request):
+            question, first, request = owned, reread, None
+    found = answer_from_documents(_with_whole_names(first, question, library), library)
     if found.answers and not found.missing:
         return found
     # The model may have left out a former name. And a row's label may hold what reads as a list or
@@ -40,6 +45,20 @@ def answer_question(
     again = answer_from_documents(second, library)
     is_whole = again.answers and not again.missing
     return again if is_whole and not (request and _drops_a_line(second, request)) else found
+
+
+def _with_whole_names(request: Request, question: str, library: Library) -> Request:
+    """Of the companies that no document is about, so that the reason names them rightly."""
+
+    def renamed(asked: Asked) -> Asked:
+        names = {n: n if library.named(n) else in_full(n, question) for n in asked.entities}
+        label = asked.label
+        for name, whole in names.items():
+            if rest := whole[len(name) + len("'s ") :]:
+                label = re.sub(rf"^{re.escape(rest)}(?:['’]s?)? ", "", label)
+        return replace(asked, label=label, entities=tuple(names.values()))
+
+    return replace(request, asked=tuple(map(renamed, request.asked)))
 
 
 def _work_in(request: Request) -> set[object]:
@@ -172,7 +191,7 @@ def _of_companies(asked: Asked, group: Sequence[Books]) -> Findings:
                 _add_guidance(found, asked, books)
             elif asked.by or (metrics and metrics[0].listed_by):
                 add_parts(found, asked, books, metrics[0] if metrics else None)
-            elif series := _or_year_to_date(series_for(asked, books), asked, books):
+            elif series := _series_of(asked, books):
                 _require_currency(series, asked.currency)
                 lines.append(series)
             else:
@@ -188,6 +207,11 @@ def _of_companies(asked: Asked, group: Sequence[Books]) -> Findings:
 def _require_currency(series: Series, currency: str) -> None:
     if currency and (held := {figure.currency for figure in series.figures} - {currency, ""}):
         raise Incalculable(f"it is in {min(held)} here, and no rate to {currency} is at hand")
+
+
+def _series_of(asked: Asked, books: Books) -> Series | None:
+    series = _or_year_to_date(series_for(asked, books), asked, books)
+    return series if series and series.figures else as_a_part(asked, books) or series
 
 
 def _or_year_to_date(series: Series | None, asked: Asked, books: Books) -> Series | None:
@@ -209,6 +233,11 @@ def _add_otherwise(found: Findings, asked: Asked, books: Books) -> None:
         if (series := series_for(printed, books)) and series.figures:
             found.extend(analysis.analyse(series, printed, where="these documents"))
             return
+    if term.metric and term.words.lower() in ("segment", "segments") and not asked.formula:
+        label = catalogue()[term.metric].label
+        whole = replace(asked, label=label, terms=(replace(term, words="", wording=label),))
+        add_parts(found, replace(whole, by="segment"), books, catalogue()[term.metric])
+        return
     parts = [part.strip() for part in re.split(r",|\band\b", term.words) if part.strip()]
     combines = {"difference", "sum"} & {*asked.operations}
     if len(parts) > 1 and not (asked.formula or combines):

@@ -65,14 +65,14 @@ class OwnMeasures:
 
     @cached_property
     def _columns(self) -> dict[object, list[Held]]:
-        columns = defaultdict(list)
+        columns: dict[object, list[Held]] = defaultdict(list)
         for held in self._facts:
             columns[held.passage.digest, held.fact.column].append(held)
         return columns
 
     @cached_property
     def _stated(self) -> dict[object, set[Decimal]]:
-        stated = defaultdict(set)
+        stated: dict[object, set[Decimal]] = defaultdict(set)
         for held in self._facts:
             if held.statement and held.fact.value and not held.fact.segment:
                 stated[held.fact.metric, key_of(held.period)].add(abs(held.fact.value))

@@ -64,6 +64,23 @@ def add_parts(found: Findings, asked: Asked, books: Books, metric: Metric | None
         )
 
 
+def of_part(name: str, asked: Asked, books: Books) -> Series | None:
+    """One part's metric, from the table that its breakdown would be taken from."""
+    term = asked.terms[0]
+    if not term.metric or term.basis or asked.excluding:
+        return None
+    label = catalogue()[term.metric].label
+    whole = replace(asked, label=label, terms=(replace(term, words="", wording=label),))
+    is_pinned = any(name in _pinned(whole, books, by) for by in ("segment", "product"))
+    line = _of_part(name, whole, books) if is_pinned else None
+    if not line or not Reconciliation(whole, books, [line[1]]).holds_for(line[1]):
+        return None
+    # "Total revenues" may have fees in it that "net sales" has not.
+    rows = (figure.spot.words.lower() for figure in line[1].figures if figure.spot)
+    is_wider = "sales" in term.wording.lower() and any("total revenue" in row for row in rows)
+    return None if is_wider else line[1]
+
+
 def _latest(lines: dict[str, tuple[Asked, Series]], asked: Asked) -> list[Series]:
     """Without the segments of earlier years."""
     newest = max(series.wanted[-1].end for _, series in lines.values())

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from deep_inquire.facts.metrics import catalogue
-from deep_inquire.facts.periods.calendars import add_months
 from deep_inquire.finance.answers.library import Library
 from deep_inquire.types.requests import Asked, Request, Term, Timeframe
 

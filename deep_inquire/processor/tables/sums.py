@@ -46,7 +46,7 @@ class Sums:
 
     def _of_groups(self, rows: Rows) -> Iterator[list[_Sum]]:
         """Among many groups some add up by chance, so all must, or all that have some name."""
-        keys = [(column,) for column in self._keys]
+        keys: list[tuple[Column, ...]] = [(column,) for column in self._keys]
         if self._keys[2:]:
             keys += [tuple(c for c in self._keys if c is not name) for name in self._names]
         for key in keys if self._keys[1:] else ():
@@ -123,7 +123,8 @@ class Sums:
 
     def _labels(self, found: Rows, rows: Rows) -> Mapping[int, str]:
         """A total has a name that no record has."""
-        records, labels = set(rows).difference(found), {}
+        records = set(rows).difference(found)
+        labels: dict[int, str] = {}
         for column in reversed(self._names):
             taken = {column.cells[row] for row in records} | column.blanks
             labels |= {row: column.cells[row] for row in found if column.cells[row] not in taken}
