@@ -71,7 +71,8 @@ def test_the_printed_figure_is_the_answer(ask, name):
     own = titled("Liquidity", f"{HEAD}\n{OWN.replace('Free cash flow', name)}")
     values, notes = ask("free cash flow in 2025", own)
     assert values == [198 * M]
-    assert "as the company defines it (the usual formula gives $220 million)" in notes
+    assert "as the company defines it; the usual formula gives $220 million" in notes
+    assert "as the company defines it" in ask("free cash flow growth in 2025", own)[1]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from deep_inquire.facts.metrics import OPENING, Metric, catalogue, metric_printe
 from deep_inquire.facts.tables.labels import basis_of
 from deep_inquire.finance.answers.library import Held
 from deep_inquire.finance.answers.timeline import key_of
-from deep_inquire.finance.compute.formulas import OTHERWISE_DEFINED, with_note
+from deep_inquire.finance.compute.formulas import AS_DEFINED, OTHERWISE_DEFINED, with_note
 from deep_inquire.text.numbers import format_figure
 from deep_inquire.types.figures import Figure
 
@@ -95,7 +95,7 @@ def own_first(own: ByPeriod, computed: ByPeriod) -> ByPeriod:
     for slot in shared:
         if slot in differing:
             usual = f"the usual formula gives {format_figure(computed[slot])}"
-            found[slot] = with_note(own[slot], f"as the company defines it ({usual})")
+            found[slot] = with_note(own[slot], f"{own[slot].metric_label} is {AS_DEFINED}; {usual}")
         elif differing and own[slot] == computed[slot]:
             found[slot] = with_note(computed[slot], OTHERWISE_DEFINED)
         elif not own[slot].currency:

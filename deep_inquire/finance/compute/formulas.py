@@ -23,6 +23,7 @@ _PLACES = 6
 _RATIO_UNITS = ("%", "x", "pp", "bps", "days")
 # Notes on what a figure covers, which hold for whatever is computed from it.
 CONTINUING, WITH_DISCONTINUED = "is of continuing operations", "includes discontinued operations"
+AS_DEFINED = "as the company defines it"
 OTHERWISE_DEFINED = (
     "the company's own figure, which it prints for other periods, is defined otherwise"
 )
@@ -101,7 +102,9 @@ def _ocr_notes(inputs: Iterable[Figure]) -> list[str]:
 def _scope_notes(inputs: Iterable[Figure]) -> list[str]:
     notes = dict.fromkeys(note for figure in inputs for note in figure.note.split("; "))
     return [
-        note for note in notes if note.endswith((CONTINUING, WITH_DISCONTINUED, OTHERWISE_DEFINED))
+        note
+        for note in notes
+        if note.endswith((CONTINUING, WITH_DISCONTINUED, AS_DEFINED, OTHERWISE_DEFINED))
     ]
 
 

@@ -53,8 +53,9 @@ class Sums:
             if not 1 < max(len(column.values) for column in key) <= len(rows) / 3:
                 continue
             groups = defaultdict(list)
+            cells = list(zip(*(column.cells for column in key), strict=True))
             for row in rows:
-                groups[tuple(column.cells[row] for column in key)].append(row)
+                groups[cells[row]].append(row)
             large = [own for own in groups.values() if own[2:]]
             sums = list(filter(None, map(self._sum_among, large)))
             if sums[1:] and len(sums) == len(large):
@@ -92,8 +93,11 @@ class Sums:
         columns: Counter[int] = Counter()
         for values in self._amounts:
             filled = [row for row in rows if values[row]]
-            whole = sum((values[row] for row in filled), _NIL)
-            found = [r for r in filled if is_about(values[r], whole - values[r], len(filled))]
+            whole = sum(map(values.__getitem__, filled), _NIL)
+            # Such a row is half of its column.
+            low, high = sorted(whole * (1 + sign * _ROUNDING) / 2 for sign in (-1, 1))
+            halves = (row for row in filled if low <= values[row] <= high)
+            found = [r for r in halves if is_about(values[r], whole - values[r], len(filled))]
             for row in found if filled[2:] else ():
                 # Units and their cost at one price are one coincidence, not two.
                 share = round(values[next(r for r in filled if r != row)] / values[row], 3)
