@@ -32,7 +32,7 @@ class ModelSettings(Section):
     llm_workspace_id: Annotated[str, Env("LLM_WORKSPACE_ID"), Field(pattern=r"^[!-~]*$")] = ""
     llm_context_tokens: Annotated[int | None, Env("LLM_CONTEXT_TOKENS"), Field(ge=1024)] = None
     llm_timeout: Annotated[float | None, Env("LLM_TIMEOUT"), Field(gt=0, le=86_400)] = None
-    llm_concurrency: Annotated[int, Env("LLM_CONCURRENCY"), Field(ge=1, le=256)] = 16
+    llm_concurrency: Annotated[int, Env("LLM_CONCURRENCY"), Field(ge=1, le=256)] = 32
     planner_effort: Annotated[Effort | None, Env("LLM_PLANNER_EFFORT")] = None
     research_effort: Annotated[Effort | None, Env("LLM_RESEARCH_EFFORT")] = None
     judge_effort: Annotated[Effort | None, Env("LLM_JUDGE_EFFORT")] = None
