@@ -15,7 +15,7 @@ from deep_inquire.planner.state.run import Run
 from deep_inquire.planner.steps.executor import Executor
 from deep_inquire.planner.steps.gaps import find_gaps
 from deep_inquire.planner.steps.tables import settle_by_table
-from deep_inquire.planner.synthesis import write_early_stages, write_report
+from deep_inquire.planner.synthesis import read_ahead, write_early_stages, write_report
 from deep_inquire.types.jobs import Job
 from deep_inquire.types.outcome import Problem
 from deep_inquire.types.plans import Comparison, Plan, SubQuestion
@@ -51,6 +51,8 @@ async def research(run: Run, executor: Executor, steering: Steering) -> None:
             may_go_on = _may_go_on(run, plan, round_seconds=run.budget.elapsed - began)
             if may_go_on and run.rounds == 1:
                 meanwhile.create_task(write_early_stages(run))
+            elif run.rounds == 1 and executor.is_computing:
+                meanwhile.create_task(read_ahead(run))
             gaps = await find_gaps(run, may_go_on=may_go_on)
             run.open_gaps += gaps.open
             steps = gaps.follow_ups

@@ -33,9 +33,21 @@ async def _seek_second_sources(run: Run) -> None:
 async def write_early_stages(run: Run) -> None:
     """Starts on the thinking while later rounds search. `write_report` carries on from it."""
     brief = _brief(run, simple=False, stop_after=EARLY_STAGES)
-    if not (brief.think_with_model and run.adviser.available and run.pool):
-        return
-    if run.budget.limits_spend or run.log.written:
+    if brief.think_with_model and run.adviser.available and not run.budget.limits_spend:
+        await _write_ahead(run, brief)
+
+
+async def read_ahead(run: Run) -> None:
+    """Reads the evidence's facts, in both nodes, while arithmetic on it waits for the model."""
+    tolerance = run.settings.conflict_tolerance
+    await asyncio.gather(
+        _write_ahead(run, _brief(run, simple=False, stop_after=0)),
+        asyncio.to_thread(compare_sources, run.pool.passages, (), tolerance),
+    )
+
+
+async def _write_ahead(run: Run, brief: Brief) -> None:
+    if not run.pool or run.log.written:
         return
     async with aclosing(run.workers.write(brief)) as steps:
         async for written in steps:

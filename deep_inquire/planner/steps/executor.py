@@ -65,6 +65,10 @@ class Executor:
         self._run.rounds += 1
         self._ration = self._new_ration()
 
+    @property
+    def is_computing(self) -> bool:
+        return not all(branch.done() for branch in self._branches.values())
+
     async def finish(self) -> None:
         await self._wait_for(self._branches.values())
 
