@@ -18,6 +18,7 @@ _NUMBER_OR_NAME = re.compile(r"\d+(?:[.,]\d+)*|\b[A-Z][^\W\d]*")
 class Gist:
     words: frozenset[str]
     particulars: frozenset[str]  # one new number, name or turn makes a statement new
+    share: float  # of its words, that an earlier statement must have for it to be a repeat
 
     @staticmethod
     @while_busy(4096)  # each paragraph is held against all that came before it
@@ -27,13 +28,12 @@ class Gist:
         for found in _NUMBER_OR_NAME.findall(text):
             particulars.update([found] if found[0].isdigit() else terms(found))
         words = terms(text) or text.lower().split()
-        return Gist(frozenset(words), frozenset(particulars))
+        share = _SHARED if sum(map(_is_a_figure, particulars)) < 2 else _SHARED_BESIDE_FIGURES
+        return Gist(frozenset(words), frozenset(particulars), share)
 
     def adds_nothing_to(self, earlier: "Gist") -> bool:
-        figures = sum(map(_is_a_figure, self.particulars))
-        shared = _SHARED if figures < 2 else _SHARED_BESIDE_FIGURES
         return (
-            len(self.words & earlier.words) >= shared * len(self.words)
+            len(self.words & earlier.words) >= self.share * len(self.words)
             and self.particulars <= earlier.particulars | earlier.words
         )
 
