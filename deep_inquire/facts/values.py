@@ -4,13 +4,13 @@ import re
 from decimal import Decimal
 
 from deep_inquire.facts.metrics import catalogue
-from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.prose.mentions import LOSS, Mention
 from deep_inquire.facts.vocabulary import pattern_of, terms_of
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.numbers import Quantity
 
-_LOSS, _GAIN, _PAID, _OUTGOING = (
-    re.compile(pattern_of(name), re.IGNORECASE) for name in ("loss", "gain", "paid", "outgoing")
+_GAIN, _PAID, _OUTGOING = (
+    re.compile(pattern_of(name), re.IGNORECASE) for name in ("gain", "paid", "outgoing")
 )
 # The figure's own noun outweighs "profit" and "generated": "into a $5 million loss".
 _A_LOSS = re.compile(r"\ban?   +(?:\w+ )?loss\b|\bloss(?:es)? of   ")
@@ -85,7 +85,7 @@ def same_sign(claimed: Mention, fact: WordedFact) -> bool:
     if not mine.value or not theirs.value:
         return True
     if fact.kind == "cell" and (is_lost := _is_a_loss_by_its_label(fact)) is not None:
-        is_gained = "gain" in claimed.clause and not _LOSS.search(claimed.clause)
+        is_gained = "gain" in claimed.clause and not LOSS.search(claimed.clause)
         if not mine.signed and (is_gained or says_loss(claimed.clause)) and not claimed.change:
             return is_lost != is_gained
     if mine.bracketed and not mine.signed and theirs.value < 0:
@@ -104,10 +104,10 @@ def same_sign(claimed: Mention, fact: WordedFact) -> bool:
     if says_loss(claimed.clause):
         if fact.kind == "prose" and fact.core & {"gain", "loss"} == {"gain"}:
             return False
-        if _LOSS.search(fact.said.clause) or "loss" in fact.context:
+        if LOSS.search(fact.said.clause) or "loss" in fact.context:
             return True
         return not _GAIN.search(fact.said.clause) and "loss of" not in claimed.clause
-    says_gain = _GAIN.search(claimed.clause) and not _LOSS.search(claimed.clause)
+    says_gain = _GAIN.search(claimed.clause) and not LOSS.search(claimed.clause)
     return not (says_gain and says_loss(fact.said.clause))
 
 
@@ -115,7 +115,7 @@ def _is_a_loss_by_its_label(cell: WordedFact) -> bool | None:
     """In the row "Losses (gains) on hedges", what is in brackets is a gain."""
     label = cell.fact.label if cell.fact else ""
     found = _IN_BRACKETS.search(label)
-    if not (found and _LOSS.search(label) and _GAIN.search(label)):
+    if not (found and LOSS.search(label) and _GAIN.search(label)):
         return None
     return (cell.said.quantity.value < 0) != bool(found[1])
 
@@ -129,7 +129,7 @@ def states_its_sign(claimed: Mention, fact: WordedFact) -> bool:
     """Tables put in brackets much that prose gives no sign, such as expenses and cash paid."""
     if claimed.quantity.signed or claimed.change or fact.said.quantity.value >= 0:
         return True
-    is_deducted = "gain" in fact.core and not _LOSS.search(fact.said.clause)
+    is_deducted = "gain" in fact.core and not LOSS.search(fact.said.clause)
     return bool(_GAIN.search(claimed.clause)) and not (
         is_deducted or _OUTGOING.search(fact.said.clause)
     )
@@ -152,7 +152,7 @@ def is_negative(fact: WordedFact) -> bool:
 
 
 def says_loss(clause: str) -> bool:
-    return bool(_LOSS.search(clause) and (_A_LOSS.search(clause) or not _GAIN.search(clause)))
+    return bool(LOSS.search(clause) and (_A_LOSS.search(clause) or not _GAIN.search(clause)))
 
 
 def _negative_in_words(mention: Mention, fact: WordedFact) -> bool:
@@ -160,7 +160,7 @@ def _negative_in_words(mention: Mention, fact: WordedFact) -> bool:
         return mention.change < 0
     if mention is fact.said:
         return fact.kind == "prose" and says_loss(mention.clause)
-    added = {word.lower() for p in (_LOSS, _PAID) for word in p.findall(mention.clause)}
+    added = {word.lower() for p in (LOSS, _PAID) for word in p.findall(mention.clause)}
     added -= set(re.findall(r"\w+", fact.said.clause.lower()))
     # In "the loss widened to $5 million from $4 million", both are losses.
     words = mention.wording if not terms_of(mention.clause) else mention.clause
@@ -176,7 +176,7 @@ def signed_value(fact: WordedFact) -> Decimal:
 def is_taken_by_size(claimed: Mention, new: WordedFact, old: WordedFact) -> bool:
     """A loss or an expense "rises" as it goes further below zero, unless it is said to improve."""
     words = f"{claimed.clause} {new.said.clause if not claimed.label else ''}"
-    is_loss = _LOSS.search(words) or (says_loss(new.said.clause) and not _GAIN.search(words))
+    is_loss = LOSS.search(words) or (says_loss(new.said.clause) and not _GAIN.search(words))
     is_outgoing = is_loss or _is_an_outflow(new) or _OUTGOING.search(f"{words} {new.said.clause}")
     below = signed_value(new) < 0 and signed_value(old) < 0
     return below and bool(is_outgoing) and "improv" not in claimed.clause

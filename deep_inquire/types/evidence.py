@@ -15,6 +15,8 @@ from deep_inquire.types.readings import Reading
 from deep_inquire.types.requests import Answer, Request
 from deep_inquire.types.table_rules import TableQuery, TableReply
 
+HEADING_SEPARATOR = " › "
+
 Vertical = Literal["auto", "web", "news", "scholar"]
 PassageOrigin = Literal["web", "snippet", "document", "tool"]
 
@@ -147,9 +149,18 @@ class Passage:
     publication: Publication | None = field(default=None, compare=False)  # of a scholarly work
 
     @property
+    def headings(self) -> list[str]:
+        """The outermost first."""
+        return self.heading.split(HEADING_SEPARATOR)
+
+    @property
+    def own_heading(self) -> str:
+        return self.headings[-1]
+
+    @property
     def section(self) -> str:
         """Its headings, without those that only repeat the title."""
-        return " › ".join(name for name in self.heading.split(" › ") if name not in self.title)
+        return HEADING_SEPARATOR.join(name for name in self.headings if name not in self.title)
 
     @property
     def digest(self) -> str:

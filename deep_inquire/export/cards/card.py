@@ -172,7 +172,7 @@ class Cards:
 def passage_heading(passage: Passage, address: str, read_on: date | None = None) -> str:
     site, title = site_of(passage.url), passage.title
     name = site if is_file(passage) else title or site or passage.origin
-    inner = passage.heading.split(" › ")[-1]
+    inner = passage.own_heading
     details = (
         title if is_file(passage) and not site.startswith(title) else site,
         passage.page and f"p. {passage.page}",

@@ -7,14 +7,13 @@ from deep_inquire.facts.companies.directory import Directory
 from deep_inquire.facts.companies.mentions import find_mentions
 from deep_inquire.facts.metrics import Metric, catalogue
 from deep_inquire.facts.periods.dating import Calendar
-from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.prose.mentions import LOSS, Mention
 from deep_inquire.facts.vocabulary import METRICS, QUALIFIERS, Terms, listed, pattern_of, terms_of
 from deep_inquire.types.documents import Identity
 from deep_inquire.types.facts import Basis, Fact
 
 _SAYS_NOTHING = terms_of(" ".join(listed("paid", "neutral")))
 _UNSURE = re.compile(pattern_of("unsure"), re.IGNORECASE)
-_LOSS = re.compile(pattern_of("loss"), re.IGNORECASE)
 _ACTS = re.compile(rf"['’]s?\b|['’] | {pattern_of('acts')}")
 
 
@@ -28,7 +27,7 @@ def prose_fact(said: Mention, sentence: str, identity: Identity, calendar: Calen
     unit = quantity.unit or quantity.currency
     if metric and quantity.currency:
         unit = metric.unit_in(quantity.currency)
-    is_loss = metric and metric.profit and _LOSS.search(said.clause)
+    is_loss = metric and metric.profit and LOSS.search(said.clause)
     fact = Fact(
         printed=quantity.text,
         value=-abs(quantity.value) if is_loss or said.change < 0 else quantity.value,

@@ -16,7 +16,7 @@ from deep_inquire.types.facts import When
 
 _BETTER_IF_MORE = PROFITS | terms_of("revenue , profit , operating cash flow , free cash flow")
 _BETTER_IF_LESS = terms_of("expense , cost , operating expenses , cost of revenue , SG&A , ratio")
-_LOSS = re.compile(pattern_of("loss"))
+LOSS = re.compile(pattern_of("loss"), re.IGNORECASE)
 
 Bound = Literal["", "about", "over", "under"]
 
@@ -74,7 +74,7 @@ def contradicts_itself(mentions: list[Mention]) -> bool:
         old, new = base.quantity, level.quantity
         follows = base is other or re.match(r"\W*to\b", level.clause)
         comparable = (old.unit, old.currency) == (new.unit, new.currency) and not level.change
-        comparable &= bool(_LOSS.search(one.clause)) == bool(_LOSS.search(other.clause))
+        comparable &= bool(LOSS.search(one.clause)) == bool(LOSS.search(other.clause))
         comparable &= not (base.is_way_unsure or level.is_way_unsure or "than" in base.clause)
         if (
             base.base

@@ -10,9 +10,9 @@ from deep_inquire.facts.request.reading import read_request
 from deep_inquire.facts.request.tokens import spelled_out
 from deep_inquire.finance.answers.books import Books
 from deep_inquire.finance.answers.library import Holdings, Library
-from deep_inquire.finance.answers.parts import add_parts
+from deep_inquire.finance.answers.parts.listing import add_parts
+from deep_inquire.finance.answers.parts.segments import as_a_part, in_full, with_owner
 from deep_inquire.finance.answers.recent import as_headlines, quarters_back
-from deep_inquire.finance.answers.segments import as_a_part, in_full, with_owner
 from deep_inquire.finance.answers.series import as_printed_lines, series_for
 from deep_inquire.finance.compute import analysis
 from deep_inquire.finance.compute.analysis import Findings, Series

@@ -184,7 +184,7 @@ def _is_segment(held: Held) -> bool:
 def titles_of(held: Held) -> tuple[str, ...]:
     """The heading of its section, and the last lines of its table's caption."""
     table = held.passage.table
-    return held.passage.heading.rpartition(" › ")[2], *(table.caption[-2:] if table else ())
+    return held.passage.own_heading, *(table.caption[-2:] if table else ())
 
 
 def part_name(held: Held) -> str:

@@ -214,7 +214,7 @@ def commentary(release: Release) -> list[Passage]:
     found: list[Passage] = []
     is_on_the_quarter, heading, closed = True, "", set()
     for passage in release.passages:
-        title = passage.heading.rpartition(" › ")[2]
+        title = passage.own_heading
         if _BOILERPLATE.search(title) or (found and passage.table and passage.table.statement):
             break
         if passage.heading != heading:

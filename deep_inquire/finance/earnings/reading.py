@@ -17,7 +17,7 @@ from deep_inquire.finance.earnings.tables import TableReader, cells_of, headings
 from deep_inquire.text.numerals import RAISED
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.documents import Table
-from deep_inquire.types.evidence import Passage
+from deep_inquire.types.evidence import HEADING_SEPARATOR, Passage
 from deep_inquire.types.facts import When
 
 _SHORT = 12  # words, in a line that may be a heading
@@ -114,7 +114,7 @@ class _Reader:
     def _open(self, heading: str) -> None:
         """A heading that is only a period goes on under the outlook before it."""
         self._heading, self._table = heading, None
-        titles = heading.split(" › ")
+        titles = heading.split(HEADING_SEPARATOR)
         phrases = [self._phrase(title) for title in titles]
         goes_on = self._context.listing and bool(heading) and not phrases[-1].words
         first = next(

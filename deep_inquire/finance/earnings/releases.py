@@ -167,7 +167,7 @@ class Release:
 
     def _sentences(self, count: int) -> Iterator[str]:
         for passage in self.passages[:count]:
-            yield passage.heading.rpartition(" › ")[2]
+            yield passage.own_heading
             if not passage.table:
                 yield from split_sentences(passage.text)
 

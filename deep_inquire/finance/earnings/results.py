@@ -115,7 +115,7 @@ class Results:
         fact, table = held.fact, held.passage.table
         if fact.segment or fact.doubt or not (table and fact.path) or compares(fact.heading):
             return None
-        titles = (held.passage.heading.rpartition(" › ")[2], *table.caption[-2:])
+        titles = (held.passage.own_heading, *table.caption[-2:])
         column, row, *groups = map(self._read, (bare(fact.heading), *reversed(fact.path)))
         if column.words or any(_OF_A_PART.search(title) for title in titles):
             return None

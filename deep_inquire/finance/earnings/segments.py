@@ -84,6 +84,6 @@ def _adding_up(above: Sequence[Held], total: Held, *, is_across: bool) -> Iterat
 
 def _kind(held: Held) -> str:
     table = held.passage.table
-    titles = (held.passage.heading.rpartition(" › ")[2], *held.fact.path[:-1])
+    titles = (held.passage.own_heading, *held.fact.path[:-1])
     text = " ".join((*titles, *(table.caption if table else ())))
     return next((kind for kind, words in _KINDS.items() if re.search(words, text, re.I)), "")

@@ -77,7 +77,7 @@ def _chart(rows: Sequence[Excerpt]) -> ReportBlock | None:
     )
     passage = rows[0].passage
     title = line(
-        passage.heading.rpartition(" › ")[2] or passage.title,
+        passage.own_heading or passage.title,
         " ",
         cite(*(r.passage.key for r in rows)),
     )

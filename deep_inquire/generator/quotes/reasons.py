@@ -6,6 +6,7 @@ from deep_inquire.facts.periods.naming import periods_in
 from deep_inquire.facts.vocabulary import pattern_of, term_list
 from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.excerpts import Excerpt
+from deep_inquire.types.evidence import HEADING_SEPARATOR
 from deep_inquire.types.facts import When
 
 _RISE, _FALL = pattern_of("rise", "rose"), pattern_of("fall", "fell")
@@ -32,7 +33,7 @@ class Why:
         if not self._subject <= set(term_list(excerpt.text[: move.start()])):
             return 0.7 * fit  # it explains something else
         # Each segment's section has such a sentence too. The company's is under the line's name.
-        headings = map(term_list, excerpt.heading.split(" › "))
+        headings = map(term_list, excerpt.heading.split(HEADING_SEPARATOR))
         fit *= 2.5 if any(self._subject == set(heading) for heading in headings) else 1
         return fit * (2 if self._direction in (None, move.lastgroup) else 1.2)
 

@@ -42,7 +42,7 @@ def quoted_rows(material: Material, rows: Sequence[Excerpt]) -> Prose:
     order = {passage.key: place for place, passage in enumerate(material.brief.passages)}
     first, rows = rows[0], sorted(rows, key=lambda row: (order[row.passage.key], row.position))
     assert first.table is not None
-    heading = first.passage.heading.rpartition(" › ")[2]
+    heading = first.passage.own_heading
     own = list(filter(_names_its_table, first.table.caption))
     named = ("" if any(map(bare, own)) else shorten(heading, 100), *own)
     caption = " · ".join(part for part in named if part) or first.passage.title

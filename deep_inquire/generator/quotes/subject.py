@@ -123,4 +123,4 @@ def _dotted(thing: Thing) -> list[str]:
 
 
 def _heading(passage: Passage) -> frozenset[str]:
-    return frozenset(terms_once(passage.heading.rpartition(" › ")[2]))
+    return frozenset(terms_once(passage.own_heading))

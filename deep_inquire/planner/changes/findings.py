@@ -13,7 +13,7 @@ from deep_inquire.text.safety import defuse
 from deep_inquire.text.sites import site_of
 from deep_inquire.text.words import terms
 from deep_inquire.types.documents import Table
-from deep_inquire.types.evidence import Passage
+from deep_inquire.types.evidence import HEADING_SEPARATOR, Passage
 from deep_inquire.types.readings import Reading
 
 _LONGEST_QUOTE = 300
@@ -43,7 +43,7 @@ class Finding:
             said += ", ".join(change.moves)
         else:
             said = " → ".join(quotes)
-        heading = " › ".join(first.names)
+        heading = HEADING_SEPARATOR.join(first.names)
         is_named = change.kind != "Gone" and set(terms(heading)) <= set(terms(new))
         return defuse(f"{change.kind}: {'' if is_named or not heading else f'{heading}: '}{said}")
 
@@ -61,7 +61,7 @@ class Finding:
             url=source.url,
             title=defuse(source.title),
             page=unit.page,
-            heading=defuse(" › ".join(unit.path)),
+            heading=defuse(HEADING_SEPARATOR.join(unit.path)),
             origin="document" if source.url.startswith("file:") else "web",
             sha256=source.sha256,
         )

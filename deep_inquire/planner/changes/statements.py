@@ -10,14 +10,13 @@ from deep_inquire.facts.passages import blocks_of
 from deep_inquire.facts.periods.naming import periods_in
 from deep_inquire.processor.jobs.diff.tokens import sentence_spans
 from deep_inquire.processor.jobs.diff.units import Unit, units_of
-from deep_inquire.types.evidence import Passage
+from deep_inquire.types.evidence import HEADING_SEPARATOR, Passage
 from deep_inquire.types.readings import Part, Reading
 
 _BRIEF = 6  # words
 _NAMING = 14
 _CLOSED = re.compile(r"[.!?。！？]\W*$")
 _ORDINAL = re.compile(r"(?<!\S)\d{1,3}\.$")
-_BETWEEN_HEADINGS = " › "
 
 
 @dataclass(eq=False)
@@ -105,7 +104,7 @@ def reading_of(passages: Sequence[Passage]) -> Reading:
     parts = []
     by_heading = sorted(passages, key=lambda passage: passage.heading)
     for heading, own in groupby(by_heading, lambda passage: passage.heading):
-        path = filter(None, heading.split(_BETWEEN_HEADINGS))
+        path = filter(None, heading.split(HEADING_SEPARATOR))
         parts += [Part(text=text, level=level) for level, text in enumerate(path, 1)]
         parts += [Part.of(replace(b, page=p.page)) for p in own for b in blocks_of(p)]
     first = passages[0]

@@ -10,11 +10,10 @@ from typing import Protocol
 
 from deep_inquire.facts.passages import blocks_of
 from deep_inquire.facts.tables.statements import SURE, statement_of
-from deep_inquire.processor.passages.split import HEADING_SEPARATOR
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.words import terms, terms_once
 from deep_inquire.types.documents import Identity, Table
-from deep_inquire.types.evidence import Passage
+from deep_inquire.types.evidence import HEADING_SEPARATOR, Passage
 
 Place = tuple[int, int]
 """A source's position in the corpus, and a passage's position in the source."""

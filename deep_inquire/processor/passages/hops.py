@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from deep_inquire.processor.passages.corpus import Place
 from deep_inquire.processor.passages.matching import Matcher
 from deep_inquire.processor.passages.question import find_names
-from deep_inquire.processor.passages.split import HEADING_SEPARATOR
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.words import terms
+from deep_inquire.types.evidence import HEADING_SEPARATOR
 
 _STARTS = 3
 _MOST_MENTIONS = 40  # a name in more passages than this leads nowhere in particular

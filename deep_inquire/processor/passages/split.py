@@ -14,12 +14,11 @@ from deep_inquire.processor.passages.packing import Piece, prose_pieces, table_p
 from deep_inquire.text.safety import defuse
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.documents import Block, Heading, Paragraph, Table
-from deep_inquire.types.evidence import Passage, PassageOrigin
+from deep_inquire.types.evidence import HEADING_SEPARATOR, Passage, PassageOrigin
 from deep_inquire.types.facts import Fact
 
 _CAPTION_LINES = 4
 _CAPTION_LENGTH = 300
-HEADING_SEPARATOR = " › "
 
 
 def split_passages(

@@ -20,6 +20,7 @@ from deep_inquire.processor.tables.words import (
     words_of,
 )
 from deep_inquire.text.numbers import find_quantities
+from deep_inquire.types.evidence import HEADING_SEPARATOR
 
 _TOKEN = re.compile(r"[^\W_]+|[<>]=?|!=|[≥≤≠%+*/×÷]|(?<= )-(?= )")
 _PHRASES = {
@@ -173,7 +174,7 @@ def _is_written_so(value: Mention, question: str, columns: Sequence[Mention]) ->
 
 def _sources(spans: Sequence[Span], sheet: Sheet) -> Iterator[Mention]:
     """The file's or the sheet's name, which is often what its rows are called."""
-    file, *parts = sheet.name.split(" › ")
+    file, *parts = sheet.name.split(HEADING_SEPARATOR)
     names = [PurePosixPath(file).name, *parts]
     own = [tuple(map(stem, heading_words(name))) for name in (file, *names)]
     own += [tuple(map(stem, words_of(name))) for name in (file, *names)]

@@ -13,7 +13,7 @@ from deep_inquire.processor.extract.grids import is_figure
 from deep_inquire.processor.tables.columns import Column, read_date
 from deep_inquire.processor.tables.words import Ambiguous, Declined, quoted, word_list
 from deep_inquire.types.documents import Heading, Paragraph, Table
-from deep_inquire.types.evidence import DocumentRef
+from deep_inquire.types.evidence import HEADING_SEPARATOR, DocumentRef
 
 
 class Sheet:
@@ -70,7 +70,9 @@ def sheets_of(ref: DocumentRef, document: Document) -> Iterator[Sheet]:
         tables, lines = _joined(blocks)
         for number, table in enumerate(tables, 1):
             part = f"table {number}" if tables[1:] else ""
-            sheet = Sheet(" › ".join(filter(None, (ref.name, title, part))), ref, table, document)
+            sheet = Sheet(
+                HEADING_SEPARATOR.join(filter(None, (ref.name, title, part))), ref, table, document
+            )
             if title in document.short_of_rows:
                 sheet.flaw = document.unread
             elif tables[number:] and _may_go_on(table, tables[number]):

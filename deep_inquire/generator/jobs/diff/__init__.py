@@ -12,6 +12,7 @@ from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose, joined
 from deep_inquire.generator.stages.parts import Part
 from deep_inquire.types.blocks import Line, ReportBlock
+from deep_inquire.types.evidence import HEADING_SEPARATOR
 from deep_inquire.types.jobs import Job
 from deep_inquire.types.redlines import Edit, Where
 
@@ -54,12 +55,12 @@ def _changes(edits: Sequence[Edit], keys: dict[str, str], within: str) -> Prose:
 
 
 def _title(section: str, within: str) -> str:
-    *outer, own = section.split(" › ")
+    *outer, own = section.split(HEADING_SEPARATOR)
     context = [name for name in outer if name != within and len(own) < 60]
     if not within and not context:
         context = outer[:1]
     names = [*(shorten(name, 60) for name in context), shorten(own, _LONGEST_HEADING)]
-    return " › ".join(names) or "Before the first heading"
+    return HEADING_SEPARATOR.join(names) or "Before the first heading"
 
 
 def _table_of(edit: Edit) -> tuple[object, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from deep_inquire.blocks.building import bold, items, line, note, paragraph, shorten
 from deep_inquire.generator.prose import Prose, joined
+from deep_inquire.types.evidence import HEADING_SEPARATOR
 from deep_inquire.types.redlines import Edit, Redline
 
 _IGNORED = {
@@ -54,7 +55,7 @@ def ignored(redline: Redline) -> Prose:
 
 
 def _last_heading(edit: Edit) -> str:
-    return shorten(edit.section.rpartition(" › ")[2], 300)
+    return shorten(edit.section.rpartition(HEADING_SEPARATOR)[2], 300)
 
 
 def _in_sum(edits: Sequence[Edit]) -> str:

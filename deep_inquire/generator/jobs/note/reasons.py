@@ -121,7 +121,7 @@ def _remarks(passages: list[Passage]) -> Iterator[tuple[Excerpt, str]]:
 def _attributed(material: Material, excerpt: Excerpt, who: str) -> Prose:
     """A sentence under a segment's heading may not name the segment."""
     prose = quoted_sentence(material, excerpt, (), titled=False)
-    title = excerpt.passage.heading.rpartition(" › ")[2]
+    title = excerpt.passage.own_heading
     label = who or (title if len(title.split()) < 8 and not periods_in(title) else "")
     [block] = prose.blocks
     return replace(prose, blocks=(replace(block, line=line(label and f"{label}: ", block.line)),))

@@ -10,7 +10,7 @@ from deep_inquire.processor.jobs.diff.marking import BETWEEN_PARAGRAPHS, Marked
 from deep_inquire.processor.jobs.diff.pairing import Group
 from deep_inquire.processor.jobs.diff.units import BETWEEN_CELLS, Unit
 from deep_inquire.processor.jobs.diff.words import Findings
-from deep_inquire.types.evidence import Passage
+from deep_inquire.types.evidence import HEADING_SEPARATOR, Passage
 from deep_inquire.types.redlines import Edit, Mark, Weight, Where
 
 _WEIGHTS: tuple[Weight, ...] = get_args(Weight)
@@ -31,7 +31,7 @@ class Side:
             url=document.url,
             title=document.title,
             page=unit.page,
-            heading=" › ".join(unit.path),
+            heading=HEADING_SEPARATOR.join(unit.path),
             origin="document" if document.url.startswith("file:") else "web",
             author=document.author,
             published=document.date,
@@ -39,7 +39,7 @@ class Side:
         )
         held = self.passages.setdefault(text, passage)
         # A run keeps one passage for each text, and that one may stand elsewhere.
-        is_here = held.page == unit.page and held.heading.split(" › ")[0] == "".join(unit.path[:1])
+        is_here = held.page == unit.page and held.headings[0] == "".join(unit.path[:1])
         return Where(page=unit.page, item=unit.item, passage=held.digest if is_here else "")
 
 
@@ -61,7 +61,7 @@ def edits_of(every: Sequence[Marked], old: Side, new: Side) -> list[Edit]:
         edit = Edit(
             id="",
             change="reworded" if before and after else "added" if after else "removed",
-            section=" › ".join(path if after else retitled.get(path, path)),
+            section=HEADING_SEPARATOR.join(path if after else retitled.get(path, path)),
             old=one.old or None,
             new=one.new or None,
             marks=tuple(one.found.marks),

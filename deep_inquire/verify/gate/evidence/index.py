@@ -186,8 +186,8 @@ class EvidenceIndex:
 
     def sections_of(self, fact: WordedFact) -> list[Terms]:
         """The words of each heading over it, the nearest first."""
-        heading = self.passages[fact.key].heading if fact.key in self.passages else ""
-        return [section_terms(one) for one in reversed(heading.split(" › "))]
+        headings = self.passages[fact.key].headings if fact.key in self.passages else [""]
+        return [section_terms(one) for one in reversed(headings)]
 
     def segments_in(self, words: Terms) -> Terms:
         return frozenset().union(*(segment for segment in self._segments if segment <= words))

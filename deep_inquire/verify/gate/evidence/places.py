@@ -47,7 +47,7 @@ def passage_place(key: str, index: EvidenceIndex) -> str:
     passage = index.passages.get(key)
     if passage is None:
         return ""
-    titles = (title for title in reversed(passage.heading.split(" › ")) if title[:1] != "(")
+    titles = (title for title in reversed(passage.headings) if title[:1] != "(")
     section = next(titles, "")  # not "(Unaudited)"
     parts = (passage.title or passage.url, section, passage.page and f"page {passage.page}")
     return safe_line(", ".join(dict.fromkeys(part for part in parts if part)))

@@ -37,7 +37,7 @@ def _stands_under(named: Designation, passage: Passage) -> bool:
     if any(not number.fullmatch(one.number) for one in _of_its_kind(named, passage.text)):
         return False
     if named.kind == "section":
-        return any(number.match(title) for title in passage.heading.split(" › ")) or any(
+        return any(number.match(title) for title in passage.headings) or any(
             number.fullmatch(one.number) for one in _of_its_kind(named, passage.heading)
         )
     is_its_name = named.kind in ("version", *re.findall(r"\w+", passage.title.lower()))

@@ -6,9 +6,9 @@ from typing import get_args
 from deep_inquire.facts.metrics import OPENING, Metric, catalogue
 from deep_inquire.facts.tags import words_of_tag
 from deep_inquire.finance.answers.books import Books
-from deep_inquire.finance.answers.breakdowns import are_places
 from deep_inquire.finance.answers.naming import listed_parts
-from deep_inquire.finance.answers.reconciling import Reconciliation
+from deep_inquire.finance.answers.parts.breakdowns import are_places
+from deep_inquire.finance.answers.parts.reconciling import Reconciliation
 from deep_inquire.finance.answers.series import as_printed_lines, series_for
 from deep_inquire.finance.compute import analysis
 from deep_inquire.finance.compute.analysis import Findings, Series

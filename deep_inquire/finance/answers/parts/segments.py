@@ -8,7 +8,7 @@ from deep_inquire.facts.companies.directory import name_key
 from deep_inquire.facts.metrics import catalogue
 from deep_inquire.finance.answers.books import Books
 from deep_inquire.finance.answers.library import Library
-from deep_inquire.finance.answers.parts import of_part
+from deep_inquire.finance.answers.parts.listing import of_part
 from deep_inquire.finance.answers.series import series_for
 from deep_inquire.finance.compute.analysis import Series
 from deep_inquire.types.requests import Asked, Breakdown, Request

@@ -14,7 +14,7 @@ from deep_inquire.facts.metrics import Metric, catalogue
 from deep_inquire.facts.tables.labels import is_whole
 from deep_inquire.finance.answers.library import Held
 from deep_inquire.finance.answers.naming import AXES, part_name, titles_of
-from deep_inquire.finance.answers.runs import Run, run_of
+from deep_inquire.finance.answers.parts.runs import Run, run_of
 from deep_inquire.finance.answers.timeline import key_of
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.requests import Breakdown

@@ -1,0 +1,1 @@
+"""Figures for the parts of a company: its segments, products and regions."""
