@@ -4,6 +4,8 @@ from deep_inquire.facts.topics import other_wordings
 from deep_inquire.processor.extract import extract
 from deep_inquire.processor.passages import select_passages, split_passages
 from deep_inquire.text.tokens import count_tokens
+from tests.facts.filings import filing, titled
+from tests.reading.files import read
 
 NOTES = {
     "launch": "# Launch\nThe kettle ships in March. The supplier may be late, which is a concern.",
@@ -87,3 +89,31 @@ def test_a_topic_goes_to_the_section_that_sets_it_out():
 
 def test_a_ratio_is_known_by_its_parts():
     assert {"net income", "total assets"} <= set(other_wordings("What is the ROA?"))
+
+
+def passages_of_filing(body):
+    return list(split_passages(read("report.html", filing(body)), "document"))
+
+
+def test_a_question_why_finds_the_explanation_before_the_tables_and_the_risks():
+    rows = "| 2025 | 2024\nRevenue | $90 | $99\nGross margin | 40% | 44%\nRevenue growth | -9% | 2%"
+    sections = {
+        "Risks": "Revenue and gross margin could be down because of tariffs.",
+        "Review": "Sales were soft. Gross margin decreased to 40%, due to deeper discounts.",
+    }
+    body = "".join(titled(f"Revenue and gross margin in {n}", rows) for n in ("Asia", "Europe"))
+    body += "".join(f"<h2>{name}</h2><p>{text}</p>" for name, text in sections.items())
+
+    question = "Why did Norvik's gross margin fall in 2025?"
+    best, *_ = select_passages(question, passages_of_filing(body), token_budget=2000)
+
+    assert "deeper discounts" in best.text
+
+
+def test_a_filings_page_numbers_are_left_out_though_its_contents_repeat_them():
+    contents = "".join(f"<p>Part {n}</p><p>{n % 3 + 20}</p>" for n in range(12))
+    pages = "".join(f"<p>The firm goes on in its own way.</p><p>{n}</p>" for n in range(1, 11))
+
+    text = "\n".join(passage.text for passage in passages_of_filing(contents + pages))
+
+    assert {line for line in text.splitlines() if line.isdigit()} == {"20", "21", "22"}

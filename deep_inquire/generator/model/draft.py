@@ -12,12 +12,13 @@ from deep_inquire.generator.model.exhibits import exhibit
 from deep_inquire.generator.model.paragraphs import as_prose
 from deep_inquire.generator.model.streaming import silenced
 from deep_inquire.generator.prose import Prose, joined
-from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.repeats import Said
 from deep_inquire.generator.stages.order import Stage
 from deep_inquire.text.cleaning import plain
+from deep_inquire.text.cues import cue
 from deep_inquire.types.claims import Claim, Trace
 from deep_inquire.types.codec import from_plain, to_plain
+from deep_inquire.types.evidence import Passage
 from deep_inquire.verify.gate.checking import Checked
 from deep_inquire.verify.gate.marks import marked
 
@@ -158,7 +159,7 @@ class Draft:
         return text.rstrip() + "\n\n" if unit[-1].segment.ends_paragraph else text
 
     def _paragraph(self, unit: list[Checked], step: int) -> Prose:
-        said = _Told(self._journal.claims)
+        said = _Told(self._journal.claims, self._material)
         kept, requests, withheld = [], [], 0
         for checked, following in zip(unit, [*unit[1:], None], strict=True):
             kind = checked.segment.kind
@@ -194,14 +195,29 @@ def _batches(unit: Sequence[Checked], *, whole: bool) -> list[tuple[int, int]]:
 class _Told:
     """What the report has said: in nearly the same words, or as the same figures and no more."""
 
-    def __init__(self, claims: Sequence[Claim]) -> None:
-        self._said = Said(claim.text for claim in claims)
+    def __init__(self, claims: Sequence[Claim], material: Material) -> None:
+        self._claims, self._evidence = claims, material.evidence
         self._facts = {_facts(trace) for claim in claims for trace in claim.traces}
 
     def __contains__(self, claim: Claim) -> bool:
         is_only_figures = claim.finding == "confirmed" and claim.method == "figure" and claim.traces
         retells = is_only_figures and self._facts.issuperset(map(_facts, claim.traces))
-        return bool(retells) or claim.text in self._said
+        earlier = (one.text for one in self._claims if not self._are_of_two_things(one, claim))
+        return bool(retells) or claim.text in Said(earlier)
+
+    def _are_of_two_things(self, one: Claim, other: Claim) -> bool:
+        """A filing says the same of several segments, and only its headings tell them apart."""
+        if other.traces or not set(one.evidence).isdisjoint(other.evidence):
+            return False
+        mine, theirs = (
+            {
+                (p.url, p.heading)
+                for key in c.evidence
+                if isinstance(p := self._evidence.get(key), Passage)
+            }
+            for c in (one, other)
+        )
+        return mine.isdisjoint(theirs) and not dict(mine).keys().isdisjoint(dict(theirs))
 
 
 def _leans_back(checked: Checked, said: _Told) -> bool:

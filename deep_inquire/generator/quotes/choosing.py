@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose, joined
-from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.excerpts import Excerpt, in_context
 from deep_inquire.generator.quotes.ranking import Match, names_in
 from deep_inquire.generator.quotes.repeats import Gist, Said
 from deep_inquire.generator.quotes.setting import quoted_rows, quoted_sentence, words_of
+from deep_inquire.text.cues import cue
 from deep_inquire.text.words import terms
 
 _MOST_ROWS = 12

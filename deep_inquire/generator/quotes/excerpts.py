@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import count, takewhile, zip_longest
 
 from deep_inquire.facts.passages import blocks_of
-from deep_inquire.generator.quotes.cues import cue
+from deep_inquire.text.cues import cue
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.documents import Paragraph, Table, pipe_row
 from deep_inquire.types.evidence import Passage

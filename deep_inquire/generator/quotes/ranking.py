@@ -14,11 +14,11 @@ from deep_inquire.facts.request.clauses import read_clauses
 from deep_inquire.facts.request.reading import read_request
 from deep_inquire.facts.topics import other_wordings
 from deep_inquire.facts.vocabulary import term_list
-from deep_inquire.generator.quotes.cues import cue, without
 from deep_inquire.generator.quotes.excerpts import Excerpt, excerpts_of
 from deep_inquire.generator.quotes.reasons import MOVE, Why
 from deep_inquire.generator.quotes.subject import Subject
 from deep_inquire.text.caches import while_busy
+from deep_inquire.text.cues import cue, without
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.text.sites import site_of

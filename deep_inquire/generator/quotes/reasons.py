@@ -4,8 +4,8 @@ import re
 
 from deep_inquire.facts.periods.naming import periods_in
 from deep_inquire.facts.vocabulary import pattern_of, term_list
-from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.excerpts import Excerpt
+from deep_inquire.text.cues import cue
 from deep_inquire.types.evidence import HEADING_SEPARATOR
 from deep_inquire.types.facts import When
 

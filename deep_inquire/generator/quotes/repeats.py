@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from deep_inquire.generator.quotes.cues import cues
 from deep_inquire.generator.report.citations import without_keys
 from deep_inquire.text.caches import while_busy
+from deep_inquire.text.cues import cues
 from deep_inquire.text.words import terms
 
 _SHARED = 0.8

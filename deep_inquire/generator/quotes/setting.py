@@ -11,8 +11,8 @@ from deep_inquire.facts.tables.layout import bare
 from deep_inquire.facts.tables.units import read_units
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose
-from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.excerpts import Excerpt
+from deep_inquire.text.cues import cue
 from deep_inquire.types.blocks import Line, ReportBlock
 from deep_inquire.types.claims import Claim, Trace
 from deep_inquire.verify.gate.confidence import LEVELS

@@ -8,9 +8,9 @@ from deep_inquire.facts.metrics import find_metrics
 from deep_inquire.facts.request.signs import is_chain
 from deep_inquire.facts.scope import Scope
 from deep_inquire.facts.things import Thing, cover_of, find_things
-from deep_inquire.generator.quotes.cues import cue, without
 from deep_inquire.generator.quotes.excerpts import Excerpt
 from deep_inquire.text.caches import while_busy
+from deep_inquire.text.cues import cue, without
 from deep_inquire.text.words import is_unspaced, relatives, task_terms, terms, terms_once
 from deep_inquire.types.evidence import Passage
 

@@ -17,7 +17,6 @@ from deep_inquire.generator.journal import Journal
 from deep_inquire.generator.material import Material, Theme
 from deep_inquire.generator.prose import Prose, joined
 from deep_inquire.generator.quotes.choosing import quote_best, with_context
-from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.ranking import asking_part
 from deep_inquire.generator.report import appendix, limits
 from deep_inquire.generator.report.answers import (
@@ -31,6 +30,7 @@ from deep_inquire.generator.report.comparison import comparison_table
 from deep_inquire.generator.report.table import computed
 from deep_inquire.generator.stages.outline import Outline
 from deep_inquire.generator.stages.parts import Ask, Part
+from deep_inquire.text.cues import cue
 from deep_inquire.text.words import terms
 from deep_inquire.types.blocks import Line
 from deep_inquire.types.claims import Conflict

@@ -11,7 +11,7 @@ from deep_inquire.facts.reading import dated_identity
 from deep_inquire.processor.extract.document import Document
 from deep_inquire.processor.extract.numbered import nested
 from deep_inquire.processor.extract.sections import with_items
-from deep_inquire.types.documents import Block, Identity, Table
+from deep_inquire.types.documents import Block, Heading, Identity, Paragraph, Table
 
 _PAGE_NUMBER = re.compile(
     r"^\d{1,3}(?=\.?$| \|? ?[A-Z])|(?<![\d.,$])(?<!Item )(?<!ITEM )\d{1,3}(?=\.?$)"
@@ -53,7 +53,18 @@ def _without_furniture(blocks: Sequence[Block]) -> list[Block]:
         if "table of contents" in form.lower() or len({b.text for b in alike}) > 0.8 * len(alike)
         for block in alike
     }
+    furniture |= set(map(id, _counting_up([block for block in short if block.text.isdecimal()])))
     return [block for block in blocks if id(block) not in furniture]
+
+
+def _counting_up(numbers: Sequence[Heading | Paragraph]) -> list[Block]:
+    """The pages' own, among those of a table of contents: the longest run that goes up by one."""
+    runs: dict[int, list[Block]] = {}
+    for block in numbers:
+        run = [*runs.get(int(block.text) - 1, ()), block]
+        runs[int(block.text)] = max(run, runs.get(int(block.text), []), key=len)
+    longest = max(runs.values(), key=len, default=[])
+    return longest if len(longest) >= _MANY_PAGES else []
 
 
 def _lines(blocks: Sequence[Block]) -> Iterator[str]:

@@ -15,6 +15,8 @@ from deep_inquire.facts.topics import Topic
 from deep_inquire.processor.passages.corpus import Corpus, Place
 from deep_inquire.processor.passages.question import Question, parse_question
 from deep_inquire.processor.passages.subjects import match_filings
+from deep_inquire.text.cues import cue
+from deep_inquire.text.sentences import split_sentences
 from deep_inquire.text.words import relatives, terms, terms_once
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.requests import Request
@@ -23,6 +25,7 @@ _SHORTLIST = 150
 _OTHER_WORDING = 0.35
 _RELATIVE = 0.5
 _OWN_SECTION = 1.5
+_EXPLAINS = 2.0  # a table has all of a question's words many times, and never says why
 _PAIR = 0.25
 _TITLE = 0.5
 _OPENING_PASSAGES = 3
@@ -151,9 +154,20 @@ class Matcher:
         heading = reading.passage.heading.lower()
         if any(s.lower() in heading for t in self.question.topics.values() for s in t.sections):
             score *= _OWN_SECTION
+        if self.question.wants_cause and place[0] in self.filings and _explains(reading.passage):
+            score *= _EXPLAINS
         if _BACK_MATTER.search(reading.passage.heading):
             score /= 2
         return score * self.prior(place[0])
 
     def _worth(self, words: Iterable[str]) -> float:
         return sum(map(self.rarity, words))
+
+
+def _explains(passage: Passage) -> bool:
+    """Whether it says why something moved, and not only what might move it."""
+    sentences = () if passage.table else split_sentences(passage.text)
+    return any(
+        cue("gives_cause", one) and cue("gives_trend", one) and not cue("may_happen", one)
+        for one in sentences
+    )

@@ -8,6 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from deep_inquire.facts.topics import Topic, find_topics
+from deep_inquire.text.cues import cue
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.text.words import task_terms, terms
 
@@ -25,6 +26,7 @@ class Question:
     names: frozenset[str]  # the terms of proper names
     topics: dict[tuple[str, ...], Topic]
     is_broad: bool
+    wants_cause: bool
 
     @property
     def parts(self) -> list[Topic]:
@@ -61,6 +63,7 @@ def parse_question(text: str) -> Question:
         pairs=frozenset(pair for pair in pairwise(words) if weights.keys() >= set(pair)),
         names=frozenset(names - topic_terms - vocabulary("not_names")),
         topics=topics,
+        wants_cause=cue("wants_cause", text),
         is_broad=bool(re.search(r"\w", text)) and weights.keys() <= vocabulary("aspects"),
     )
 

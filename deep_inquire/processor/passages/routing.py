@@ -1,6 +1,5 @@
 """A question about a metric goes to the statements that hold it, whatever its words match."""
 
-import re
 from collections import defaultdict
 
 from deep_inquire.facts.topics import Topic
@@ -16,9 +15,7 @@ _MOST_FILINGS = 12
 def statement_scores(matcher: Matcher) -> dict[Place, float]:
     question = matcher.question
     asked = {term for term, weight in question.weights.items() if weight == 1}
-    wants_more = asked & vocabulary("beyond_statements") or re.match(
-        r"(?i)(?:.*, )?why", question.text
-    )
+    wants_more = asked & vocabulary("beyond_statements") or question.wants_cause
     score = _ALONGSIDE if wants_more else _AHEAD
     scores: dict[Place, float] = {}
     for topic in question.parts:

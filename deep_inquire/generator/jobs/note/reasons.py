@@ -10,11 +10,11 @@ from deep_inquire.facts.periods.naming import periods_in
 from deep_inquire.facts.vocabulary import METRICS, terms_of
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose, joined
-from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.excerpts import Excerpt, excerpts_of
 from deep_inquire.generator.quotes.reasons import MOVE
 from deep_inquire.generator.quotes.setting import quoted_sentence
 from deep_inquire.generator.stages.parts import Ask
+from deep_inquire.text.cues import cue
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.types.evidence import Passage
