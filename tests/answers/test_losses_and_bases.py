@@ -68,25 +68,38 @@ def test_an_adjusted_profit_is_never_its_margin(home, tmp_path):
     assert given(consult(question, [path], home)) == [270 * 10**6]
 
 
-def test_a_part_that_a_note_tags_does_not_stand_for_the_statements_line(home, tmp_path):
-    def tagged(name, printed):
-        return (
-            f'<ix:nonFraction name="{name}" contextRef="year" unitRef="usd" scale="6" '
-            f'decimals="-6">{printed}</ix:nonFraction>'
-        )
-
-    header = (
-        '<div style="display:none"><ix:header><ix:resources><xbrli:context id="year"><xbrli:period>'
-        "<xbrli:startDate>2025-01-01</xbrli:startDate><xbrli:endDate>2025-12-31</xbrli:endDate>"
-        '</xbrli:period></xbrli:context><xbrli:unit id="usd">'
-        "<xbrli:measure>iso4217:USD</xbrli:measure></xbrli:unit></ix:resources></ix:header></div>"
+def tagged(name, printed):
+    return (
+        f'<ix:nonFraction name="{name}" contextRef="year" unitRef="usd" scale="6" '
+        f'decimals="-6">{printed}</ix:nonFraction>'
     )
+
+
+CONTEXTS = (
+    '<div style="display:none"><ix:header><ix:resources><xbrli:context id="year"><xbrli:period>'
+    "<xbrli:startDate>2025-01-01</xbrli:startDate><xbrli:endDate>2025-12-31</xbrli:endDate>"
+    '</xbrli:period></xbrli:context><xbrli:unit id="usd">'
+    "<xbrli:measure>iso4217:USD</xbrli:measure></xbrli:unit></ix:resources></ix:header></div>"
+)
+
+
+def test_a_statements_line_is_found_by_its_name_whatever_it_is_tagged_as(home, tmp_path):
+    income = f"""{HEAD}
+        Revenue | $500 | $600
+        Total operating expenses | {tagged("us-gaap:CostsAndExpenses", 410)} | 480
+        Net income | 70 | 60"""
+    path = saved(tmp_path, CONTEXTS + titled("Consolidated Statements of Income", income))
+
+    assert given(consult("Norvik operating expenses in 2025", [path], home)) == [410 * 10**6]
+
+
+def test_a_part_that_a_note_tags_does_not_stand_for_the_statements_line(home, tmp_path):
     cash = f"""{HEAD}
         Net income | $70 | $60
         Depreciation, amortization and impairment | {tagged("norvik:Whole", 53)} | 46
         Net cash provided by operating activities | 123 | 106"""
     part = tagged("us-gaap:Depreciation", 41)
     note = f"<p><b>Note 7 Equipment</b></p><p>Depreciation of it was ${part} million in 2025.</p>"
-    path = saved(tmp_path, header + titled("Consolidated Statements of Cash Flows", cash) + note)
+    path = saved(tmp_path, CONTEXTS + titled("Consolidated Statements of Cash Flows", cash) + note)
 
     assert given(consult("Norvik D&A in 2025", [path], home)) == [53 * 10**6]

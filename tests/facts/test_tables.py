@@ -184,3 +184,14 @@ def test_a_unit_line_among_the_rows_leaves_the_amounts_for_each_share_alone():
 | Cash dividends | 1.48 | 1.40 |"""
     [(_, facts)] = tables_of(Passage(url="", text=text))
     assert (facts[-1].value, facts[-1].unit) == (Decimal("1.40"), "USD/shares")
+
+
+def test_a_table_of_statistics_takes_no_scale_from_the_one_before_it():
+    money = titled("Results", "Year | 2025 | 2024\nRevenue | $5,200 | $4,900")
+    rows = (
+        "| 2025 | 2024\nTon-miles (billions) | 847.4 | 837.5\nTrain length (feet) | 9,469 | 9,356"
+    )
+    html = filing(money + table(rows))
+
+    assert fact(html, "847.4").value == 847_400 * M
+    assert fact(html, "9,469").value is None

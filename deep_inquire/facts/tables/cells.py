@@ -148,8 +148,10 @@ def table_units(
     # A unit centred over the columns is in one of them, and holds for all.
     centred = {column.units for column in columns if column.units.scale and not column.name}
     own = [*stated, *(centred if len({units.scale for units in centred}) == 1 else ())]
-    chosen = next((units for units in own if units.scale), inherited)
     signs = {number.currency for found in numbers for _, number in found} - {""}
+    # A table of statistics has no money in it, and each row says its own unit.
+    is_by_row = not signs and any(read_units(row.cells[0]).scale for row in rows)
+    chosen = next((units for units in own if units.scale), Units() if is_by_row else inherited)
     # A sentence above the table may speak of "pounds" of chicken, or of some "percentage".
     titles = [read_units(text) for text in table.caption if len(text) < LONGEST_TITLE]
     worded = next((u.currency for u in (chosen, stated[0], *titles) if u.currency), "")

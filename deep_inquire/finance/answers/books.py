@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
-from deep_inquire.facts.metrics import Metric, catalogue, name_for, printed_rank
+from deep_inquire.facts.metrics import Metric, catalogue, metric_printed_as, name_for, printed_rank
 from deep_inquire.facts.recipes import tags_read
 from deep_inquire.finance.answers.choosing import Chooser
 from deep_inquire.finance.answers.discontinued import Discontinued, is_continuing, with_scope
@@ -219,6 +219,9 @@ class Books:
                 )
             elif in_statement and metric.summed and _is_summed(metric, fact.label):
                 yield (3,), held
+            elif in_statement and wording and metric_printed_as(fact.label) == metric and fact.tag:
+                # A railroad tags its "Total operating expenses" as all its costs.
+                yield (4, False), held
             elif fact.metric == metric.name and anywhere and self._may_stand_in(held, metric):
                 yield (4, fact.row is None), held
 
