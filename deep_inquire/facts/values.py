@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from deep_inquire.facts.metrics import catalogue
 from deep_inquire.facts.prose.mentions import LOSS, Mention
-from deep_inquire.facts.vocabulary import pattern_of, terms_of
+from deep_inquire.facts.vocabulary import PROFITS, pattern_of, terms_of
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.numbers import Quantity
 
@@ -84,6 +84,9 @@ def same_sign(claimed: Mention, fact: WordedFact) -> bool:
     mine, theirs = claimed.quantity, fact.said.quantity
     if not mine.value or not theirs.value:
         return True
+    is_of_a_profit = fact.figure and fact.said.change and fact.labels & PROFITS
+    if is_of_a_profit and claimed.change and not mine.signed and says_loss(claimed.wording):
+        return claimed.change != fact.said.change  # a loss narrows as the profit rises
     if fact.kind == "cell" and (is_lost := _is_a_loss_by_its_label(fact)) is not None:
         is_gained = "gain" in claimed.clause and not LOSS.search(claimed.clause)
         if not mine.signed and (is_gained or says_loss(claimed.clause)) and not claimed.change:

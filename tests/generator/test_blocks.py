@@ -72,6 +72,38 @@ async def test_the_writer_asks_for_rows_and_code_copies_them():
     assert ("(140)", [("(140)", 4, 2)]) in traced(run)
 
 
+async def test_a_row_called_other_is_copied_and_a_total_printed_twice_is_given_once():
+    rows = ("Fuel | 70", "Other | 30", "Total | 100", "By rail | 60", "By road | 40", "Total | 100")
+    text = "| In millions | 2024 |\n|---|---|\n" + "".join(f"| {row} |\n" for row in rows)
+    brief = annual_report("What did Harbor Tools spend in 2024?")
+    brief = replace(brief, passages=(brief.passages[0], replace(brief.passages[1], text=text)))
+
+    run = await written(f"{SALES}\n\nTABLE: [E2] Fuel; Other; Total\n", brief)
+
+    assert "| Fuel | 70 |\n| Other | 30 |\n| Total | 100 |\n\n" in run.markdown
+
+
+async def test_the_same_words_about_another_segment_are_no_repeat():
+    said = "Pricing and restructuring partly offset those pressures"
+    brief = annual_report("How did Harbor Tools do in 2024?")
+    passages = tuple(
+        replace(passage, text=f"{said} {ending}.", heading=heading)
+        for passage, heading, ending in zip(
+            brief.passages, ("Saws", "Drills"), ("here", "as well"), strict=True
+        )
+    )
+
+    def writer(chat):
+        is_opening = "executive summary" in chat.text
+        return Reply(f"{said} here [E1]." if is_opening else f"{said} as well [E2].")
+
+    with Rig(writer, profile=FAST) as rig:
+        asked = {"words": 600, "is_length_asked": True, "think_with_model": False}
+        run = await write(replace(brief, passages=passages, **asked), rig)
+
+    assert [claim.evidence for claim in run.claims if said in claim.text][:2] == [("E1",), ("E2",)]
+
+
 async def test_the_writer_asks_for_a_chart_of_figures_and_gets_it_once():
     figures = [replace(figure, headline=False) for figure in growth_figures(["Apple"])]
     brief = annual_report("How did Harbor Tools do?", figures=tuple(figures))

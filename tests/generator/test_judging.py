@@ -65,7 +65,7 @@ async def test_a_long_paragraph_is_judged_in_parts_that_know_the_sentence_before
 
     asked = [call.prompt for call in rig.log if call.note == "ClaimVerdicts"]
     assert sorted(prompt.count("by nature") for prompt in asked) == [3, 4]
-    assert any("It follows: Harbor Tools is thrifty" in prompt for prompt in asked)
+    assert any("The sentence before it: Harbor Tools is thrifty" in prompt for prompt in asked)
     assert [claim.method for claim in run.claims if "by nature" in claim.text] == ["judge"] * 6
 
 

@@ -9,7 +9,7 @@ from deep_inquire.types.evidence import Passage
 from deep_inquire.verify.audit.claims import gate_for
 from deep_inquire.verify.gate.checking import Gate
 from deep_inquire.verify.gate.formulas.derivations import derive, gives
-from tests.verify.evidence import GATE, checked, claim
+from tests.verify.evidence import GATE, checked, claim, figure
 
 
 @pytest.mark.parametrize(
@@ -194,6 +194,9 @@ RESERVE = """In millions
         "The ending reserve shrank to $174 million from $210 million",
         "A $568 million cut in capital spending helped",
         "Lower tax expense contributed $1,620 million of the $2,096 million increase in profit",
+        "In 2023, the $2,392 million income tax expense of 2022 gave way to one of $772 million",
+        "Deliveries rose in 2023, and capital spending on the 737 fell to $10.1 billion from "
+        "$10.6 billion",
     ],
 )
 def test_a_change_that_code_cannot_read_is_not_called_wrong(sentence):
@@ -212,3 +215,20 @@ def test_a_change_that_code_cannot_read_is_not_called_wrong(sentence):
 )
 def test_a_change_and_its_base_are_read_with_their_line(sentence, finding):
     assert claim(f"{sentence} [E1].", gate_for(RESERVE)).finding == finding
+
+
+def test_a_loss_narrows_as_the_profit_rises_and_gets_no_second_minus():
+    figures = [
+        figure("F1", "-176000000", "operating_income"),
+        figure("F2", "914000000", "operating_income_change"),
+    ]
+    gate = Gate([], figures)
+    [said] = checked("The operating loss narrowed by $914 million to $176 million [F1][F2].", gate)
+    assert said.claim.verdict == "supported" and "-$" not in said.body
+    assert claim("The operating loss widened by $914 million [F2].", gate).verdict == "unsupported"
+
+
+def test_words_that_all_of_a_list_share_name_none_of_its_items():
+    gate = gate_for("| Net sales | Change |\n|---|---|\n| Americas | 9% |\n| Europe | 10% |")
+    said = "It grew in the Americas and Europe, where net sales rose 9% and 10%, respectively [E1]."
+    assert claim(said, gate).finding != "contradicted"

@@ -354,6 +354,14 @@ async def test_a_judge_can_lift_a_contradiction_by_showing_the_fact_that_is_mean
     assert "Code objects: $9,795 million is wrong" in prompts[0]
 
 
+def test_a_number_is_looked_up_with_the_sign_that_the_judge_gave():
+    index = gate_for(
+        "| | Volume | Price | Total |\n|---|---|---|---|\n| All | (1)% | 2% | 1% |"
+    ).index
+    said = read_mentions("Volume fell, leaving growth of 1%.")[0]
+    assert redo(said, Working(**working("a", "1%")), ["E1"], index).finding == "confirmed"
+
+
 @pytest.mark.parametrize(
     ("sentence", "reply"),
     [

@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from deep_inquire.facts.periods.naming import periods_in
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.prose.moves import (
     TO,
+    last_move,
 )
 from deep_inquire.facts.vocabulary import (
     METRICS,
@@ -31,6 +33,7 @@ def in_context(mentions: list[Mention], sentence: str) -> list[Mention]:
     dated = (m for m in mentions if m.periods and not m.periods[0].earlier)
     stated = [mention.periods for mention in dated if not _dates_only_itself(mention, mentions)]
     main = stated[0] if stated else ()
+    years = len({when.year for when in periods_in(sentence)} - {0})
     done: list[Mention] = []
     for index, mention in enumerate(mentions):
         last = done[-1] if done else None
@@ -81,10 +84,11 @@ def in_context(mentions: list[Mention], sentence: str) -> list[Mention]:
             elif mention.owners and not label & METRICS:
                 label |= last.label & METRICS
             if re.match(r"\W*(?:to\b|[至到])", mention.clause):
-                trend = trend or last.change or last.trend
+                trend = trend or last_move(last.clause) or last.change or last.trend
         done.append(
             replace(
                 mention,
+                is_period_guessed=not mention.periods and years > 1,
                 lead=lead,
                 label=label,
                 inherited=(*mention.inherited, *(other.label for other in others)),

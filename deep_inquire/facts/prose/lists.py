@@ -47,7 +47,9 @@ def respectively(mentions: list[Mention], before: str, after: str) -> list[Menti
         if len(parts) < len(mentions) and side is after and "respectively" in side:
             parts = pieces[:-1]  # "on a reported and an adjusted basis, respectively"
         if side is before and "respectively" in mentions[0].clause:
-            parts = parts[-len(mentions) :]
+            # In "in Asia and Europe, where sales rose", the last words are all the items'.
+            is_shared = pieces and re.match(r"\s*(?:where|which|whose|with)\b", pieces[-1])
+            parts = [] if is_shared else parts[-len(mentions) :]
         if len(parts) == len(mentions):
             parts = _with_shared_words(parts)
             return [

@@ -33,6 +33,7 @@ class Mention:
     names: Terms = frozenset()
     owners: Terms = frozenset()
     periods: tuple[When, ...] = ()
+    is_period_guessed: bool = False  # its clause names none, and its sentence several
     change: int = 0  # 1 or -1 if it is the size of a rise or a fall
     may_change: int = 0  # the same, if the verb of the figure before it holds for it too
     compares: bool = False  # it is a change or a gap whose direction is not said in words

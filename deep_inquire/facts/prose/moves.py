@@ -75,6 +75,12 @@ def end_of_move(text: str, start: int) -> int:
     return found.end() if found else start
 
 
+def last_move(clause: str) -> int:
+    """The way of the verb that a clause ends in, or 0."""
+    word = "".join(clause.split()[-1:])
+    return _direction(word) if _MOVE.fullmatch(word) else 0
+
+
 def trend_after(after: str) -> int:
     """The way that a level is said to have come, with no size: "$5 million, down on last year"."""
     found = _TREND_AFTER.match(after)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from deep_inquire.blocks.building import cite, harmless, line
 from deep_inquire.facts.passages import tables_of
+from deep_inquire.facts.vocabulary import terms_of
 from deep_inquire.finance.compute.printed import period_of_fact
 from deep_inquire.generator.figures.charts import charts_of
 from deep_inquire.generator.figures.presenting import tables_of as figure_tables
@@ -15,7 +16,6 @@ from deep_inquire.generator.quotes.excerpts import Excerpt, excerpts_of
 from deep_inquire.generator.quotes.setting import quoted_rows
 from deep_inquire.text.keys import LISTED, keys_listed
 from deep_inquire.text.numbers import format_value, units_of
-from deep_inquire.text.words import terms
 from deep_inquire.types.blocks import Datum, ReportBlock
 from deep_inquire.types.evidence import Passage
 from deep_inquire.types.figures import Figure
@@ -46,9 +46,10 @@ def exhibit(material: Material, request: str, shown: Sequence[ReportBlock]) -> P
 def _rows(passages: Sequence[Passage], labels: Sequence[str]) -> list[Excerpt]:
     """Of one table. With no label named, all of a short one."""
     rows = [row for passage in passages for row in excerpts_of(passage) if row.table]
-    if wanted := [words for label in labels if (words := terms(label))]:
-        rows = [row for row in rows if terms(row.cells[0]) in wanted]
-    rows = [row for row in rows if row.table == rows[0].table]
+    if wanted := {words for label in labels if (words := terms_of(label))}:
+        rows = [row for row in rows if terms_of(row.cells[0]) in wanted]
+    # A table may print its total under each way of dividing it.
+    rows = list({row.cells: row for row in rows if row.table == rows[0].table}.values())
     return rows if len(rows) <= _MOST_ROWS else []
 
 

@@ -11,12 +11,12 @@ from deep_inquire.generator.figures.setting import Setter
 from deep_inquire.generator.material import Material
 from deep_inquire.generator.prose import Prose, joined
 from deep_inquire.generator.quotes.choosing import quote_best
-from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.ranking import Match
 from deep_inquire.generator.report import appendix, limits
 from deep_inquire.generator.report.answers import answering
 from deep_inquire.generator.report.table import computed
 from deep_inquire.generator.stages.order import Stage
+from deep_inquire.text.cues import cue
 from deep_inquire.text.sites import site_of
 from deep_inquire.types.claims import Conflict
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from deep_inquire.facts.prose.mentions import (
+    LOSS,
     Mention,
     contradicts_itself,
 )
-from deep_inquire.facts.vocabulary import HAN, NEUTRAL, Terms, listed, terms_of
+from deep_inquire.facts.vocabulary import HAN, NEUTRAL, Terms, terms_of
 from deep_inquire.facts.worded import WordedFact
 from deep_inquire.text.cleaning import plain
 from deep_inquire.text.numbers import format_figure
@@ -22,8 +23,6 @@ from deep_inquire.verify.gate.figures.matching import find_correction
 from deep_inquire.verify.gate.quotations import Quotable
 from deep_inquire.verify.gate.reading.numbered import SPANS
 from deep_inquire.verify.gate.words.retelling import is_retold_otherwise
-
-_BELOW_ZERO = terms_of(" , ".join(listed("loss")))
 
 
 @dataclass
@@ -180,7 +179,7 @@ def _account_for(mention: Mention, found: Found, whole: Grounding, index: Eviden
 def _shown(fact: WordedFact, mention: Mention) -> str:
     """The figure as code displays it, without a minus that the words already say."""
     text = format_figure(fact.figure) if fact.figure else fact.said.quantity.text
-    is_negative = mention.change or not _BELOW_ZERO.isdisjoint(terms_of(mention.clause))
+    is_negative = mention.change or LOSS.search(mention.wording)
     in_words = not mention.quantity.signed and is_negative
     return text.removeprefix("-") if in_words or fact.said.change * mention.change > 0 else text
 

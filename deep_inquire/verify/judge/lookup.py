@@ -46,7 +46,7 @@ def look_up(
         alike = (given.unit in RATES) == (number.unit in RATES)
         exact = (abs(given.value) == abs(number.value)) + (given.precision == number.precision)
         named = len(claimed.label & fact.labels) - len(fact.name - claimed.label)
-        is_copied = "(" in printed and given.text == printed.strip()
+        is_copied = (given.value < 0) == (number.value < 0)
         shared = len(claimed.words & fact.labels)
         return alike, exact, can_be_then(claimed, fact), is_copied, named, shared
 

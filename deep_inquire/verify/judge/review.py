@@ -8,10 +8,12 @@ from typing import Literal
 from pydantic import BaseModel
 
 from deep_inquire.errors import LimitReached
+from deep_inquire.facts.periods.naming import periods_in
 from deep_inquire.facts.prose.mentions import Mention
+from deep_inquire.facts.prose.reading import read_mentions
 from deep_inquire.facts.vocabulary import terms_of
 from deep_inquire.llm import Meter, ModelClient, ModelError, Prompt, load_prompt
-from deep_inquire.text.cleaning import safe_line
+from deep_inquire.text.cleaning import plain, safe_line
 from deep_inquire.types.claims import Claim
 from deep_inquire.verify.gate.checking import Checked, Gate
 from deep_inquire.verify.gate.confidence import confidence_of
@@ -148,16 +150,22 @@ def _appealed(
 ) -> Checked:
     """Code's finding stands, unless the judge gives a working for each figure and all come out.
 
-    None may be a figure that code knows to be another row's, period's or company's.
+    In a sentence too plain to misread, none may be another row's, period's or company's figure.
     """
     if entry.verdict == "supported" and len(entry.workings) >= len(checked.unaccounted):
         formulas = _sound_formulas(claim)
         doubted = replace(claim, finding="open", right="", against=(), place="", formulas=formulas)
         checked_again = replace(checked, claim=doubted)
-        judged = _judged(checked_again, doubted, entry, shown, gate, on_appeal=True)
+        judged = _judged(checked_again, doubted, entry, shown, gate, binding=_is_plain(claim.text))
         if judged.claim and judged.claim.verdict == "supported":
             return judged
     return replace(checked, open=False)
+
+
+def _is_plain(sentence: str) -> bool:
+    """Whether all its figures are of one subject and one period."""
+    goes_on = all(mention.lead for mention in read_mentions(sentence)[1:])
+    return goes_on and len(set(periods_in(sentence))) < 2
 
 
 def _sound_formulas(claim: Claim) -> tuple[str, ...]:
@@ -173,7 +181,9 @@ def _listed(number: int, claim: Claim, paragraph: Sequence[Checked]) -> str:
     if header := checked.segment.header:
         entry += f"\n  Under the headings: {safe_line(header)}"
     elif before and before.claim and not before.open:
-        entry += f"\n  It follows: {before.claim.text}"
+        entry += f"\n  The sentence before it: {before.claim.text}"
+    elif not before and (earlier := plain(checked.segment.before)):
+        entry += f"\n  The sentence before it: {safe_line(earlier)}"
     if about := f"{checked.segment.company} {checked.segment.period or ''}".strip():
         entry += f"\n  Unless it says otherwise, it is about: {safe_line(about)}"
     entry += "".join(f"\n  Code worked out: {formula}" for formula in _sound_formulas(claim))
@@ -190,7 +200,7 @@ def _judged(
     shown: list[str],
     gate: Gate,
     *,
-    on_appeal: bool = False,
+    binding: bool = False,
 ) -> Checked:
     reason = safe_line(entry.reason)[:300]
     by_code = claim.verdict in ("supported", "corrected")
@@ -226,7 +236,7 @@ def _judged(
         if redone[-1].finding != "confirmed":
             why = f"{figure.quantity.text} {redone[-1].reason}."
             return _unsupported(checked, claim, "figure", why)
-        if on_appeal and _is_known_to_be_another(figure, redone[-1], gate):
+        if binding and _is_known_to_be_another(figure, redone[-1], gate):
             return replace(checked, open=False)
     if entry.verdict in ("inference", "advice"):
         if not redone:

@@ -12,7 +12,6 @@ from deep_inquire.blocks.claims import keyed
 from deep_inquire.errors import LimitReached
 from deep_inquire.facts.copies import traces_of_copy
 from deep_inquire.facts.vocabulary import terms_of
-from deep_inquire.generator.quotes.cues import cue
 from deep_inquire.generator.quotes.ranking import Ranker
 from deep_inquire.llm import (
     BadReply,
@@ -26,6 +25,7 @@ from deep_inquire.llm import (
 from deep_inquire.planner.state.run import Run
 from deep_inquire.store.runs import Entry
 from deep_inquire.text.cleaning import plain, safe_line
+from deep_inquire.text.cues import cue
 from deep_inquire.text.numbers import find_quantities
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.text.words import task_terms, terms

@@ -98,6 +98,10 @@ def contradicting_fact(
         for f, o in refused
     ):
         return None
+    if claimed.is_period_guessed and any(
+        f.line in lines and is_telling(claimed) for f, _ in refused
+    ):
+        return None
     if any(f.line not in lines and _may_be_right(claimed, f, o) for f, o in refused):
         return None
     fact = min(meant, key=lambda fact: fact.readings[0].precision)
