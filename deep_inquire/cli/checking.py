@@ -83,7 +83,7 @@ def _print_worst_first(audit: MemoAudit) -> None:
         lines = (
             (one.reason, one.place)
             if one.is_problem
-            else (one.reason,) * (one.outcome == "in_part")
+            else (one.reason,) * (one.outcome in ("in_part", "recomputed"))
         )
         for line in filter(None, lines):
             print_result(f"   {line}")

@@ -35,7 +35,7 @@ def with_comments(
     opening = next(document.element.body.iter(qn("w:r")), None)
     for (statement, _), place in zip(problems, places, strict=True):
         lines = remarks_on(statement)
-        if place is None:  # such as an equation: the comment then says what it is about
+        if place is None or not any(run.findall(qn("w:t")) for run in place):  # as on a note's mark
             lines.insert(0, f"On “{statement.claim}”")
         runs = [Run(run, document) for run in place or (opening, opening)]  # type: ignore[arg-type]
         text = "\n".join(map(one_line, lines))

@@ -97,6 +97,7 @@ def test_a_footnote_is_checked_and_commented_at_its_mark():
     audit = check_memo("memo.docx", docs=write_reports(), output="out.docx")
     assert [one.right for one in audit.statements] == [None, "$520 million", "$61 million"]
     assert [text for text, _ in commented("out.docx")] == ["Revenue was $480 million.", "[note]"]
+    assert commented("out.docx")[1][1].startswith("On “Net income was $75 million.”")
 
 
 @pytest.mark.parametrize("name", ["memo.md", "memo.txt", "MEMO.MD.gz"])
@@ -361,3 +362,23 @@ def test_a_source_list_is_read_as_other_tools_write_it(mark, sources):
         ("It employs 310 people.", ("http://h/b",)),
         ("It owns 62 cranes.", ()),
     ]
+
+
+@pytest.mark.parametrize(
+    ("owner", "income", "outcome"),
+    [
+        ("Marine", 20, "not_found"),  # may be true of the segment
+        ("Marine", 61, "not_found"),  # is the company's
+        ("Norvik", 20, ("contradicted", "$61 million")),
+        ("Norvik", 61, "confirmed"),
+    ],
+)
+def test_its_figure_is_that_of_whoever_the_sentence_before_is_about(owner, income, outcome):
+    text = f"# Norvik FY2025\n\n{owner}'s revenue rose 3%. Its net income was ${income} million."
+    assert outcomes(text)[1] == outcome
+
+
+def test_a_table_is_checked_apart_from_the_sentence_above_it():
+    text = "# Norvik FY2025\n\nWe think that it is the best franchise in shipping.\n\n"
+    text += "| $ millions | 2025 |\n|---|---|\n| Revenue | 520 |\n"
+    assert outcomes(text) == ["opinion", "confirmed"]

@@ -72,3 +72,12 @@ async def test_the_judge_may_place_a_rate_that_code_left(model):  # noqa: F811
         said = checked("Operating income grew 24% [E1].", GATE)
         [judged] = await Judge(client).review(said, GATE, meter=Meter(), deadline=30)
     assert (judged.claim.verdict, judged.claim.method) == ("supported", "judge")
+
+
+def test_a_rate_is_not_called_wrong_while_its_amount_is_another_lines():
+    gate = gate_for(
+        "Revenue was $8,247 million in 2024, up 11%.\n\nIn millions\n\n"
+        "| | 2024 | 2023 |\n|---|---|---|\n| Data | 1,131 | 955 |\n| Revenue | 8,247 | 7,411 |"
+    )
+    assert claim("Data revenue grew 18% to $1,131 million [E1].", gate).finding != "contradicted"
+    assert claim("Revenue grew 18% to $8,247 million [E1].", gate).finding == "contradicted"

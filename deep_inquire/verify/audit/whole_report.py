@@ -170,5 +170,7 @@ async def _check(
     keys = list(gate.index.passages)[:_PASSAGES_CITED]
     [outcome] = await audit([segment], gate, keys, client if keys else None)
     if outcome and not keys and segment.company:
-        return Outcome("unsupported", "none", f"No source is about {segment.company}.")
+        return Outcome(
+            "unsupported", "none", f"It seems to be about {segment.company}, and no source is."
+        )
     return outcome

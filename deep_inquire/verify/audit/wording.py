@@ -46,7 +46,8 @@ def estimate(claim: str, source: str) -> Estimate:
     if absent:
         listed = [word for word in re.findall(r"\w+", claim) if terms_of(word) & absent]
         return Estimate(False, f"The source does not mention {', '.join(listed[:4] or absent)}.")
-    return Estimate(score >= _ENOUGH, f"The source has {score:.0%} of its wording.")
+    reason = f"The source has {score:.0%} of its words, though it may not say this with them."
+    return Estimate(score >= _ENOUGH, reason)
 
 
 def opposes(claim: str, sentence: str) -> bool:

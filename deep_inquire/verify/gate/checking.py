@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from deep_inquire.facts.copies import traces_of_copy
 from deep_inquire.facts.prose.mentions import Mention
-from deep_inquire.facts.prose.reading import read_mentions, read_movement
+from deep_inquire.facts.prose.reading import read_movement
 from deep_inquire.facts.prose.versions import designations_in
 from deep_inquire.facts.vocabulary import pattern_of, terms_of
 from deep_inquire.text.cleaning import clean, plain, safe_line, with_keys, without_keys
@@ -25,7 +25,7 @@ from deep_inquire.verify.gate.kinds import is_about_the_research, is_caption, ki
 from deep_inquire.verify.gate.quotations import Quotable, contains, normalised, quotations_in
 from deep_inquire.verify.gate.reading.mentions import as_understood, designations_of, mentions_of
 from deep_inquire.verify.gate.reading.numbered import is_a_name
-from deep_inquire.verify.gate.reading.setting import in_setting
+from deep_inquire.verify.gate.reading.setting import in_setting, with_owner_meant
 from deep_inquire.verify.gate.stream import Segment
 from deep_inquire.verify.gate.words.beside import reversed_move
 from deep_inquire.verify.gate.words.deadlines import settle_deadline
@@ -132,6 +132,7 @@ class Gate:
         cited: list[str],
     ) -> Grounding:
         """What went before may settle a sentence or put it in doubt, but contradicts nothing."""
+        mentions = with_owner_meant(mentions, segment)
         alone = ground(body, mentions, quotations, cited, self.index, self._quotable)
         if (understood := in_setting(mentions, segment)) == mentions:
             return alone
@@ -211,7 +212,7 @@ class Gate:
 
     def _grounded(self, segment: Segment, found: Grounding, cited: list[str]) -> Checked:
         sentence = plain(found.body)
-        if segment.caption.endswith(".") and read_mentions(plain(segment.caption)):
+        if segment.caption.endswith("."):
             # The sentence above a table is then a claim of its own, and not a part of each row.
             found.unexplained -= terms_of(segment.caption) - terms_of(
                 f"{segment.header} {sentence}"

@@ -41,7 +41,7 @@ def beyond_chance(
     """The findings of one sentence's figures, with each rate held against the others."""
     settled = [(in_points(claimed), found) for claimed, found in settled]
     return [
-        _rate(claimed, found, _companion(at, settled), cited, index)
+        _rate(claimed, found, list(_companions(at, settled)), cited, index)
         if claimed.quantity.unit in RATES and not claimed.quantity.in_range
         else found
         for at, (claimed, found) in enumerate(settled)
@@ -51,13 +51,18 @@ def beyond_chance(
 def _rate(
     claimed: Mention,
     found: Found,
-    companion: Settled | None,
+    companions: Sequence[Settled],
     cited: Sequence[str],
     index: EvidenceIndex,
 ) -> Found:
     is_placed = found.finding == "confirmed"
     if (is_placed and is_telling(claimed)) or found.is_superseded:
         return found
+    companion = next((one for one in companions if one[1].finding == "confirmed"), None)
+    if found.finding == "contradicted" and any(
+        _is_another_lines(*one, index) for one in companions
+    ):
+        return Found(finding="open", reason="goes with an amount that code could not place")
     beside = companion[1].facts if companion else ()
     changes = list(_changes(claimed, *companion, index)) if companion else []
     may_be_so = not changes or any(could_give(change, claimed) for change in changes)
@@ -109,8 +114,14 @@ def _take_in(inputs: Sequence[WordedFact], beside: Sequence[WordedFact]) -> bool
     return not beside or any(agree(fact, one, 0) for fact in inputs for one in beside)
 
 
-def _companion(at: int, settled: Sequence[Settled]) -> Settled | None:
-    """The confirmed figure that this one goes with: "rose 8% to $5 million"."""
+def _is_another_lines(said: Mention, found: Found, index: EvidenceIndex) -> bool:
+    """Whether the evidence has the amount, though not where code took the words to point."""
+    is_there = is_telling(said) and any(same_size(said, fact) for fact in index.near(said))
+    return found.finding == "open" and is_there
+
+
+def _companions(at: int, settled: Sequence[Settled]) -> Iterator[Settled]:
+    """The figures that this one goes with, nearest first: "rose 8% to $5 million"."""
     start, end = at, at + 1
     while start and settled[start][0].lead:
         start -= 1
@@ -119,9 +130,8 @@ def _companion(at: int, settled: Sequence[Settled]) -> Settled | None:
     for other in sorted(range(start, end), key=lambda other: abs(other - at))[1:]:
         said, found = settled[other]
         is_solid = is_telling(said) or said.quantity.unit not in RATES
-        if is_solid and found.finding == "confirmed" and not said.base:
-            return said, found
-    return None
+        if is_solid and not said.base:
+            yield said, found
 
 
 def _stand_together(one: WordedFact, other: WordedFact) -> bool:

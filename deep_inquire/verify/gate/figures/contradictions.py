@@ -136,6 +136,9 @@ def _may_be_its_change(claimed: Mention, fact: WordedFact, index: EvidenceIndex)
 
 def _may_be_right(claimed: Mention, fact: WordedFact, objection: Objection) -> bool:
     """Whether it has the number and all the claim's words, with only a doubt against it."""
+    label = fact.fact.label.lower() if fact.fact and not fact.core else ""
+    if label and label in claimed.wording.lower():
+        return True  # a row called "Data" has no term by which to be named
     is_doubted = fact.kind != "prose" and not (objection.firm or objection.later)
     return is_doubted and not fit_of(claimed, fact).left
 

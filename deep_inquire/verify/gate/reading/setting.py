@@ -13,6 +13,15 @@ from deep_inquire.verify.gate.stream import Segment
 _PRONOUN = re.compile(r"(?:It|That|This|They)\b")
 
 
+def with_owner_meant(mentions: list[Mention], segment: Segment) -> list[Mention]:
+    """After a sentence about a segment, "its margin" is the segment's and not the company's."""
+    if segment.kind != "sentence" or not segment.body.startswith(("Its ", "Their ")):
+        return mentions
+    earlier = read_mentions(plain(segment.before))
+    owners = earlier[0].owners if earlier else frozenset()
+    return [replace(m, label=m.label | owners, owners=owners or m.owners) for m in mentions]
+
+
 def in_setting(mentions: list[Mention], segment: Segment) -> list[Mention]:
     """The figures, with what their own sentence does not say filled in."""
     if segment.kind != "sentence" or not (segment.before or segment.heading):
