@@ -28,7 +28,7 @@ _IS_A_RULE = re.compile(r"(?i)\b(?:tabular|tables|all|otherwise)\b")
 def dated_identity(identity: Identity, blocks: Sequence[Block]) -> Identity:
     """With the fiscal calendar and the currency that the document's tables show."""
     tables = [block for block in blocks if isinstance(block, Table)]
-    prose = (block.text for block in blocks if isinstance(block, Paragraph))
+    prose = [block.text for block in blocks if isinstance(block, Paragraph)]
     identity = with_calendar(identity, list(map(_headed, tables)), prose)
     signs = Counter(
         read_units(cell.strip("0123456789,.()% ")).currency

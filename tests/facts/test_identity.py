@@ -56,3 +56,12 @@ def test_an_index_of_notes_opens_no_note():
 
     [first] = [passage for passage in passages if "come first" in passage.text]
     assert "Item 8" in first.heading and "Note" not in first.heading
+
+
+def test_a_release_whose_tables_give_no_day_ends_when_its_opening_says():
+    text = (
+        "# Norvik Reports First Quarter 2025 Results\n\nOSLO, April 26, 2025 -- Norvik Inc. "
+        "(Nasdaq: NRVK) today reported results for its first quarter ended March 31, 2025."
+    )
+    identity = read("release.md", text).identity
+    assert (identity.end, identity.year_end) == (date(2025, 3, 31), date(2024, 12, 31))

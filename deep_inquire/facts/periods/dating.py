@@ -9,13 +9,14 @@ from functools import cache
 from typing import NamedTuple
 
 from deep_inquire.facts.periods.calendars import DAY, QUARTER_DAYS, add_months, closing_year, near
-from deep_inquire.facts.periods.naming import day_of
+from deep_inquire.facts.periods.naming import day_of, periods_in
 from deep_inquire.types.documents import Identity
 from deep_inquire.types.facts import When
 
 _YEAR_DRIFT = 8  # days by which a year of 52 or 53 weeks can miss its anniversary
 _QUARTER_DRIFT = 25  # where three quarters have 12 weeks and one has 16
 _STATED = 3  # a day on the cover counts as printed this often
+_OPENING = 20  # paragraphs
 _FISCAL_YEAR = re.compile(r"(?i)\bfiscal (?:year )?(\d{4})\b")
 
 
@@ -26,7 +27,7 @@ class Dated(NamedTuple):
 
 
 def with_calendar(
-    identity: Identity, headed: Sequence[Sequence[When]], prose: Iterable[str]
+    identity: Identity, headed: Sequence[Sequence[When]], prose: Sequence[str]
 ) -> Identity:
     """Fills in what the cover left out. `headed` has the periods over each table's columns."""
     days = Counter(day for table in headed for day in set(map(day_of, table)) if day)
@@ -39,7 +40,7 @@ def with_calendar(
         return replace(identity, year_end=max(filter(None, years), default=None))
     if not end:
         often = [day for day in days if day in lengths and 2 * days[day] >= max(days.values())]
-        end = max(often, default=None)
+        end = max(often, default=None) or _end_reported(identity, prose)
     if not end:
         return identity
     if not quarter:  # an interim report compares its balances with those of the last year end
@@ -56,6 +57,12 @@ def with_calendar(
         add_months(year_end, 12 * (quarter < 4)), headed, prose
     )
     return replace(identity, end=end, quarter=quarter, year_end=year_end, fiscal_year=year)
+
+
+def _end_reported(identity: Identity, prose: Sequence[str]) -> date | None:
+    """A release opens with its "first quarter ended March 31, 2023"."""
+    named = (when for text in prose[:_OPENING] for when in periods_in(text))
+    return next((day_of(w) for w in named if w.day and w.part and w.part == identity.quarter), None)
 
 
 def _year_name(end: date, headed: Sequence[Sequence[When]], prose: Iterable[str]) -> int:

@@ -78,7 +78,7 @@ def read_cells(table: Table, around: Surroundings) -> list[Fact]:
                 unit=unit,
                 scale=scale,
                 entity=entity,
-                segment=segment,
+                segment=segment.replace("/ ", "/"),  # where a heading was wrapped
                 path=path,
                 heading=column.heading,
                 metric=metric.name if metric and not column.compares else "",
