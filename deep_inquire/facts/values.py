@@ -15,7 +15,8 @@ _GAIN, _PAID, _OUTGOING = (
 # The figure's own noun outweighs "profit" and "generated": "into a $5 million loss".
 _A_LOSS = re.compile(r"\ban?   +(?:\w+ )?loss\b|\bloss(?:es)? of   ")
 _IN_BRACKETS = re.compile(r"(?i)\((?:(gains?|income)|loss(?:es)?)\)")
-_DOLLARS = ("AUD", "CAD", "HKD", "SGD", "NZD", "TWD")
+_AFTER_A_TURN = re.compile(r"(  .*?), (?:but|while|whereas|although)\b.*")  # past the figure
+DOLLARS = ("AUD", "CAD", "HKD", "SGD", "NZD", "TWD")
 RATES = ("%", "pp")
 _RELATIVE = (*RATES, "x")
 
@@ -75,7 +76,7 @@ def same_currency(claimed: Quantity, given: Quantity) -> bool:
     if claimed.currency == given.currency:
         return True
     if claimed.text.lstrip("-−(").startswith("$") and claimed.currency == "USD":
-        return given.currency in _DOLLARS
+        return given.currency in DOLLARS
     return {claimed.currency, given.currency} == {"JPY", "CNY"} and "¥" in claimed.text + given.text
 
 
@@ -155,6 +156,7 @@ def is_negative(fact: WordedFact) -> bool:
 
 
 def says_loss(clause: str) -> bool:
+    clause = _AFTER_A_TURN.sub(r"\1", clause)
     return bool(LOSS.search(clause) and (_A_LOSS.search(clause) or not _GAIN.search(clause)))
 
 
@@ -178,7 +180,7 @@ def signed_value(fact: WordedFact) -> Decimal:
 
 def is_taken_by_size(claimed: Mention, new: WordedFact, old: WordedFact) -> bool:
     """A loss or an expense "rises" as it goes further below zero, unless it is said to improve."""
-    words = f"{claimed.clause} {new.said.clause if not claimed.label else ''}"
+    words = f"{claimed.wording} {new.said.clause if not claimed.label else ''}"
     is_loss = LOSS.search(words) or (says_loss(new.said.clause) and not _GAIN.search(words))
     is_outgoing = is_loss or _is_an_outflow(new) or _OUTGOING.search(f"{words} {new.said.clause}")
     below = signed_value(new) < 0 and signed_value(old) < 0

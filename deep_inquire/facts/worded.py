@@ -32,6 +32,7 @@ from deep_inquire.facts.vocabulary import (
     terms_of,
 )
 from deep_inquire.text.caches import while_busy
+from deep_inquire.text.cues import cue
 from deep_inquire.text.numbers import (
     Quantity,
     figure_units,
@@ -302,6 +303,7 @@ def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> I
     label = frozenset[str]()
     quarter = When()  # the one that "quarterly" refers to
     last_named: Sequence[When] = ()
+    over_list: Sequence[When] = ()  # "In 2022, the results had these items:"
     for sentence in split_sentences(re.sub(r"\n(?=[A-Z])(?<![a-z,]\n)", "\n\n", prose)):
         for piece in _in_pieces(sentence):
             mentions = read_mentions(piece, counts_in_words=True)
@@ -318,6 +320,8 @@ def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> I
                     )
                 if not mention.periods and len(last_named) == 1 and _SAME_TIME.match(piece):
                     mention = replace(mention, periods=tuple(last_named))
+                if not mention.periods and len(over_list) == 1 and cue("list_item", piece):
+                    mention = replace(mention, periods=tuple(over_list))
                 if mention.periods == (When(months=3),):
                     mention = replace(mention, periods=(quarter.completed_by(When(months=3)),))
                 yield WordedFact(
@@ -332,6 +336,8 @@ def _prose_facts(prose: str, key: str, about: Terms, years: frozenset[int]) -> I
                 )
             if names_quarter:
                 quarter = next((when for when in periods if when.part), quarter)
+            if piece.endswith(":") and not cue("list_item", piece):
+                over_list = [when for when in periods_in(piece) if when.year]
             last_named = periods
             if not refers_back:
                 subject = piece[:60]

@@ -1,15 +1,19 @@
+from dataclasses import replace
 from datetime import date
 
 import pytest
 
 from deep_inquire.facts.conflicts import compare_sources
 from deep_inquire.facts.prose.reading import read_mentions
+from deep_inquire.processor.passages import split_passages
 from deep_inquire.types.documents import Identity
 from deep_inquire.types.evidence import Passage
 from deep_inquire.verify.audit.claims import gate_for
 from deep_inquire.verify.gate.checking import Gate
 from deep_inquire.verify.gate.formulas.derivations import derive, gives
-from tests.verify.evidence import GATE, checked, claim, figure
+from tests.facts.filings import filing
+from tests.reading.files import read
+from tests.verify.evidence import GATE, Q3, checked, claim, figure
 
 
 @pytest.mark.parametrize(
@@ -221,6 +225,7 @@ def test_a_loss_narrows_as_the_profit_rises_and_gets_no_second_minus():
     figures = [
         figure("F1", "-176000000", "operating_income"),
         figure("F2", "914000000", "operating_income_change"),
+        figure("F3", "-1090000000", "operating_income", period=Q3),
     ]
     gate = Gate([], figures)
     [said] = checked("The operating loss narrowed by $914 million to $176 million [F1][F2].", gate)
@@ -232,3 +237,36 @@ def test_words_that_all_of_a_list_share_name_none_of_its_items():
     gate = gate_for("| Net sales | Change |\n|---|---|\n| Americas | 9% |\n| Europe | 10% |")
     said = "It grew in the Americas and Europe, where net sales rose 9% and 10%, respectively [E1]."
     assert claim(said, gate).finding != "contradicted"
+
+
+def test_a_lists_items_are_of_the_year_that_opens_it_even_in_a_later_passage():
+    items = "".join(f"<p>•Income was cut by ${n}1 million due to plant {n}.</p>" for n in range(30))
+    last = "<p>•Income was cut by $1,000 million due to the earn-out.</p>"
+    html = filing(f"<p>In 2023, these items had an effect:</p>{items}{last}")
+    *others, passage = split_passages(read("report.html", html), "document")
+    gate = Gate([replace(passage, key="E1")])
+
+    def finding(year):
+        said = f"Income was cut by $1,000 million in {year} due to the earn-out [E1]."
+        return claim(said, gate).finding
+
+    assert len(others) > 1
+    assert finding(2023) == "confirmed" and finding(2025) != "confirmed"
+
+
+def test_a_rate_before_to_an_amount_shares_the_verb_before_it():
+    rate = read_mentions(
+        "Sales declined 3.2% to $293.6 million and profit 14.7% to $44.2 million."
+    )[2]
+    assert (rate.quantity.text, rate.change) == ("14.7%", -1)
+
+
+def test_the_number_of_a_model_is_no_figure():
+    gate = gate_for("Charges of $4,079 million were for the 777X and 767. We shut the 120 stores.")
+    [said] = checked("It took charges of $4,079 million on the 767 and 777X [E1].", gate)
+    assert [trace.said for trace in said.claim.traces] == ["$4,079 million"]
+    assert not said.unaccounted
+    assert (
+        claim("It took charges of $4,079 million on the 787 [E1].", gate).verdict == "unsupported"
+    )
+    assert claim("It shut the 777 stores [E1].", gate).verdict == "unsupported"

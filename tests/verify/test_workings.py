@@ -354,6 +354,39 @@ async def test_a_judge_can_lift_a_contradiction_by_showing_the_fact_that_is_mean
     assert "Code objects: $9,795 million is wrong" in prompts[0]
 
 
+@pytest.mark.parametrize(
+    ("stated", "figure", "finding"),
+    [
+        ("(Canadian dollars in millions)", "CAD 275 million", "confirmed"),
+        ("(Dollars in millions)", "$275 million", "confirmed"),
+        ("(Dollars in millions)", "$275 billion", "open"),
+        ("(Dollars in millions)", "CAD 275 million", "open"),
+        ("It was $3 million before.", "$275 million", "open"),
+    ],
+)
+def test_a_bare_amount_is_in_the_units_that_its_document_states(stated, figure, finding):
+    index = gate_for(f"{stated}\n\nWe raised the charge by $275.").index
+    said = read_mentions(f"It added {figure} to the charge.")[0]
+    assert redo(said, Working(**working("a", "$275")), ["E1"], index).finding == finding
+
+
+def test_the_month_of_an_event_is_not_the_period_of_a_figure():
+    index = gate_for(
+        "In millions\n\n| Year ended December 31, | 2018 |\n|---|---|\n| Care | $5,549 |"
+    ).index
+    named = Working(**working("a", "5,549"))
+    findings = [
+        redo(
+            read_mentions(f"After the {month} merger, it made $5.55 billion.")[0],
+            named,
+            ["E1"],
+            index,
+        ).finding
+        for month in ("November 2018", "November 2016")
+    ]
+    assert findings == ["confirmed", "open"]
+
+
 def test_a_number_is_looked_up_with_the_sign_that_the_judge_gave():
     index = gate_for(
         "| | Volume | Price | Total |\n|---|---|---|---|\n| All | (1)% | 2% | 1% |"

@@ -67,6 +67,8 @@ def in_context(mentions: list[Mention], sentence: str) -> list[Mention]:
                 mention = replace(mention, change=last.change, compares=last.compares)
             elif _shares_its_verb(mention, last):
                 mention = replace(mention, change=last.change)
+            elif _leads_to_a_level(mention, following):
+                mention = replace(mention, change=last.change or last.trend)
             elif _may_share_its_verb(mention, sentence):
                 mention = replace(mention, may_change=last.change or last.may_change)
             if mention.is_change and not mention.periods:
@@ -121,6 +123,15 @@ def _shares_its_verb(mention: Mention, last: Mention) -> bool:
     in_percent = mention.quantity.unit == last.quantity.unit == "%"
     words = _NO_VERB.match(mention.clause) if is_plain and is_an_amount and in_percent else None
     return bool(words and not terms_of(words[0]) - METRICS - QUALIFIERS and "ed " not in words[0])
+
+
+def _leads_to_a_level(mention: Mention, following: Mention | None) -> bool:
+    """The verb is left out of the second in "sales fell 3% to $90 and profit 15% to $44"."""
+    is_plain = not (mention.is_change or mention.trend or mention.base)
+    if not (following and is_plain and _NO_VERB.match(mention.clause)):
+        return False
+    is_next = mention.clause.endswith("  ") and following.clause.startswith("to  ")
+    return is_next and mention.quantity.unit == "%" != following.quantity.unit
 
 
 def _may_share_its_verb(mention: Mention, sentence: str) -> bool:

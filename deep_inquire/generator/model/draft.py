@@ -222,7 +222,8 @@ class _Told:
 
 def _leans_back(checked: Checked, said: _Told) -> bool:
     """Whether it is new, and would hang in the air without the sentence before it."""
-    return bool(checked.claim and cue("refers_back", checked.body) and checked.claim not in said)
+    leans = cue("refers_back", checked.body) or cue("leans_back", checked.body)
+    return bool(checked.claim and leans and checked.claim not in said)
 
 
 def _facts(trace: Trace) -> object:

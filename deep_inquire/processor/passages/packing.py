@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from deep_inquire.facts.periods.naming import periods_in
 from deep_inquire.facts.tables.layout import TOTAL
+from deep_inquire.text.cues import cue
 from deep_inquire.text.sentences import split_sentences
 from deep_inquire.text.tokens import count_tokens
 from deep_inquire.types.documents import Table, pipe_row
@@ -21,10 +23,16 @@ Piece = tuple[str, Table | None, tuple[Fact, ...] | None]
 def prose_pieces(paragraphs: Sequence[tuple[str, Sequence[Fact]]]) -> Iterator[Piece]:
     """Each paragraph comes with the facts that its filer tagged in it."""
     parts = [part for text, tagged in paragraphs for part in _parts(text, tagged)]
+    lead = ""  # the line that opens the list under way, which may say when its items were
     for run in _runs([count_tokens(text) for text, _ in parts], PROSE_TOKENS):
         own = parts[run.start : run.stop]
         facts = tuple(fact for _, tagged in own for fact in tagged)
-        yield "\n\n".join(text for text, _ in own), None, facts
+        texts = [text for text, _ in own]
+        goes_on = lead and cue("list_item", texts[0])
+        yield "\n\n".join([lead, *texts] if goes_on else texts), None, facts
+        for text in (text for text in texts if not cue("list_item", text)):
+            last = split_sentences(text)[-1] if text.endswith(":") else ""
+            lead = last if len(last) <= _LONGEST_LEAD and periods_in(last) else ""
 
 
 def _parts(paragraph: str, tagged: Sequence[Fact]) -> list[tuple[str, list[Fact]]]:

@@ -34,7 +34,7 @@ from deep_inquire.verify.gate.words.drivers import reversed_driver
 from deep_inquire.verify.gate.words.restating import is_restated
 
 _SOURCES_HEADING = re.compile(rf"(?i)\W*{pattern_of('sources')}\W*")
-_MAY = re.compile(r"\bmay\b")
+_MAY = re.compile(r"\b(?:may|might|could)\b")
 _REPORTED = ((_MAY, _MAY), (re.compile(r"\bshould\b"), re.compile(r"(?i)\b(?:should|must)\b")))
 _LONGEST = 4000  # characters; no sentence is longer, and the work grows faster than the length
 

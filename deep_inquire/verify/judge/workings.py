@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import islice, product
+from itertools import chain, islice, product
 from string import ascii_lowercase
 
 from pydantic import BaseModel
@@ -12,9 +12,11 @@ from pydantic import BaseModel
 from deep_inquire.facts.periods.naming import can_be_same, periods_in
 from deep_inquire.facts.prose.mentions import Mention
 from deep_inquire.facts.prose.reading import read_mentions
-from deep_inquire.facts.values import RATES, is_taken_by_size, same_size
+from deep_inquire.facts.tables.units import read_units, scaled
+from deep_inquire.facts.values import DOLLARS, RATES, is_taken_by_size, same_size
 from deep_inquire.facts.vocabulary import PROFITS
 from deep_inquire.facts.worded import WordedFact
+from deep_inquire.text.numbers import find_quantities
 from deep_inquire.verify.gate.evidence.index import EvidenceIndex
 from deep_inquire.verify.gate.evidence.places import shown_value
 from deep_inquire.verify.gate.figures.findings import in_points, without_its_way
@@ -123,7 +125,10 @@ def _check_subject(claimed: Mention, facts: Sequence[WordedFact], index: Evidenc
 def _may_be_then(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> bool:
     if not fact.said.periods or may_be_named_otherwise(claimed, fact) or can_be_then(claimed, fact):
         return True
-    if is_dated_by_its_end(fact):
+    # The month in "after the November 2018 merger" is an event's, within the figure's year.
+    years = {when.year for when in fact.periods if when.months == 12}
+    is_an_event = any(w.month and not w.months and w.year in years for w in claimed.periods)
+    if is_an_event or is_dated_by_its_end(fact):
         return True
     # Of a sentence's several dates, or a table's, code may have given a figure the wrong one.
     labels = (other.fact.label for other in index.neighbours(fact) if other.fact)
@@ -147,12 +152,30 @@ def _stated(claimed: Mention, fact: WordedFact, index: EvidenceIndex, *, by_size
     is_opposite = objection and objection.firm and objection.reason == OTHER_WAY
     if is_opposite and not (is_presentation or is_an_aside or (is_a_gap and by_size)):
         raise Refused(OTHER_WAY)
-    for read in (one["a"] for one in _readings(claimed, {"a": fact})):
+    readings = (one["a"] for one in _readings(claimed, {"a": fact}))
+    for read in chain(readings, _in_its_documents_terms(claimed, fact, index)):
         is_same = any(same_size(*pair) for pair in _in_one_unit(claimed, read))
         is_same &= not (claimed.denied and claimed.bound and not fact.said.denied)
         if is_same or _is_within(claimed, operand(fact)):
             return Found(finding="confirmed", facts=[fact])
     raise Refused(f"is {shown_value(fact)} in the evidence")
+
+
+def _in_its_documents_terms(
+    claimed: Mention, fact: WordedFact, index: EvidenceIndex
+) -> Iterator[WordedFact]:
+    """A sentence's bare "$275" may be in the dollars, or the scale, that its source states."""
+    printed, mine = fact.readings[0], claimed.quantity
+    if fact.kind != "prose" or not printed.text.startswith("$"):
+        return
+    url = index.source_of(fact)
+    lines = (line for p in index.passages.values() if p.url == url for line in p.text.splitlines())
+    stated = [read_units(line) for line in lines if not find_quantities(line)]
+    if mine.currency in DOLLARS and any(units.currency == mine.currency for units in stated):
+        printed = replace(printed, currency=mine.currency)
+    if not printed.scale and any(units.scale == mine.scale for units in stated):
+        printed = scaled(printed, mine.scale)
+    yield replace(fact, readings=(printed,))
 
 
 def _is_a_gain(fact: WordedFact) -> bool:

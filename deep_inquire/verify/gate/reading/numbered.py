@@ -1,4 +1,4 @@
-"""Numbers that measure nothing, as in "ASC 606", "due in 1-3 years" or "the 3-year average"."""
+"""Numbers that measure nothing, as in "ASC 606", "the 767", "due in 1-3 years"."""
 
 import re
 from collections.abc import Sequence
@@ -13,6 +13,8 @@ _TITLE = re.compile(r"\b(?:[A-Z]{3,5}|(?:Note|Item|Section|Table|Level|Tier|Topi
 _RUN = re.compile(
     r"(?:(?:more|less) than |over |under |within |up to )?\d+(?: ?(?:-|–|to) ?\d+)? \w+"
 )
+_MODEL = r"\d{3}[A-Z]?(?:-\d)?\b(?![%,.]\d|%)"
+_MODELS = re.compile(rf"\b[Tt]he {_MODEL}(?:(?:,|,? and) {_MODEL})*|\b\d{{3}}-\d\b")
 _FACTOR = re.compile(r"(?i)\b(?:divid|multipl)\w+ (?:[a-z ]+ )?by $")
 _WINDOW = re.compile(r"(?<=-year) (?:average|CAGR|compound|period)\b")
 _FACTORS = (2, 3, 4, 100, 365, 1000)
@@ -28,6 +30,10 @@ def is_a_name(mention: Mention, sentence: str, cited: Sequence[str], index: Evid
     if _is_of_a_method(sentence, mention):
         return True
     passages = [index.passages[key] for key in cited if key in index.passages]
+    # "The 500 stores" counts something, and "the 767" does not.
+    models = (run for run in _MODELS.finditer(sentence) if run.start() <= start < run.end())
+    if not mention.counts and next(models, None):
+        return any(re.search(rf"(?<![\d,.$]){quantity.text}\b", p.text) for p in passages)
     if title := not quantity.unit and quantity.text.isdigit() and _TITLE.search(sentence[:start]):
         name = normalised(sentence[title.start() : end])
         is_counted = mention.counts and title[0].isupper()  # "the FDA 12 times"
