@@ -153,3 +153,9 @@ def test_a_run_of_years_in_chinese_holds_for_each_line():
         ("revenue", "", 3),
         ("net_margin", "", 3),
     ]
+
+
+def test_a_share_that_is_asked_as_a_question_is_named_as_a_figure():
+    question = "What share of Apple's fiscal 2024 revenue came from Services?"
+    [asked] = read_request(question, TODAY).asked
+    assert asked.label == "Services share of revenue"

@@ -26,6 +26,7 @@ class Formula:
     text: str = ""  # over x0, x1, …
     terms: list[Term] = field(default_factory=list)
     unit: str = ""
+    label: str = ""  # where the question's own words are no name for it
 
     @property
     def is_one_line(self) -> bool:
@@ -111,6 +112,7 @@ class _Parser:
                 raise Unread("it is not plain what is to be a share of what")
             whole = Term(wording=catalogue()[first.metric].label, metric=first.metric)
             text, self._made.unit = f"x0 / {self._made.name(whole)} * 100", "%"
+            self._made.label = f"{first.words} share of {whole.wording}"
         if self._tokens:
             rest = self._question[self._tokens[0].start : self._tokens[-1].end]
             raise Unread(f"“{rest}” was not understood")

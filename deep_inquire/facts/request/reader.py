@@ -198,7 +198,9 @@ class Reader:
                 only = formula.terms[0]
                 yield replace(
                     blank,
-                    label=only.wording if formula.is_one_line and not excluded else label,
+                    label=only.wording
+                    if formula.is_one_line and not excluded
+                    else formula.label or label,
                     terms=tuple(formula.terms),
                     formula="" if formula.is_one_line else formula.text,
                     unit=formula.unit,
