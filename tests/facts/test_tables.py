@@ -195,3 +195,17 @@ def test_a_table_of_statistics_takes_no_scale_from_the_one_before_it():
 
     assert fact(html, "847.4").value == 847_400 * M
     assert fact(html, "9,469").value is None
+
+
+def test_a_dash_under_a_total_is_zero_only_where_the_parts_cancel_out():
+    rows = """Year Ended December 31, 2025 | Marine | Rail | Consolidated
+        Members | 44,738 | 30,024 | —
+        Internal sales | 120 | (120) | —
+        Revenue | $410 | $195 | $605"""
+    facts = facts_of(filing(titled("Segments", rows, "(in thousands)")))
+
+    assert [one.value for one in facts if one.heading.endswith("Consolidated")] == [
+        None,
+        0,
+        605_000,
+    ]

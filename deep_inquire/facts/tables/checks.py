@@ -13,6 +13,7 @@ from deep_inquire.types.facts import Fact
 
 _TELLING_DIGITS = 3  # fewer agree by chance
 _MOST_TERMS = 40
+_WHOLE = re.compile(r"(?i)\b(?:total|consolidated)\b")
 _NOT_DIGITS = re.compile(r"[^\d.]+")
 
 
@@ -26,7 +27,19 @@ def with_totals_checked(facts: Sequence[Fact]) -> list[Fact]:
     for number, totals in enumerate(rows):
         if len(totals) > 1 and TOTAL.match(next(iter(totals.values())).label):
             doubts |= _misses(rows[max(0, number - _MOST_TERMS) : number], totals)
+    blanks = {
+        id(fact) for row in rows for fact in row.values() if _is_left_blank(fact, row.values())
+    }
+    facts = [replace(fact, value=None) if id(fact) in blanks else fact for fact in facts]
     return [replace(fact, doubt=doubts[id(fact)]) if id(fact) in doubts else fact for fact in facts]
+
+
+def _is_left_blank(fact: Fact, row: Iterable[Fact]) -> bool:
+    """A dash under "Total" is no zero where the parts beside it do not cancel out."""
+    if fact.value != 0 or not _WHOLE.search(fact.heading):
+        return False
+    parts = (one for one in row if one.periods == fact.periods and not _WHOLE.search(one.heading))
+    return len({_amount(part) > 0 for part in parts if _amount(part)}) == 1
 
 
 def _misses(
