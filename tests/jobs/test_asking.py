@@ -85,3 +85,8 @@ def test_a_job_with_nothing_to_work_on_gives_way_to_research(tmp_path):
 
     assert (report.job, report.status) == (None, "complete")
     assert "two cuts" in report.markdown and "so this is researched" in report.markdown
+
+
+def test_a_question_on_results_and_outlook_is_not_cut_down_to_the_guidance():
+    question = "How did Intel's revenue and margin change in Q1 2023, and what is its outlook?"
+    assert job_asked(question, (), date(2023, 6, 1)) is None

@@ -99,7 +99,7 @@ def _unread(material: Material) -> Prose:
         return Prose()
     more = len(every) - _MOST_QUOTED
     return joined(
-        paragraph("These may hold guidance that the tables above lack."),
+        paragraph("These may hold guidance that code could not read."),
         quoted(material, every[:_MOST_QUOTED]),
         note(f"{more} more are left out. Narrow the period to see them.") if more > 0 else None,
     )

@@ -26,6 +26,7 @@ from deep_inquire.types.jobs import Job, JobKind
 _WORDS = tomllib.loads(files(__package__).joinpath("asking.toml").read_text("utf-8"))
 _BY_WORDS: tuple[JobKind, ...] = ("statements", "diff", "guidance", "note")
 _ITEM = re.compile(r"(?i)\bitem (\d{1,2}[a-c]?)\b")
+_ASKS_AGAIN = re.compile(r"(?i)\band (?=(?:what|how|why)\b)|\? (?=\w)")
 _GRID = re.compile(r"(?i)\W*(?:\w+ ){0,3}?(?:grid|comps(?: table)?|peer table)(?: of| for|:)? ")
 _FOR_EACH = re.compile(
     r"(?i)\W*(?:for|in) (?:each|every)(?: of (?:the|these|those|my|our))? "
@@ -82,6 +83,9 @@ def job_asked(question: str, documents: Sequence[DocumentRef], today: date) -> J
     needed = (kind for kind in _BY_WORDS if _has_its_words(kind, _words_of(rest)))
     if (kind := next(needed, None)) is None:
         return None
+    subject = _WORDS[kind]["needs"][0].split()
+    if any(_words_of(clause).isdisjoint(subject) for clause in _ASKS_AGAIN.split(rest)):
+        return None  # a job would leave the other question out
     if kind == "guidance":  # its tables have every metric that was guided
         for metric in reversed(find_metrics(rest)):
             rest = f"{rest[: metric.start]} {rest[metric.end :]}"
