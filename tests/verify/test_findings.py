@@ -198,6 +198,8 @@ RESERVE = """In millions
         "The ending reserve shrank to $174 million from $210 million",
         "A $568 million cut in capital spending helped",
         "Lower tax expense contributed $1,620 million of the $2,096 million increase in profit",
+        "Net debt grew to $6,057 million, and the ending reserve swung to $174 million from "
+        "$210 million",
         "In 2023, the $2,392 million income tax expense of 2022 gave way to one of $772 million",
         "Deliveries rose in 2023, and capital spending on the 737 fell to $10.1 billion from "
         "$10.6 billion",

@@ -456,3 +456,12 @@ RAIL = gate_for(
 def test_what_a_sign_or_a_bracket_means_is_for_the_judge_to_say(sentence, given):
     found = redo(read_mentions(sentence)[0], Working(**working(*given)), ["E1"], RAIL.index)
     assert found.finding == "confirmed", found.reason
+
+
+def test_a_number_in_brackets_is_not_taken_for_its_twin_without():
+    index = gate_for(
+        "| | 2022 | 2021 |\n|---|---|---|\n| Asia | 72 | 9 |\n| Africa | 152 | (72) |"
+    ).index
+    said = read_mentions("In 2022 it was 224 higher.")[0]
+    named = Working(**working("a - b", "152", "(72)"))
+    assert redo(said, named, ["E1"], index).finding == "confirmed"

@@ -35,7 +35,9 @@ from deep_inquire.verify.gate.words.restating import is_restated
 
 _SOURCES_HEADING = re.compile(rf"(?i)\W*{pattern_of('sources')}\W*")
 _MAY = re.compile(r"\b(?:may|might|could)\b")
-_REPORTED = ((_MAY, _MAY), (re.compile(r"\bshould\b"), re.compile(r"(?i)\b(?:should|must)\b")))
+_IMPLIES = re.compile(r"\bimpl(?:y|ies|ying)\b")
+_SHOULD = re.compile(r"\bshould\b"), re.compile(r"(?i)\b(?:should|must)\b")
+_REPORTED = ((_MAY, _MAY), (_IMPLIES, _IMPLIES), _SHOULD)
 _LONGEST = 4000  # characters; no sentence is longer, and the work grows faster than the length
 
 

@@ -109,7 +109,7 @@ def ground(
         whole.traces.append(trace_of(mention, found, index, shown_as))
     if contradicts_itself(mentions):
         reason = "Its figures move the other way from its words."
-        whole.failures.append((reason, _reversed(results)))
+        whole.failures.append((reason, _reversed(mentions, results)))
     whole.unexplained -= explained
     if _is_twisted(plain(body), mentions, results, index):
         whole.unexplained.add("(sense)")
@@ -159,9 +159,11 @@ def _unless_narrowed(mentions: Sequence[Mention], results: list[Found]) -> list[
     return [unsure if found.finding == "contradicted" else found for found in results]
 
 
-def _reversed(results: Sequence[Found]) -> Found:
+def _reversed(mentions: Sequence[Mention], results: Sequence[Found]) -> Found:
+    """Among more clauses than one, the verb may be another figure's."""
     facts = [found.facts[0] for found in results if found.finding == "confirmed"]
-    return Found(finding="contradicted" if len(facts) > 1 else "open", facts=facts)
+    is_sure = len(facts) > 1 and sum(not mention.is_change for mention in mentions) == 2
+    return Found(finding="contradicted" if is_sure else "open", facts=facts)
 
 
 def _account_for(mention: Mention, found: Found, whole: Grounding, index: EvidenceIndex) -> Terms:

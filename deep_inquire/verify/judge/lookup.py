@@ -40,6 +40,7 @@ def look_up(
     same = same or [fact for fact in _after_names(key, index) if _is_printed(number, fact)]
     if not same:
         raise Refused("rests on a number that code did not find in the evidence")
+    same = [fact for fact in same if fact.said.quantity.value < 0 and number.value < 0] or same
 
     def fit(fact: WordedFact) -> tuple[int, ...]:
         given = fact.said.quantity
