@@ -213,3 +213,12 @@ async def test_a_period_written_as_code_names_it_is_no_figure():
     )
 
     assert run.claims[0].verdict == "supported"
+
+
+async def test_a_true_sentence_is_no_repeat_of_one_that_failed_its_check():
+    run = await written(
+        "Net income was $812 million in 2024, and dividends were $9 billion [E2].\n\n"
+        "Net income was $812 million in 2024 [E2]."
+    )
+
+    assert [claim.verdict for claim in run.claims] == ["unsupported", "supported"]

@@ -11,14 +11,11 @@ from deep_inquire.generator.material import Material
 from deep_inquire.generator.model.exhibits import exhibit
 from deep_inquire.generator.model.paragraphs import as_prose
 from deep_inquire.generator.model.streaming import silenced
+from deep_inquire.generator.model.told import Told
 from deep_inquire.generator.prose import Prose, joined
-from deep_inquire.generator.quotes.repeats import Said
 from deep_inquire.generator.stages.order import Stage
 from deep_inquire.text.cleaning import plain
-from deep_inquire.text.cues import cue
-from deep_inquire.types.claims import Claim, Trace
 from deep_inquire.types.codec import from_plain, to_plain
-from deep_inquire.types.evidence import Passage
 from deep_inquire.verify.gate.checking import Checked
 from deep_inquire.verify.gate.marks import marked
 
@@ -159,7 +156,7 @@ class Draft:
         return text.rstrip() + "\n\n" if unit[-1].segment.ends_paragraph else text
 
     def _paragraph(self, unit: list[Checked], step: int) -> Prose:
-        said = _Told(self._journal.claims, self._material)
+        said = Told(self._journal.claims, self._material)
         kept, requests, withheld = [], [], 0
         for checked, following in zip(unit, [*unit[1:], None], strict=True):
             kind = checked.segment.kind
@@ -168,7 +165,7 @@ class Draft:
             if kind == "layout" and checked.body:
                 requests.append(checked.body)
             repeats = kind not in ("header", "rule") and checked.claim and checked.claim in said
-            repeats = repeats and not (following and _leans_back(following, said))
+            repeats = repeats and not (following and said.is_needed_by(following))
             left_out = bool(checked.body) and self._marked(checked) == checked.layout
             withheld += left_out and not repeats
             is_silent = repeats or left_out or kind in ("heading", "layout")
@@ -190,44 +187,6 @@ def _batches(unit: Sequence[Checked], *, whole: bool) -> list[tuple[int, int]]:
     if whole and len(unit) not in ends:
         ends.append(len(unit))
     return list(pairwise([0, *ends]))
-
-
-class _Told:
-    """What the report has said: in nearly the same words, or as the same figures and no more."""
-
-    def __init__(self, claims: Sequence[Claim], material: Material) -> None:
-        self._claims, self._evidence = claims, material.evidence
-        self._facts = {_facts(trace) for claim in claims for trace in claim.traces}
-
-    def __contains__(self, claim: Claim) -> bool:
-        is_only_figures = claim.finding == "confirmed" and claim.method == "figure" and claim.traces
-        retells = is_only_figures and self._facts.issuperset(map(_facts, claim.traces))
-        earlier = (one.text for one in self._claims if not self._are_of_two_things(one, claim))
-        return bool(retells) or claim.text in Said(earlier)
-
-    def _are_of_two_things(self, one: Claim, other: Claim) -> bool:
-        """A filing says the same of several segments, and only its headings tell them apart."""
-        if other.traces or not set(one.evidence).isdisjoint(other.evidence):
-            return False
-        mine, theirs = (
-            {
-                (p.url, p.heading)
-                for key in c.evidence
-                if isinstance(p := self._evidence.get(key), Passage)
-            }
-            for c in (one, other)
-        )
-        return mine.isdisjoint(theirs) and not dict(mine).keys().isdisjoint(dict(theirs))
-
-
-def _leans_back(checked: Checked, said: _Told) -> bool:
-    """Whether it is new, and would hang in the air without the sentence before it."""
-    leans = cue("refers_back", checked.body) or cue("leans_back", checked.body)
-    return bool(checked.claim and leans and checked.claim not in said)
-
-
-def _facts(trace: Trace) -> object:
-    return trace.figures, trace.spots, trace.formula
 
 
 def _only_introduces(checked: Checked) -> bool:

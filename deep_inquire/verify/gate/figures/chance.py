@@ -65,18 +65,8 @@ def _rate(
         return Found(finding="open", reason="goes with an amount that code could not place")
     beside = companion[1].facts if companion else ()
     changes = list(_changes(claimed, *companion, index)) if companion else []
-    may_be_so = not changes or any(could_give(change, claimed) for change in changes)
-    stated = found.facts if is_placed and not found.formula else ()
-    if near := [fact for fact in stated if any(_stand_together(fact, one) for one in beside)]:
-        others = (
-            fact
-            for fact in index.neighbours(near[0])
-            if _stand_together(fact, near[0]) and fact not in beside
-        )
-        if (changes and may_be_so) or (
-            (may_be_so or near[0].kind == "prose") and _is_alone(claimed, near[0], others, index)
-        ):
-            return replace(found, facts=near)
+    if is_placed and (printed := _printed_with(claimed, found, beside, changes, index)):
+        return replace(found, facts=printed)
     if change := next((one for one in changes if gives(one, claimed)), None):
         written = formula_of(change, claimed)
         return Found(
@@ -84,10 +74,30 @@ def _rate(
         )
     if not is_placed:
         return found
-    if not may_be_so:
+    if changes and not any(could_give(change, claimed) for change in changes):
         reason = f"is not the change in that amount: {formula_of(changes[0], claimed)}"
         return Found(finding="open", reason=reason)
     return found if _is_led_to(claimed, found, beside, cited, index) else _ONE_OF_SEVERAL
+
+
+def _printed_with(
+    claimed: Mention,
+    found: Found,
+    beside: Sequence[WordedFact],
+    changes: Sequence[Derivation],
+    index: EvidenceIndex,
+) -> list[WordedFact]:
+    """The rate in its companion's row or sentence, unless another there may be meant."""
+    stated = () if found.formula else found.facts
+    near = [fact for fact in stated if any(_stand_together(fact, one) for one in beside)]
+    if not near or any(could_give(change, claimed) for change in changes):
+        return near
+    if changes and near[0].kind != "prose":
+        return []  # it is of another of the row's periods
+    others = (
+        f for f in index.neighbours(near[0]) if _stand_together(f, near[0]) and f not in beside
+    )
+    return near if _is_alone(claimed, near[0], others, index) else []
 
 
 def _is_led_to(
