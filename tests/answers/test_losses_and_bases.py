@@ -68,6 +68,20 @@ def test_an_adjusted_profit_is_never_its_margin(home, tmp_path):
     assert given(consult(question, [path], home)) == [270 * 10**6]
 
 
+def test_net_income_is_before_preferred_dividends_and_after_minorities(home, tmp_path):
+    def net_income(taken_out):
+        income = f"""{HEAD}
+            Revenue | $500 | $600
+            Net income | 90 | 80
+            {taken_out} | (30) | (20)
+            Net income attributable to common stockholders | 60 | 60"""
+        path = saved(tmp_path, titled("Consolidated Statements of Income", income))
+        return given(consult("Norvik net income in 2025", [path], home))
+
+    assert net_income("Deemed dividend on preferred stock") == [90 * 10**6]
+    assert net_income("Noncontrolling interests") == [60 * 10**6]
+
+
 def tagged(name, printed):
     return (
         f'<ix:nonFraction name="{name}" contextRef="year" unitRef="usd" scale="6" '

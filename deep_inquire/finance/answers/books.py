@@ -43,6 +43,7 @@ from deep_inquire.types.requests import Frequency, Term
 
 Source = Literal["statements", "own", "anywhere"]
 
+_MINORITY = re.compile(r"(?i)non.?controlling|minority")
 _PART_OF_IT = re.compile(r"(?i)continuing|discontinued|class [a-c]\b|before")
 
 
@@ -213,10 +214,8 @@ class Books:
             elif fact.tag and fact.tag.rpartition(":")[2] in tags:
                 yield (1,), held
             elif fact.metric == metric.name and in_statement:
-                yield (
-                    (2, bool(_PART_OF_IT.search(fact.label)), printed_rank(metric, fact.label)),
-                    held,
-                )
+                is_a_part = bool(_PART_OF_IT.search(fact.label)) or self._is_after_dividends(held)
+                yield (2, is_a_part, printed_rank(metric, fact.label)), held
             elif in_statement and metric.summed and _is_summed(metric, fact.label):
                 yield (3,), held
             elif in_statement and wording and metric_printed_as(fact.label) == metric and fact.tag:
@@ -224,6 +223,16 @@ class Books:
                 yield (4, False), held
             elif fact.metric == metric.name and anywhere and self._may_stand_in(held, metric):
                 yield (4, fact.row is None), held
+
+    def _is_after_dividends(self, held: Held) -> bool:
+        """With no minority to take out, what goes to common holders is less preferred dividends."""
+        is_common = "attributable to common" in held.fact.label.lower()
+        return is_common and held.passage.url not in self._with_minorities
+
+    @cached_property
+    def _with_minorities(self) -> set[str]:
+        rows = (held for held in self.holdings.facts if held.statement == "income")
+        return {held.passage.url for held in rows if _MINORITY.search(held.fact.label)}
 
     def _may_stand_in(self, held: Held, metric: Metric) -> bool:
         """If a filing's statement lacks a line, one of that name in a note may be another's."""
