@@ -72,15 +72,16 @@ async def test_the_writer_asks_for_rows_and_code_copies_them():
     assert ("(140)", [("(140)", 4, 2)]) in traced(run)
 
 
-async def test_a_row_called_other_is_copied_and_a_total_printed_twice_is_given_once():
-    rows = ("Fuel | 70", "Other | 30", "Total | 100", "By rail | 60", "By road | 40", "Total | 100")
+async def test_just_the_rows_that_are_named_are_copied_and_each_once():
+    rows = ["Fuel⁽¹⁾ | 70", "Other | 30", "Total | 100", "By rail | 60", "By road | 40"]
+    rows += ["Total | 100", "Gross profit | 25", "Gross margin | 20%"]
     text = "| In millions | 2024 |\n|---|---|\n" + "".join(f"| {row} |\n" for row in rows)
     brief = annual_report("What did Harbor Tools spend in 2024?")
     brief = replace(brief, passages=(brief.passages[0], replace(brief.passages[1], text=text)))
 
-    run = await written(f"{SALES}\n\nTABLE: [E2] Fuel; Other; Total\n", brief)
+    run = await written(f"{SALES}\n\nTABLE: [E2] Fuel; Other; Total; gross margin\n", brief)
 
-    assert "| Fuel | 70 |\n| Other | 30 |\n| Total | 100 |\n\n" in run.markdown
+    assert "| 70 |\n| Other | 30 |\n| Total | 100 |\n| Gross margin | 20% |\n\n" in run.markdown
 
 
 async def test_the_same_words_about_another_segment_are_no_repeat():

@@ -465,3 +465,21 @@ def test_a_number_in_brackets_is_not_taken_for_its_twin_without():
     said = read_mentions("In 2022 it was 224 higher.")[0]
     named = Working(**working("a - b", "152", "(72)"))
     assert redo(said, named, ["E1"], index).finding == "confirmed"
+
+
+@pytest.mark.parametrize(
+    ("source", "sentence", "printed"),
+    [
+        ("The margin was up 1,000 basis points.", "It gained 1,000 basis points.", "1,000"),
+        ("It rose 80 and 49 basis points in 2018 and 2017.", "It rose 80 basis points.", "80"),
+        (
+            "Profit fell 7% in the year ended December 31, 2020.",
+            "Profit fell 7%, after labs closed in the first half.",
+            "7%",
+        ),
+    ],
+)
+def test_a_unit_left_out_or_a_causes_date_does_not_overrule_the_judge(source, sentence, printed):
+    named = Working(**working("a", printed))
+    found = redo(read_mentions(sentence)[0], named, ["E1"], gate_for(source).index)
+    assert found.finding == "confirmed"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from deep_inquire.blocks.building import cite, harmless, line
 from deep_inquire.facts.passages import tables_of
-from deep_inquire.facts.vocabulary import terms_of
+from deep_inquire.facts.tables.layout import unmarked
 from deep_inquire.finance.compute.printed import period_of_fact
 from deep_inquire.generator.figures.charts import charts_of
 from deep_inquire.generator.figures.presenting import tables_of as figure_tables
@@ -46,11 +46,15 @@ def exhibit(material: Material, request: str, shown: Sequence[ReportBlock]) -> P
 def _rows(passages: Sequence[Passage], labels: Sequence[str]) -> list[Excerpt]:
     """Of one table. With no label named, all of a short one."""
     rows = [row for passage in passages for row in excerpts_of(passage) if row.table]
-    if wanted := {words for label in labels if (words := terms_of(label))}:
-        rows = [row for row in rows if terms_of(row.cells[0]) in wanted]
+    if wanted := {words for label in labels if (words := _words_of(label))}:
+        rows = [row for row in rows if _words_of(row.cells[0]) in wanted]
     # A table may print its total under each way of dividing it.
     rows = list({row.cells: row for row in rows if row.table == rows[0].table}.values())
     return rows if len(rows) <= _MOST_ROWS else []
+
+
+def _words_of(label: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+", unmarked(label).casefold()))
 
 
 def _chart(rows: Sequence[Excerpt]) -> ReportBlock | None:

@@ -138,8 +138,12 @@ def _as_borne_out(mention: Mention, cited: Sequence[str], index: EvidenceIndex) 
 
 
 def _unless_based_otherwise(mentions: Sequence[Mention], results: list[Found]) -> list[Found]:
-    """In "fell to $174 from $210", the fall need not be since the year before."""
-    bases = {mention.label for mention in mentions if mention.base}
+    """In "fell to $174 from $210", or "by $36", the fall need not be since the year before."""
+    bases = {
+        mention.label
+        for mention, found in zip(mentions, results, strict=True)
+        if mention.base or (mention.is_change and found.finding != "contradicted")
+    }
     return [
         Found(finding="confirmed", facts=found.facts[:1], moved=False)
         if found.finding == "contradicted" and not found.moved and mention.label in bases

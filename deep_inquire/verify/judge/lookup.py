@@ -1,5 +1,6 @@
 """Finds the number that the judge names among those that the evidence prints."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from deep_inquire.facts.passages import blocks_of
@@ -99,6 +100,6 @@ def _is_printed(number: Quantity, fact: WordedFact) -> bool:
     gap = abs(abs(number.value) - abs(fact.readings[0].value))
     if fact.figure:  # the judge was shown it rounded
         return gap <= number.precision / 2
-    printed = fact.said.quantity
-    digits = abs(printed.value.scaleb(2 if "bp" in printed.text else -printed.scale))
-    return not gap or as_printed(number, fact) or abs(number.value) == digits
+    # The judge may leave out a unit such as "basis points" or "cents".
+    digits = re.sub(r"[^\d.]", "", fact.said.quantity.text).strip(".")
+    return not gap or as_printed(number, fact) or digits == f"{abs(number.value):f}"

@@ -1,6 +1,7 @@
 """Redoes the sum that the judge gives for a figure, over facts that the evidence really has."""
 
 import ast
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -11,7 +12,7 @@ from pydantic import BaseModel
 
 from deep_inquire.facts.periods.naming import can_be_same, periods_in
 from deep_inquire.facts.prose.mentions import Mention
-from deep_inquire.facts.prose.reading import read_mentions
+from deep_inquire.facts.prose.reading import cause_at, read_mentions
 from deep_inquire.facts.tables.units import read_units, scaled
 from deep_inquire.facts.values import DOLLARS, RATES, is_taken_by_size, same_size
 from deep_inquire.facts.vocabulary import PROFITS
@@ -44,6 +45,7 @@ from deep_inquire.verify.judge.lookup import look_up
 
 _UNSTATED_SCALES = (3, 6, 9)
 _LARGEST_BARE_RATE = 1000
+_AFTER = re.compile(r", after\b")
 _MOST_TRIED = 9  # choices among facts that are printed alike
 
 
@@ -112,7 +114,9 @@ def _borne_out(
 
 def _check_subject(claimed: Mention, facts: Sequence[WordedFact], index: EvidenceIndex) -> None:
     """A formula may reach into other periods and companies, but not leave the claim's own out."""
-    is_own_date = any(when.year or when.part for when in periods_in(claimed.wording))
+    # In "fell 7% because of closures in the first half", the date is the cause's.
+    own = _AFTER.split(claimed.wording[: cause_at(claimed.wording)])[0]
+    is_own_date = any(when.year or when.part for when in periods_in(own))
     is_a_remainder = len({when.months for fact in facts for when in fact.periods} - {0}) > 1
     must_be_then = is_own_date and not is_a_remainder
     if must_be_then and not any(_may_be_then(claimed, fact, index) for fact in facts):
@@ -133,7 +137,8 @@ def _may_be_then(claimed: Mention, fact: WordedFact, index: EvidenceIndex) -> bo
     # Of a sentence's several dates, or a table's, code may have given a figure the wrong one.
     labels = (other.fact.label for other in index.neighbours(fact) if other.fact)
     named = periods_in(fact.words if fact.kind == "prose" else " ; ".join(dict.fromkeys(labels)))
-    is_named = any(w.year and can_be_same(mine, w) for mine in claimed.periods for w in named)
+    dated = (when for when in named if when.year or when.part)
+    is_named = any(can_be_same(mine, when) for when in dated for mine in claimed.periods)
     return is_named and not any(can_be_then(claimed, other) for other in index.series(fact))
 
 
@@ -201,7 +206,8 @@ def _in_one_unit(claimed: Mention, fact: WordedFact) -> Iterator[tuple[Mention, 
         and fact.kind == "prose"
         and (fact.said.is_bare or "point" in fact.said.clause)
     ):
-        for power in (0, 2) if abs(theirs.value) < 1 else (0,):
+        hundredths = (-2,) if fact.said.is_bare and "basis point" in fact.words else ()
+        for power in (0, 2) if abs(theirs.value) < 1 else (0, *hundredths):
             rate = replace(theirs, value=theirs.value.scaleb(power), unit=mine.unit)
             yield claimed, replace(fact, readings=(rate,))
 
