@@ -165,7 +165,8 @@ class Call:
         return not self._may_be_thought(reply)
 
     def _may_be_thought(self, reply: Reply) -> bool:
-        is_known = self.server.quirks(self.model).opens_in_thought is not None
+        # What another call has learned meanwhile helps only a reply that is read that way.
+        is_known = self.server.quirks(self.model).opens_in_thought == reply.opens_in_thought
         return not (is_known or reply.shown or reply.reasoned or self.is_answer(reply.held))
 
     async def _is_finished(self, reply: Reply) -> bool:

@@ -46,6 +46,7 @@ class Reply:
     """One attempt's reply, so far. Any part of a chunk may be missing or null."""
 
     def __init__(self, opens_in_thought: bool) -> None:
+        self.opens_in_thought = opens_in_thought
         self.thoughts = ThoughtFilter(opens_in_thought)
         self.accepted = False
         self.shown = False

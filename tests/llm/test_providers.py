@@ -1,5 +1,6 @@
 """Each provider's own ways: hidden thought, cut prompts, addresses, headers and errors."""
 
+import asyncio
 from datetime import date
 
 import pytest
@@ -42,6 +43,18 @@ async def test_a_thought_with_only_its_closing_tag_is_never_shown(connect, thoug
     client, _ = connect(rig=Vllm(says("Fine."), thought=thought))
     replies = [await read(client, max_tokens=100, is_answer=None) for _ in range(3)]
     assert replies == ["Fine."] * 3
+
+
+async def test_a_thought_stays_hidden_in_a_call_that_began_before_another_showed_the_way(connect):
+    class Uneven(Vllm):
+        def chat(self, exchange, chat):
+            thought = "Let me think. " * 20 + "</think>"
+            return self.answer(chat, thought=thought, after=0.5 * ("slow" in chat.text))
+
+    client, _ = connect(rig=Uneven(says("Fine.")), research_model=MODEL)
+    asked = (Prompt("Be brief.", task) for task in ("Go slow.", "Go."))
+    calls = (read(client, prompt, max_tokens=500, is_answer=None) for prompt in asked)
+    assert await asyncio.gather(*calls) == ["Fine."] * 2
 
 
 async def test_capped_text_is_shown_once_a_trial_finds_no_thought(connect):
