@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from deep_inquire.generator.material import Material
-from deep_inquire.generator.quotes.repeats import Said
+from deep_inquire.generator.quotes.repeats import Gist
 from deep_inquire.text.cues import cue
 from deep_inquire.types.claims import Claim, Trace
 from deep_inquire.types.evidence import Passage
@@ -12,14 +12,17 @@ from deep_inquire.verify.gate.checking import Checked
 
 class Told:
     def __init__(self, claims: Sequence[Claim], material: Material) -> None:
-        self._claims, self._evidence = claims, material.evidence
+        self._said = [(claim, Gist.of(claim.text)) for claim in claims]
+        sound = (claim for claim in claims if claim.verdict != "unsupported")
+        self._facts = {_facts(trace) for claim in sound for trace in claim.traces}
+        self._evidence = material.evidence
 
     def __contains__(self, claim: Claim) -> bool:
-        earlier = [one for one in self._claims if self._may_stand_for(one, claim)]
         is_only_figures = claim.finding == "confirmed" and claim.method == "figure" and claim.traces
-        facts = {_facts(trace) for one in earlier for trace in one.traces}
-        retells = is_only_figures and facts.issuperset(map(_facts, claim.traces))
-        return bool(retells) or claim.text in Said(one.text for one in earlier)
+        retells = is_only_figures and self._facts.issuperset(map(_facts, claim.traces))
+        gist = Gist.of(claim.text)
+        alike = (earlier for earlier, its in self._said if gist.adds_nothing_to(its))
+        return bool(retells) or any(self._may_stand_for(earlier, claim) for earlier in alike)
 
     def is_needed_by(self, following: Checked) -> bool:
         """Whether the next sentence is new, and would hang in the air without the one before."""
