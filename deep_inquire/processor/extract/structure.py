@@ -59,12 +59,15 @@ def _without_furniture(blocks: Sequence[Block]) -> list[Block]:
 
 def _counting_up(numbers: Sequence[Heading | Paragraph]) -> list[Block]:
     """The pages' own, among those of a table of contents: the longest run that goes up by one."""
-    runs: dict[int, list[Block]] = {}
+    lengths: dict[int, int] = {}  # of the longest run so far that ends in each number
     for block in numbers:
-        run = [*runs.get(int(block.text) - 1, ()), block]
-        runs[int(block.text)] = max(run, runs.get(int(block.text), []), key=len)
-    longest = max(runs.values(), key=len, default=[])
-    return longest if len(longest) >= _MANY_PAGES else []
+        lengths[int(block.text)] = lengths.get(int(block.text) - 1, 0) + 1
+    number = max(lengths, key=lengths.__getitem__, default=0)
+    run: list[Block] = []
+    for block in reversed(numbers):
+        if int(block.text) == number - len(run):
+            run.append(block)
+    return run if len(run) >= _MANY_PAGES else []
 
 
 def _lines(blocks: Sequence[Block]) -> Iterator[str]:
