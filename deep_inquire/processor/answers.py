@@ -20,8 +20,10 @@ def with_answers(query: Query, passages: Sequence[Passage], filings: Sequence[Fi
     """The passages that print the figures come first, and others give way to them."""
     library = Library(passages, filings)
     found = answer_question(query.question, query.request, library, date.today())
-    request = query.request or read_request(query.question, date.today(), library.directory)
-    lacking = () if found.figures else reports_lacking(request, library)
+    lacking: list[str] = []
+    if not found.figures:
+        request = query.request or read_request(query.question, date.today(), library.directory)
+        lacking += reports_lacking(request, library)
     best = max((passage.score for passage in passages), default=1.0)
     cited = [replace(passage, score=best) for passage in found.passages[:_MOST_CITED]]
     room = query.token_budget - sum(count_tokens(passage.text) for passage in cited)

@@ -11,9 +11,9 @@ from deep_inquire.facts.request.tokens import spelled_out
 from deep_inquire.finance.answers.books import Books
 from deep_inquire.finance.answers.library import Holdings, Library
 from deep_inquire.finance.answers.parts.listing import add_parts
-from deep_inquire.finance.answers.parts.segments import as_a_part, in_full, with_owner
+from deep_inquire.finance.answers.parts.segments import as_a_part, whole_name, with_owner
 from deep_inquire.finance.answers.recent import as_headlines, quarters_back
-from deep_inquire.finance.answers.series import as_printed_lines, series_for
+from deep_inquire.finance.answers.series import as_bare_metric, as_printed_lines, series_for
 from deep_inquire.finance.compute import analysis
 from deep_inquire.finance.compute.analysis import Findings, Series
 from deep_inquire.finance.compute.expression import Incalculable
@@ -51,7 +51,7 @@ def _with_whole_names(request: Request, question: str, library: Library) -> Requ
     """Of the companies that no document is about, so that the reason names them rightly."""
 
     def renamed(asked: Asked) -> Asked:
-        names = {n: n if library.named(n) else in_full(n, question) for n in asked.entities}
+        names = {n: n if library.named(n) else whole_name(n, question) for n in asked.entities}
         label = asked.label
         for name, whole in names.items():
             if rest := whole[len(name) + len("'s ") :]:
@@ -234,8 +234,7 @@ def _add_otherwise(found: Findings, asked: Asked, books: Books) -> None:
             found.extend(analysis.analyse(series, printed, where="these documents"))
             return
     if term.metric and term.words.lower() in ("segment", "segments") and not asked.formula:
-        label = catalogue()[term.metric].label
-        whole = replace(asked, label=label, terms=(replace(term, words="", wording=label),))
+        whole = as_bare_metric(asked)
         add_parts(found, replace(whole, by="segment"), books, catalogue()[term.metric])
         return
     parts = [part.strip() for part in re.split(r",|\band\b", term.words) if part.strip()]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from deep_inquire.facts.metrics import Metric
+from deep_inquire.facts.metrics import Metric, catalogue
 from deep_inquire.finance.answers.books import Books, printed_metric
 from deep_inquire.finance.answers.excluding import line_excluding
 from deep_inquire.finance.compute import analysis
@@ -16,6 +16,13 @@ from deep_inquire.types.requests import UNIDENTIFIED, Asked, Frequency, Term
 
 _MOST_NAMED = 8  # periods, in a message
 _REVENUE = Term(wording="revenue", metric="revenue")
+
+
+def as_bare_metric(asked: Asked) -> Asked:
+    """For its first term's metric alone, without the words that narrow it."""
+    term = asked.terms[0]
+    label = catalogue()[term.metric].label
+    return replace(asked, label=label, terms=(replace(term, words="", wording=label),))
 
 
 def series_for(asked: Asked, books: Books) -> Series | None:

@@ -13,7 +13,7 @@ from deep_inquire.facts.tables.statements import SURE, statement_of
 from deep_inquire.text.caches import while_busy
 from deep_inquire.text.words import terms, terms_once
 from deep_inquire.types.documents import Identity, Table
-from deep_inquire.types.evidence import HEADING_SEPARATOR, Passage
+from deep_inquire.types.evidence import Passage
 
 Place = tuple[int, int]
 """A source's position in the corpus, and a passage's position in the source."""
@@ -55,7 +55,7 @@ def index_passages(passages: Iterable[Passage]) -> Postings:
         for term, strength in _strengths(passage.text, passage.heading).items():
             postings[term].append((number, strength))
         for table in (block for block in blocks_of(passage) if isinstance(block, Table)):
-            statement, sureness = statement_of(table, passage.heading.split(HEADING_SEPARATOR))
+            statement, sureness = statement_of(table, passage.headings)
             if table.statement and sureness < SURE:  # a further part, with no title of its own
                 statement, sureness = table.statement, SURE
             if statement:

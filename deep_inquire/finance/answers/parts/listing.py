@@ -9,7 +9,7 @@ from deep_inquire.finance.answers.books import Books
 from deep_inquire.finance.answers.naming import listed_parts
 from deep_inquire.finance.answers.parts.breakdowns import are_places
 from deep_inquire.finance.answers.parts.reconciling import Reconciliation
-from deep_inquire.finance.answers.series import as_printed_lines, series_for
+from deep_inquire.finance.answers.series import as_bare_metric, as_printed_lines, series_for
 from deep_inquire.finance.compute import analysis
 from deep_inquire.finance.compute.analysis import Findings, Series
 from deep_inquire.finance.compute.expression import Incalculable
@@ -57,7 +57,7 @@ def add_parts(found: Findings, asked: Asked, books: Books, metric: Metric | None
         found.extend(analysis.analyse(series, one, where="these documents"))
     rest = [name for name in names if name not in lines]
     if by and not (asked.operations or rest):
-        found.notes += Reconciliation(asked, books, latest).differences()
+        found.notes += reconciliation.differences()
     if not _pinned(asked, books, by) and by and rest:
         found.notes.append(
             f"{books.holdings.name}'s {asked.label} {UNIDENTIFIED} for {'; '.join(rest)}."
@@ -69,8 +69,7 @@ def of_part(name: str, asked: Asked, books: Books) -> Series | None:
     term = asked.terms[0]
     if not term.metric or term.basis or asked.excluding:
         return None
-    label = catalogue()[term.metric].label
-    whole = replace(asked, label=label, terms=(replace(term, words="", wording=label),))
+    whole = as_bare_metric(asked)
     is_pinned = any(name in _pinned(whole, books, by) for by in ("segment", "product"))
     line = _of_part(name, whole, books) if is_pinned else None
     if not line or not Reconciliation(whole, books, [line[1]]).holds_for(line[1]):

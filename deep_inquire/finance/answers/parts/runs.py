@@ -76,10 +76,10 @@ def _is_subtotal(held: Held, above: Sequence[Held]) -> bool:
 def _adds_up(parts: Sequence[Held], whole: Held) -> bool:
     """But for rounding, and for the sign of an outflow."""
     total = sum((held.fact.value or Decimal(0) for held in parts), Decimal(0))
-    slack = sum(map(last_place, (whole, *parts))) / 2
+    slack = sum(map(_last_place, (whole, *parts))) / 2
     return abs(abs(total) - abs(whole.fact.value or Decimal(0))) <= slack
 
 
-def last_place(held: Held) -> Decimal:
+def _last_place(held: Held) -> Decimal:
     decimals = re.search(r"\.(\d+)", held.fact.printed)
     return Decimal(10) ** (held.fact.scale - (len(decimals[1]) if decimals else 0))

@@ -58,7 +58,7 @@ def with_owner(question: str, request: Request, library: Library) -> str:
     return f"{question[: place.start()]}{company}'s {place[1]}{question[place.end() :]}"
 
 
-def in_full(name: str, question: str) -> str:
+def whole_name(name: str, question: str) -> str:
     """ "Dick" is only the start of "Dick's Sporting Goods"."""
     found = re.search(rf"{re.escape(name)}['’]s(?: (?:& )?[A-Z][a-z]+\b)+", question)
     return found[0] if found else name
